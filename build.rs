@@ -1,0 +1,4 @@
+fn main() {
+    // `sqlx::migrate!` embeds the files, and cannot tell Cargo about new ones.
+    println!("cargo:rerun-if-changed=migrations");
+}

@@ -1,0 +1,134 @@
+-- One row. Resource groups that this installation makes are tagged with its id.
+CREATE TABLE installation (
+    singleton boolean PRIMARY KEY DEFAULT true CHECK (singleton),
+    id        uuid NOT NULL DEFAULT gen_random_uuid()
+);
+INSERT INTO installation DEFAULT VALUES;
+
+CREATE TABLE api_keys (
+    id          uuid PRIMARY KEY,
+    name        text COLLATE "C" NOT NULL,
+    role        text NOT NULL,
+    teams       text[] NOT NULL,
+    secret_hash bytea NOT NULL UNIQUE,
+    created_at  timestamptz NOT NULL DEFAULT now(),
+    expires_at  timestamptz
+);
+
+CREATE TABLE audit (
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    at          timestamptz NOT NULL DEFAULT now(),
+    caller_id   text NOT NULL,
+    caller_name text NOT NULL,
+    request_id  text,
+    action      text NOT NULL,
+    team        text,
+    cluster_id  uuid,
+    cluster     text,
+    job_id      uuid,
+    detail      jsonb NOT NULL
+);
+CREATE INDEX audit_by_cluster ON audit (cluster_id);
+
+CREATE TABLE clusters (
+    id           uuid PRIMARY KEY,
+    name         text COLLATE "C" NOT NULL CONSTRAINT cluster_name_is_unique UNIQUE,
+    team         text NOT NULL,
+    spec         jsonb NOT NULL,
+    generation   bigint NOT NULL DEFAULT 1,
+    -- The Azure resource id in lower case, so that no two records name one resource.
+    resource_key text NOT NULL CONSTRAINT cluster_resource_is_unique UNIQUE,
+    -- Set before the create is sent. Without it Fleetyard never touches the resource.
+    owned        boolean NOT NULL DEFAULT false,
+    observed     jsonb,
+    observed_at  timestamptz,
+    -- The phase while no job is unfinished.
+    idle_phase   text NOT NULL DEFAULT 'failed',
+    created_at   timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX clusters_by_team ON clusters (team, name);
+
+CREATE TABLE group_claims (
+    cluster_id uuid NOT NULL REFERENCES clusters ON DELETE CASCADE,
+    group_key  text NOT NULL,
+    group_id   text NOT NULL,
+    -- Set by the last cluster to leave, while it deletes the group.
+    closing    boolean NOT NULL DEFAULT false,
+    PRIMARY KEY (cluster_id, group_key)
+);
+CREATE INDEX group_claims_by_group ON group_claims (group_key, closing);
+
+CREATE TABLE jobs (
+    id               uuid PRIMARY KEY,
+    seq              bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
+    format           smallint NOT NULL,
+    -- Jobs of one queue run one at a time, by seq. A cluster's queue is its id.
+    queue            uuid NOT NULL,
+    kind             text NOT NULL,
+    subject          text NOT NULL,
+    team             text NOT NULL,
+    input            jsonb NOT NULL,
+    retry_of         uuid,
+    status           text NOT NULL DEFAULT 'queued',
+    -- Null until the job is planned.
+    steps            jsonb,
+    waiting_for      text,
+    warnings         text[] NOT NULL DEFAULT '{}',
+    error            jsonb,
+    cancel_requested boolean NOT NULL DEFAULT false,
+    -- When the job may next be claimed: its wake-up time or, while leased, the lease's end.
+    run_at           timestamptz NOT NULL DEFAULT now(),
+    leased           boolean NOT NULL DEFAULT false,
+    -- Raised by every claim, and checked by every write of the holder.
+    epoch            bigint NOT NULL DEFAULT 0,
+    -- A wake-up that came during a lease.
+    woken            boolean NOT NULL DEFAULT false,
+    deadline         timestamptz,
+    created_by       text NOT NULL,
+    request_id       text,
+    created_at       timestamptz NOT NULL DEFAULT now(),
+    started_at       timestamptz,
+    finished_at      timestamptz
+);
+CREATE INDEX jobs_due ON jobs (run_at) WHERE finished_at IS NULL;
+CREATE INDEX jobs_by_queue ON jobs (queue, seq);
+CREATE INDEX jobs_by_subject ON jobs (subject, seq);
+CREATE INDEX jobs_by_team ON jobs (team, seq);
+
+CREATE TABLE idempotency_keys (
+    caller      text NOT NULL,
+    key         text NOT NULL,
+    fingerprint bytea NOT NULL,
+    job_id      uuid NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    PRIMARY KEY (caller, key)
+);
+CREATE INDEX idempotency_keys_by_job ON idempotency_keys (job_id);
+
+-- The tables below are unlogged: they are written on every Azure call, and a database crash that
+-- empties them costs only some pacing, which Azure's headers and the waiting jobs restore.
+
+-- A token bucket a row, as the time at which it will be full again.
+CREATE UNLOGGED TABLE azure_budget (
+    bucket        text PRIMARY KEY,
+    full_at       timestamptz NOT NULL,
+    blocked_until timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE UNLOGGED TABLE azure_watches (
+    resource_key text PRIMARY KEY,
+    subscription uuid NOT NULL,
+    watcher      uuid NOT NULL,
+    since        timestamptz NOT NULL DEFAULT now(),
+    renewed_at   timestamptz NOT NULL DEFAULT now(),
+    sighting     text,
+    -- The resource as JSON text, once it is at rest.
+    resource     text,
+    seen_at      timestamptz
+);
+CREATE INDEX azure_watches_by_subscription ON azure_watches (subscription);
+
+CREATE UNLOGGED TABLE azure_sweeps (
+    subscription uuid PRIMARY KEY,
+    due_at       timestamptz NOT NULL,
+    pages        integer NOT NULL DEFAULT 1
+);

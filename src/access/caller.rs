@@ -1,0 +1,101 @@
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::events::Actor;
+use crate::input::{FromInput, Name, Node, Read, choice};
+
+const EVERY_TEAM: &str = "*";
+const MAX_TEAMS: usize = 1000;
+
+choice! {
+    /// Viewers read, operators also change their teams' clusters, and admins do everything.
+    Role { Viewer = "viewer", Operator = "operator", Admin = "admin" }
+}
+
+/// Team names, or `*` for every team.
+#[derive(Clone, Debug, Serialize, ToSchema, sqlx::Type)]
+#[sqlx(transparent, no_pg_array)]
+#[schema(example = json!(["payments"]))]
+pub struct Teams(Vec<String>);
+
+impl Teams {
+    pub fn all() -> Self {
+        Self(vec![EVERY_TEAM.into()])
+    }
+
+    /// The names to filter by; none when every team is included.
+    pub fn filter(&self) -> Option<&[String]> {
+        (!self.0.iter().any(|team| team == EVERY_TEAM)).then_some(&self.0)
+    }
+
+    pub fn include(&self, team: &Name) -> bool {
+        self.filter().is_none_or(|teams| teams.iter().any(|own| own == team.as_str()))
+    }
+}
+
+impl FromInput for Teams {
+    fn from_input(node: &Node) -> Read<Self> {
+        let mut teams = node.list(MAX_TEAMS, |item| match item.text()?.trim() {
+            EVERY_TEAM => Ok(EVERY_TEAM.to_owned()),
+            _ => item.parse::<Name>().map(|team| team.to_string()),
+        })?;
+        teams.sort();
+        teams.dedup();
+        Ok(Self(teams))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Denied {
+    #[error("this needs the {needed} role, and the caller has the {held} role")]
+    Role { needed: Role, held: Role },
+    #[error("the caller does not belong to the team '{0}'")]
+    Team(Name),
+}
+
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub actor: Actor,
+    pub role: Role,
+    pub teams: Teams,
+}
+
+impl Caller {
+    /// An admin who holds no key: the command line, or anyone at all under `fleetyard dev`.
+    pub fn local(name: &str) -> Self {
+        let actor = Actor { id: name.into(), name: name.into(), request_id: None };
+        Self { actor, role: Role::Admin, teams: Teams::all() }
+    }
+
+    pub fn require_role(&self, needed: Role) -> Result<(), Denied> {
+        if self.role < needed { Err(Denied::Role { needed, held: self.role }) } else { Ok(()) }
+    }
+
+    pub fn require_team(&self, team: &Name) -> Result<(), Denied> {
+        if self.teams.include(team) { Ok(()) } else { Err(Denied::Team(team.clone())) }
+    }
+
+    /// Narrows the caller to one of its teams. An admin becomes that team's operator.
+    pub fn acting_as(self, team: &Name) -> Result<Self, Denied> {
+        self.require_team(team)?;
+        Ok(Self {
+            role: self.role.min(Role::Operator),
+            teams: Teams(vec![team.to_string()]),
+            ..self
+        })
+    }
+
+    /// The team of a cluster that names none.
+    pub fn default_team(&self) -> Name {
+        let only = self.teams.filter().filter(|teams| teams.len() == 1);
+        only.and_then(|teams| teams[0].parse().ok()).unwrap_or_else(Name::default_team)
+    }
+
+    /// The scope of idempotency keys. Teams that share a portal's key do not share one.
+    pub fn scope(&self) -> String {
+        match self.teams.filter() {
+            Some([team]) => format!("{}/{team}", self.actor.id),
+            _ => self.actor.id.clone(),
+        }
+    }
+}

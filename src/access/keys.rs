@@ -1,0 +1,166 @@
+//! API keys. A key is 256 random bits, so a plain SHA-256 of it is safe to store.
+
+use aws_lc_rs::digest::{SHA256, digest};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde::Serialize;
+use serde_json::json;
+use sqlx::{FromRow, PgPool};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{Caller, Role, Teams};
+use crate::events::{Actor, AuditEntry, audit};
+use crate::input::{FromInput, Node, Read, Timestamp};
+
+pub const KEY_PREFIX: &str = "fyk_";
+const MAX_NAME_LENGTH: usize = 100;
+
+/// What a new key may do.
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct KeyRequest {
+    /// Who or what holds the key. Jobs and audit entries show it.
+    #[schema(example = "portal")]
+    pub name: String,
+    pub role: Role,
+    /// Required for viewers and operators. An admin has every team.
+    #[schema(required = false)]
+    pub teams: Teams,
+    /// When the key stops working. Never, by default.
+    pub expires_at: Option<Timestamp>,
+}
+
+impl FromInput for KeyRequest {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let name = fields.required::<String>("name");
+            let role = fields.required::<Role>("role");
+            let teams = fields.optional::<Teams>("teams");
+            let expires_at = fields.optional::<Timestamp>("expiresAt");
+            if name.as_ref().is_ok_and(|name| name.chars().count() > MAX_NAME_LENGTH) {
+                fields.fault("name", format!("is limited to {MAX_NAME_LENGTH} characters"));
+            }
+            if matches!(expires_at, Ok(Some(time)) if time <= Timestamp::now()) {
+                fields.fault("expiresAt", "is in the past");
+            }
+            let teams = teams?.filter(|teams| teams.filter() != Some(&[]));
+            let teams = match (role?, teams) {
+                (Role::Admin, Some(teams)) if teams.filter().is_some() => {
+                    Err(fields.fault("teams", "an admin has every team; leave this out"))
+                }
+                (Role::Admin, _) => Ok(Teams::all()),
+                (_, teams) => teams.ok_or_else(|| {
+                    fields.fault("teams", "name the key's teams, or '*' for every team")
+                }),
+            };
+            Ok(Self { name: name?, role: role?, teams: teams?, expires_at: expires_at? })
+        })
+    }
+}
+
+/// An API key, without its secret.
+#[derive(Debug, Serialize, ToSchema, FromRow)]
+#[serde(rename_all = "camelCase")]
+pub struct ApiKey {
+    /// Names the key when revoking it.
+    pub id: Uuid,
+    /// Who or what holds the key.
+    pub name: String,
+    pub role: Role,
+    pub teams: Teams,
+    pub created_at: Timestamp,
+    /// Null for a key that does not expire.
+    pub expires_at: Option<Timestamp>,
+}
+
+/// A new API key.
+#[derive(Serialize, ToSchema)]
+pub struct IssuedKey {
+    #[serde(flatten)]
+    pub about: ApiKey,
+    /// The bearer token. It is shown this once.
+    pub key: String,
+}
+
+#[derive(Clone)]
+pub struct Keys(pub PgPool);
+
+impl Keys {
+    pub async fn issue(&self, caller: &Caller, request: &KeyRequest) -> sqlx::Result<IssuedKey> {
+        let mut secret = [0; 32];
+        aws_lc_rs::rand::fill(&mut secret).expect("the system supplies random bytes");
+        let key = format!("{KEY_PREFIX}{}", URL_SAFE_NO_PAD.encode(secret));
+
+        let mut transaction = self.0.begin().await?;
+        let about: ApiKey = sqlx::query_as(
+            "INSERT INTO api_keys (id, name, role, teams, expires_at, secret_hash)
+             VALUES ($1, $2, $3, $4, $5, $6) RETURNING *",
+        )
+        .bind(Uuid::now_v7())
+        .bind(&request.name)
+        .bind(request.role)
+        .bind(&request.teams)
+        .bind(request.expires_at)
+        .bind(hash(&key))
+        .fetch_one(&mut *transaction)
+        .await?;
+        let entry =
+            AuditEntry { action: "apiKey.create", detail: json!(about), ..Default::default() };
+        audit(&mut *transaction, &caller.actor, entry).await?;
+        transaction.commit().await?;
+        Ok(IssuedKey { about, key })
+    }
+
+    /// The holder of `key`, unless it is unknown, revoked or expired.
+    pub async fn authenticate(&self, key: &str) -> sqlx::Result<Option<Caller>> {
+        let found: Option<ApiKey> = sqlx::query_as(
+            "SELECT * FROM api_keys
+             WHERE secret_hash = $1 AND (expires_at IS NULL OR expires_at > now())",
+        )
+        .bind(hash(key))
+        .fetch_optional(&self.0)
+        .await?;
+        Ok(found.map(|key| Caller {
+            actor: Actor { id: format!("key:{}", key.id), name: key.name, request_id: None },
+            role: key.role,
+            teams: key.teams,
+        }))
+    }
+
+    pub async fn list(
+        &self,
+        after: Option<(String, Uuid)>,
+        limit: i64,
+    ) -> sqlx::Result<Vec<ApiKey>> {
+        let (name, id) = after.unwrap_or_default();
+        sqlx::query_as(
+            "SELECT * FROM api_keys WHERE (name, id) > ($1, $2) ORDER BY name, id LIMIT $3",
+        )
+        .bind(name)
+        .bind(id)
+        .bind(limit)
+        .fetch_all(&self.0)
+        .await
+    }
+
+    /// Returns whether there was such a key.
+    pub async fn revoke(&self, caller: &Caller, id: Uuid) -> sqlx::Result<bool> {
+        let mut transaction = self.0.begin().await?;
+        let revoked: Option<ApiKey> =
+            sqlx::query_as("DELETE FROM api_keys WHERE id = $1 RETURNING *")
+                .bind(id)
+                .fetch_optional(&mut *transaction)
+                .await?;
+        let Some(key) = revoked else { return Ok(false) };
+        let entry =
+            AuditEntry { action: "apiKey.revoke", detail: json!(key), ..Default::default() };
+        audit(&mut *transaction, &caller.actor, entry).await?;
+        transaction.commit().await?;
+        Ok(true)
+    }
+}
+
+fn hash(key: &str) -> Vec<u8> {
+    digest(&SHA256, key.as_bytes()).as_ref().to_vec()
+}

@@ -1,0 +1,154 @@
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::azure::VmSize;
+use crate::input::{FromInput, Node, Read, choice, quote, text_type};
+
+const MAX_POOLS: usize = 100;
+const MAX_NODES: u32 = 1000;
+const DEFAULT_NAME: &str = "system";
+const DEFAULT_COUNT: u32 = 3;
+
+text_type! {
+    /// A lower-case letter, then up to 11 lower-case letters and digits.
+    PoolName
+}
+
+impl FromStr for PoolName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let valid = text.len() <= 12
+            && text.starts_with(|c: char| c.is_ascii_lowercase())
+            && text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit());
+        if !valid {
+            let rule = "a lower-case letter, then up to 11 lower-case letters and digits";
+            return Err(format!("{} is not a pool name: {rule}", quote(text)));
+        }
+        Ok(Self(text.into()))
+    }
+}
+
+choice! {
+    /// A system pool also runs Kubernetes' own pods. The default is `system` for a cluster's only
+    /// pool and for one called `system`, and `user` for the rest.
+    PoolMode { System = "system", User = "user" }
+}
+
+/// A set of like nodes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct NodePool {
+    /// Standard_D4s_v5 by default.
+    #[schema(required = false)]
+    pub vm_size: VmSize,
+    /// How many nodes; 3 by default. With `autoscaling`, only how many to start with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(maximum = 1000)]
+    pub count: Option<u32>,
+    #[schema(required = false)]
+    pub mode: PoolMode,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub autoscaling: Option<Autoscaling>,
+}
+
+/// The range within which the cluster autoscaler sizes a pool.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Autoscaling {
+    /// The fewest nodes.
+    #[schema(maximum = 1000)]
+    pub min: u32,
+    /// The most nodes.
+    #[schema(minimum = 1, maximum = 1000)]
+    pub max: u32,
+}
+
+impl NodePool {
+    pub fn starting_count(&self) -> u32 {
+        self.count.or(self.autoscaling.map(|range| range.min)).unwrap_or(DEFAULT_COUNT)
+    }
+
+    fn read(node: &Node, default_mode: PoolMode) -> Read<Self> {
+        node.object(|fields| {
+            let vm_size = fields.optional("vmSize");
+            let count = fields.optional_with("count", |node| node.integer(0..=MAX_NODES));
+            let mode = fields.optional("mode").map(|mode| mode.unwrap_or(default_mode));
+            let autoscaling = fields.optional::<Autoscaling>("autoscaling");
+
+            if matches!(mode, Ok(PoolMode::System)) {
+                let needs_a_node = "a system pool needs at least one node";
+                if matches!(count, Ok(Some(0))) {
+                    fields.fault("count", needs_a_node);
+                }
+                if matches!(autoscaling, Ok(Some(Autoscaling { min: 0, .. }))) {
+                    node.child("autoscaling").child("min").fault(needs_a_node);
+                }
+            }
+            let (count, autoscaling) = (count?, autoscaling?);
+            if let (Some(count), Some(Autoscaling { min, max })) = (count, autoscaling)
+                && !(min..=max).contains(&count)
+            {
+                fields.fault("count", format!("is outside the autoscaling range, {min} to {max}"));
+            }
+            Ok(Self {
+                vm_size: vm_size?.unwrap_or_else(default_size),
+                count: count.or(autoscaling.is_none().then_some(DEFAULT_COUNT)),
+                mode: mode?,
+                autoscaling,
+            })
+        })
+    }
+}
+
+impl FromInput for Autoscaling {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let min = fields.required_with("min", |node| node.integer(0..=MAX_NODES));
+            let max = fields.required_with("max", |node| node.integer(1..=MAX_NODES));
+            let (min, max) = (min?, max?);
+            if max < min {
+                return Err(fields.fault("max", format!("is below min, which is {min}")));
+            }
+            Ok(Self { min, max })
+        })
+    }
+}
+
+pub(super) fn read_pools(node: &Node) -> Read<BTreeMap<PoolName, NodePool>> {
+    let given = node.value().as_object().into_iter().flatten().filter(|(_, pool)| !pool.is_null());
+    let given: Vec<_> = given.collect();
+    let default_mode = |name: &str| {
+        if given.len() == 1 || name.trim() == DEFAULT_NAME {
+            PoolMode::System
+        } else {
+            PoolMode::User
+        }
+    };
+    let pools = node.map(MAX_POOLS, |name, pool| NodePool::read(pool, default_mode(name)));
+
+    // From the input, so that another fault in a pool does not hide this one.
+    let all_for_users = given.iter().all(|(name, pool)| {
+        pool["mode"].as_str().map_or(Ok(default_mode(name)), str::parse) == Ok(PoolMode::User)
+    });
+    if node.value().is_object() && all_for_users {
+        return Err(node.fault("needs at least one pool with mode 'system'"));
+    }
+    pools
+}
+
+pub(super) fn default_pools() -> BTreeMap<PoolName, NodePool> {
+    let pool = NodePool {
+        vm_size: default_size(),
+        count: Some(DEFAULT_COUNT),
+        mode: PoolMode::System,
+        autoscaling: None,
+    };
+    BTreeMap::from([(PoolName(DEFAULT_NAME.into()), pool)])
+}
+
+fn default_size() -> VmSize {
+    "Standard_D4s_v5".parse().expect("a valid size")
+}

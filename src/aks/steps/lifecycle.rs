@@ -1,0 +1,117 @@
+//! Creating and deleting the cluster itself.
+
+use async_trait::async_trait;
+use reqwest::Method;
+use serde_json::Value;
+
+use super::Context;
+use crate::aks::observe::cluster_call;
+use crate::aks::{Owner, cluster_body};
+use crate::azure::resource::State;
+use crate::azure::{Call, Change, Error, Precondition, ResourceId, Verdict};
+
+pub(super) struct CreateCluster<'a> {
+    context: &'a Context<'a>,
+    /// The claim is made during this step, before the write whose reply bears our tag.
+    claimant: Owner,
+}
+
+impl<'a> CreateCluster<'a> {
+    pub fn new(context: &'a Context<'a>) -> Self {
+        Self { context, claimant: Owner { claimed: true, ..context.owner.clone() } }
+    }
+}
+
+#[async_trait]
+impl Change for CreateCluster<'_> {
+    fn look(&self) -> Call {
+        cluster_call(Method::GET, &self.claimant)
+    }
+
+    fn write(&self) -> Call {
+        cluster_call(Method::PUT, &self.claimant)
+    }
+
+    fn judge(&self, current: Option<&Value>) -> Verdict {
+        let Some(cluster) = current else {
+            return Verdict::Write(
+                Some(cluster_body(self.context.spec, &self.claimant)),
+                Precondition::Absent,
+            );
+        };
+        match State::of(cluster) {
+            _ if !self.claimant.owns(cluster) => Verdict::Refuse(self.claimant.name_is_taken()),
+            State::Succeeded => Verdict::Done,
+            State::Busy => Verdict::Underway,
+            State::Deleting => {
+                Verdict::Blocked("Azure to finish deleting the earlier cluster".into())
+            }
+            // Azure keeps the wanted fields on a failed cluster, and tries again when it gets them back.
+            State::Broken => {
+                Verdict::Write(Some(cluster.clone()), Precondition::unchanged(cluster))
+            }
+        }
+    }
+
+    fn activity(&self) -> String {
+        "Azure is creating the cluster (usually 5 minutes)".into()
+    }
+
+    fn swept_cluster(&self) -> Option<&ResourceId> {
+        Some(&self.claimant.resource)
+    }
+
+    fn creates(&self) -> bool {
+        true
+    }
+
+    fn abort(&self) -> Option<Call> {
+        Some(cluster_call(Method::POST, &self.claimant).below("abort"))
+    }
+
+    async fn prepare(&self) -> Result<Option<String>, Error> {
+        self.context.records.claim_cluster().await?;
+        Ok(None)
+    }
+
+    async fn saw(&self, cluster: &Value) -> Result<(), Error> {
+        self.context.record_if_owned(&self.claimant, cluster).await
+    }
+}
+
+pub(super) struct DeleteCluster<'a>(pub &'a Context<'a>);
+
+#[async_trait]
+impl Change for DeleteCluster<'_> {
+    fn look(&self) -> Call {
+        cluster_call(Method::GET, self.0.owner)
+    }
+
+    fn write(&self) -> Call {
+        cluster_call(Method::DELETE, self.0.owner)
+    }
+
+    fn judge(&self, current: Option<&Value>) -> Verdict {
+        match current {
+            None => Verdict::Done,
+            Some(cluster) if !self.0.owner.owns(cluster) => {
+                Verdict::Leave(self.0.owner.someone_elses())
+            }
+            Some(cluster) if State::of(cluster) == State::Deleting => Verdict::Underway,
+            // Even while it is busy: whether a delete must wait is for Azure to say.
+            Some(cluster) => Verdict::Write(None, Precondition::unchanged(cluster)),
+        }
+    }
+
+    fn activity(&self) -> String {
+        "Azure is deleting the cluster (usually 3 minutes)".into()
+    }
+
+    fn swept_cluster(&self) -> Option<&ResourceId> {
+        Some(&self.0.owner.resource)
+    }
+
+    async fn saw(&self, cluster: &Value) -> Result<(), Error> {
+        self.0.record_if_owned(self.0.owner, cluster).await
+    }
+}

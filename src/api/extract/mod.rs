@@ -1,0 +1,24 @@
+//! Extractors. Each refuses with a [`Problem`]. Put the caller first in a handler's arguments:
+//! rights are checked before content.
+
+mod body;
+mod caller;
+mod parameters;
+mod write;
+
+use axum::http::HeaderMap;
+
+pub use self::body::Document;
+pub use self::caller::{Admin, Operator, Viewer};
+pub use self::parameters::{ClusterName, Conditional, Id, NoQuery, Query, flag, parsed};
+pub use self::write::{Write, WriteHeaders};
+use super::problem::Problem;
+
+/// A header's lines, joined as one list.
+fn header(headers: &HeaderMap, name: &str) -> Result<Option<String>, Problem> {
+    let lines: Result<Vec<_>, _> =
+        headers.get_all(name).iter().map(|line| line.to_str().map(str::trim)).collect();
+    let lines = lines
+        .map_err(|_| Problem::bad_request("InvalidHeader", format!("{name} must be ASCII")))?;
+    Ok((!lines.is_empty()).then(|| lines.join(", ")))
+}

@@ -1,0 +1,109 @@
+//! Paths, queries and conditional headers.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use axum::extract::{FromRequestParts, Path};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use uuid::Uuid;
+
+use super::header;
+use crate::api::problem::Problem;
+use crate::clusters;
+use crate::input::{Name, Preconditions, quote};
+
+/// The query. Give `T` `deny_unknown_fields`: a misspelt `dryRun` must not become a real delete.
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        let invalid = |detail: &dyn Display| {
+            Problem::bad_request("InvalidQuery", format!("in the query, {detail}"))
+        };
+        if parts.uri.query().is_some_and(|query| query.contains("%00")) {
+            return Err(invalid(&"text may not contain the NUL character"));
+        }
+        match axum::extract::Query::try_from_uri(&parts.uri) {
+            Ok(query) => Ok(Self(query.0)),
+            Err(rejection) => Err(invalid(
+                &rejection.body_text().trim_start_matches("Failed to deserialize query string: "),
+            )),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoQuery {}
+
+/// Reads a query parameter through `FromStr`. An empty one is absent.
+pub fn parsed<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    Some(text.trim())
+        .filter(|text| !text.is_empty())
+        .map(str::parse)
+        .transpose()
+        .map_err(D::Error::custom)
+}
+
+/// Reads a switch in any letter case. One with no value is on.
+pub fn flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    match String::deserialize(deserializer)?.trim().to_ascii_lowercase().as_str() {
+        "true" | "1" | "" => Ok(true),
+        "false" | "0" => Ok(false),
+        other => Err(D::Error::custom(format!("{} is not true or false", quote(other)))),
+    }
+}
+
+async fn path_parameter(parts: &mut Parts) -> String {
+    let path = Path::<String>::from_request_parts(parts, &()).await;
+    path.map(|Path(text)| text.trim().to_lowercase()).unwrap_or_default()
+}
+
+pub struct ClusterName(pub Name);
+
+impl<S: Sync> FromRequestParts<S> for ClusterName {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        let text = path_parameter(parts).await;
+        text.parse().map(Self).map_err(|_| clusters::Error::ClusterNotFound(text).into())
+    }
+}
+
+pub struct Id(pub Uuid);
+
+impl<S: Sync> FromRequestParts<S> for Id {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        let text = path_parameter(parts).await;
+        let no_id = |_| {
+            Problem::new(
+                StatusCode::NOT_FOUND,
+                "InvalidId",
+                format!("{} is not an id", quote(&text)),
+            )
+        };
+        text.parse().map(Self).map_err(no_id)
+    }
+}
+
+pub struct Conditional(pub Preconditions);
+
+impl<S: Sync> FromRequestParts<S> for Conditional {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        let (if_match, if_none_match) =
+            (header(&parts.headers, "If-Match")?, header(&parts.headers, "If-None-Match")?);
+        Ok(Self(Preconditions { if_match, if_none_match }))
+    }
+}

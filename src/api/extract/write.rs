@@ -1,0 +1,73 @@
+//! What every write to a cluster shares: its headers on the way in, and its job or plan on the way out.
+
+use axum::Json;
+use axum::extract::FromRequestParts;
+use axum::http::header::ETAG;
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use utoipa::IntoParams;
+
+use super::{Conditional, header};
+use crate::access::Caller;
+use crate::api::App;
+use crate::api::problem::Problem;
+use crate::api::replies::{BaseUrl, accepted, quoted};
+use crate::clusters::{Outcome, Request, Terms};
+use crate::input::Preconditions;
+
+const MAX_KEY_LENGTH: usize = 255;
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Header)]
+pub struct WriteHeaders {
+    /// Up to 255 characters. The same request again gets the same job; another request gets 422.
+    #[param(rename = "Idempotency-Key", nullable = false)]
+    idempotency_key: Option<String>,
+    /// An ETag from an earlier reply. If the resource has changed since, the answer is 412.
+    #[param(rename = "If-Match", value_type = Option<String>, nullable = false)]
+    preconditions: Preconditions,
+}
+
+pub struct Write {
+    app: App,
+    base: BaseUrl,
+    headers: WriteHeaders,
+}
+
+impl FromRequestParts<App> for Write {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        let idempotency_key =
+            header(&parts.headers, "Idempotency-Key")?.map(|key| key.trim_matches('"').to_owned());
+        if idempotency_key.as_ref().is_some_and(|key| !(1..=MAX_KEY_LENGTH).contains(&key.len())) {
+            let detail = format!("an Idempotency-Key has 1 to {MAX_KEY_LENGTH} characters");
+            return Err(Problem::bad_request("InvalidHeader", detail));
+        }
+        let Conditional(preconditions) = Conditional::from_request_parts(parts, app).await?;
+        let base = BaseUrl::from_request_parts(parts, app).await?;
+        Ok(Self {
+            app: app.clone(),
+            base,
+            headers: WriteHeaders { idempotency_key, preconditions },
+        })
+    }
+}
+
+impl Write {
+    pub async fn submit(
+        self,
+        caller: &Caller,
+        request: Request,
+        dry_run: bool,
+    ) -> Result<Response, Problem> {
+        let WriteHeaders { idempotency_key, preconditions } = self.headers;
+        let terms = Terms { dry_run, idempotency_key, preconditions };
+        Ok(match self.app.clusters.submit(caller, request, terms).await? {
+            Outcome::Planned(plan) => Json(plan).into_response(),
+            Outcome::Accepted { job, etag } => {
+                ([(ETAG, quoted(&etag))], accepted(&self.base, &job)).into_response()
+            }
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! The HTTP API. Handlers are thin: extractors authenticate and parse, one call does the work, and
+//! `problem` alone picks error statuses.
+
+mod extract;
+mod openapi;
+mod paging;
+mod problem;
+mod replies;
+mod routes;
+mod trace;
+
+use axum::Router;
+use axum::http::{Method, StatusCode};
+use axum::response::{IntoResponse, Redirect};
+use axum::routing::get;
+use tokio_util::sync::CancellationToken;
+use tower_http::catch_panic::CatchPanicLayer;
+use url::Url;
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+pub use self::openapi::document;
+use self::problem::Problem;
+use crate::access::Keys;
+use crate::clusters::Clusters;
+use crate::jobs::Changes;
+
+#[derive(Clone)]
+pub struct App {
+    pub clusters: Clusters,
+    pub keys: Keys,
+    pub changes: Changes,
+    /// Off only under `fleetyard dev`, where a caller without a key is an admin.
+    pub require_auth: bool,
+    /// Where clients reach the service, when the request's own `Host` does not say.
+    pub public_url: Option<Url>,
+    pub shutdown: CancellationToken,
+}
+
+pub fn router(app: App) -> Router {
+    let docs = SwaggerUi::new("/docs")
+        .url("/openapi.json", document())
+        .config(Config::from("../openapi.json").validator_url("none"));
+    let router = Router::from(routes::all())
+        .route("/", get(async || Redirect::temporary("docs/")))
+        .merge(docs)
+        .fallback(async || {
+            Problem::new(
+                StatusCode::NOT_FOUND,
+                "RouteNotFound",
+                "there is no such route; see /docs",
+            )
+        })
+        .method_not_allowed_fallback(async |method: Method| {
+            let detail = format!("this route does not take {method}; see the Allow header");
+            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "MethodNotAllowed", detail)
+        })
+        .layer(CatchPanicLayer::custom(|_| Problem::internal("a handler panicked").into_response()))
+        .with_state(app);
+    trace::with_request_ids(router)
+}

@@ -1,0 +1,161 @@
+//! Errors as RFC 9457 problems, and the one place that gives each its status and code.
+
+use std::fmt::Display;
+
+use axum::Json;
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::access::Denied;
+use crate::azure::{self, Failure, Remedy};
+use crate::input::{Fault, Faults};
+use crate::{clusters, db};
+
+pub(super) const MEDIA_TYPE: &str = "application/problem+json";
+
+/// Why a request was refused (RFC 9457).
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Problem {
+    /// Always `about:blank`; `code` tells problems apart.
+    r#type: &'static str,
+    /// The name of the HTTP status.
+    #[schema(example = "Conflict")]
+    title: &'static str,
+    /// The HTTP status.
+    #[schema(example = 409)]
+    status: u16,
+    /// Stable, for programs to act on.
+    #[schema(example = "NameTaken")]
+    code: &'static str,
+    /// What went wrong this time, for people.
+    detail: String,
+    /// With `InvalidContent`, every fault in the body.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    errors: Vec<Fault>,
+}
+
+impl Problem {
+    pub fn new(status: StatusCode, code: &'static str, detail: impl Display) -> Self {
+        let title = status.canonical_reason().unwrap_or_default();
+        Self {
+            r#type: "about:blank",
+            title,
+            status: status.as_u16(),
+            code,
+            detail: detail.to_string(),
+            errors: Vec::new(),
+        }
+    }
+
+    pub fn bad_request(code: &'static str, detail: impl Display) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, code, detail)
+    }
+
+    /// The cause is logged, and not told.
+    pub fn internal(cause: impl Display) -> Self {
+        tracing::error!(%cause, "a request failed");
+        let detail = "something went wrong in Fleetyard; its log has the cause, under this reply's X-Request-Id";
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "InternalError", detail)
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.status).expect("it came from a StatusCode");
+        let mut response = (status, [(CONTENT_TYPE, MEDIA_TYPE)], Json(self)).into_response();
+        match status {
+            StatusCode::UNAUTHORIZED => {
+                response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
+            }
+            StatusCode::SERVICE_UNAVAILABLE => response.headers_mut().insert(RETRY_AFTER, 5.into()),
+            _ => None,
+        };
+        response
+    }
+}
+
+impl From<clusters::Error> for Problem {
+    fn from(error: clusters::Error) -> Self {
+        use clusters::Error::*;
+        let conflict = StatusCode::CONFLICT;
+        let (status, code) = match error {
+            Denied(denied) => return denied.into(),
+            Invalid(faults) => return faults.into(),
+            Azure(error) => return error.into(),
+            Database(error) => return error.into(),
+            ClusterNotFound(_) => (StatusCode::NOT_FOUND, "ClusterNotFound"),
+            JobNotFound(_) => (StatusCode::NOT_FOUND, "JobNotFound"),
+            PreconditionFailed => (StatusCode::PRECONDITION_FAILED, "PreconditionFailed"),
+            IdempotencyKeyReused => (StatusCode::UNPROCESSABLE_ENTITY, "IdempotencyKeyReused"),
+            NameTaken(_) => (conflict, "NameTaken"),
+            ResourceTaken(_) => (conflict, "ResourceTaken"),
+            DeletionProtected => (conflict, "DeletionProtected"),
+            BeingDeleted => (conflict, "ClusterBeingDeleted"),
+            Busy(_) => (conflict, "ClusterBusy"),
+            NotReady => (conflict, "ClusterNotReady"),
+            JobEnded(_) => (conflict, "JobEnded"),
+            NotRetryable(_) => (conflict, "JobNotRetryable"),
+            ClusterGone => (conflict, "ClusterDeleted"),
+            Superseded(_) => (conflict, "JobSuperseded"),
+        };
+        Self::new(status, code, error)
+    }
+}
+
+impl From<Denied> for Problem {
+    fn from(denied: Denied) -> Self {
+        Self::new(StatusCode::FORBIDDEN, "Forbidden", denied)
+    }
+}
+
+impl From<Faults> for Problem {
+    fn from(faults: Faults) -> Self {
+        let detail = match faults.0.len() {
+            1 => faults.to_string(),
+            count => format!("the body has {count} faults; see errors"),
+        };
+        Self {
+            errors: faults.0,
+            ..Self::new(StatusCode::UNPROCESSABLE_ENTITY, "InvalidContent", detail)
+        }
+    }
+}
+
+impl From<azure::Error> for Problem {
+    fn from(error: azure::Error) -> Self {
+        match error {
+            azure::Error::Database(error) => error.into(),
+            _ if error.remedy() == Remedy::Retry => {
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, "AzureUnavailable", error)
+            }
+            _ => {
+                let Failure { code, message, request_id, .. } = (&error).into();
+                let request =
+                    request_id.map(|id| format!(" (Azure request {id})")).unwrap_or_default();
+                Self::new(
+                    StatusCode::BAD_GATEWAY,
+                    "AzureRefused",
+                    format!("{code}: {message}{request}"),
+                )
+            }
+        }
+    }
+}
+
+impl From<sqlx::Error> for Problem {
+    fn from(error: sqlx::Error) -> Self {
+        if !db::is_outage(&error) {
+            return Self::internal(error);
+        }
+        tracing::warn!(%error, "the database is unavailable");
+        Self::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "DatabaseUnavailable",
+            "Fleetyard cannot reach its database; try again",
+        )
+    }
+}

@@ -1,0 +1,103 @@
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::CACHE_CONTROL;
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::{IntoParams, ToSchema};
+
+use crate::access::{ApiKey, IssuedKey, KeyRequest, Role, Teams};
+use crate::api::App;
+use crate::api::extract::{Admin, Document, Id, NoQuery, Query, Viewer, parsed};
+use crate::api::paging::{Page, Paging};
+use crate::api::problem::Problem;
+use crate::input::{self, FromInput};
+
+/// Create an API key.
+///
+/// Admins only. Fleetyard stores a hash, so the key cannot be shown again.
+#[utoipa::path(post, path = "/api-keys", tag = "Access", request_body = KeyRequest,
+    responses(
+        (status = 201, description = "The key.", body = IssuedKey),
+        (status = 422, description = "The content is invalid."),
+    ))]
+pub async fn create_api_key(
+    State(app): State<App>,
+    Admin(caller): Admin,
+    _: Query<NoQuery>,
+    Document(document): Document,
+) -> Result<Response, Problem> {
+    let request = input::read(&document, KeyRequest::from_input)?;
+    let key = app.keys.issue(&caller, &request).await?;
+    Ok((StatusCode::CREATED, [(CACHE_CONTROL, "no-store")], Json(key)).into_response())
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ListQuery {
+    /// Items to a page.
+    #[serde(default, deserialize_with = "parsed")]
+    #[param(minimum = 1, maximum = 500, default = 100)]
+    limit: Option<i64>,
+    /// The last page's `nextCursor`.
+    #[serde(default, deserialize_with = "parsed")]
+    cursor: Option<String>,
+}
+
+/// List API keys.
+///
+/// Admins only. By name.
+#[utoipa::path(get, path = "/api-keys", tag = "Access", params(ListQuery),
+    responses((status = 200, description = "One page.", body = Page<ApiKey>)))]
+pub async fn list_api_keys(
+    State(app): State<App>,
+    _: Admin,
+    Query(query): Query<ListQuery>,
+) -> Result<Json<Page<ApiKey>>, Problem> {
+    let paging = Paging::new(query.limit, query.cursor.as_deref(), Value::Null)?;
+    let keys = app.keys.list(paging.position.clone(), paging.rows_to_fetch()).await?;
+    Ok(Json(paging.page(keys, |key| (key.name.clone(), key.id))))
+}
+
+/// Revoke an API key.
+///
+/// Admins only. It stops working at once, on every replica.
+#[utoipa::path(delete, path = "/api-keys/{id}", tag = "Access",
+    params(("id" = uuid::Uuid, Path, description = "The key's id.")),
+    responses((status = 204, description = "Revoked."), (status = 404, description = "There is no such key.")))]
+pub async fn revoke_api_key(
+    State(app): State<App>,
+    Admin(caller): Admin,
+    Id(id): Id,
+    _: Query<NoQuery>,
+) -> Result<StatusCode, Problem> {
+    let missing = || {
+        Problem::new(StatusCode::NOT_FOUND, "ApiKeyNotFound", format!("there is no API key {id}"))
+    };
+    app.keys.revoke(&caller, id).await?.then_some(StatusCode::NO_CONTENT).ok_or_else(missing)
+}
+
+/// A caller, after `X-Act-As-Team`.
+#[derive(Serialize, ToSchema)]
+pub struct Identity {
+    /// As in audit entries.
+    id: String,
+    /// As in a job's `createdBy`.
+    name: String,
+    role: Role,
+    teams: Teams,
+}
+
+/// Show the caller.
+#[utoipa::path(get, path = "/whoami", tag = "Access",
+    responses((status = 200, description = "The caller.", body = Identity)))]
+pub async fn whoami(Viewer(caller): Viewer, _: Query<NoQuery>) -> Json<Identity> {
+    Json(Identity {
+        id: caller.actor.id,
+        name: caller.actor.name,
+        role: caller.role,
+        teams: caller.teams,
+    })
+}

@@ -1,0 +1,198 @@
+use axum::Json;
+use axum::extract::State;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use serde_json::json;
+use utoipa::IntoParams;
+
+use super::DryRun;
+use crate::api::App;
+use crate::api::extract::{
+    ClusterName, Conditional, Document, NoQuery, Operator, Query, Viewer, Write, WriteHeaders,
+    flag, parsed,
+};
+use crate::api::paging::{Page, Paging};
+use crate::api::problem::Problem;
+use crate::api::replies::{WriteReplies, tagged};
+use crate::clusters::{Cluster, ClusterFilter, ClusterSpec, Phase, Request};
+use crate::input::Name;
+
+/// Create a cluster.
+///
+/// Answers once the request is stored. Follow the job for progress.
+#[utoipa::path(post, path = "/clusters", tag = "Clusters", params(DryRun, WriteHeaders),
+    request_body(content(
+        (ClusterSpec = "application/json", example = json!({
+            "name": "payments-dev",
+            "aks": {
+                "subscriptionId": "11111111-1111-1111-1111-111111111111",
+                "resourceGroup": "payments",
+                "location": "westeurope",
+            },
+        })),
+        (ClusterSpec = "application/yaml"),
+    )),
+    responses(WriteReplies))]
+pub async fn create_cluster(
+    Operator(caller): Operator,
+    Query(query): Query<DryRun>,
+    write: Write,
+    Document(document): Document,
+) -> Result<Response, Problem> {
+    write.submit(&caller, Request::Create { document }, query.dry_run).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ListQuery {
+    /// Only this team's clusters.
+    #[serde(default, deserialize_with = "parsed")]
+    #[param(value_type = Option<String>)]
+    team: Option<Name>,
+    /// Only clusters in this phase.
+    #[serde(default, deserialize_with = "parsed")]
+    phase: Option<Phase>,
+    /// Items to a page.
+    #[serde(default, deserialize_with = "parsed")]
+    #[param(minimum = 1, maximum = 500, default = 100)]
+    limit: Option<i64>,
+    /// The last page's `nextCursor`.
+    #[serde(default, deserialize_with = "parsed")]
+    cursor: Option<String>,
+}
+
+/// List clusters.
+///
+/// Those of the caller's teams, by name.
+#[utoipa::path(get, path = "/clusters", tag = "Clusters", params(ListQuery),
+    responses((status = 200, description = "One page.", body = Page<Cluster>)))]
+pub async fn list_clusters(
+    State(app): State<App>,
+    Viewer(caller): Viewer,
+    Query(query): Query<ListQuery>,
+) -> Result<Json<Page<Cluster>>, Problem> {
+    let paging = Paging::<String>::new(
+        query.limit,
+        query.cursor.as_deref(),
+        json!([query.team, query.phase]),
+    )?;
+    let filter =
+        ClusterFilter { team: query.team.as_ref(), phase: query.phase, ..Default::default() };
+    let after = paging.position.as_deref().unwrap_or_default();
+    let clusters = app.clusters.list(&caller, filter, after, paging.rows_to_fetch()).await?;
+    Ok(Json(paging.page(clusters, |cluster| cluster.spec.name.to_string())))
+}
+
+/// Read a cluster.
+#[utoipa::path(get, path = "/clusters/{name}", tag = "Clusters",
+    params(
+        ("name" = String, Path, description = "The cluster's name."),
+        ("If-None-Match" = Option<String>, Header, nullable = false, description = "An ETag from an earlier reply."),
+    ),
+    responses(
+        (status = 200, description = "The spec and its status.", body = Cluster,
+            headers(("ETag" = String, description = "Follows the spec, not the status."))),
+        (status = 304, description = "The spec is unchanged. The status may have changed."),
+        (status = 404, description = "The caller's teams have no such cluster."),
+        (status = 412, description = "A precondition does not hold."),
+    ))]
+pub async fn get_cluster(
+    State(app): State<App>,
+    Viewer(caller): Viewer,
+    ClusterName(name): ClusterName,
+    _: Query<NoQuery>,
+    Conditional(preconditions): Conditional,
+) -> Result<Response, Problem> {
+    let cluster = app.clusters.get(&caller, &name).await?;
+    tagged(&cluster, &cluster.etag, &preconditions)
+}
+
+/// Change a cluster.
+///
+/// The body is a JSON merge patch on the spec. It may change `labels`, `deletionProtection` and, for
+/// admins, `team`. After a create that made no cluster it may change `aks` too, and resumes the create.
+#[utoipa::path(patch, path = "/clusters/{name}", tag = "Clusters",
+    params(("name" = String, Path, description = "The cluster's name."), DryRun, WriteHeaders),
+    request_body(content(
+        (Object = "application/merge-patch+json", example = json!({"deletionProtection": false})),
+        (Object = "application/json"),
+        (Object = "application/yaml"),
+    )),
+    responses(WriteReplies, (status = 404, description = "The caller's teams have no such cluster.")))]
+pub async fn patch_cluster(
+    State(app): State<App>,
+    Operator(caller): Operator,
+    ClusterName(name): ClusterName,
+    Query(query): Query<DryRun>,
+    write: Write,
+    body: Result<Document, Problem>,
+) -> Result<Response, Problem> {
+    if body.is_err() {
+        // Rights come before content.
+        app.clusters.get(&caller, &name).await?;
+    }
+    write.submit(&caller, Request::Patch { name, patch: body?.0 }, query.dry_run).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct DeleteQuery {
+    /// Answer with the plan, and change nothing.
+    #[serde(default, deserialize_with = "flag")]
+    dry_run: bool,
+    /// Forget the cluster and leave Azure alone, even under `deletionProtection`. Admins only.
+    #[serde(default, deserialize_with = "flag")]
+    orphan: bool,
+}
+
+/// Delete a cluster.
+///
+/// Cancels the cluster's other jobs, then deletes it with its nodes and its volumes' disks. Its
+/// resource group goes too, if Fleetyard made it and nothing else is in it.
+#[utoipa::path(delete, path = "/clusters/{name}", tag = "Clusters",
+    params(("name" = String, Path, description = "The cluster's name."), DeleteQuery, WriteHeaders),
+    responses(WriteReplies, (status = 404, description = "The caller's teams have no such cluster.")))]
+pub async fn delete_cluster(
+    Operator(caller): Operator,
+    ClusterName(name): ClusterName,
+    Query(query): Query<DeleteQuery>,
+    write: Write,
+) -> Result<Response, Problem> {
+    write.submit(&caller, Request::Delete { name, orphan: query.orphan }, query.dry_run).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct KubeconfigQuery {
+    /// Ask Azure for the cluster's admin credential instead of its user credential. Admins only.
+    #[serde(default, deserialize_with = "flag")]
+    admin: bool,
+}
+
+/// Get a kubeconfig.
+///
+/// Fetched from Azure on each call, and audited. Without Entra ID it gives cluster-admin rights.
+#[utoipa::path(post, path = "/clusters/{name}/kubeconfig", tag = "Clusters",
+    params(("name" = String, Path, description = "The cluster's name."), KubeconfigQuery),
+    responses(
+        (status = 200, description = "The kubeconfig.", body = String, content_type = "application/yaml"),
+        (status = 404, description = "The caller's teams have no such cluster."),
+        (status = 409, description = "The cluster is not running in Azure."),
+        (status = 412, description = "A precondition does not hold."),
+        (status = 502, description = "Azure refused."),
+    ))]
+pub async fn get_kubeconfig(
+    State(app): State<App>,
+    Operator(caller): Operator,
+    ClusterName(name): ClusterName,
+    Query(query): Query<KubeconfigQuery>,
+    Conditional(preconditions): Conditional,
+) -> Result<Response, Problem> {
+    let kubeconfig = app.clusters.kubeconfig(&caller, &name, query.admin, &preconditions).await?;
+    Ok(([(CONTENT_TYPE, "application/yaml"), (CACHE_CONTROL, "no-store")], kubeconfig)
+        .into_response())
+}

@@ -1,0 +1,172 @@
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::header::RETRY_AFTER;
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::{Instant, sleep_until};
+use utoipa::IntoParams;
+
+use super::DryRun;
+use crate::api::App;
+use crate::api::extract::{
+    Conditional, Id, NoQuery, Operator, Query, Viewer, Write, WriteHeaders, parsed,
+};
+use crate::api::paging::{Page, Paging};
+use crate::api::problem::Problem;
+use crate::api::replies::{BaseUrl, POLL_AFTER, WriteReplies, accepted, tagged};
+use crate::clusters::Request;
+use crate::input::Name;
+use crate::jobs::{Job, JobFilter, JobStatus};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct WaitQuery {
+    /// Wait up to this many seconds for the job to end or, with `If-None-Match`, to change.
+    #[serde(default, deserialize_with = "parsed")]
+    #[param(value_type = Option<u32>, minimum = 0, maximum = 60)]
+    wait: Option<String>,
+}
+
+impl WaitQuery {
+    fn duration(&self) -> Result<Duration, Problem> {
+        let text = self.wait.as_deref().unwrap_or("0");
+        let duration =
+            text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text));
+        let duration = duration.ok().filter(|duration| *duration <= LONGEST_WAIT);
+        duration.ok_or_else(|| {
+            Problem::bad_request("InvalidQuery", "wait must be from 0 to 60 seconds")
+        })
+    }
+}
+
+/// Read a job.
+///
+/// A failed job is still a 200: look at its `status`.
+#[utoipa::path(get, path = "/jobs/{id}", tag = "Jobs",
+    params(
+        ("id" = uuid::Uuid, Path, description = "The job's id."),
+        WaitQuery,
+        ("If-None-Match" = Option<String>, Header, nullable = false, description = "An ETag from an earlier reply."),
+    ),
+    responses(
+        (status = 200, description = "The job.", body = Job, headers(
+            ("ETag" = String, description = "Changes whenever the job does."),
+            ("Retry-After" = u32, description = "Until the job ends: seconds to the next poll."),
+        )),
+        (status = 304, description = "The job is unchanged."),
+        (status = 404, description = "The caller's teams have no such job."),
+        (status = 412, description = "A precondition does not hold."),
+    ))]
+pub async fn get_job(
+    State(app): State<App>,
+    Viewer(caller): Viewer,
+    Id(id): Id,
+    Query(query): Query<WaitQuery>,
+    Conditional(preconditions): Conditional,
+) -> Result<Response, Problem> {
+    let give_up_at = Instant::now() + query.duration()?;
+    let mut subscription = app.changes.subscribe(id);
+    loop {
+        let job = app.clusters.job(&caller, id).await?;
+        let etag = job.etag();
+        let changed = preconditions.if_none_match.is_some() && !preconditions.already_has(&etag);
+        if job.done || changed || Instant::now() >= give_up_at || app.shutdown.is_cancelled() {
+            let retry_after = (!job.done).then_some([(RETRY_AFTER, POLL_AFTER)]);
+            return Ok((retry_after, tagged(&job, &etag, &preconditions)?).into_response());
+        }
+        tokio::select! {
+            () = subscription.changed() => {}
+            () = sleep_until(give_up_at) => {}
+            () = app.shutdown.cancelled() => {}
+        }
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ListQuery {
+    /// Only the jobs of clusters that bore this name.
+    #[serde(default, deserialize_with = "parsed")]
+    #[param(value_type = Option<String>)]
+    cluster: Option<Name>,
+    /// Only jobs with this status.
+    #[serde(default, deserialize_with = "parsed")]
+    status: Option<JobStatus>,
+    /// Only jobs of this kind, such as `cluster.create`.
+    #[serde(default, deserialize_with = "parsed")]
+    kind: Option<String>,
+    /// Items to a page.
+    #[serde(default, deserialize_with = "parsed")]
+    #[param(minimum = 1, maximum = 500, default = 100)]
+    limit: Option<i64>,
+    /// The last page's `nextCursor`.
+    #[serde(default, deserialize_with = "parsed")]
+    cursor: Option<String>,
+}
+
+/// List jobs.
+///
+/// Those of the caller's teams, newest first.
+#[utoipa::path(get, path = "/jobs", tag = "Jobs", params(ListQuery),
+    responses((status = 200, description = "One page.", body = Page<Job>)))]
+pub async fn list_jobs(
+    State(app): State<App>,
+    Viewer(caller): Viewer,
+    Query(query): Query<ListQuery>,
+) -> Result<Json<Page<Job>>, Problem> {
+    let ListQuery { cluster, status, kind, limit, cursor } = query;
+    let paging = Paging::new(limit, cursor.as_deref(), json!([cluster, status, kind]))?;
+    let filter = JobFilter {
+        teams: None,
+        subject: cluster.as_ref().map(Name::as_str),
+        status,
+        kind: kind.as_deref(),
+    };
+    let jobs = app.clusters.jobs(&caller, filter, paging.position, paging.rows_to_fetch()).await?;
+    Ok(Json(paging.page(jobs, |job| job.seq)))
+}
+
+/// Cancel a job.
+///
+/// No further step starts, and Azure's operation is aborted where Azure allows it. Nothing is
+/// rolled back. The job ends once nothing of it is in flight.
+#[utoipa::path(post, path = "/jobs/{id}/cancel", tag = "Jobs",
+    params(("id" = uuid::Uuid, Path, description = "The job's id.")),
+    responses(
+        (status = 202, description = "The job, which is stopping.", body = Job),
+        (status = 404, description = "The caller's teams have no such job."),
+        (status = 409, description = "The job has already succeeded or failed."),
+        (status = 412, description = "A precondition does not hold."),
+    ))]
+pub async fn cancel_job(
+    State(app): State<App>,
+    Operator(caller): Operator,
+    Id(id): Id,
+    _: Query<NoQuery>,
+    Conditional(preconditions): Conditional,
+    base: BaseUrl,
+) -> Result<Response, Problem> {
+    Ok(accepted(&base, &app.clusters.cancel(&caller, id, &preconditions).await?))
+}
+
+/// Retry a job.
+///
+/// Starts a new job for a failed or canceled one's request. It plans afresh, from what Azure has now.
+#[utoipa::path(post, path = "/jobs/{id}/retry", tag = "Jobs",
+    params(("id" = uuid::Uuid, Path, description = "The job's id."), DryRun, WriteHeaders),
+    responses(WriteReplies, (status = 404, description = "The caller's teams have no such job.")))]
+pub async fn retry_job(
+    Operator(caller): Operator,
+    Id(job): Id,
+    Query(query): Query<DryRun>,
+    write: Write,
+) -> Result<Response, Problem> {
+    write.submit(&caller, Request::Retry { job }, query.dry_run).await
+}

@@ -1,0 +1,37 @@
+mod access;
+mod clusters;
+mod health;
+mod jobs;
+
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::App;
+use super::extract::flag;
+
+pub fn all() -> OpenApiRouter<App> {
+    OpenApiRouter::default()
+        .routes(routes!(clusters::create_cluster, clusters::list_clusters))
+        .routes(routes!(clusters::get_cluster, clusters::patch_cluster, clusters::delete_cluster))
+        .routes(routes!(clusters::get_kubeconfig))
+        .routes(routes!(jobs::list_jobs))
+        .routes(routes!(jobs::get_job))
+        .routes(routes!(jobs::cancel_job))
+        .routes(routes!(jobs::retry_job))
+        .routes(routes!(access::create_api_key, access::list_api_keys))
+        .routes(routes!(access::revoke_api_key))
+        .routes(routes!(access::whoami))
+        .routes(routes!(health::healthz))
+        .routes(routes!(health::readyz))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct DryRun {
+    /// Answer with the plan, and change nothing.
+    #[serde(default, deserialize_with = "flag")]
+    dry_run: bool,
+}

@@ -1,0 +1,138 @@
+//! The request budget that all replicas share: spent before a call, corrected by Azure's answer.
+//!
+//! A bucket is one timestamp, the time at which it will be full again, so that spending from it is
+//! a single statement.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use sqlx::PgPool;
+
+use super::limits::Limit;
+use super::{Error, Pace};
+
+/// The rest of each limit is left for the subscription's other users.
+const OUR_SHARE: f64 = 0.8;
+
+pub(super) struct Budget {
+    pool: PgPool,
+    pace: Pace,
+    /// By bucket and team: when the last caller that was turned away will come back.
+    lines: Mutex<HashMap<(String, String), Instant>>,
+}
+
+impl Budget {
+    pub fn new(pool: PgPool, pace: Pace) -> Self {
+        Self { pool, pace, lines: Mutex::default() }
+    }
+
+    /// Clock seconds in which one token comes back.
+    fn refill_time(&self, limit: &Limit) -> f64 {
+        1.0 / (limit.per_second * OUR_SHARE * self.pace.speed())
+    }
+
+    /// How far in the future a bucket's `full_at` lies when it holds `tokens`.
+    fn debt(&self, limit: &Limit, tokens: f64) -> f64 {
+        (limit.burst * OUR_SHARE - tokens) * self.refill_time(limit)
+    }
+
+    /// Takes a token from every limit, or from none. A `team` that is refused is given a place in
+    /// its line.
+    pub async fn spend(&self, limits: &[&Limit], team: Option<&str>) -> Result<(), Error> {
+        for (index, limit) in limits.iter().enumerate() {
+            if let Some((wait, throttled)) = self.take(limit).await? {
+                self.refund(&limits[..index]).await?;
+                let wait = team.map_or(wait, |team| self.join_line(limit, team, wait));
+                return Err(Error::Budget { wait, throttled });
+            }
+        }
+        Ok(())
+    }
+
+    /// On refusal: the time to the next token, and whether Azure itself asked for the pause.
+    async fn take(&self, limit: &Limit) -> sqlx::Result<Option<(Duration, bool)>> {
+        let (taken, wait, throttled): (bool, f64, bool) = sqlx::query_as(
+            "WITH taken AS (
+                 INSERT INTO azure_budget AS b (bucket, full_at) VALUES ($1, now() + $2 * interval '1s')
+                 ON CONFLICT (bucket) DO UPDATE
+                 SET full_at = greatest(b.full_at, now()) + $2 * interval '1s'
+                 WHERE greatest(b.full_at - $3 * interval '1s', b.blocked_until) <= clock_timestamp()
+                 RETURNING true
+             )
+             SELECT EXISTS (SELECT FROM taken),
+                    extract(epoch FROM greatest(full_at - $3 * interval '1s', blocked_until, now()) - now())::float8,
+                    coalesce(blocked_until > now(), false)
+             FROM (SELECT) AS always LEFT JOIN azure_budget ON bucket = $1",
+        )
+        .bind(&limit.bucket)
+        .bind(self.refill_time(limit))
+        .bind(self.debt(limit, 1.0))
+        .fetch_one(&self.pool)
+        .await?;
+        Ok((!taken)
+            .then(|| (Duration::from_secs_f64(wait.max(self.refill_time(limit))), throttled)))
+    }
+
+    /// Spaces a team's refused callers a token apart, so that they do not all return at once. Each
+    /// team has its own line, so one team's burst does not put another's request behind it.
+    fn join_line(&self, limit: &Limit, team: &str, wait: Duration) -> Duration {
+        let now = Instant::now();
+        let mut lines = self.lines.lock().expect("no panic while it is held");
+        lines.retain(|_, last| *last > now);
+        let last = lines.entry((limit.bucket.clone(), team.into())).or_insert(now);
+        *last = (*last + Duration::from_secs_f64(self.refill_time(limit))).max(now + wait);
+        *last - now
+    }
+
+    pub async fn refund(&self, limits: &[&Limit]) -> sqlx::Result<()> {
+        for limit in limits {
+            sqlx::query(
+                "UPDATE azure_budget SET full_at = full_at - $2 * interval '1s' WHERE bucket = $1",
+            )
+            .bind(&limit.bucket)
+            .bind(self.refill_time(limit))
+            .execute(&self.pool)
+            .await?;
+        }
+        Ok(())
+    }
+
+    /// Lowers a bucket to what Azure says is left, less the others' share.
+    pub async fn correct(&self, limit: &Limit, remaining: f64) -> sqlx::Result<()> {
+        // Above half there is no danger yet, and most calls are spared the statement.
+        if remaining > limit.burst / 2.0 {
+            return Ok(());
+        }
+        self.drain(limit, remaining - limit.burst * (1.0 - OUR_SHARE), Duration::ZERO).await
+    }
+
+    /// Stops all spending for `pause` of Azure's time, and resumes it gently.
+    pub async fn block(&self, limit: &Limit, pause: Duration) -> sqlx::Result<()> {
+        self.drain(limit, 1.0, self.pace.real(pause)).await
+    }
+
+    /// Leaves at most `tokens` in the bucket at the end of `pause`.
+    async fn drain(&self, limit: &Limit, tokens: f64, pause: Duration) -> sqlx::Result<()> {
+        sqlx::query(
+            "UPDATE azure_budget
+             SET full_at = greatest(full_at, now() + ($2 + $3) * interval '1s'),
+                 blocked_until = greatest(blocked_until, now() + $3 * interval '1s')
+             WHERE bucket = $1",
+        )
+        .bind(&limit.bucket)
+        .bind(self.debt(limit, tokens))
+        .bind(pause.as_secs_f64())
+        .execute(&self.pool)
+        .await
+        .map(drop)
+    }
+
+    /// A bucket that has long been full says no more than a missing one.
+    pub async fn forget_full_buckets(&self) -> sqlx::Result<()> {
+        sqlx::query("DELETE FROM azure_budget WHERE greatest(full_at, blocked_until) < now() - interval '1h'")
+            .execute(&self.pool)
+            .await
+            .map(drop)
+    }
+}

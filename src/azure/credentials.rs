@@ -1,0 +1,168 @@
+//! Tokens for one profile, through `azure_identity`.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use async_trait::async_trait;
+use azure_core::credentials::{Secret, TokenCredential};
+use azure_core::error::ErrorKind;
+use azure_core::http::{
+    AsyncRawResponse, ClientOptions, HttpClient, Request, RetryOptions, Transport,
+};
+use azure_identity::{
+    AzureCliCredential, AzureCliCredentialOptions, ClientAssertionCredentialOptions,
+    ClientSecretCredential, ClientSecretCredentialOptions, ManagedIdentityCredential,
+    ManagedIdentityCredentialOptions, UserAssignedId, WorkloadIdentityCredential,
+    WorkloadIdentityCredentialOptions,
+};
+use secrecy::ExposeSecret;
+use time::OffsetDateTime;
+use tokio::sync::Mutex;
+use url::Url;
+
+use super::error::{redact, with_causes};
+use super::{Credential, Error, Profile};
+
+const RENEW_BEFORE_EXPIRY: Duration = Duration::from_secs(300);
+/// Some sources keep handing out a token that is near its end; asking on every call is no use.
+const KEEP_AT_LEAST: Duration = Duration::from_secs(30);
+/// Callers that queued behind a failed sign-in share its answer.
+const KEEP_FAILURE: Duration = Duration::from_secs(1);
+
+pub(super) struct Tokens {
+    name: String,
+    profile: Profile,
+    transport: Arc<SignInTransport>,
+    cached: Mutex<Option<(Result<Secret, SignInError>, Instant)>>,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("the Azure profile '{profile}' could not sign in: {detail}")]
+pub struct SignInError {
+    profile: String,
+    detail: String,
+    pub(super) passing: bool,
+}
+
+impl Tokens {
+    pub fn new(
+        name: String,
+        profile: Profile,
+        http: reqwest::Client,
+        simulator: Option<Url>,
+    ) -> Result<Self, SignInError> {
+        let transport = Arc::new(SignInTransport { http, simulator });
+        let tokens = Self { name, profile, transport, cached: Mutex::default() };
+        tokens.credential().map_err(|error| tokens.explain(&error))?;
+        Ok(tokens)
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    pub async fn get(&self) -> Result<Secret, Error> {
+        let mut cached = self.cached.lock().await;
+        if let Some((answer, _)) = cached.as_ref().filter(|(_, until)| Instant::now() < *until) {
+            return Ok(answer.clone()?);
+        }
+        let (answer, keep) = match self.sign_in().await {
+            Ok((token, keep)) => (Ok(token), keep),
+            Err(error) => (Err(self.explain(&error)), KEEP_FAILURE),
+        };
+        *cached = Some((answer.clone(), Instant::now() + keep));
+        Ok(answer?)
+    }
+
+    /// Drops a token that Azure refused, unless another caller has replaced it already.
+    pub async fn forget(&self, refused: &Secret) {
+        self.cached.lock().await.take_if(|(answer, _)| answer.as_ref().ok() == Some(refused));
+    }
+
+    async fn sign_in(&self) -> azure_core::Result<(Secret, Duration)> {
+        // A new credential each time, since its own cache cannot be told to forget.
+        let token = self.credential()?.get_token(&[self.profile.cloud.scope()], None).await?;
+        let life: Duration =
+            (token.expires_on - OffsetDateTime::now_utc()).try_into().unwrap_or_default();
+        Ok((token.token, life.saturating_sub(RENEW_BEFORE_EXPIRY).max(KEEP_AT_LEAST.min(life / 2))))
+    }
+
+    fn credential(&self) -> azure_core::Result<Arc<dyn TokenCredential>> {
+        let client_options = ClientOptions {
+            transport: Some(Transport::new(self.transport.clone())),
+            cloud: Some(Arc::new(self.profile.cloud.authority())),
+            // The job backs off, and holds nothing while it does.
+            retry: RetryOptions::none(),
+            ..ClientOptions::default()
+        };
+        Ok(match self.profile.credential.clone() {
+            Credential::ClientSecret { tenant_id, client_id, secret } => {
+                ClientSecretCredential::new(
+                    &tenant_id,
+                    client_id,
+                    Secret::new(secret.expose_secret().to_owned()),
+                    Some(ClientSecretCredentialOptions { client_options }),
+                )?
+            }
+            Credential::WorkloadIdentity { tenant_id, client_id, token_file } => {
+                WorkloadIdentityCredential::new(Some(WorkloadIdentityCredentialOptions {
+                    credential_options: ClientAssertionCredentialOptions { client_options },
+                    tenant_id,
+                    client_id,
+                    token_file_path: token_file,
+                }))?
+            }
+            Credential::ManagedIdentity { client_id } => {
+                ManagedIdentityCredential::new(Some(ManagedIdentityCredentialOptions {
+                    user_assigned_id: client_id.map(UserAssignedId::ClientId),
+                    ..Default::default()
+                }))?
+            }
+            Credential::AzureCli { tenant_id } => {
+                let options = AzureCliCredentialOptions { tenant_id, ..Default::default() };
+                AzureCliCredential::new(Some(options))?
+            }
+        })
+    }
+
+    fn explain(&self, error: &azure_core::Error) -> SignInError {
+        let mut causes = std::iter::successors(Some(error), |error| error.downcast_ref());
+        let passing = causes.any(|cause| match cause.kind() {
+            ErrorKind::HttpResponse { status, .. } => is_passing((*status).into()),
+            kind => matches!(kind, ErrorKind::Connection | ErrorKind::Io),
+        });
+        let mut detail = with_causes(error);
+        if let Credential::ClientSecret { secret, .. } = &self.profile.credential {
+            detail = redact(&detail, secret.expose_secret());
+        }
+        SignInError { profile: self.name.clone(), detail, passing }
+    }
+}
+
+fn is_passing(status: u16) -> bool {
+    matches!(status, 408 | 429 | 500..)
+}
+
+#[derive(Debug)]
+struct SignInTransport {
+    http: reqwest::Client,
+    /// `azure_identity` refuses a plain-HTTP authority, so requests are turned aside here.
+    simulator: Option<Url>,
+}
+
+#[async_trait]
+impl HttpClient for SignInTransport {
+    async fn execute_request(&self, request: &Request) -> azure_core::Result<AsyncRawResponse> {
+        let mut request = request.clone();
+        if let Some(simulator) = &self.simulator {
+            *request.url_mut() = simulator.join(request.url().path())?;
+        }
+        let response = self.http.execute_request(&request).await?;
+        // A gateway's HTML page would otherwise surface as a parse error, and count as lasting.
+        if is_passing(response.status().into()) {
+            let message = format!("the token service answered {}", response.status());
+            return Err(azure_core::Error::with_message(ErrorKind::Io, message));
+        }
+        Ok(response)
+    }
+}

@@ -1,0 +1,272 @@
+//! What can go wrong with a call, what to do about it, and what to tell the user.
+
+use std::time::Duration;
+
+use serde_json::Value;
+use uuid::Uuid;
+
+use super::credentials::SignInError;
+
+const MAX_MESSAGE_LENGTH: usize = 4000;
+const FOR_A_NEW_TOKEN: Duration = Duration::from_secs(10);
+const FOR_A_NEW_IDENTITY: Duration = Duration::from_secs(600);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{}", if *.throttled {
+        "Azure throttled this subscription, and asked for a pause"
+    } else {
+        "the subscription's request budget is used up for the moment"
+    })]
+    Budget { wait: Duration, throttled: bool },
+    #[error("{0}")]
+    Refused(Box<ArmError>),
+    #[error("Azure could not be reached: {0}")]
+    Unreachable(String),
+    #[error("Azure's reply was lost or unreadable: {0}")]
+    NoReply(String),
+    #[error(transparent)]
+    SignIn(#[from] SignInError),
+    #[error("no Azure profile covers the subscription {0}")]
+    NoProfile(Uuid),
+    #[error("Fleetyard's database is unavailable")]
+    Database(#[from] sqlx::Error),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// Try again, for as long as the job may run.
+    Retry,
+    /// Try again, for this much of Azure's time.
+    RetryFor(Duration),
+    RegisterProvider,
+    GiveUp,
+}
+
+impl Error {
+    pub fn remedy(&self) -> Remedy {
+        match self {
+            Self::Refused(error) => error.remedy(),
+            Self::SignIn(error) if !error.passing => Remedy::GiveUp,
+            Self::NoProfile(_) => Remedy::GiveUp,
+            _ => Remedy::Retry,
+        }
+    }
+
+    /// Whether a write that ended this way may have taken effect all the same.
+    pub fn leaves_doubt(&self) -> bool {
+        matches!(self, Self::NoReply(_)) || matches!(self.status(), Some(408 | 500..))
+    }
+
+    pub fn status(&self) -> Option<u16> {
+        self.refusal().and_then(|error| error.status)
+    }
+
+    pub fn refusal(&self) -> Option<&ArmError> {
+        match self {
+            Self::Refused(error) => Some(error),
+            _ => None,
+        }
+    }
+
+    pub fn code(&self) -> &str {
+        match self {
+            Self::Refused(error) => error.code(),
+            Self::Budget { .. } => "AzureThrottled",
+            Self::Unreachable(_) | Self::NoReply(_) => "AzureUnreachable",
+            Self::SignIn(_) => "AzureSignInFailed",
+            Self::NoProfile(_) => "NoAzureProfile",
+            Self::Database(_) => "DatabaseUnavailable",
+        }
+    }
+
+    /// What a job says while it waits to try again.
+    pub fn waiting_for(&self) -> String {
+        match self.refusal() {
+            Some(error) if error.status == Some(429) => {
+                format!("Azure throttled a request ({}); it will be sent again", error.code())
+            }
+            Some(error) if error.is_conflict() => {
+                format!("Another operation to finish in Azure: {}", error.message)
+            }
+            _ if matches!(self, Self::Budget { throttled: false, .. }) => {
+                "Its turn in the subscription's budget of Azure requests".into()
+            }
+            _ => format!("Another try, because {self}"),
+        }
+    }
+}
+
+/// An error in either of ARM's envelopes, from a reply or from a failed operation.
+#[derive(Debug, thiserror::Error)]
+#[error("Azure answered {}: {message}", self.code())]
+pub struct ArmError {
+    /// None for a failed operation.
+    pub status: Option<u16>,
+    /// From the outermost to the most specific. Never empty.
+    codes: Vec<String>,
+    pub message: String,
+    pub request_id: Option<String>,
+    /// In Azure's time.
+    pub retry_after: Option<Duration>,
+    policy_assignment: Option<String>,
+}
+
+impl ArmError {
+    /// `fallback` serves as the code when the body has none.
+    pub fn read(body: &Value, fallback: &str) -> Self {
+        let outermost = if body["error"].is_object() { &body["error"] } else { body };
+        let layers = || {
+            std::iter::successors(Some(outermost), |layer| {
+                layer["details"].as_array()?.iter().find(|detail| detail["code"] != "Unspecified")
+            })
+        };
+        let texts = |field: &str| -> Vec<String> {
+            let texts = layers().filter_map(|layer| layer[field].as_str());
+            let mut texts: Vec<_> = texts.filter(|text| !text.is_empty()).map(storable).collect();
+            texts.dedup();
+            if texts.is_empty() { vec![fallback.into()] } else { texts }
+        };
+        let policy_assignment = layers().find_map(|layer| {
+            let info = &layer["additionalInfo"][0]["info"];
+            info["policyAssignmentDisplayName"].as_str().or(info["policyAssignmentName"].as_str())
+        });
+        Self {
+            status: None,
+            codes: texts("code"),
+            message: texts("message").join(" "),
+            request_id: None,
+            retry_after: None,
+            policy_assignment: policy_assignment.map(storable),
+        }
+    }
+
+    pub fn code(&self) -> &str {
+        self.codes.last().map_or("", String::as_str)
+    }
+
+    pub fn is(&self, codes: &[&str]) -> bool {
+        self.codes.iter().any(|own| codes.iter().any(|code| own.eq_ignore_ascii_case(code)))
+    }
+
+    pub fn remedy(&self) -> Remedy {
+        match self.status {
+            Some(408 | 429 | 500..) => Remedy::Retry,
+            Some(401) => Remedy::RetryFor(FOR_A_NEW_TOKEN),
+            _ if self.is_conflict() => Remedy::Retry,
+            _ if self.is(&["MissingSubscriptionRegistration"]) => Remedy::RegisterProvider,
+            _ if self.is(&["PrincipalNotFound", "ServicePrincipalNotFound"]) => {
+                Remedy::RetryFor(FOR_A_NEW_IDENTITY)
+            }
+            _ => Remedy::GiveUp,
+        }
+    }
+
+    /// Someone else's change got in first. Reading again, and perhaps waiting, resolves it.
+    fn is_conflict(&self) -> bool {
+        // `OperationNotAllowed` also means a forbidden version or a spent quota.
+        let names_an_operation =
+            self.message.to_lowercase().replace('-', " ").contains("in progress");
+        self.status == Some(412)
+            || self.is(&[
+                "EtagMismatch",
+                "AnotherOperationInProgress",
+                "InvalidResourceGroupLocation",
+            ])
+            || (self.is(&["OperationNotAllowed"]) && names_an_operation)
+    }
+
+    /// Whether a failed operation is worth starting again. AKS reports throttling inside its own
+    /// work in the message alone.
+    pub fn is_worth_another_attempt(&self) -> bool {
+        let mut words = self.message.split(|c: char| !c.is_alphanumeric() && c != '-');
+        self.is(&["InternalServerError", "InternalOperationError", "RetryableError"])
+            || words.any(|word| {
+                matches!(word, "429" | "TooManyRequests") || word.ends_with("Throttled")
+            })
+    }
+
+    fn hint(&self) -> String {
+        let quota = self.codes.iter().any(|code| code.contains("Quota"));
+        let hint = if self.is(&["RequestDisallowedByPolicy"]) {
+            let name = self.policy_assignment.as_ref();
+            let name = name.map_or("that the message names".into(), |name| format!("'{name}'"));
+            return format!(
+                "Meet the policy assignment {name}, or ask its owner for an exemption; then retry the job."
+            );
+        } else if quota {
+            "Raise the subscription's quota in this region, or ask for less; then retry the job."
+        } else if matches!(self.status, Some(401 | 403)) {
+            "Give the identity of Fleetyard's Azure profile a role on this scope; then retry the job."
+        } else if self.is(&["SubscriptionNotFound"]) {
+            "Check subscriptionId, and that it belongs to the tenant of Fleetyard's Azure profile."
+        } else if self.is(&["ScopeLocked"]) {
+            "Remove the management lock in Azure; then retry the job."
+        } else if self.is(&[
+            "OverconstrainedAllocationRequest",
+            "AKSCapacityHeavyUsage",
+            "AllocationFailed",
+        ]) {
+            "Azure is short of capacity. Retry the job later, or choose another size or region."
+        } else if self.is(&["SubnetIsFull", "InsufficientSubnetSize"]) {
+            "Use a larger subnet, fewer nodes, or overlay networking."
+        } else if self.is(&["PodDrainFailure"]) {
+            "Relax the PodDisruptionBudget that the message names; then retry the job."
+        } else if self.status == Some(400) {
+            "Azure refused the request as it stands. Correct it with a PATCH, or delete the cluster."
+        } else {
+            "Retry the job. If it fails again, give Azure support the request id."
+        };
+        hint.into()
+    }
+}
+
+/// Why a step cannot be finished, in words for the user.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    pub code: String,
+    pub message: String,
+    pub hint: String,
+    pub request_id: Option<String>,
+}
+
+impl Failure {
+    pub fn new(code: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { code: code.into(), message: message.into(), hint: hint.into(), request_id: None }
+    }
+}
+
+impl From<&ArmError> for Failure {
+    fn from(error: &ArmError) -> Self {
+        let request_id = error.request_id.clone();
+        Self { request_id, ..Self::new(error.code(), &error.message, error.hint()) }
+    }
+}
+
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
+        let hint = "Ask Fleetyard's operator to check its Azure profiles; then retry the job.";
+        error.refusal().map_or_else(|| Self::new(error.code(), error.to_string(), hint), Self::from)
+    }
+}
+
+fn storable(text: &str) -> String {
+    text.chars().filter(|&c| c != '\0').take(MAX_MESSAGE_LENGTH).collect()
+}
+
+/// Servers and proxies sometimes quote the request that they refuse.
+pub(super) fn redact(text: &str, secret: &str) -> String {
+    let encoded: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+    text.replace(secret, "(secret)").replace(&encoded, "(secret)")
+}
+
+pub(super) fn with_causes(error: &dyn std::error::Error) -> String {
+    let mut text = error.to_string();
+    for cause in std::iter::successors(error.source(), |error| error.source()) {
+        let cause = cause.to_string();
+        if !text.contains(&cause) {
+            text = format!("{text}: {cause}");
+        }
+    }
+    storable(&text)
+}

@@ -1,0 +1,121 @@
+//! Resource groups. Fleetyard makes one when it is missing, and deletes only one that it made and
+//! that is empty.
+
+use async_trait::async_trait;
+use reqwest::Method;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::resource::{self, State};
+use super::{
+    AKS_API_VERSION, AKS_CLUSTER, Azure, Call, Change, Error, Location, Precondition, ResourceId,
+    Tags, Verdict,
+};
+
+const API_VERSION: &str = "2021-04-01";
+const MAKER_TAG: &str = "fleetyard-installation";
+
+pub fn look(group: &ResourceId) -> Call {
+    Call::on(Method::GET, group, API_VERSION)
+}
+
+pub fn is_made_by(installation: Uuid, group: &Value) -> bool {
+    resource::tag(group, MAKER_TAG) == Some(&installation.to_string())
+}
+
+pub struct CreateGroup<'a> {
+    pub id: &'a ResourceId,
+    pub location: &'a Location,
+    /// The first cluster's, since policies often require tags on groups.
+    pub tags: &'a Tags,
+    pub installation: Uuid,
+}
+
+impl Change for CreateGroup<'_> {
+    fn look(&self) -> Call {
+        look(self.id)
+    }
+
+    fn write(&self) -> Call {
+        Call::on(Method::PUT, self.id, API_VERSION)
+    }
+
+    fn judge(&self, current: Option<&Value>) -> Verdict {
+        match current.map(State::of) {
+            Some(State::Deleting) => Verdict::Blocked(format!(
+                "Azure to finish deleting the old resource group {}",
+                self.id.name()
+            )),
+            Some(_) => Verdict::Done,
+            None => {
+                let mut body = json!({"location": self.location, "tags": self.tags});
+                body["tags"][MAKER_TAG] = json!(self.installation);
+                Verdict::Write(Some(body), Precondition::None)
+            }
+        }
+    }
+
+    fn activity(&self) -> String {
+        "Azure is creating the resource group".into()
+    }
+}
+
+pub struct DeleteGroup<'a> {
+    pub azure: &'a Azure,
+    pub id: &'a ResourceId,
+    pub installation: Uuid,
+}
+
+#[async_trait]
+impl Change for DeleteGroup<'_> {
+    fn look(&self) -> Call {
+        look(self.id)
+    }
+
+    fn write(&self) -> Call {
+        Call::on(Method::DELETE, self.id, API_VERSION)
+    }
+
+    fn judge(&self, current: Option<&Value>) -> Verdict {
+        match current {
+            None => Verdict::Done,
+            Some(group) if !is_made_by(self.installation, group) => {
+                Verdict::Leave(not_ours(self.id))
+            }
+            Some(group) if State::of(group) == State::Deleting => Verdict::Underway,
+            Some(_) => Verdict::Write(None, Precondition::None),
+        }
+    }
+
+    fn activity(&self) -> String {
+        "Azure is deleting the resource group".into()
+    }
+
+    /// Deleting a group deletes all that is in it, so this is the last look before the write.
+    async fn prepare(&self) -> Result<Option<String>, Error> {
+        let azure = self.azure.patiently();
+        let contents = azure.list(&self.look().below("resources")).await?;
+        for item in &contents {
+            // This list lags, and can still show a cluster that was deleted a moment ago.
+            if let Some(id) = resource::id(item).filter(|id| id.is_a(AKS_CLUSTER))
+                && azure.find(&Call::on(Method::GET, &id, AKS_API_VERSION)).await?.is_none()
+            {
+                continue;
+            }
+            let (kind, name) = (item["type"].as_str(), item["name"].as_str());
+            let (kind, name) = (kind.unwrap_or("resource"), name.unwrap_or_default());
+            return Ok(Some(format!(
+                "The resource group {} stays: it still holds {kind} {name}.",
+                self.id.name()
+            )));
+        }
+        Ok(None)
+    }
+}
+
+pub fn not_ours(group: &ResourceId) -> String {
+    format!(
+        "The resource group {} stays, with all else in it: Fleetyard did not make it.",
+        group.name()
+    )
+}

@@ -1,0 +1,62 @@
+//! Azure's published request limits, and which of them a call counts against.
+
+use reqwest::Method;
+
+use super::Call;
+
+/// A token bucket as Azure publishes it.
+#[derive(Clone, Debug)]
+pub(super) struct Limit {
+    pub bucket: String,
+    pub burst: f64,
+    pub per_second: f64,
+}
+
+/// A call passes ARM's gateway and then, for AKS, the provider's own limits.
+pub(super) struct Limits {
+    pub gateway: Limit,
+    /// `reads`, `writes` or `deletes`, as in ARM's rate-limit headers.
+    pub gateway_kind: &'static str,
+    pub provider: Option<Limit>,
+}
+
+impl Limits {
+    pub fn of(call: &Call) -> Self {
+        let (kind, burst, per_second) = match call.method {
+            Method::GET | Method::HEAD => ("reads", 250.0, 25.0),
+            Method::DELETE => ("deletes", 200.0, 10.0),
+            _ => ("writes", 200.0, 10.0),
+        };
+        let gateway = Limit { bucket: format!("{kind} {}", call.subscription), burst, per_second };
+        Self { gateway, gateway_kind: kind, provider: aks_limit(call) }
+    }
+
+    pub fn each(&self) -> impl Iterator<Item = &Limit> {
+        self.provider.iter().chain([&self.gateway])
+    }
+}
+
+fn aks_limit(call: &Call) -> Option<Limit> {
+    let path = call.target.path.to_lowercase();
+    let (scope, rest) = path.rsplit_once("/providers/microsoft.containerservice/")?;
+    let in_group = scope.contains("/resourcegroups/");
+    let subscription = call.subscription;
+    let segments: Vec<&str> = rest.split('/').collect();
+
+    let (bucket, burst, per_second) = match (call.method.as_str(), segments.as_slice()) {
+        ("GET", ["managedclusters"]) => {
+            (format!("list {scope}"), if in_group { 60.0 } else { 500.0 }, 1.0)
+        }
+        ("GET", ["managedclusters", _]) => (format!("get {path}"), 60.0, 1.0),
+        ("PUT", ["managedclusters", _] | ["managedclusters", _, "agentpools", _]) => {
+            (format!("put {path}"), 20.0, 1.0 / 60.0)
+        }
+        ("GET", ["locations", region, "operations" | "operationresults", _]) => {
+            (format!("status {subscription} {region}"), 200.0, 2.0)
+        }
+        // The gateway serves these: registering, and other providers' resources on a cluster.
+        (_, ["register"] | ["managedclusters", _, "providers", ..]) => return None,
+        _ => (format!("other {subscription}"), 60.0, 1.0),
+    };
+    Some(Limit { bucket, burst, per_second })
+}

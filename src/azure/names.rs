@@ -1,0 +1,141 @@
+//! Azure's names, each kept in one spelling.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::input::{FromInput, Node, Read, quote, text_type};
+
+/// Azure allows 50, and Fleetyard adds one.
+const MAX_TAGS: usize = 49;
+const RESERVED_TAG_PREFIX: &str = "fleetyard-";
+const NOT_IN_TAG_NAMES: &str = r"<>%&\?/";
+
+text_type! {
+    /// An Azure region. `West Europe` is read as `westeurope`.
+    #[schema(example = "westeurope")]
+    Location
+}
+
+impl FromStr for Location {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let name = text.split_whitespace().collect::<String>().to_ascii_lowercase();
+        if !(1..=40).contains(&name.len()) || !name.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        {
+            return Err(format!("{} is not a region such as westeurope", quote(text)));
+        }
+        Ok(Self(name))
+    }
+}
+
+text_type! {
+    /// A resource group's name.
+    #[schema(example = "payments")]
+    GroupName
+}
+
+impl FromStr for GroupName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let valid = (1..=90).contains(&text.chars().count())
+            && text.chars().all(|c| c.is_alphanumeric() || "-_().".contains(c))
+            && !text.ends_with('.');
+        if !valid {
+            let rule = "1 to 90 letters, digits and '-_().', with no dot at the end";
+            return Err(format!("{} is not {rule}", quote(text)));
+        }
+        Ok(Self(text.into()))
+    }
+}
+
+text_type! {
+    /// A virtual machine size, in any letter case.
+    #[schema(example = "Standard_D4s_v5")]
+    VmSize
+}
+
+impl FromStr for VmSize {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let lower = text.to_ascii_lowercase();
+        let is_word = |word: &str| {
+            !word.is_empty()
+                && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        };
+        let size = lower.strip_prefix("standard_");
+        let size = size.filter(|size| size.len() <= 50 && size.split('_').all(is_word));
+        let size =
+            size.ok_or_else(|| format!("{} is not a size such as Standard_D4s_v5", quote(text)))?;
+
+        let mut words = size.split('_');
+        let main = words.next().unwrap_or_default();
+        let (family, features) =
+            main.split_at(main.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+        let mut name = format!("Standard_{}{features}", family.to_ascii_uppercase());
+        for word in words {
+            let is_version = word.starts_with('v') && word.len() <= 3;
+            let is_accelerator = !is_version && word.contains(|c: char| c.is_ascii_digit());
+            name.push('_');
+            name += &if is_accelerator { word.to_ascii_uppercase() } else { word.into() };
+        }
+        Ok(Self(name))
+    }
+}
+
+/// Up to 49 Azure tags. Values reach Azure unchanged.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(example = json!({"cost-center": "42"}))]
+pub struct Tags(pub BTreeMap<String, String>);
+
+impl FromInput for Tags {
+    fn from_input(node: &Node) -> Read<Self> {
+        let mut seen = BTreeSet::new();
+        let tags = node.map(MAX_TAGS, |name, node| {
+            let folded = name.to_lowercase();
+            if !(1..=512).contains(&name.chars().count()) {
+                node.fault("a tag's name has 1 to 512 characters");
+            } else if name.contains(|c: char| NOT_IN_TAG_NAMES.contains(c) || c.is_control()) {
+                node.fault(format!("a tag's name may not contain any of {NOT_IN_TAG_NAMES}"));
+            } else if folded.starts_with(RESERVED_TAG_PREFIX) {
+                node.fault(format!(
+                    "tags that start with '{RESERVED_TAG_PREFIX}' are Fleetyard's own"
+                ));
+            } else if !seen.insert(folded) {
+                node.fault("is given twice; Azure ignores letter case in tag names");
+            }
+            let value = node.text()?;
+            if value.chars().count() > 256 {
+                return Err(node.fault("a tag's value is limited to 256 characters"));
+            }
+            Ok(value.to_owned())
+        });
+        tags.map(Self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn vm_sizes_get_azures_own_spelling() {
+        for size in [
+            "Standard_D4s_v5",
+            "Standard_DS2_v2",
+            "Standard_M128ms",
+            "Standard_E4-2ds_v5",
+            "Standard_DC4as_cc_v5",
+            "Standard_NC24ads_A100_v4",
+            "Standard_NG8ads_V620_v1",
+        ] {
+            assert_eq!(size.to_lowercase().parse::<VmSize>().unwrap().as_str(), size);
+            assert_eq!(size.to_uppercase().parse::<VmSize>().unwrap().as_str(), size);
+        }
+    }
+}

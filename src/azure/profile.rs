@@ -1,0 +1,161 @@
+//! The operator's ways in to Azure. Credentials never come from a request.
+
+use std::path::PathBuf;
+
+use azure_core::cloud::CloudConfiguration;
+use secrecy::SecretString;
+use url::Url;
+use uuid::Uuid;
+
+use crate::input::{Fields, FromInput, Node, Read, choice};
+
+const MAX_SUBSCRIPTIONS: usize = 10_000;
+
+choice! {
+    Cloud { Public = "public", UsGovernment = "usGovernment", China = "china" }
+}
+
+impl Cloud {
+    pub fn endpoint(self) -> Url {
+        let endpoint = match self {
+            Self::Public => "https://management.azure.com",
+            Self::UsGovernment => "https://management.usgovcloudapi.net",
+            Self::China => "https://management.chinacloudapi.cn",
+        };
+        endpoint.parse().expect("the endpoints are valid URLs")
+    }
+
+    pub(super) fn scope(self) -> &'static str {
+        match self {
+            Self::Public => "https://management.azure.com/.default",
+            Self::UsGovernment => "https://management.core.usgovcloudapi.net/.default",
+            Self::China => "https://management.chinacloudapi.cn/.default",
+        }
+    }
+
+    pub(super) fn authority(self) -> CloudConfiguration {
+        match self {
+            Self::Public => CloudConfiguration::AzurePublic,
+            Self::UsGovernment => CloudConfiguration::AzureGovernment,
+            Self::China => CloudConfiguration::AzureChina,
+        }
+    }
+}
+
+choice! {
+    CredentialKind {
+        WorkloadIdentity = "workloadIdentity",
+        ManagedIdentity = "managedIdentity",
+        ClientSecret = "clientSecret",
+        AzureCli = "azureCli",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Credential {
+    /// What is not given comes from the variables that the workload identity webhook sets.
+    WorkloadIdentity {
+        tenant_id: Option<String>,
+        client_id: Option<String>,
+        token_file: Option<PathBuf>,
+    },
+    ManagedIdentity {
+        client_id: Option<String>,
+    },
+    ClientSecret {
+        tenant_id: String,
+        client_id: String,
+        secret: SecretString,
+    },
+    AzureCli {
+        tenant_id: Option<String>,
+    },
+}
+
+impl Credential {
+    /// Whether signing in uses this machine's own identity, which a simulator cannot stand in for.
+    pub fn uses_host(&self) -> bool {
+        matches!(self, Self::ManagedIdentity { .. } | Self::AzureCli { .. })
+    }
+
+    fn read(fields: &mut Fields) -> Read<Self> {
+        let kind = fields.required("credential").inspect_err(|_| {
+            for name in ["tenantId", "clientId", "clientSecret", "tokenFile"] {
+                fields.ignore(name);
+            }
+        });
+        match kind? {
+            CredentialKind::WorkloadIdentity => {
+                let (tenant_id, client_id) =
+                    (fields.optional("tenantId"), fields.optional("clientId"));
+                let token_file = fields.optional::<String>("tokenFile")?.map(PathBuf::from);
+                Ok(Self::WorkloadIdentity {
+                    tenant_id: tenant_id?,
+                    client_id: client_id?,
+                    token_file,
+                })
+            }
+            CredentialKind::ManagedIdentity => {
+                Ok(Self::ManagedIdentity { client_id: fields.optional("clientId")? })
+            }
+            CredentialKind::ClientSecret => {
+                let (tenant_id, client_id) =
+                    (fields.required("tenantId"), fields.required("clientId"));
+                let secret = fields.required::<String>("clientSecret")?.into();
+                Ok(Self::ClientSecret { tenant_id: tenant_id?, client_id: client_id?, secret })
+            }
+            CredentialKind::AzureCli => {
+                Ok(Self::AzureCli { tenant_id: fields.optional("tenantId")? })
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Subscriptions {
+    /// Those that no other profile names.
+    AllOthers,
+    Listed(Vec<Uuid>),
+}
+
+impl FromInput for Subscriptions {
+    fn from_input(node: &Node) -> Read<Self> {
+        if node.value() == "*" || *node.value() == serde_json::json!(["*"]) {
+            return Ok(Self::AllOthers);
+        }
+        node.list(MAX_SUBSCRIPTIONS, Uuid::from_input).map(Self::Listed)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Profile {
+    pub cloud: Cloud,
+    pub credential: Credential,
+    pub subscriptions: Subscriptions,
+}
+
+impl Profile {
+    pub fn shares_subscriptions_with(&self, other: &Self) -> bool {
+        match (&self.subscriptions, &other.subscriptions) {
+            (Subscriptions::Listed(own), Subscriptions::Listed(others)) => {
+                own.iter().any(|subscription| others.contains(subscription))
+            }
+            (own, others) => own == others,
+        }
+    }
+}
+
+impl FromInput for Profile {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let cloud = fields.optional("cloud");
+            let credential = Credential::read(fields);
+            let subscriptions = fields.required("subscriptions");
+            Ok(Self {
+                cloud: cloud?.unwrap_or(Cloud::Public),
+                credential: credential?,
+                subscriptions: subscriptions?,
+            })
+        })
+    }
+}

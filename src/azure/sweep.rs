@@ -1,0 +1,177 @@
+//! Follows many operations with few requests.
+//!
+//! Azure allows two status polls a second in a subscription and region. So one replica at a time
+//! lists the subscription's clusters, and wakes only the jobs whose cluster has come to rest.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use async_trait::async_trait;
+use reqwest::Method;
+use serde_json::Value;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use super::{AKS_API_VERSION, Azure, Call, Error, ResourceId, resource};
+
+const SHORTEST_ROUND: Duration = Duration::from_secs(4);
+/// What our share of the list limit sustains.
+const ROUND_PER_PAGE: Duration = Duration::from_millis(1250);
+const AFTER_A_FAILED_ROUND: Duration = Duration::from_secs(15);
+const LEASE: Duration = Duration::from_secs(8);
+const LONGEST_IDLE: Duration = Duration::from_secs(1);
+const TIDY_EVERY: Duration = Duration::from_secs(60);
+
+#[async_trait]
+pub trait Waker: Send + Sync {
+    async fn wake(&self, watchers: &[Uuid]) -> sqlx::Result<()>;
+}
+
+#[derive(Clone)]
+pub struct Sweeper {
+    pub azure: Arc<Azure>,
+    pub waker: Arc<dyn Waker>,
+}
+
+impl Sweeper {
+    pub async fn run(self, shutdown: CancellationToken) {
+        let mut rounds = JoinSet::new();
+        let mut tidy = tokio::time::interval(TIDY_EVERY);
+        loop {
+            let idle = self.start_due_rounds(&mut rounds).await.unwrap_or_else(|error| {
+                tracing::warn!(%error, "cannot look for due sweeps");
+                LONGEST_IDLE
+            });
+            tokio::select! {
+                () = shutdown.cancelled() => return,
+                () = tokio::time::sleep(idle) => {}
+                () = self.azure.watch_added.notified() => {}
+                Some(_) = rounds.join_next() => {}
+                _ = tidy.tick() => self.tidy().await,
+            }
+        }
+    }
+
+    /// Returns the time until the next round is due.
+    async fn start_due_rounds(&self, rounds: &mut JoinSet<()>) -> sqlx::Result<Duration> {
+        let due: Vec<(Uuid, i32)> = sqlx::query_as(
+            "INSERT INTO azure_sweeps AS sweep (subscription, due_at)
+             SELECT DISTINCT subscription, now() + $1 * interval '1s'
+             FROM azure_watches LEFT JOIN azure_sweeps USING (subscription)
+             WHERE due_at IS NULL OR due_at <= now() ORDER BY subscription
+             ON CONFLICT (subscription) DO UPDATE SET due_at = excluded.due_at WHERE sweep.due_at <= now()
+             RETURNING subscription, pages",
+        )
+        .bind(LEASE.as_secs_f64())
+        .fetch_all(&self.azure.pool)
+        .await?;
+        for (subscription, pages) in due {
+            rounds.spawn(self.clone().round(subscription, pages.unsigned_abs()));
+        }
+        let next: Option<f64> = sqlx::query_scalar(
+            "SELECT extract(epoch FROM min(due_at) - now())::float8 FROM azure_sweeps
+             WHERE subscription IN (SELECT subscription FROM azure_watches)",
+        )
+        .fetch_one(&self.azure.pool)
+        .await?;
+        Ok(next
+            .map_or(LONGEST_IDLE, |next| Duration::from_secs_f64(next.max(0.0)).min(LONGEST_IDLE)))
+    }
+
+    async fn round(self, subscription: Uuid, pages: u32) {
+        let mut round = Round { sweeper: &self, subscription, pages, started: Instant::now() };
+        let pace = self.azure.pace;
+        let pause = match round.look().await {
+            Ok(requests) => {
+                let period = SHORTEST_ROUND.max(ROUND_PER_PAGE * requests);
+                pace.real(period).saturating_sub(round.started.elapsed())
+            }
+            Err(error) => {
+                tracing::warn!(%subscription, %error, "a sweep failed; its jobs will ask Azure themselves");
+                pace.real(AFTER_A_FAILED_ROUND)
+            }
+        };
+        if let Err(error) = round.put_off(pause).await {
+            tracing::warn!(%subscription, %error, "cannot schedule the next sweep");
+        }
+    }
+
+    async fn tidy(&self) {
+        let tidied = tokio::try_join!(
+            self.azure.forget_abandoned_watches(),
+            self.azure.budget.forget_full_buckets()
+        );
+        if let Err(error) = tidied {
+            tracing::warn!(%error, "cannot tidy the watches and the budget");
+        }
+    }
+}
+
+struct Round<'a> {
+    sweeper: &'a Sweeper,
+    subscription: Uuid,
+    /// How long the list was when it was last read.
+    pages: u32,
+    started: Instant,
+}
+
+impl Round<'_> {
+    /// Takes the cheaper way, and returns how many requests it made.
+    async fn look(&mut self) -> Result<u32, Error> {
+        let watched = self.sweeper.azure.watched_in(self.subscription).await?;
+        self.started = Instant::now();
+        let count = u32::try_from(watched.len()).unwrap_or(u32::MAX);
+        if count < self.pages {
+            self.read_each(watched).await?;
+            return Ok(count);
+        }
+        self.pages = self.list(watched.into_iter().collect()).await?;
+        Ok(self.pages)
+    }
+
+    async fn read_each(&self, watched: Vec<String>) -> Result<(), Error> {
+        for id in watched.iter().filter_map(|key| key.parse::<ResourceId>().ok()) {
+            let call = Call::on(Method::GET, &id, AKS_API_VERSION);
+            self.report(&[(id.key(), self.sweeper.azure.patiently().find(&call).await?)]).await?;
+        }
+        Ok(())
+    }
+
+    async fn list(&self, mut unseen: HashSet<String>) -> Result<u32, Error> {
+        let first = Call::on_subscription(Method::GET, self.subscription, AKS_API_VERSION);
+        let mut next = Some(first.below("providers/Microsoft.ContainerService/managedClusters"));
+        let mut pages = 0;
+        while let Some(call) = next {
+            let clusters;
+            (clusters, next) = self.sweeper.azure.patiently().page(&call).await?;
+            pages += 1;
+            let watched = clusters.into_iter().filter_map(|cluster| {
+                Some((unseen.take(&resource::id(&cluster)?.key())?, Some(cluster)))
+            });
+            self.report(&watched.collect::<Vec<_>>()).await?;
+        }
+        self.report(&unseen.into_iter().map(|key| (key, None)).collect::<Vec<_>>()).await?;
+        Ok(pages)
+    }
+
+    async fn report(&self, seen: &[(String, Option<Value>)]) -> sqlx::Result<()> {
+        if !seen.is_empty() {
+            let watchers =
+                self.sweeper.azure.record_sightings(seen, self.started.elapsed()).await?;
+            self.sweeper.waker.wake(&watchers).await?;
+        }
+        self.put_off(LEASE).await
+    }
+
+    async fn put_off(&self, delay: Duration) -> sqlx::Result<()> {
+        sqlx::query("UPDATE azure_sweeps SET due_at = now() + $2 * interval '1s', pages = $3 WHERE subscription = $1")
+            .bind(self.subscription)
+            .bind(delay.as_secs_f64())
+            .bind(i64::from(self.pages))
+            .execute(&self.sweeper.azure.pool)
+            .await
+            .map(drop)
+    }
+}

@@ -1,0 +1,220 @@
+//! Brings one Azure resource to a wanted state, one move at a time, through crashes and lost replies.
+//!
+//! ```text
+//! Unsent ──look, record the intent, send──▶ Sent ──reply──▶ Accepted ──operation ends──▶ Finished
+//!    ▲                                       │ no reply: look                │
+//!    └──────────── absent for 90 s ──────────┘ it arrived ──▶ Accepted       │
+//!    └──────────────────── failed for a passing reason, three times at most ─┘
+//! ```
+//!
+//! A move may come earlier than the last one asked, and any move may be repeated.
+
+mod follow;
+mod send;
+mod state;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::Value;
+use uuid::Uuid;
+
+pub use self::state::WriteState;
+use self::state::{Pause, Phase, Trouble};
+use super::{Call, Error, Failure, Precondition, Remedy, ResourceId, Session};
+use crate::input::Timestamp;
+
+/// What a step wants of one resource.
+#[async_trait]
+pub trait Change: Send + Sync {
+    /// Reads the resource.
+    fn look(&self) -> Call;
+
+    /// The write, without its body.
+    fn write(&self) -> Call;
+
+    /// Decides from a fresh look. None means that the resource does not exist.
+    fn judge(&self, current: Option<&Value>) -> Verdict;
+
+    /// What the job says while Azure works.
+    fn activity(&self) -> String;
+
+    /// The cluster whose state shows this operation, so that the sweep can stand in for polls.
+    fn swept_cluster(&self) -> Option<&ResourceId> {
+        None
+    }
+
+    /// Whether `Done` in a sweep is proof enough. It is only for something new: on anything older,
+    /// it might be the state from before the write.
+    fn creates(&self) -> bool {
+        false
+    }
+
+    fn abort(&self) -> Option<Call> {
+        None
+    }
+
+    /// Runs just before the write, and may call it off with a reason.
+    async fn prepare(&self) -> Result<Option<String>, Error> {
+        Ok(None)
+    }
+
+    /// Told of the resource whenever Azure shows it.
+    async fn saw(&self, _resource: &Value) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+pub enum Verdict {
+    Done,
+    /// The change is not needed, or not ours to make.
+    Leave(String),
+    /// Azure is making this change.
+    Underway,
+    /// Something else must end first.
+    Blocked(String),
+    Write(Option<Value>, Precondition),
+    Refuse(Failure),
+}
+
+/// The job on whose behalf a change is made.
+#[async_trait]
+pub trait Journal: Send + Sync {
+    fn job_id(&self) -> Uuid;
+
+    /// By the database's clock.
+    fn now(&self) -> Timestamp;
+
+    fn deadline(&self) -> Timestamp;
+
+    fn canceled(&self) -> bool;
+
+    /// Stores `state` durably. False forbids the write: the lease is lost, or the job is canceled.
+    async fn clear_for_write(&self, state: &WriteState) -> sqlx::Result<bool>;
+
+    /// Whether this worker still holds the job.
+    async fn holds_lease(&self) -> sqlx::Result<bool>;
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Progress {
+    Done,
+    Skipped(String),
+    Wait {
+        delay: Duration,
+        reason: String,
+    },
+    Failed(Failure),
+    /// The job was canceled, and nothing of this change is in flight.
+    Stopped,
+}
+
+/// Makes one move. The caller stores `state` afterwards.
+pub async fn advance(
+    azure: Session<'_>,
+    change: &dyn Change,
+    journal: &dyn Journal,
+    state: &mut WriteState,
+) -> Progress {
+    let mut write = Write { azure, change, journal, state };
+    let progress = match write.make_move().await {
+        Ok(progress) => progress,
+        Err(error) => write.cope_with(&error),
+    };
+    if !matches!(progress, Progress::Wait { .. }) {
+        if let Err(error) = write.unwatch().await {
+            tracing::warn!(%error, "cannot end a watch; it will lapse");
+        }
+        *write.state = WriteState::default();
+    }
+    progress
+}
+
+struct Write<'a> {
+    azure: Session<'a>,
+    change: &'a dyn Change,
+    journal: &'a dyn Journal,
+    state: &'a mut WriteState,
+}
+
+impl Write<'_> {
+    async fn make_move(&mut self) -> Result<Progress, Error> {
+        if self.journal.canceled() && !self.state.phase.in_flight() {
+            return Ok(Progress::Stopped);
+        }
+        let now = self.journal.now();
+        if let Some(Pause { until, reason }) =
+            self.state.pause.clone().filter(|pause| now < pause.until)
+        {
+            return Ok(Progress::Wait { delay: until.since(now), reason });
+        }
+        let progress = match self.state.phase.clone() {
+            Phase::Unsent => self.send().await,
+            Phase::Registering { asked } => self.register_provider(asked).await,
+            Phase::Sent { at, was_broken } => self.settle_doubt(at, was_broken).await,
+            Phase::Accepted(accepted) => self.follow(accepted).await,
+            Phase::Finished { at } => self.read_result(at).await,
+        }?;
+        self.state.trouble = None;
+        Ok(progress)
+    }
+
+    fn cope_with(&mut self, error: &Error) -> Progress {
+        if let Error::Budget { wait, .. } = error {
+            return Progress::Wait { delay: *wait, reason: error.waiting_for() };
+        }
+        let now = self.journal.now();
+        let same_trouble = self.state.trouble.take().filter(|trouble| trouble.code == error.code());
+        let trouble = same_trouble.unwrap_or(Trouble { code: error.code().into(), since: now });
+        let lasted = now.since(trouble.since);
+        self.state.trouble = Some(trouble);
+        tracing::warn!(%error, "an Azure call failed");
+
+        match error.remedy() {
+            // While a write may be running, a failed read is no reason to walk away from it.
+            _ if self.state.phase.in_flight() => {}
+            Remedy::Retry => {}
+            Remedy::RetryFor(patience) if lasted < self.real(patience) => {}
+            Remedy::RegisterProvider => self.state.phase = Phase::Registering { asked: false },
+            _ => return Progress::Failed(error.into()),
+        }
+        self.pause(self.azure.retry_delay(error, lasted), error.waiting_for())
+    }
+
+    /// A wait that an early move does not cut short.
+    fn pause(&mut self, delay: Duration, reason: String) -> Progress {
+        self.state.pause =
+            Some(Pause { until: self.journal.now() + delay, reason: reason.clone() });
+        Progress::Wait { delay, reason }
+    }
+
+    fn wait(&self, azure_time: Duration, reason: impl Into<String>) -> Progress {
+        Progress::Wait { delay: self.real(azure_time), reason: reason.into() }
+    }
+
+    fn real(&self, azure_time: Duration) -> Duration {
+        self.azure.pace().real(azure_time)
+    }
+
+    fn has_passed(&self, azure_time: Duration, since: Timestamp) -> bool {
+        self.journal.now().since(since) >= self.real(azure_time)
+    }
+
+    async fn look(&self) -> Result<Option<Value>, Error> {
+        self.note(self.azure.find(&self.change.look()).await?).await
+    }
+
+    async fn note(&self, resource: Option<Value>) -> Result<Option<Value>, Error> {
+        if let Some(resource) = &resource {
+            self.change.saw(resource).await?;
+        }
+        Ok(resource)
+    }
+
+    async fn unwatch(&self) -> sqlx::Result<()> {
+        match self.change.swept_cluster() {
+            Some(cluster) => self.azure.azure.unwatch(cluster).await,
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Getting a write to Azure exactly once.
+
+use std::time::Duration;
+
+use reqwest::{Method, StatusCode};
+use serde_json::Value;
+
+use super::state::{Accepted, Phase};
+use super::{Progress, Verdict, Write};
+use crate::azure::client::{Permit, found};
+use crate::azure::resource::State;
+use crate::azure::{Call, Error, Operation, Reply};
+use crate::input::Timestamp;
+
+/// A write whose reply was lost can still land this much later.
+const LATE_ARRIVAL: Duration = Duration::from_secs(90);
+const LOOK_AGAIN: Duration = Duration::from_secs(15);
+const PROVIDERS_API_VERSION: &str = "2021-04-01";
+
+fn is_broken(resource: Option<&Value>) -> bool {
+    resource.is_some_and(|resource| State::of(resource) == State::Broken)
+}
+
+impl Write<'_> {
+    pub(super) async fn send(&mut self) -> Result<Progress, Error> {
+        let time_left = self.journal.deadline().since(self.journal.now());
+        if time_left < self.real(LATE_ARRIVAL) {
+            // The job would end without knowing whether the write had arrived.
+            let reason = self.state.pause.take().map(|pause| pause.reason);
+            return Ok(Progress::Wait {
+                delay: time_left,
+                reason: reason.unwrap_or("Its deadline".into()),
+            });
+        }
+        let (look, write) = (self.change.look(), self.change.write());
+        let [to_write, to_look] = self.azure.admit([&write, &look]).await?;
+        let current = self.note(found(to_look.send(&look).await)?).await?;
+
+        let progress = match self.change.judge(current.as_ref()) {
+            Verdict::Write(body, precondition) => match self.change.prepare().await? {
+                None => {
+                    let write = write.with_body(body, precondition);
+                    return self.send_once(to_write, &write, is_broken(current.as_ref())).await;
+                }
+                Some(reason) => Progress::Skipped(reason),
+            },
+            Verdict::Done => Progress::Done,
+            Verdict::Leave(reason) => Progress::Skipped(reason),
+            Verdict::Refuse(failure) => Progress::Failed(failure),
+            Verdict::Blocked(reason) => self.wait(LOOK_AGAIN, reason),
+            Verdict::Underway => self.begin_following(None, None).await?,
+        };
+        to_write.refund().await?;
+        Ok(progress)
+    }
+
+    async fn send_once(
+        &mut self,
+        permit: Permit<'_>,
+        write: &Call,
+        was_broken: bool,
+    ) -> Result<Progress, Error> {
+        // What the sweep saw before this write says nothing about it.
+        self.unwatch().await?;
+        self.state.phase = Phase::Sent { at: self.journal.now(), was_broken };
+        if !self.journal.clear_for_write(self.state).await? {
+            self.state.phase = Phase::Unsent;
+            return Ok(Progress::Stopped);
+        }
+        match permit.send(write).await {
+            Ok(reply) => self.take_reply(write, reply).await,
+            Err(error) if error.leaves_doubt() => Err(error),
+            Err(error) if write.method == Method::DELETE && error.status() == Some(404) => {
+                Ok(Progress::Done)
+            }
+            Err(error) => {
+                self.state.phase = Phase::Unsent;
+                Err(error)
+            }
+        }
+    }
+
+    async fn take_reply(&mut self, write: &Call, reply: Reply) -> Result<Progress, Error> {
+        let operation = Operation::started_by(write, &reply);
+        let finished = operation.is_none()
+            && reply.header("azure-asyncoperation").is_none()
+            && reply.status != StatusCode::ACCEPTED
+            && State::of(&reply.body) == State::Succeeded;
+        let progress = if finished {
+            Progress::Done
+        } else {
+            self.begin_following(operation, reply.retry_after()).await?
+        };
+        if write.method == Method::PUT && reply.body.is_object() {
+            self.change.saw(&reply.body).await?;
+        }
+        Ok(progress)
+    }
+
+    async fn begin_following(
+        &mut self,
+        operation: Option<Operation>,
+        retry_after: Option<Duration>,
+    ) -> Result<Progress, Error> {
+        self.state.phase = Phase::Accepted(Accepted::new(self.journal.now(), operation));
+        if let Some(cluster) = self.change.swept_cluster() {
+            self.azure.azure.watch(cluster, self.journal.job_id()).await?;
+        }
+        Ok(self.wait_for_operation(retry_after, Duration::ZERO))
+    }
+
+    /// Learns from the resource whether a write with no stored reply arrived.
+    pub(super) async fn settle_doubt(
+        &mut self,
+        sent_at: Timestamp,
+        was_broken: bool,
+    ) -> Result<Progress, Error> {
+        // Judged before the look, so that the look itself comes after the last possible arrival.
+        let long_enough = self.has_passed(LATE_ARRIVAL, sent_at);
+        let current = self.look().await?;
+        let broke_since = !was_broken && is_broken(current.as_ref());
+        Ok(match self.change.judge(current.as_ref()) {
+            Verdict::Done => Progress::Done,
+            Verdict::Leave(reason) => Progress::Skipped(reason),
+            Verdict::Refuse(failure) => Progress::Failed(failure),
+            Verdict::Underway => self.begin_following(None, None).await?,
+            Verdict::Write(..) if broke_since => self.begin_following(None, None).await?,
+            Verdict::Write(..) | Verdict::Blocked(_) if long_enough => {
+                self.state.phase = Phase::Unsent;
+                self.wait(Duration::ZERO, "A second try of a request that never reached Azure")
+            }
+            Verdict::Write(..) | Verdict::Blocked(_) => self.wait(
+                LOOK_AGAIN,
+                "Azure to show whether a request arrived, since its reply was lost",
+            ),
+        })
+    }
+
+    pub(super) async fn register_provider(&mut self, asked: bool) -> Result<Progress, Error> {
+        let write = self.change.write();
+        let namespace = write.namespace().unwrap_or("Microsoft.Resources");
+        let provider = |method| {
+            Call::on_subscription(method, write.subscription, PROVIDERS_API_VERSION)
+                .below(&format!("providers/{namespace}"))
+        };
+        let call =
+            if asked { provider(Method::GET) } else { provider(Method::POST).below("register") };
+        let reply = self.azure.fetch(&call).await?;
+        let registered = reply.body["registrationState"] == "Registered";
+        self.state.phase =
+            if registered { Phase::Unsent } else { Phase::Registering { asked: true } };
+        Ok(self.wait(LOOK_AGAIN, format!("Azure is registering {namespace} in the subscription")))
+    }
+}

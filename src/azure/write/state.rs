@@ -1,0 +1,78 @@
+//! What a write remembers between moves. This is a stored format: later releases must read it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::azure::Operation;
+use crate::input::Timestamp;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct WriteState {
+    pub(super) phase: Phase,
+    /// Operations that failed for a passing reason.
+    pub(super) failed_attempts: u32,
+    pub(super) pause: Option<Pause>,
+    pub(super) trouble: Option<Trouble>,
+}
+
+impl WriteState {
+    /// Whether Azure may be acting on the write.
+    pub fn in_flight(&self) -> bool {
+        self.phase.in_flight()
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(tag = "name", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(super) enum Phase {
+    #[default]
+    Unsent,
+    Registering {
+        asked: bool,
+    },
+    /// The write may or may not have arrived.
+    Sent {
+        at: Timestamp,
+        was_broken: bool,
+    },
+    Accepted(Accepted),
+    /// The operation succeeded, and the resource is still to be read.
+    Finished {
+        at: Timestamp,
+    },
+}
+
+impl Phase {
+    pub fn in_flight(&self) -> bool {
+        !matches!(self, Self::Unsent | Self::Registering { .. })
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Accepted {
+    pub at: Timestamp,
+    /// None when the reply was lost or named none, or Azure has forgotten it.
+    pub operation: Option<Operation>,
+    pub asked_at: Timestamp,
+    pub abort_tried: bool,
+}
+
+impl Accepted {
+    pub fn new(at: Timestamp, operation: Option<Operation>) -> Self {
+        Self { at, operation, asked_at: at, abort_tried: false }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Pause {
+    pub until: Timestamp,
+    pub reason: String,
+}
+
+/// The same error, again and again.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Trouble {
+    pub code: String,
+    pub since: Timestamp,
+}

@@ -1,0 +1,138 @@
+//! `fleetyard dev`: the real service, on a Postgres and a simulator of its own.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::Write;
+use std::net::SocketAddr;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, ensure};
+use axum::Router;
+use clap::Args;
+use serde_json::json;
+use url::Url;
+
+use super::config::Config;
+use super::service::{Service, listen};
+use super::{logging, simulate};
+use crate::access::{Caller, KeyRequest, Keys, Role, Teams};
+use crate::azure::{Pace, Simulated};
+use crate::db::LocalPostgres;
+use crate::simulator::{self, Simulator};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The address to listen on; loopback only
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: SocketAddr,
+    /// Where the database and the simulator keep their state
+    #[arg(long, value_name = "DIR", default_value = ".fleetyard")]
+    data_dir: PathBuf,
+    /// Run Azure's time this many times faster
+    #[arg(long, value_name = "N", default_value = simulate::DEFAULT_SPEED)]
+    speed: Pace,
+    /// Use a simulator elsewhere on loopback, started with the same speed
+    #[arg(long, value_name = "URL")]
+    azure_url: Option<Url>,
+    /// Use this Postgres. Processes that share both URLs are replicas
+    #[arg(long, value_name = "URL")]
+    database_url: Option<String>,
+    /// Require API keys, and write an admin's to DIR/admin-key
+    #[arg(long)]
+    require_auth: bool,
+}
+
+pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let Arguments { listen: address, data_dir, speed, azure_url, database_url, require_auth } =
+        arguments;
+    ensure!(
+        address.ip().is_loopback(),
+        "dev listens on loopback only; to serve a network, use `fleetyard serve`"
+    );
+    if let Some(url) = &azure_url {
+        Simulated::new(url.clone(), speed).map_err(|error| anyhow!("--azure-url: {error}"))?;
+    }
+    let keeps_state = azure_url.is_none() || database_url.is_none();
+    let _lock = keeps_state.then(|| lock(&data_dir)).transpose()?;
+
+    let (azure_url, control_routes) = match azure_url {
+        Some(url) => (url.to_string(), Router::new()),
+        None => {
+            let simulator =
+                Simulator::open(speed.speed(), Some(&data_dir.join("simulator.jsonl")))?;
+            let listener = listen(SocketAddr::new(address.ip(), 0)).await?;
+            let url = format!("http://{}", listener.local_addr()?);
+            let control_routes = simulator.control_routes();
+            tokio::spawn(simulator.serve(listener));
+            (url, control_routes)
+        }
+    };
+    let (database_url, _postgres) = match database_url {
+        Some(url) => (url, None),
+        None => {
+            let postgres = LocalPostgres::start(&data_dir.join("postgres")).await?;
+            (postgres.url("postgres"), Some(postgres))
+        }
+    };
+
+    let config = Config::read(&json!({
+        "listen": address,
+        "database": {"url": database_url},
+        "log": {"format": "text", "level": std::env::var("FLEETYARD_LOG_LEVEL").ok()},
+        "azure": {
+            "simulator": {"url": azure_url, "speed": speed.speed()},
+            "profiles": {"simulator": {
+                "credential": "clientSecret",
+                "tenantId": simulator::TENANT,
+                "clientId": "fleetyard",
+                "clientSecret": simulator::CLIENT_SECRET,
+                "subscriptions": "*",
+            }},
+        },
+    }))?;
+    logging::start(&config.log)?;
+    let service = Service::start(config).await?;
+    let url = format!("http://{}", service.address()?);
+    if require_auth {
+        ensure_admin_key(&service.keys(), &data_dir).await?;
+    }
+    println!("Fleetyard is at {url}, with its API's docs at {url}/docs");
+    println!("Azure is simulated at {azure_url}, {} times faster than life", speed.speed());
+    if require_auth {
+        println!("The admin's key is in {}", data_dir.join("admin-key").display());
+    }
+    service.run(require_auth, control_routes).await
+}
+
+fn lock(data_dir: &Path) -> anyhow::Result<File> {
+    let file = fs::create_dir_all(data_dir).and_then(|()| File::create(data_dir.join("lock")));
+    let file = file.with_context(|| format!("cannot write to {}", data_dir.display()))?;
+    let in_use = |_| {
+        anyhow!(
+            "another `fleetyard dev` is using {}; pass a different --data-dir",
+            data_dir.display()
+        )
+    };
+    file.try_lock().map_err(in_use)?;
+    Ok(file)
+}
+
+/// Keeps the key from an earlier run while it still works.
+async fn ensure_admin_key(keys: &Keys, data_dir: &Path) -> anyhow::Result<()> {
+    let path = data_dir.join("admin-key");
+    let earlier = fs::read_to_string(&path).unwrap_or_default();
+    if keys.authenticate(earlier.trim()).await?.is_some() {
+        return Ok(());
+    }
+    let request = KeyRequest {
+        name: "admin".into(),
+        role: Role::Admin,
+        teams: Teams::all(),
+        expires_at: None,
+    };
+    let issued = keys.issue(&Caller::local("dev"), &request).await?;
+    fs::create_dir_all(data_dir)?;
+    let mut file =
+        OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(&path)?;
+    Ok(file.write_all(issued.key.as_bytes())?)
+}

@@ -1,0 +1,103 @@
+//! Every setting is also an environment variable: `database.maxConnections` is
+//! `FLEETYARD_DATABASE_MAX_CONNECTIONS`.
+
+use std::ffi::OsString;
+
+use anyhow::{anyhow, bail};
+use serde_json::{Value, json};
+
+const PREFIX: &str = "FLEETYARD_";
+const PROFILES: &str = "AZURE_PROFILES_";
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Text,
+    Number,
+    List,
+}
+
+const SETTINGS: [(&str, Kind); 10] = [
+    ("listen", Kind::Text),
+    ("publicUrl", Kind::Text),
+    ("database.url", Kind::Text),
+    ("database.maxConnections", Kind::Number),
+    ("jobs.concurrency", Kind::Number),
+    ("jobs.deadline", Kind::Text),
+    ("log.format", Kind::Text),
+    ("log.level", Kind::Text),
+    ("azure.simulator.url", Kind::Text),
+    ("azure.simulator.speed", Kind::Number),
+];
+
+const PROFILE_SETTINGS: [(&str, Kind); 7] = [
+    ("credential", Kind::Text),
+    ("cloud", Kind::Text),
+    ("tenantId", Kind::Text),
+    ("clientId", Kind::Text),
+    ("clientSecret", Kind::Text),
+    ("tokenFile", Kind::Text),
+    ("subscriptions", Kind::List),
+];
+
+/// Lays the variables over the file's settings. Others that start with `FLEETYARD_` are left alone:
+/// Kubernetes sets several for a service of that name.
+pub fn apply(
+    document: &mut Value,
+    variables: impl Iterator<Item = (OsString, OsString)>,
+) -> anyhow::Result<()> {
+    for (variable, text) in variables {
+        let Some(name) = variable.to_str().and_then(|variable| variable.strip_prefix(PREFIX))
+        else {
+            continue;
+        };
+        let Some((path, kind)) = setting_for(name, document)? else { continue };
+        let text = text.to_str().ok_or_else(|| anyhow!("{PREFIX}{name} is not UTF-8"))?.trim();
+        let value = match kind {
+            _ if text.is_empty() => continue,
+            Kind::Text => json!(text),
+            Kind::Number => text.parse().unwrap_or_else(|_| json!(text)),
+            Kind::List => {
+                text.split([',', ' ', '\n']).filter(|item| !item.trim().is_empty()).collect()
+            }
+        };
+        let patch = path.iter().rev().fold(value, |value, key| json!({key: value}));
+        json_patch::merge(document, &patch);
+    }
+    Ok(())
+}
+
+fn setting_for(name: &str, document: &Value) -> anyhow::Result<Option<(Vec<String>, Kind)>> {
+    let Some(rest) = name.strip_prefix(PROFILES) else {
+        let setting = SETTINGS.iter().find(|(path, _)| shouted(path) == name);
+        return Ok(setting.map(|(path, kind)| (path.split('.').map(String::from).collect(), *kind)));
+    };
+    for (setting, kind) in PROFILE_SETTINGS {
+        if let Some(profile) = rest.strip_suffix(&format!("_{}", shouted(setting))) {
+            let mut in_file = document["azure"]["profiles"]
+                .as_object()
+                .into_iter()
+                .flat_map(|profiles| profiles.keys());
+            let known =
+                in_file.find(|key| key.replace(['-', '.'], "_").eq_ignore_ascii_case(profile));
+            let profile =
+                known.cloned().unwrap_or_else(|| profile.to_lowercase().replace('_', "-"));
+            return Ok(Some((
+                vec!["azure".into(), "profiles".into(), profile, setting.into()],
+                kind,
+            )));
+        }
+    }
+    let endings = PROFILE_SETTINGS.map(|(setting, _)| shouted(setting)).join(", ");
+    bail!("{PREFIX}{name} is no setting; a profile's variables end in one of {endings}")
+}
+
+fn shouted(path: &str) -> String {
+    let mut name = String::new();
+    for letter in path.chars() {
+        if letter.is_ascii_uppercase() || letter == '.' {
+            name.push('_');
+        }
+        name.extend(Some(letter.to_ascii_uppercase()).filter(|_| letter != '.'));
+    }
+    name
+}

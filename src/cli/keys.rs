@@ -1,0 +1,43 @@
+use anyhow::anyhow;
+use clap::Subcommand;
+use secrecy::ExposeSecret;
+use serde_json::json;
+
+use super::ConfigFile;
+use super::config::Config;
+use crate::access::{Caller, KeyRequest, Keys};
+use crate::db;
+use crate::input::{self, FromInput};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make an API key and print it, this once. Admins can make further ones with POST /api-keys
+    Create {
+        /// Who or what will hold the key
+        #[arg(long, default_value = "admin")]
+        name: String,
+        /// viewer, operator or admin
+        #[arg(long, default_value = "admin")]
+        role: String,
+        /// A viewer's or operator's teams, or '*' for all
+        #[arg(long, value_delimiter = ',', alias = "team")]
+        teams: Vec<String>,
+        /// When it stops working, such as 2027-01-31T00:00:00Z
+        #[arg(long, value_name = "TIME")]
+        expires_at: Option<String>,
+        #[command(flatten)]
+        file: ConfigFile,
+    },
+}
+
+pub async fn run(command: Command) -> anyhow::Result<()> {
+    let Command::Create { name, role, teams, expires_at, file } = command;
+    let document = json!({"name": name, "role": role, "teams": teams, "expiresAt": expires_at});
+    let request = input::read(&document, KeyRequest::from_input).map_err(|faults| {
+        anyhow!(faults.to_string().replace("#/expiresAt", "--expires-at").replace("#/", "--"))
+    })?;
+    let config = Config::load(file.config.as_deref())?;
+    let keys = Keys(db::open(config.database.url.expose_secret(), 1).await?);
+    println!("{}", keys.issue(&Caller::local("command line"), &request).await?.key);
+    Ok(())
+}

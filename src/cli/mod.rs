@@ -1,0 +1,66 @@
+//! The commands, their configuration, and the wiring of everything else.
+
+mod config;
+mod dev;
+mod environment;
+mod keys;
+mod logging;
+mod service;
+mod simulate;
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use self::config::Config;
+use self::service::Service;
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run everything locally: the service, its own Postgres, and a simulated Azure
+    Dev(dev::Arguments),
+    /// Run the service in production. Start more replicas to scale out
+    Serve(ConfigFile),
+    /// Run the Azure simulator alone
+    Simulate(simulate::Arguments),
+    /// Manage API keys directly in the database
+    #[command(subcommand)]
+    Keys(keys::Command),
+    /// Print the OpenAPI document
+    Openapi,
+}
+
+#[derive(Args)]
+struct ConfigFile {
+    /// A YAML or JSON file of settings. Environment variables override it, and can replace it
+    #[arg(long, value_name = "FILE", env = "FLEETYARD_CONFIG")]
+    config: Option<PathBuf>,
+}
+
+pub async fn run() -> anyhow::Result<()> {
+    match Cli::parse().command {
+        Command::Dev(arguments) => dev::run(arguments).await,
+        Command::Serve(file) => {
+            let config = Config::load(file.config.as_deref())?;
+            anyhow::ensure!(
+                !config.profiles.is_empty(),
+                "azure.profiles is empty: Fleetyard needs a way in to Azure"
+            );
+            logging::start(&config.log)?;
+            Service::start(config).await?.run(true, axum::Router::new()).await
+        }
+        Command::Simulate(arguments) => simulate::run(arguments).await,
+        Command::Keys(command) => keys::run(command).await,
+        Command::Openapi => {
+            println!("{}", crate::api::document().to_pretty_json()?);
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! One replica: the API, a worker and a sweeper, from start to graceful shutdown.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use axum::Router;
+use axum::serve::ListenerExt;
+use secrecy::ExposeSecret;
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::config::Config;
+use crate::access::Keys;
+use crate::api::{self, App};
+use crate::azure::{Azure, Sweeper};
+use crate::clusters::Clusters;
+use crate::db;
+use crate::jobs::{Changes, Queue, Worker};
+
+/// Within Kubernetes' default grace of 30 s. What is cut off then resumes as after a crash.
+const DRAIN_TIME: Duration = Duration::from_secs(25);
+
+pub struct Service {
+    config: Config,
+    listener: TcpListener,
+    clusters: Clusters,
+}
+
+pub async fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))
+}
+
+/// Cancelled by Ctrl-C or SIGTERM.
+pub fn shutdown_signal() -> std::io::Result<CancellationToken> {
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let shutdown = CancellationToken::new();
+    let trigger = shutdown.clone();
+    tokio::spawn(async move {
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+        trigger.cancel();
+    });
+    Ok(shutdown)
+}
+
+impl Service {
+    pub async fn start(config: Config) -> anyhow::Result<Self> {
+        let pool =
+            db::open(config.database.url.expose_secret(), config.database.max_connections).await?;
+        let clusters = Clusters {
+            azure: Azure::new(pool.clone(), config.profiles.clone(), config.simulator.clone())?,
+            queue: Queue::new(pool.clone(), config.jobs.deadline),
+            installation: db::installation_id(&pool).await?,
+            pool,
+        };
+        Ok(Self { listener: listen(config.listen).await?, config, clusters })
+    }
+
+    pub fn address(&self) -> std::io::Result<SocketAddr> {
+        self.listener.local_addr()
+    }
+
+    pub fn keys(&self) -> Keys {
+        Keys(self.clusters.pool.clone())
+    }
+
+    pub async fn run(self, require_auth: bool, extra_routes: Router) -> anyhow::Result<()> {
+        let (shutdown, keys, changes) = (shutdown_signal()?, self.keys(), Changes::default());
+        tracing::info!(address = %self.address()?, version = env!("CARGO_PKG_VERSION"), "listening");
+        let Self { config, listener, clusters } = self;
+
+        let _listening =
+            AbortOnDropHandle::new(tokio::spawn(changes.clone().listen(clusters.pool.clone())));
+        let sweeper =
+            Sweeper { azure: clusters.azure.clone(), waker: Arc::new(clusters.queue.clone()) };
+        let worker = Worker {
+            queue: clusters.queue.clone(),
+            handler: Arc::new(clusters.clone()),
+            concurrency: config.jobs.concurrency as usize,
+        };
+        let app = App {
+            clusters,
+            keys,
+            changes,
+            require_auth,
+            public_url: config.public_url,
+            shutdown: shutdown.clone(),
+        };
+        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let server = axum::serve(listener, api::router(app).merge(extra_routes))
+            .with_graceful_shutdown(shutdown.clone().cancelled_owned());
+
+        // A panic in any of the three ends the process, rather than leaving a replica that only looks alive.
+        let running = async {
+            tokio::join!(
+                server.into_future(),
+                worker.run(shutdown.clone()),
+                sweeper.run(shutdown.clone())
+            )
+            .0
+        };
+        let out_of_time = async {
+            shutdown.cancelled().await;
+            tracing::info!("shutting down");
+            tokio::time::sleep(DRAIN_TIME).await;
+            tracing::warn!(
+                "stopping with work in hand; another replica, or the next start, takes it over"
+            );
+        };
+        tokio::select! {
+            result = running => result?,
+            () = out_of_time => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,31 @@
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::service::{listen, shutdown_signal};
+use crate::azure::Pace;
+use crate::simulator::Simulator;
+
+/// The slowest recorded create then takes 23 seconds, and a typical one five.
+pub const DEFAULT_SPEED: &str = "60";
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The address to listen on
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8090")]
+    listen: SocketAddr,
+    /// Run Azure's time this many times faster. Give Fleetyard the same number
+    #[arg(long, value_name = "N", default_value = DEFAULT_SPEED)]
+    speed: Pace,
+    /// Keep resources in this file, so that they outlast a restart
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+}
+
+pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let simulator = Simulator::open(arguments.speed.speed(), arguments.state.as_deref())?;
+    let (listener, shutdown) = (listen(arguments.listen).await?, shutdown_signal()?);
+    println!("The Azure simulator is at http://{}", listener.local_addr()?);
+    Ok(shutdown.run_until_cancelled(simulator.serve(listener)).await.unwrap_or(Ok(()))?)
+}

@@ -1,0 +1,142 @@
+//! The one way in for a change: authorise, validate, then store the spec, the job, the idempotency
+//! record and the audit entry in one transaction. Accepting makes no call to Azure.
+//!
+//! A dry run takes the same path, and rolls the transaction back.
+
+mod admit;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use self::admit::{Admission, Admitted};
+use super::order::StoredOrder;
+use super::read::visible_job;
+use super::record::etag;
+use super::{Clusters, Error};
+use crate::access::Caller;
+use crate::events::{AuditEntry, audit};
+use crate::input::{Name, Preconditions};
+use crate::jobs::idempotency::{Earlier, Key};
+use crate::jobs::{Job, NewJob, Preview, Queue};
+
+/// Its JSON form is what an idempotency key is bound to, so that form must stay as it is.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Request {
+    Create { document: Value },
+    Patch { name: Name, patch: Value },
+    Delete { name: Name, orphan: bool },
+    Retry { job: Uuid },
+}
+
+/// What any write may come with.
+#[derive(Debug, Default)]
+pub struct Terms {
+    pub dry_run: bool,
+    pub idempotency_key: Option<String>,
+    pub preconditions: Preconditions,
+}
+
+pub enum Outcome {
+    /// `etag` is the cluster's, as of this request.
+    Accepted {
+        job: Box<Job>,
+        etag: String,
+    },
+    Planned(Preview),
+}
+
+impl Clusters {
+    pub async fn submit(
+        &self,
+        caller: &Caller,
+        request: Request,
+        terms: Terms,
+    ) -> Result<Outcome, Error> {
+        let mut transaction = self.pool.begin().await?;
+        let key = terms.idempotency_key.filter(|_| !terms.dry_run);
+        let key = key.map(|key| Key::new(caller.scope(), key, json!(request)));
+        if let Some(key) = &key {
+            match key.lock(&mut transaction).await? {
+                Earlier::Nothing => {}
+                Earlier::SameRequest(job) => return accepted(&mut transaction, caller, job).await,
+                Earlier::OtherRequest => return Err(Error::IdempotencyKeyReused),
+            }
+        }
+
+        let preconditions = &terms.preconditions;
+        let admission =
+            Admission { transaction: &mut transaction, azure: &self.azure, caller, preconditions };
+        let admitted = admission.admit(&request).await?;
+        if terms.dry_run {
+            transaction.rollback().await?;
+            let plan =
+                self.plan_for(self.azure.patiently(), &admitted.record, &admitted.order).await?;
+            return Ok(Outcome::Planned(plan.preview()));
+        }
+
+        let job = match admitted.joins {
+            Some(job) => job,
+            None => enqueue(&mut transaction, caller, &admitted).await?,
+        };
+        if let Some(key) = &key {
+            key.record(&mut transaction, job).await?;
+        }
+        audit(&mut *transaction, &caller.actor, audit_entry(&request, &admitted, job)).await?;
+        let job = visible_job(&mut *transaction, caller, job).await?;
+        transaction.commit().await?;
+        self.queue.nudge();
+        tracing::info!(job_id = %job.id, kind = job.kind, cluster = job.subject, "request accepted");
+        Ok(Outcome::Accepted { job: job.into(), etag: admitted.record.etag() })
+    }
+}
+
+async fn enqueue(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    admitted: &Admitted,
+) -> sqlx::Result<Uuid> {
+    let Admitted { record, order, .. } = admitted;
+    if !admitted.cancels.is_empty() {
+        Queue::request_cancel(transaction, &admitted.cancels).await?;
+    }
+    let job = NewJob {
+        queue: record.id,
+        kind: order.task.kind(),
+        subject: &record.spec.name,
+        team: &record.spec.team,
+        input: json!(order),
+        retry_of: admitted.retry_of,
+        actor: &caller.actor,
+    };
+    Queue::enqueue(transaction, job).await
+}
+
+/// The answer that an earlier request got, with its job as it stands now.
+async fn accepted(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    job: Uuid,
+) -> Result<Outcome, Error> {
+    let job = visible_job(&mut *transaction, caller, job).await?;
+    let order = StoredOrder::of_job(transaction, job.id).await?;
+    Ok(Outcome::Accepted { etag: etag(job.queue, order.generation), job: job.into() })
+}
+
+fn audit_entry<'a>(request: &Request, admitted: &'a Admitted, job: Uuid) -> AuditEntry<'a> {
+    let Admitted { record, order, .. } = admitted;
+    let (action, detail) = match request {
+        Request::Create { .. } => ("cluster.create", json!({"spec": order.spec})),
+        Request::Patch { .. } => {
+            ("cluster.update", json!({"spec": order.spec, "paths": order.paths}))
+        }
+        Request::Delete { orphan, .. } => {
+            ("cluster.delete", json!({"orphan": orphan, "canceled": admitted.cancels}))
+        }
+        Request::Retry { job } => ("job.retry", json!({"retryOf": job})),
+    };
+    let cluster = Some((record.id, record.spec.name.as_str()));
+    AuditEntry { action, team: Some(&record.spec.team), cluster, job: Some(job), detail }
+}

@@ -1,0 +1,42 @@
+use serde_json::json;
+use uuid::Uuid;
+
+use super::read::visible_job;
+use super::{Clusters, Error};
+use crate::access::Caller;
+use crate::events::{AuditEntry, audit};
+use crate::input::Preconditions;
+use crate::jobs::{Job, JobStatus, Queue};
+
+impl Clusters {
+    /// Asking twice is the same as asking once.
+    pub async fn cancel(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        preconditions: &Preconditions,
+    ) -> Result<Job, Error> {
+        let mut transaction = self.pool.begin().await?;
+        let job = visible_job(&mut *transaction, caller, id).await?;
+        if !preconditions.allow(Some(&job.etag())) {
+            return Err(Error::PreconditionFailed);
+        } else if job.done && job.status != JobStatus::Canceled {
+            return Err(Error::JobEnded(job.status));
+        } else if job.cancel_requested {
+            return Ok(job);
+        }
+        Queue::request_cancel(&mut transaction, &[id]).await?;
+        let entry = AuditEntry {
+            action: "job.cancel",
+            team: Some(&job.team),
+            cluster: Some((job.queue, &job.subject)),
+            job: Some(id),
+            detail: json!({}),
+        };
+        audit(&mut *transaction, &caller.actor, entry).await?;
+        let job = visible_job(&mut *transaction, caller, id).await?;
+        transaction.commit().await?;
+        self.queue.nudge();
+        Ok(job)
+    }
+}

@@ -1,0 +1,47 @@
+use uuid::Uuid;
+
+use crate::access::Denied;
+use crate::azure::{self, ResourceId};
+use crate::input::{Faults, Name};
+use crate::jobs::JobStatus;
+
+/// Why a request was not carried out.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no cluster called '{0}'")]
+    ClusterNotFound(String),
+    #[error("there is no job {0}")]
+    JobNotFound(String),
+    #[error(transparent)]
+    Denied(#[from] Denied),
+    #[error(transparent)]
+    Invalid(#[from] Faults),
+    #[error("the resource does not meet If-Match or If-None-Match; read it again")]
+    PreconditionFailed,
+    #[error("this Idempotency-Key was used for a different request; use a new key")]
+    IdempotencyKeyReused,
+    #[error("a cluster called '{0}' exists already")]
+    NameTaken(Name),
+    #[error("another cluster in Fleetyard stands for {0}")]
+    ResourceTaken(Box<ResourceId>),
+    #[error("the cluster is protected; PATCH deletionProtection to false first")]
+    DeletionProtected,
+    #[error("the cluster is being deleted")]
+    BeingDeleted,
+    #[error("{0}")]
+    Busy(&'static str),
+    #[error("the cluster is not running in Azure; its status and last job say why")]
+    NotReady,
+    #[error("the job has already ended as {0}")]
+    JobEnded(JobStatus),
+    #[error("only a failed or canceled job can be retried, and this one is {0}")]
+    NotRetryable(JobStatus),
+    #[error("the job's cluster has been deleted")]
+    ClusterGone,
+    #[error("the later job {0} changed the same fields")]
+    Superseded(Uuid),
+    #[error(transparent)]
+    Azure(#[from] azure::Error),
+    #[error(transparent)]
+    Database(#[from] sqlx::Error),
+}

@@ -1,0 +1,33 @@
+//! The inventory: accepting a change to a cluster, running its job, and reading the result.
+
+mod accept;
+mod cancel;
+mod error;
+mod groups;
+mod order;
+mod read;
+mod record;
+mod run;
+mod spec;
+
+mod view;
+
+use std::sync::Arc;
+
+use sqlx::PgPool;
+use uuid::Uuid;
+
+pub use self::accept::{Outcome, Request, Terms};
+pub use self::error::Error;
+pub use self::spec::ClusterSpec;
+pub use self::view::{Cluster, ClusterFilter, Phase};
+use crate::azure::Azure;
+use crate::jobs::Queue;
+
+#[derive(Clone)]
+pub struct Clusters {
+    pub pool: PgPool,
+    pub queue: Queue,
+    pub azure: Arc<Azure>,
+    pub installation: Uuid,
+}

@@ -1,0 +1,99 @@
+//! Reads, each within the caller's teams. What belongs to another team does not exist.
+
+use serde_json::json;
+use sqlx::PgExecutor;
+use uuid::Uuid;
+
+use super::view::Row;
+use super::{Cluster, ClusterFilter, Clusters, Error, Phase};
+use crate::access::{Caller, Role};
+use crate::aks;
+use crate::events::{AuditEntry, audit};
+use crate::input::{Name, Preconditions};
+use crate::jobs::{Job, JobFilter};
+
+impl Clusters {
+    pub async fn get(&self, caller: &Caller, name: &Name) -> Result<Cluster, Error> {
+        self.row(caller, name).await.map(Cluster::from)
+    }
+
+    pub async fn list(
+        &self,
+        caller: &Caller,
+        filter: ClusterFilter<'_>,
+        after: &str,
+        limit: i64,
+    ) -> Result<Vec<Cluster>, Error> {
+        if let Some(team) = filter.team {
+            caller.require_team(team)?;
+        }
+        let filter = ClusterFilter { teams: caller.teams.filter(), ..filter };
+        Ok(Row::select(&self.pool, &filter, after, limit)
+            .await?
+            .into_iter()
+            .map(Cluster::from)
+            .collect())
+    }
+
+    pub async fn job(&self, caller: &Caller, id: Uuid) -> Result<Job, Error> {
+        visible_job(&self.pool, caller, id).await
+    }
+
+    pub async fn jobs(
+        &self,
+        caller: &Caller,
+        filter: JobFilter<'_>,
+        before: Option<i64>,
+        limit: i64,
+    ) -> Result<Vec<Job>, Error> {
+        let filter = JobFilter { teams: caller.teams.filter(), ..filter };
+        Ok(Job::list(&self.pool, &filter, before, limit).await?)
+    }
+
+    /// Nothing is handed out unless its audit entry is stored.
+    pub async fn kubeconfig(
+        &self,
+        caller: &Caller,
+        name: &Name,
+        admin: bool,
+        preconditions: &Preconditions,
+    ) -> Result<String, Error> {
+        caller.require_role(if admin { Role::Admin } else { Role::Operator })?;
+        let Row { record, phase, .. } = self.row(caller, name).await?;
+        if !preconditions.allow(Some(&record.etag())) {
+            return Err(Error::PreconditionFailed);
+        } else if phase == Phase::Deleting {
+            return Err(Error::BeingDeleted);
+        } else if phase == Phase::Provisioning || !record.owned {
+            return Err(Error::NotReady);
+        }
+        let owner = record.owner(&record.spec);
+        let kubeconfig =
+            aks::kubeconfig(self.azure.patiently(), &owner, admin).await?.ok_or(Error::NotReady)?;
+        let entry = AuditEntry {
+            action: "cluster.kubeconfig",
+            team: Some(&record.spec.team),
+            cluster: Some((record.id, name.as_str())),
+            job: None,
+            detail: json!({"admin": admin}),
+        };
+        audit(&self.pool, &caller.actor, entry).await?;
+        Ok(kubeconfig)
+    }
+
+    async fn row(&self, caller: &Caller, name: &Name) -> Result<Row, Error> {
+        let filter =
+            ClusterFilter { teams: caller.teams.filter(), name: Some(name), ..Default::default() };
+        let row = Row::select(&self.pool, &filter, "", 1).await?.pop();
+        row.ok_or_else(|| Error::ClusterNotFound(name.to_string()))
+    }
+}
+
+pub(super) async fn visible_job(
+    db: impl PgExecutor<'_>,
+    caller: &Caller,
+    id: Uuid,
+) -> Result<Job, Error> {
+    let job = Job::find(db, id).await?.filter(|job| caller.teams.include(&job.team));
+    job.ok_or_else(|| Error::JobNotFound(id.to_string()))
+}

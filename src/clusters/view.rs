@@ -1,0 +1,172 @@
+//! A cluster as its readers see it. Reads come from Postgres, never from Azure.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use sqlx::{FromRow, PgExecutor, QueryBuilder};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::ClusterSpec;
+use super::record::Record;
+use crate::aks::{Condition, PoolStatus};
+use crate::azure::ResourceId;
+use crate::input::{KubernetesVersion, Name, Timestamp, choice};
+use crate::jobs::{JobError, JobStatus};
+
+choice! {
+    /// `provisioning`, `updating` and `deleting` while a job is unfinished; otherwise how Azure last
+    /// showed the cluster. One that was never made is `failed`.
+    Phase {
+        Provisioning = "provisioning",
+        Ready = "ready",
+        Updating = "updating",
+        Stopped = "stopped",
+        Deleting = "deleting",
+        Failed = "failed",
+        Missing = "missing",
+    }
+}
+
+impl From<Condition> for Phase {
+    fn from(condition: Condition) -> Self {
+        match condition {
+            Condition::Running => Self::Ready,
+            Condition::Stopped => Self::Stopped,
+            Condition::Broken => Self::Failed,
+        }
+    }
+}
+
+/// What was asked for, and in `status` what was seen. It can be sent back as it is.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Cluster {
+    #[serde(flatten)]
+    pub spec: ClusterSpec,
+    pub status: ClusterStatus,
+    #[serde(skip)]
+    pub etag: String,
+}
+
+/// What was last seen of a cluster.
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ClusterStatus {
+    pub phase: Phase,
+    /// The control plane's exact version.
+    pub kubernetes_version: Option<KubernetesVersion>,
+    /// The URL of the API server.
+    pub endpoint: Option<String>,
+    /// Null until Azure has the cluster.
+    pub resource_id: Option<ResourceId>,
+    /// By name.
+    pub node_pools: BTreeMap<String, PoolStatus>,
+    /// The first unfinished job.
+    pub active_job: Option<JobSummary>,
+    /// The job that ended last.
+    pub last_job: Option<JobSummary>,
+    /// When Azure last showed the cluster.
+    pub observed_at: Option<Timestamp>,
+}
+
+/// One of a cluster's jobs, in brief.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct JobSummary {
+    /// The job's id.
+    pub id: Uuid,
+    /// Where to read the whole job.
+    pub url: String,
+    /// What was asked for.
+    pub kind: String,
+    pub status: JobStatus,
+    /// Set when the job has failed.
+    pub error: Option<JobError>,
+}
+
+#[derive(Debug, Default)]
+pub struct ClusterFilter<'a> {
+    pub teams: Option<&'a [String]>,
+    pub name: Option<&'a Name>,
+    pub team: Option<&'a Name>,
+    pub phase: Option<Phase>,
+}
+
+#[derive(FromRow)]
+pub(super) struct Row {
+    #[sqlx(flatten)]
+    pub record: Record,
+    pub phase: Phase,
+    observed_at: Option<Timestamp>,
+    #[sqlx(json(nullable))]
+    active_job: Option<JobSummary>,
+    #[sqlx(json(nullable))]
+    last_job: Option<JobSummary>,
+}
+
+macro_rules! select_job_summary {
+    () => {
+        "SELECT jsonb_build_object('id', id, 'url', '/jobs/' || id, 'kind', kind, 'status', status, 'error', error)
+         FROM jobs WHERE queue = clusters.id"
+    };
+}
+
+impl Row {
+    /// By name, starting after `after`. The phase is worked out from the jobs, so the two cannot disagree.
+    pub async fn select(
+        db: impl PgExecutor<'_>,
+        filter: &ClusterFilter<'_>,
+        after: &str,
+        limit: i64,
+    ) -> sqlx::Result<Vec<Self>> {
+        let mut query = QueryBuilder::new(concat!(
+            "SELECT clusters.*, phase, (",
+            select_job_summary!(),
+            " AND finished_at IS NULL ORDER BY seq LIMIT 1) AS active_job, (",
+            select_job_summary!(),
+            " AND finished_at IS NOT NULL ORDER BY finished_at DESC LIMIT 1) AS last_job
+             FROM clusters, LATERAL (
+                 SELECT CASE WHEN bool_or(kind = 'cluster.delete') THEN 'deleting'
+                             WHEN bool_or(kind = 'cluster.create') THEN 'provisioning'
+                             WHEN count(*) > 0 THEN 'updating'
+                             ELSE idle_phase END AS phase
+                 FROM jobs WHERE queue = clusters.id AND finished_at IS NULL
+             ) AS unfinished
+             WHERE name > "
+        ));
+        query.push_bind(after);
+        if let Some(teams) = filter.teams {
+            query.push(" AND team = ANY(").push_bind(teams).push(")");
+        }
+        if let Some(name) = filter.name {
+            query.push(" AND name = ").push_bind(name);
+        }
+        if let Some(team) = filter.team {
+            query.push(" AND team = ").push_bind(team);
+        }
+        if let Some(phase) = filter.phase {
+            query.push(" AND phase = ").push_bind(phase);
+        }
+        query.push(" ORDER BY name LIMIT ").push_bind(limit);
+        query.build_query_as().fetch_all(db).await
+    }
+}
+
+impl From<Row> for Cluster {
+    fn from(row: Row) -> Self {
+        let etag = row.record.etag();
+        let Record { spec, observed, .. } = row.record;
+        let resource_id = observed.is_some().then(|| spec.resource_id());
+        let seen = observed.unwrap_or_default();
+        let status = ClusterStatus {
+            phase: row.phase,
+            kubernetes_version: seen.kubernetes_version,
+            endpoint: seen.endpoint,
+            resource_id,
+            node_pools: seen.node_pools,
+            active_job: row.active_job,
+            last_job: row.last_job,
+            observed_at: row.observed_at,
+        };
+        Self { spec, status, etag }
+    }
+}

@@ -1,0 +1,21 @@
+//! Turns what users send into valid values, or into a list of everything wrong with it.
+
+mod address;
+mod document;
+mod labels;
+mod macros;
+mod name;
+mod preconditions;
+mod reader;
+mod time;
+mod version;
+
+pub use self::address::AddressRange;
+pub use self::document::{Format, SyntaxError, parse_document};
+pub use self::labels::Labels;
+pub(crate) use self::macros::{choice, text_type, written_as_text};
+pub use self::name::Name;
+pub use self::preconditions::Preconditions;
+pub use self::reader::{Fault, Faults, Fields, FromInput, Node, Read, Reported, quote, read};
+pub use self::time::{Timestamp, format_duration};
+pub use self::version::KubernetesVersion;

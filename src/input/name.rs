@@ -1,0 +1,42 @@
+use std::str::FromStr;
+
+use super::{quote, text_type};
+
+text_type! {
+    /// A lower-case DNS label: up to 63 letters, digits and inner hyphens.
+    #[schema(example = "payments-prod")]
+    Name
+}
+
+impl Name {
+    pub fn default_team() -> Self {
+        Self("default".into())
+    }
+}
+
+impl FromStr for Name {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if is_dns_label(text) {
+            return Ok(Self(text.into()));
+        }
+        let tidied = text.to_lowercase().replace([' ', '_', '.'], "-");
+        let advice = if is_dns_label(&tidied) {
+            format!("; did you mean '{tidied}'?")
+        } else {
+            String::new()
+        };
+        Err(format!(
+            "{} is not 1 to 63 lower-case letters, digits and inner hyphens{advice}",
+            quote(text)
+        ))
+    }
+}
+
+pub(super) fn is_dns_label(text: &str) -> bool {
+    (1..=63).contains(&text.len())
+        && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+        && !text.starts_with('-')
+        && !text.ends_with('-')
+}

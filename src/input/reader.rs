@@ -1,0 +1,297 @@
+//! Builds valid types from a JSON value in one pass, gathering every fault on the way.
+//!
+//! A `FromInput` implementation reads all its fields first and applies `?` last, so that one bad
+//! field does not hide the next.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+
+const MAX_FAULTS: usize = 500;
+const ESCAPED_IN_POINTERS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// One thing wrong with a request's content.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Fault {
+    /// A JSON pointer to the value, as a URI fragment.
+    #[schema(example = "#/aks/location")]
+    pub pointer: String,
+    /// What is wrong, and how to fix it.
+    pub detail: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub struct Faults(pub Vec<Fault>);
+
+impl Faults {
+    pub fn one(pointer: &str, detail: impl Into<String>) -> Self {
+        Self(vec![Fault { pointer: pointer.into(), detail: detail.into() }])
+    }
+}
+
+impl Display for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let each = self.0.iter().map(|fault| format!("{}: {}", fault.pointer, fault.detail));
+        f.write_str(&each.collect::<Vec<_>>().join("; "))
+    }
+}
+
+/// Proof that a fault was recorded.
+#[derive(Clone, Copy, Debug)]
+pub struct Reported(());
+
+pub type Read<T> = Result<T, Reported>;
+
+pub trait FromInput: Sized {
+    fn from_input(node: &Node) -> Read<Self>;
+}
+
+/// Runs `build` on a document. Any fault fails the whole, whatever `build` returns.
+pub fn read<T>(value: &Value, build: impl FnOnce(&Node) -> Read<T>) -> Result<T, Faults> {
+    let faults = RefCell::default();
+    let built = build(&Node { value, pointer: "#".into(), faults: &faults });
+    match (built, faults.into_inner()) {
+        (Ok(built), faults) if faults.is_empty() => Ok(built),
+        (_, faults) => Err(Faults(faults)),
+    }
+}
+
+/// Quotes a user's text for a message, cut to a readable length.
+pub fn quote(text: &str) -> String {
+    let start: String = text.chars().take(80).collect();
+    let cut = if start.len() < text.len() { "…" } else { "" };
+    format!("'{}{cut}'", start.escape_debug())
+}
+
+/// A value, and its place in the document.
+pub struct Node<'a> {
+    value: &'a Value,
+    pointer: String,
+    faults: &'a RefCell<Vec<Fault>>,
+}
+
+impl<'a> Node<'a> {
+    pub fn value(&self) -> &'a Value {
+        self.value
+    }
+
+    pub fn fault(&self, detail: impl Display) -> Reported {
+        let mut faults = self.faults.borrow_mut();
+        if faults.len() < MAX_FAULTS {
+            faults.push(Fault { pointer: self.pointer.clone(), detail: detail.to_string() });
+        } else if faults.len() == MAX_FAULTS {
+            let detail = format!("only the first {MAX_FAULTS} faults are listed");
+            faults.push(Fault { pointer: "#".into(), detail });
+        }
+        Reported(())
+    }
+
+    /// The member called `key`; null when there is none.
+    pub fn child(&self, key: &str) -> Node<'a> {
+        self.descend(key, &self.value[key])
+    }
+
+    fn descend(&self, key: &str, value: &'a Value) -> Node<'a> {
+        let token = key.replace('~', "~0").replace('/', "~1");
+        let token = utf8_percent_encode(&token, ESCAPED_IN_POINTERS);
+        Node { value, pointer: format!("{}/{token}", self.pointer), faults: self.faults }
+    }
+
+    fn wrong_type(&self, expected: &str) -> Reported {
+        let found = match self.value {
+            Value::Null => "null",
+            Value::Bool(_) => "a boolean",
+            Value::Number(_) => "a number",
+            Value::String(_) => "text",
+            Value::Array(_) => "a list",
+            Value::Object(_) => "an object",
+        };
+        self.fault(format!("must be {expected}, not {found}"))
+    }
+
+    /// The text exactly as given.
+    pub fn text(&self) -> Read<&'a str> {
+        match self.value {
+            Value::String(text) => Ok(text),
+            Value::Number(_) | Value::Bool(_) => Err(self.wrong_type("text in quotes")),
+            _ => Err(self.wrong_type("text")),
+        }
+    }
+
+    /// Parses the text, less surrounding spaces.
+    pub fn parse<T: FromStr<Err: Display>>(&self) -> Read<T> {
+        self.text()?.trim().parse().map_err(|error| self.fault(error))
+    }
+
+    pub fn integer(&self, range: RangeInclusive<u32>) -> Read<u32> {
+        let expected = format!("a whole number from {} to {}", range.start(), range.end());
+        let number = self.value.as_f64().ok_or_else(|| self.wrong_type(&expected))?;
+        let whole = number as u32;
+        if f64::from(whole) != number || !range.contains(&whole) {
+            return Err(self.fault(format!("must be {expected}")));
+        }
+        Ok(whole)
+    }
+
+    fn members(&self) -> Read<&'a Map<String, Value>> {
+        self.value.as_object().ok_or_else(|| self.wrong_type("an object"))
+    }
+
+    /// Reads an object with fixed fields. Those that `build` does not ask for are faults.
+    pub fn object<T>(&self, build: impl FnOnce(&mut Fields) -> Read<T>) -> Read<T> {
+        let members = self.members()?;
+        let mut fields = Fields { node: self, known: Vec::new() };
+        let built = build(&mut fields);
+        for key in members.keys().filter(|key| !fields.known.contains(&key.as_str())) {
+            self.child(key).fault(unknown_field(key, &fields.known));
+        }
+        built
+    }
+
+    /// Reads a collection by name. A null member is absent, as in a merge patch.
+    pub fn map<K: FromStr<Err: Display> + Ord, V>(
+        &self,
+        limit: usize,
+        mut read_value: impl FnMut(&str, &Node) -> Read<V>,
+    ) -> Read<BTreeMap<K, V>> {
+        let members = self.members()?;
+        self.check_limit(members.len(), limit)?;
+        let mut map = BTreeMap::new();
+        let mut outcome = Ok(());
+        for (key, value) in members.iter().filter(|(_, value)| !value.is_null()) {
+            let node = self.descend(key, value);
+            let name = key.trim().parse::<K>().map_err(|error| node.fault(error));
+            match (name, read_value(key.trim(), &node)) {
+                (Ok(name), Ok(value)) => {
+                    if map.insert(name, value).is_some() {
+                        outcome = Err(node.fault("is given twice, in two spellings"));
+                    }
+                }
+                (Err(reported), _) | (_, Err(reported)) => outcome = Err(reported),
+            }
+        }
+        outcome.map(|()| map)
+    }
+
+    pub fn list<T>(&self, limit: usize, read_item: impl Fn(&Node) -> Read<T>) -> Read<Vec<T>> {
+        let items = self.value.as_array().ok_or_else(|| self.wrong_type("a list"))?;
+        self.check_limit(items.len(), limit)?;
+        let nodes =
+            items.iter().zip(0..).map(|(item, index)| self.descend(&index.to_string(), item));
+        let every_result: Vec<_> = nodes.map(|node| read_item(&node)).collect();
+        every_result.into_iter().collect()
+    }
+
+    fn check_limit(&self, count: usize, limit: usize) -> Read<()> {
+        if count > limit {
+            return Err(self.fault(format!("has {count} entries; the limit is {limit}")));
+        }
+        Ok(())
+    }
+}
+
+/// The fields of an object. Null counts as absent.
+pub struct Fields<'a> {
+    node: &'a Node<'a>,
+    known: Vec<&'static str>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn required<T: FromInput>(&mut self, name: &'static str) -> Read<T> {
+        self.required_with(name, T::from_input)
+    }
+
+    pub fn required_with<T>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(&Node) -> Read<T>,
+    ) -> Read<T> {
+        self.optional_with(name, read)?.ok_or_else(|| self.fault(name, "is required"))
+    }
+
+    pub fn optional<T: FromInput>(&mut self, name: &'static str) -> Read<Option<T>> {
+        self.optional_with(name, T::from_input)
+    }
+
+    pub fn optional_with<T>(
+        &mut self,
+        name: &'static str,
+        read: impl FnOnce(&Node) -> Read<T>,
+    ) -> Read<Option<T>> {
+        self.known.push(name);
+        let node = self.node.child(name);
+        if node.value.is_null() { Ok(None) } else { read(&node).map(Some) }
+    }
+
+    pub fn or_default<T: FromInput + Default>(&mut self, name: &'static str) -> Read<T> {
+        self.optional(name).map(Option::unwrap_or_default)
+    }
+
+    /// Reads an object that may be left out, which is the same as an empty one.
+    pub fn section<T>(
+        &mut self,
+        name: &'static str,
+        build: impl FnOnce(&mut Fields) -> Read<T>,
+    ) -> Read<T> {
+        self.known.push(name);
+        let node = self.node.child(name);
+        if node.value.is_null() {
+            build(&mut Fields { node: &node, known: Vec::new() })
+        } else {
+            node.object(build)
+        }
+    }
+
+    pub fn ignore(&mut self, name: &'static str) {
+        self.known.push(name);
+    }
+
+    pub fn fault(&self, name: &str, detail: impl Display) -> Reported {
+        self.node.child(name).fault(detail)
+    }
+}
+
+fn unknown_field(key: &str, known: &[&str]) -> String {
+    let typed = key.trim().to_lowercase();
+    let likeness = |name: &str| strsim::jaro_winkler(&typed, &name.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) > 0.75 => {
+            format!("unknown field; did you mean '{nearest}'?")
+        }
+        _ => format!("unknown field; the known ones are {}", known.join(", ")),
+    }
+}
+
+impl FromInput for bool {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.value.as_bool().ok_or_else(|| node.wrong_type("true or false"))
+    }
+}
+
+/// Text that is not empty, less surrounding spaces.
+impl FromInput for String {
+    fn from_input(node: &Node) -> Read<Self> {
+        match node.text()?.trim() {
+            "" => Err(node.fault("must not be empty")),
+            text => Ok(text.into()),
+        }
+    }
+}
+
+impl FromInput for uuid::Uuid {
+    fn from_input(node: &Node) -> Read<Self> {
+        let text = node.text()?.trim();
+        text.parse().map_err(|_| {
+            let example = "11111111-1111-1111-1111-111111111111";
+            node.fault(format!("{} is not a GUID such as {example}", quote(text)))
+        })
+    }
+}

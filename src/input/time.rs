@@ -1,0 +1,72 @@
+//! Times and durations as the API writes them.
+
+use std::ops::Add;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize, Serializer};
+use time::format_description::well_known::Rfc3339;
+use time::macros::format_description;
+use time::{OffsetDateTime, UtcOffset};
+use utoipa::ToSchema;
+
+use super::{FromInput, Node, Read, quote};
+
+/// An RFC 3339 time in UTC, with milliseconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, ToSchema, sqlx::Type)]
+#[sqlx(transparent)]
+#[schema(example = "2026-01-31T09:30:00.000Z")]
+pub struct Timestamp(#[serde(with = "time::serde::rfc3339")] OffsetDateTime);
+
+impl Timestamp {
+    /// This machine's clock. Jobs use the database's instead, which all replicas share.
+    pub fn now() -> Self {
+        Self(OffsetDateTime::now_utc())
+    }
+
+    /// Zero when `earlier` is in fact later.
+    pub fn since(self, earlier: Self) -> Duration {
+        (self.0 - earlier.0).try_into().unwrap_or_default()
+    }
+}
+
+impl Add<Duration> for Timestamp {
+    type Output = Self;
+
+    fn add(self, duration: Duration) -> Self {
+        Self(self.0 + duration)
+    }
+}
+
+impl Serialize for Timestamp {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let format = format_description!(
+            "[year]-[month]-[day]T[hour]:[minute]:[second].[subsecond digits:3]Z"
+        );
+        serializer.serialize_str(&self.0.format(format).map_err(serde::ser::Error::custom)?)
+    }
+}
+
+impl FromInput for Timestamp {
+    fn from_input(node: &Node) -> Read<Self> {
+        let text = node.text()?.trim();
+        let time = OffsetDateTime::parse(text, &Rfc3339).ok();
+        time.and_then(|time| time.checked_to_offset(UtcOffset::UTC)).map(Self).ok_or_else(|| {
+            node.fault(format!("{} is not a time such as 2027-01-31T09:30:00Z", quote(text)))
+        })
+    }
+}
+
+impl FromInput for Duration {
+    fn from_input(node: &Node) -> Read<Self> {
+        let text = node.text()?.trim();
+        // In upper case, humantime would read `10M` as ten months.
+        humantime::parse_duration(&text.to_lowercase()).map_err(|_| {
+            node.fault(format!("{} is not a duration such as 90s, 10m or 1h30m", quote(text)))
+        })
+    }
+}
+
+/// Writes `1h30m`, to the second.
+pub fn format_duration(duration: Duration) -> String {
+    humantime::format_duration(Duration::from_secs(duration.as_secs())).to_string().replace(' ', "")
+}

@@ -1,0 +1,55 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::{FromInput, Node, Read, quote, written_as_text};
+
+written_as_text!(
+    KubernetesVersion,
+    "A minor version such as `1.33`, or a patch such as `1.33.5`. Always text, never a number.",
+    example = "1.33"
+);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KubernetesVersion {
+    major: u16,
+    minor: u16,
+    patch: Option<u16>,
+}
+
+impl KubernetesVersion {
+    pub fn without_patch(self) -> Self {
+        Self { patch: None, ..self }
+    }
+}
+
+impl FromStr for KubernetesVersion {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let digits = text.strip_prefix(['v', 'V']).unwrap_or(text);
+        let parts: Result<Vec<u16>, _> = digits.split('.').map(str::parse).collect();
+        match parts.as_deref() {
+            Ok(&[major, minor]) => Ok(Self { major, minor, patch: None }),
+            Ok(&[major, minor, patch]) => Ok(Self { major, minor, patch: Some(patch) }),
+            _ => Err(format!("{} is not a version such as 1.33 or 1.33.5", quote(text))),
+        }
+    }
+}
+
+impl FromInput for KubernetesVersion {
+    fn from_input(node: &Node) -> Read<Self> {
+        if node.value().is_number() {
+            return Err(
+                node.fault("must be text in quotes: as a number, 1.30 would be read as 1.3")
+            );
+        }
+        node.parse()
+    }
+}
+
+impl fmt::Display for KubernetesVersion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.major, self.minor)?;
+        self.patch.map_or(Ok(()), |patch| write!(f, ".{patch}"))
+    }
+}

@@ -1,0 +1,85 @@
+//! Tells callers that wait on a job when it changes, on whichever replica. One connection listens
+//! for all of them.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use sqlx::postgres::PgListener;
+use sqlx::{PgConnection, PgPool};
+use tokio::sync::watch;
+use uuid::Uuid;
+
+const CHANNEL: &str = "job_changed";
+/// A notification can be lost, so waiters also look this often.
+const LOOK_ANYWAY: Duration = Duration::from_secs(5);
+const RECONNECT_AFTER: Duration = Duration::from_secs(1);
+
+/// In a transaction, the news goes out when it commits.
+pub(super) async fn announce(connection: &mut PgConnection, job: Uuid) -> sqlx::Result<()> {
+    sqlx::query("SELECT pg_notify($1, $2::text)")
+        .bind(CHANNEL)
+        .bind(job)
+        .execute(connection)
+        .await
+        .map(drop)
+}
+
+#[derive(Clone, Default)]
+pub struct Changes(Arc<Mutex<HashMap<Uuid, watch::Sender<()>>>>);
+
+pub struct Subscription {
+    changes: Changes,
+    job: Uuid,
+    receiver: watch::Receiver<()>,
+}
+
+impl Changes {
+    /// Subscribe before reading the job, and no change is missed.
+    pub fn subscribe(&self, job: Uuid) -> Subscription {
+        let receiver = self.senders().entry(job).or_default().subscribe();
+        Subscription { changes: self.clone(), job, receiver }
+    }
+
+    /// Runs until it is dropped.
+    pub async fn listen(self, pool: PgPool) {
+        loop {
+            let Err(error) = self.relay(&pool).await;
+            tracing::warn!(%error, "cannot listen for job changes");
+            tokio::time::sleep(RECONNECT_AFTER).await;
+        }
+    }
+
+    async fn relay(&self, pool: &PgPool) -> sqlx::Result<std::convert::Infallible> {
+        let mut listener = PgListener::connect_with(pool).await?;
+        listener.listen(CHANNEL).await?;
+        loop {
+            let job = listener.recv().await?.payload().parse().unwrap_or_default();
+            if let Some(sender) = self.senders().get(&job) {
+                sender.send_replace(());
+            }
+        }
+    }
+
+    fn senders(&self) -> MutexGuard<'_, HashMap<Uuid, watch::Sender<()>>> {
+        self.0.lock().expect("no panic while it is held")
+    }
+}
+
+impl Subscription {
+    /// Returns when the job may have changed.
+    pub async fn changed(&mut self) {
+        let _ = tokio::time::timeout(LOOK_ANYWAY, self.receiver.changed()).await;
+    }
+}
+
+impl Drop for Subscription {
+    fn drop(&mut self) {
+        let mut senders = self.changes.senders();
+        // Given up under the lock, so that of two that leave together, one sees itself last.
+        self.receiver = watch::channel(()).1;
+        if senders.get(&self.job).is_some_and(watch::Sender::is_closed) {
+            senders.remove(&self.job);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! A job as its readers see it.
+
+use aws_lc_rs::digest::{SHA256, digest};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sqlx::{FromRow, PgExecutor, QueryBuilder};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::input::{Name, Timestamp, choice};
+
+choice! {
+    /// A job ends as `succeeded`, `failed` or `canceled`.
+    JobStatus {
+        Queued = "queued",
+        Running = "running",
+        Succeeded = "succeeded",
+        Failed = "failed",
+        Canceled = "canceled",
+    }
+}
+
+choice! {
+    /// A step is `skipped` when it turned out not to apply, or the job ended before it.
+    StepStatus {
+        Pending = "pending",
+        Running = "running",
+        Succeeded = "succeeded",
+        Skipped = "skipped",
+        Failed = "failed",
+        Canceled = "canceled",
+    }
+}
+
+/// Why a job failed.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct JobError {
+    /// Azure's most specific code where it gave one, else Fleetyard's own.
+    #[schema(example = "QuotaExceeded")]
+    pub code: String,
+    /// What happened, in Azure's words where it gave any.
+    pub message: String,
+    /// What to do next.
+    pub hint: String,
+    /// The name of the step that failed; null if none had started.
+    pub step: Option<String>,
+    /// What Azure's support will ask for.
+    pub azure_request_id: Option<String>,
+}
+
+impl JobError {
+    pub fn new(code: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        let (message, hint) = (message.into(), hint.into());
+        Self { code: code.into(), message, hint, step: None, azure_request_id: None }
+    }
+}
+
+/// One step of a job's plan.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    /// What the step does.
+    #[schema(example = "Create resource group payments")]
+    pub name: String,
+    pub status: StepStatus,
+    /// Null until it starts.
+    pub started_at: Option<Timestamp>,
+    /// Null until it ends.
+    pub finished_at: Option<Timestamp>,
+}
+
+/// A step with the parts that only workers see.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredStep {
+    #[serde(flatten)]
+    pub shown: Step,
+    pub stage: usize,
+    pub intent: Value,
+    pub state: Value,
+    pub error: Option<JobError>,
+}
+
+/// An accepted request, and how far it has got.
+#[derive(Debug, Serialize, ToSchema, FromRow)]
+#[serde(rename_all = "camelCase")]
+pub struct Job {
+    /// Unique for all time.
+    pub id: Uuid,
+    /// Where to read the job, relative to the service.
+    pub url: String,
+    /// What was asked for.
+    #[schema(example = "cluster.create")]
+    pub kind: String,
+    /// The cluster's name. A job stays readable after its cluster is deleted.
+    #[serde(rename = "cluster")]
+    pub subject: String,
+    pub team: Name,
+    pub status: JobStatus,
+    /// Whether the job has ended, well or not.
+    pub done: bool,
+    /// Empty until the job has been planned, and when there is nothing to do.
+    #[sqlx(json)]
+    pub steps: Vec<Step>,
+    /// What the job is waiting for, in words.
+    #[schema(example = "Azure is creating the cluster (usually 5 minutes)")]
+    pub waiting_for: Option<String>,
+    /// Things to know that did not stop the job.
+    pub warnings: Vec<String>,
+    /// Set when the job has failed.
+    #[sqlx(json(nullable))]
+    pub error: Option<JobError>,
+    /// Whether someone has asked to cancel it.
+    pub cancel_requested: bool,
+    /// The job that this one repeats.
+    pub retry_of: Option<Uuid>,
+    /// The caller's name.
+    pub created_by: String,
+    pub created_at: Timestamp,
+    /// Null while it is queued.
+    pub started_at: Option<Timestamp>,
+    /// Null until it ends.
+    pub finished_at: Option<Timestamp>,
+    #[serde(skip)]
+    pub seq: i64,
+    #[serde(skip)]
+    pub queue: Uuid,
+}
+
+#[derive(Debug, Default)]
+pub struct JobFilter<'a> {
+    pub teams: Option<&'a [String]>,
+    pub subject: Option<&'a str>,
+    pub status: Option<JobStatus>,
+    pub kind: Option<&'a str>,
+}
+
+macro_rules! select_jobs {
+    () => {
+        "SELECT id, '/jobs/' || id AS url, kind, subject, team, status, finished_at IS NOT NULL AS done,
+                coalesce(steps, '[]') AS steps, warnings, error, cancel_requested, retry_of,
+                created_by, created_at, started_at, finished_at, seq, queue,
+                CASE WHEN status = 'queued' THEN (
+                    SELECT 'Job ' || ahead.id || ' (' || ahead.kind || ') to finish' FROM jobs AS ahead
+                    WHERE ahead.queue = jobs.queue AND ahead.seq < jobs.seq AND ahead.finished_at IS NULL
+                    ORDER BY ahead.seq DESC LIMIT 1
+                ) ELSE waiting_for END AS waiting_for
+         FROM jobs "
+    };
+}
+
+impl Job {
+    /// Changes whenever anything that readers see does.
+    pub fn etag(&self) -> String {
+        let shown = serde_json::json!(self).to_string();
+        URL_SAFE_NO_PAD.encode(&digest(&SHA256, shown.as_bytes()).as_ref()[..12])
+    }
+
+    pub async fn find(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<Option<Self>> {
+        sqlx::query_as(concat!(select_jobs!(), "WHERE id = $1")).bind(id).fetch_optional(db).await
+    }
+
+    /// Newest first, starting below the sequence number `before`.
+    pub async fn list(
+        db: impl PgExecutor<'_>,
+        filter: &JobFilter<'_>,
+        before: Option<i64>,
+        limit: i64,
+    ) -> sqlx::Result<Vec<Self>> {
+        let mut query = QueryBuilder::new(concat!(select_jobs!(), "WHERE seq < "));
+        query.push_bind(before.unwrap_or(i64::MAX));
+        if let Some(teams) = filter.teams {
+            query.push(" AND team = ANY(").push_bind(teams).push(")");
+        }
+        if let Some(subject) = filter.subject {
+            query.push(" AND subject = ").push_bind(subject);
+        }
+        if let Some(status) = filter.status {
+            query.push(" AND status = ").push_bind(status);
+        }
+        if let Some(kind) = filter.kind {
+            query.push(" AND lower(kind) = lower(").push_bind(kind).push(")");
+        }
+        query.push(" ORDER BY seq DESC LIMIT ").push_bind(limit);
+        query.build_query_as().fetch_all(db).await
+    }
+}

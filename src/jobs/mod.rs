@@ -1,0 +1,26 @@
+//! A durable queue in Postgres: ordered queues, fenced leases, stored plans, and waits that hold nothing.
+//!
+//! Steps are opaque here. A [`Handler`] plans a job and moves its steps.
+
+mod changes;
+mod handler;
+pub mod idempotency;
+mod job;
+mod lease;
+mod plan;
+mod queue;
+mod turn;
+mod worker;
+
+pub use self::changes::Changes;
+pub use self::handler::{Ending, Handler, Interrupted, Move, Planning};
+pub use self::job::{Job, JobError, JobFilter, JobStatus, StepStatus};
+pub use self::lease::{Assignment, Lease};
+pub use self::plan::{Check, CheckStatus, FieldChange, Plan, PlannedStep, Preview, StepPreview};
+pub use self::queue::{NewJob, Queue};
+pub use self::turn::ActiveStep;
+pub use self::worker::Worker;
+
+/// The layout of a stored job: its input, steps and their state. A release that adds anything an
+/// older one could not read raises it, and still runs every earlier format.
+pub const FORMAT: i16 = 1;

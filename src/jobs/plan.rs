@@ -1,0 +1,168 @@
+//! What a job will do. A dry run prints a plan, and a job stores and runs the same one.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::JobError;
+use crate::input::choice;
+
+#[derive(Debug)]
+pub struct Plan<Intent> {
+    /// One after another. The steps of a stage run side by side.
+    pub stages: Vec<Vec<PlannedStep<Intent>>>,
+    /// A failed check fails the job before its first step.
+    pub checks: Vec<Check>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct PlannedStep<Intent> {
+    pub intent: Intent,
+    pub preview: StepPreview,
+}
+
+impl<Intent> Default for Plan<Intent> {
+    fn default() -> Self {
+        Self { stages: Vec::new(), checks: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+impl<Intent> Plan<Intent> {
+    /// Adds a stage of one step.
+    pub fn then(&mut self, intent: Intent, preview: StepPreview) {
+        self.stages.push(vec![PlannedStep { intent, preview }]);
+    }
+
+    pub fn try_map<New, E>(
+        self,
+        convert: impl Fn(Intent) -> Result<New, E>,
+    ) -> Result<Plan<New>, E> {
+        let convert =
+            |PlannedStep { intent, preview }| Ok(PlannedStep { intent: convert(intent)?, preview });
+        let stages = self.stages.into_iter().map(|stage| stage.into_iter().map(convert).collect());
+        Ok(Plan {
+            stages: stages.collect::<Result<_, E>>()?,
+            checks: self.checks,
+            warnings: self.warnings,
+        })
+    }
+
+    /// The first failed check's error, with the other failures added to its message.
+    pub fn refusal(&self) -> Option<JobError> {
+        let errors = self.checks.iter().filter_map(|check| check.error.clone());
+        errors.reduce(|first, next| JobError {
+            message: format!("{} {}", first.message, next.message),
+            ..first
+        })
+    }
+
+    pub fn preview(self) -> Preview {
+        let longest = |stage: &Vec<PlannedStep<Intent>>| {
+            stage.iter().map(|step| step.preview.usually_takes).max()
+        };
+        Preview {
+            estimated_seconds: self.stages.iter().filter_map(longest).sum::<Duration>().as_secs(),
+            steps: self.stages.into_iter().flatten().map(|step| step.preview).collect(),
+            checks: self.checks,
+            warnings: self.warnings,
+        }
+    }
+}
+
+/// What a request would do.
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = Plan)]
+pub struct Preview {
+    /// In the order in which they would start.
+    pub steps: Vec<StepPreview>,
+    /// If one has failed, the real request's job fails before its first write.
+    pub checks: Vec<Check>,
+    /// Things to know beforehand.
+    pub warnings: Vec<String>,
+    /// From the median durations of Azure's operations.
+    pub estimated_seconds: u64,
+}
+
+/// One step that a request would take.
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = PlanStep)]
+pub struct StepPreview {
+    /// What is done to the resource.
+    #[schema(example = "create")]
+    pub action: &'static str,
+    /// The Azure resource's id.
+    pub resource: String,
+    /// The step's name in the job.
+    pub summary: String,
+    /// The fields that it changes.
+    pub changes: Vec<FieldChange>,
+    /// Whether it stops or destroys workloads.
+    pub disruptive: bool,
+    #[serde(skip)]
+    pub usually_takes: Duration,
+}
+
+impl StepPreview {
+    pub fn new(
+        action: &'static str,
+        resource: &impl ToString,
+        summary: String,
+        seconds: u64,
+    ) -> Self {
+        let (resource, usually_takes) = (resource.to_string(), Duration::from_secs(seconds));
+        Self { action, resource, summary, changes: Vec::new(), disruptive: false, usually_takes }
+    }
+
+    pub fn changing(self, changes: Vec<FieldChange>) -> Self {
+        Self { changes, ..self }
+    }
+
+    pub fn disruptive(self) -> Self {
+        Self { disruptive: true, ..self }
+    }
+}
+
+/// One field, before and after.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct FieldChange {
+    /// The field's place in the cluster's spec.
+    #[schema(example = "aks.nodePools.work.count")]
+    pub path: String,
+    /// Null when it is not set.
+    pub from: Value,
+    /// Null when it is removed.
+    pub to: Value,
+}
+
+choice! {
+    /// A check that could not be made is `unknown`, and blocks nothing.
+    CheckStatus { Passed = "passed", Failed = "failed", Unknown = "unknown" }
+}
+
+/// Something that must hold for the steps to work.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Check {
+    /// What was checked.
+    #[schema(example = "ownership")]
+    pub name: &'static str,
+    pub status: CheckStatus,
+    /// What was found.
+    pub detail: String,
+    #[serde(skip)]
+    error: Option<JobError>,
+}
+
+impl Check {
+    pub fn passed(name: &'static str, detail: impl Into<String>) -> Self {
+        Self { name, status: CheckStatus::Passed, detail: detail.into(), error: None }
+    }
+
+    pub fn failed(name: &'static str, error: JobError) -> Self {
+        let detail = format!("{} {}", error.message, error.hint);
+        Self { name, status: CheckStatus::Failed, detail, error: Some(error) }
+    }
+}

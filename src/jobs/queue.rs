@@ -1,0 +1,104 @@
+//! Putting jobs in, and steering them from outside a lease.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+use sqlx::{PgConnection, PgPool};
+use tokio::sync::Notify;
+use uuid::Uuid;
+
+use super::FORMAT;
+use super::changes::announce;
+use crate::events::Actor;
+use crate::input::Name;
+
+/// How long a canceled job may go on waiting for work that it could not stop.
+const WIND_DOWN: Duration = Duration::from_secs(30 * 60);
+
+pub struct NewJob<'a> {
+    pub queue: Uuid,
+    pub kind: &'a str,
+    pub subject: &'a Name,
+    pub team: &'a Name,
+    pub input: Value,
+    pub retry_of: Option<Uuid>,
+    pub actor: &'a Actor,
+}
+
+#[derive(Clone)]
+pub struct Queue {
+    pub(super) pool: PgPool,
+    /// How long a job may run, from its start.
+    pub(super) time_limit: Duration,
+    pub(super) nudged: Arc<Notify>,
+}
+
+impl Queue {
+    pub fn new(pool: PgPool, time_limit: Duration) -> Self {
+        Self { pool, time_limit, nudged: Arc::default() }
+    }
+
+    /// The caller must hold a lock on whatever the queue stands for. Otherwise a later job could
+    /// commit first, and be claimed before the earlier one.
+    pub async fn enqueue(transaction: &mut PgConnection, job: NewJob<'_>) -> sqlx::Result<Uuid> {
+        sqlx::query_scalar(
+            "INSERT INTO jobs (id, format, queue, kind, subject, team, input, retry_of, created_by, request_id)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id",
+        )
+        .bind(Uuid::now_v7())
+        .bind(FORMAT)
+        .bind(job.queue)
+        .bind(job.kind)
+        .bind(job.subject)
+        .bind(job.team)
+        .bind(job.input)
+        .bind(job.retry_of)
+        .bind(&job.actor.name)
+        .bind(&job.actor.request_id)
+        .fetch_one(transaction)
+        .await
+    }
+
+    /// Tells this replica's worker to look now. The others find new work within a second.
+    pub fn nudge(&self) {
+        self.nudged.notify_one();
+    }
+
+    /// Cuts the jobs' waits short. A job that is leased just now does not begin its next wait.
+    pub async fn wake(&self, jobs: &[Uuid]) -> sqlx::Result<()> {
+        if !jobs.is_empty() {
+            wake(&mut *self.pool.acquire().await?, jobs).await?;
+            self.nudge();
+        }
+        Ok(())
+    }
+
+    /// Asks unfinished jobs to stop. A worker ends each, once nothing of it is in flight.
+    pub async fn request_cancel(transaction: &mut PgConnection, jobs: &[Uuid]) -> sqlx::Result<()> {
+        sqlx::query(
+            "UPDATE jobs SET cancel_requested = true, deadline = least(deadline, now() + $2 * interval '1s')
+             WHERE id = ANY($1) AND finished_at IS NULL",
+        )
+        .bind(jobs)
+        .bind(WIND_DOWN.as_secs_f64())
+        .execute(&mut *transaction)
+        .await?;
+        wake(transaction, jobs).await?;
+        for job in jobs {
+            announce(transaction, *job).await?;
+        }
+        Ok(())
+    }
+}
+
+async fn wake(connection: &mut PgConnection, jobs: &[Uuid]) -> sqlx::Result<()> {
+    sqlx::query(
+        "UPDATE jobs SET woken = true, run_at = CASE WHEN leased THEN run_at ELSE least(run_at, now()) END
+         WHERE id IN (SELECT id FROM jobs WHERE id = ANY($1) AND finished_at IS NULL ORDER BY id FOR NO KEY UPDATE)",
+    )
+    .bind(jobs)
+    .execute(connection)
+    .await
+    .map(drop)
+}

@@ -1,0 +1,281 @@
+//! One turn at a job: plan it if need be, move its steps until they must wait, and let go.
+
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::sync::Mutex;
+
+use super::job::{Step, StoredStep};
+use super::lease::Record;
+use super::{Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning, StepStatus};
+use crate::input::format_duration;
+
+pub(super) struct Turn<'a> {
+    lease: &'a Lease,
+    handler: &'a dyn Handler,
+    /// Held while saving, so that steps which run side by side do not overwrite each other.
+    progress: Mutex<Progress>,
+}
+
+#[derive(Default)]
+struct Progress {
+    steps: Option<Vec<StoredStep>>,
+    waiting_for: Option<String>,
+    warnings: Vec<String>,
+}
+
+impl Progress {
+    fn steps(&mut self) -> &mut [StoredStep] {
+        self.steps.as_deref_mut().unwrap_or_default()
+    }
+
+    fn record(&self) -> serde_json::Result<Record> {
+        let steps = self.steps.as_ref().map(serde_json::to_value).transpose()?;
+        Ok(Record { steps, waiting_for: self.waiting_for.clone(), warnings: self.warnings.clone() })
+    }
+}
+
+enum Next {
+    Wait { delay: Duration, reason: String },
+    End(Ending),
+}
+
+/// A step that is being moved.
+pub struct ActiveStep<'a> {
+    turn: &'a Turn<'a>,
+    index: usize,
+    intent: Value,
+    state: Value,
+}
+
+impl ActiveStep<'_> {
+    pub fn lease(&self) -> &Lease {
+        self.turn.lease
+    }
+
+    pub fn intent<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
+        T::deserialize(&self.intent)
+    }
+
+    /// As the last move left it.
+    pub fn state<T: DeserializeOwned + Default>(&self) -> serde_json::Result<T> {
+        serde::Deserialize::deserialize(&self.state).map(Option::unwrap_or_default)
+    }
+
+    /// Sets the state that is stored when the move ends.
+    pub async fn remember(&self, state: &(impl Serialize + Sync)) -> serde_json::Result<()> {
+        self.turn.progress.lock().await.steps()[self.index].state = serde_json::to_value(state)?;
+        Ok(())
+    }
+
+    /// Stores the state now, which also proves the lease and learns of a cancel.
+    pub async fn checkpoint(&self, state: &(impl Serialize + Sync)) -> Result<(), Interrupted> {
+        self.remember(state).await?;
+        self.turn.save().await
+    }
+}
+
+impl<'a> Turn<'a> {
+    pub async fn take(lease: &'a Lease, handler: &'a dyn Handler) -> Result<(), Interrupted> {
+        let turn = Self { lease, handler, progress: Mutex::default() };
+        let next = match turn.work().await {
+            Err(error @ Interrupted::Unreadable(_)) => {
+                let hint =
+                    "This is a fault in Fleetyard; please report it, and send the request again.";
+                Next::End(Ending::Failed(JobError::new("InternalError", error.to_string(), hint)))
+            }
+            next => next?,
+        };
+        match next {
+            Next::End(ending) => turn.end(ending).await,
+            Next::Wait { delay, reason } => {
+                tracing::debug!(reason, ?delay, "job waits");
+                let mut progress = turn.progress.lock().await;
+                progress.waiting_for = Some(reason);
+                lease.sleep(&progress.record()?, delay).await
+            }
+        }
+    }
+
+    async fn work(&self) -> Result<Next, Interrupted> {
+        let Record { steps, waiting_for, warnings } = self.lease.record_when_claimed.clone();
+        let planned = steps.is_some();
+        let steps = steps.map(serde_json::from_value).transpose()?;
+        *self.progress.lock().await = Progress { steps, waiting_for, warnings };
+
+        if self.lease.now() >= self.lease.deadline() {
+            return Ok(Next::End(self.out_of_time().await));
+        }
+        if !planned && let Some(next) = self.plan().await? {
+            return Ok(next);
+        }
+        loop {
+            let moving = match self.steps_to_move().await {
+                Ok(moving) => moving,
+                Err(ending) => return Ok(Next::End(ending)),
+            };
+            let waits = join_all(moving.iter().map(|step| self.make_move(step))).await;
+            let waits = waits.into_iter().collect::<Result<Vec<_>, _>>()?;
+            if let Some((delay, reason)) = waits.into_iter().flatten().min() {
+                return Ok(Next::Wait { delay, reason });
+            }
+        }
+    }
+
+    /// None when the job now has its steps.
+    async fn plan(&self) -> Result<Option<Next>, Interrupted> {
+        if self.lease.canceled() {
+            return Ok(Some(Next::End(Ending::Canceled)));
+        }
+        let plan = match self.handler.plan(self.lease).await? {
+            Planning::Ready(plan) => plan,
+            Planning::Wait { delay, reason } => return Ok(Some(Next::Wait { delay, reason })),
+            Planning::Failed(error) => return Ok(Some(Next::End(Ending::Failed(error)))),
+        };
+        if let Some(error) = plan.refusal() {
+            return Ok(Some(Next::End(Ending::Failed(error))));
+        }
+        let warnings = plan.warnings.clone();
+        let steps = stored_steps(plan);
+        tracing::info!(steps = steps.len(), "job planned");
+        *self.progress.lock().await = Progress { steps: Some(steps), waiting_for: None, warnings };
+        self.save().await.map(|()| None)
+    }
+
+    /// The running steps, or the next stage's once those are over. With none, how the job ends.
+    async fn steps_to_move(&self) -> Result<Vec<ActiveStep<'_>>, Ending> {
+        let mut progress = self.progress.lock().await;
+        let steps = progress.steps();
+        let first = |status| steps.iter().find(|step| step.shown.status == status);
+        if first(StepStatus::Running).is_none() {
+            if let Some(error) = steps.iter().find_map(|step| step.error.clone()) {
+                return Err(Ending::Failed(error));
+            }
+            let stage = match first(StepStatus::Pending) {
+                _ if first(StepStatus::Canceled).is_some() => return Err(Ending::Canceled),
+                None => return Err(Ending::Succeeded),
+                Some(_) if self.lease.canceled() => return Err(Ending::Canceled),
+                Some(step) => step.stage,
+            };
+            for step in steps.iter_mut().filter(|step| step.stage == stage) {
+                tracing::info!(step = step.shown.name, "step started");
+                step.shown.status = StepStatus::Running;
+                step.shown.started_at = Some(self.lease.now());
+            }
+        }
+        let running =
+            steps.iter().enumerate().filter(|(_, step)| step.shown.status == StepStatus::Running);
+        let activate = |(index, step): (usize, &StoredStep)| ActiveStep {
+            turn: self,
+            index,
+            intent: step.intent.clone(),
+            state: step.state.clone(),
+        };
+        Ok(running.map(activate).collect())
+    }
+
+    /// Returns the wait that the step asks for, if it has not ended.
+    async fn make_move(
+        &self,
+        active: &ActiveStep<'_>,
+    ) -> Result<Option<(Duration, String)>, Interrupted> {
+        let outcome = self.handler.advance(active).await?;
+        let mut progress = self.progress.lock().await;
+        let status = match outcome {
+            Move::Wait { delay, reason } => return Ok(Some((delay, reason))),
+            Move::Done => StepStatus::Succeeded,
+            Move::Stopped => StepStatus::Canceled,
+            Move::Skipped(reason) => {
+                progress.warnings.push(reason);
+                StepStatus::Skipped
+            }
+            Move::Failed(error) => {
+                let step = &mut progress.steps()[active.index];
+                step.error = Some(JobError { step: Some(step.shown.name.clone()), ..error });
+                StepStatus::Failed
+            }
+        };
+        progress.waiting_for = None;
+        let step = &mut progress.steps()[active.index];
+        tracing::info!(step = step.shown.name, %status, "step ended");
+        step.shown.status = status;
+        step.shown.finished_at = Some(self.lease.now());
+        step.state = Value::Null;
+        drop(progress);
+        self.save().await.map(|()| None)
+    }
+
+    async fn save(&self) -> Result<(), Interrupted> {
+        let progress = self.progress.lock().await;
+        self.lease.save(&progress.record()?).await
+    }
+
+    async fn out_of_time(&self) -> Ending {
+        let mut progress = self.progress.lock().await;
+        let ran_for = format_duration(self.lease.deadline().since(self.lease.job.started_at));
+        let wait = progress.waiting_for.take().unwrap_or_else(|| "a worker".into());
+        let message = format!("The job gave up after {ran_for}. It was waiting for: {wait}");
+        if self.lease.canceled() {
+            progress.warnings.push(message);
+            return Ending::Canceled;
+        }
+        let hint =
+            "Work that it had started may still be going on. Retry the job to take it up again.";
+        let running = progress.steps().iter().find(|step| step.shown.status == StepStatus::Running);
+        let step = running.map(|step| step.shown.name.clone());
+        Ending::Failed(JobError { step, ..JobError::new("DeadlineExceeded", message, hint) })
+    }
+
+    async fn end(self, ending: Ending) -> Result<(), Interrupted> {
+        let mut progress = self.progress.into_inner();
+        progress.waiting_for = None;
+        let any = |progress: &mut Progress, test: fn(&Step) -> bool| {
+            progress.steps().iter().any(|step| test(&step.shown))
+        };
+        let settled = any(&mut progress, |step| step.finished_at.is_some())
+            && !any(&mut progress, |step| step.status == StepStatus::Running);
+        for step in progress.steps() {
+            if step.shown.status == StepStatus::Pending {
+                step.shown.status = StepStatus::Skipped;
+            } else if step.shown.status == StepStatus::Running {
+                step.shown.status = if ending.error().is_some() {
+                    StepStatus::Failed
+                } else {
+                    StepStatus::Canceled
+                };
+                step.shown.finished_at = Some(self.lease.now());
+            }
+        }
+        if self.lease.canceled() && matches!(ending, Ending::Succeeded) {
+            progress.warnings.push("The cancel came too late: the work was finished.".into());
+        }
+        let mut transaction = self.lease.begin().await?;
+        self.handler.conclude(&mut transaction, &self.lease.job, &ending, settled).await?;
+        self.lease.finish(transaction, &progress.record()?, &ending).await?;
+        let code = ending.error().map(|error| error.code.as_str());
+        tracing::info!(status = %ending.status(), code, "job ended");
+        Ok(())
+    }
+}
+
+fn stored_steps(plan: Plan<Value>) -> Vec<StoredStep> {
+    let staged = plan.stages.into_iter().enumerate();
+    let staged = staged.flat_map(|(stage, steps)| steps.into_iter().map(move |step| (stage, step)));
+    staged
+        .map(|(stage, step)| StoredStep {
+            shown: Step {
+                name: step.preview.summary,
+                status: StepStatus::Pending,
+                started_at: None,
+                finished_at: None,
+            },
+            stage,
+            intent: step.intent,
+            state: Value::Null,
+            error: None,
+        })
+        .collect()
+}

@@ -1,0 +1,82 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
+
+use super::lease::LEASE;
+use super::turn::Turn;
+use super::{Handler, Interrupted, Lease, Queue};
+
+/// Work that another replica accepted, or left behind, is found this soon.
+const LONGEST_IDLE: Duration = Duration::from_secs(1);
+
+/// Claims due jobs, and gives each a turn.
+pub struct Worker {
+    pub queue: Queue,
+    pub handler: Arc<dyn Handler>,
+    /// Turns at once. A job that is waiting takes up none.
+    pub concurrency: usize,
+}
+
+impl Worker {
+    /// After `shutdown`, returns once the turns in hand have stored their progress.
+    pub async fn run(self, shutdown: CancellationToken) {
+        let mut turns = JoinSet::new();
+        while !shutdown.is_cancelled() {
+            let idle = self.start_turns(&mut turns).await.unwrap_or_else(|error| {
+                tracing::warn!(%error, "cannot claim jobs");
+                LONGEST_IDLE
+            });
+            tokio::select! {
+                () = shutdown.cancelled() => {}
+                () = tokio::time::sleep(idle) => {}
+                () = self.queue.nudged.notified() => {}
+                Some(_) = turns.join_next() => {}
+            }
+        }
+        while turns.join_next().await.is_some() {}
+    }
+
+    /// Returns how long there is nothing to do.
+    async fn start_turns(&self, turns: &mut JoinSet<()>) -> sqlx::Result<Duration> {
+        while turns.try_join_next().is_some() {}
+        let free = self.concurrency.saturating_sub(turns.len());
+        if free == 0 {
+            return Ok(LONGEST_IDLE);
+        }
+        // Asked first, so that a job which falls due between the two statements is not slept through.
+        let next_due = self.queue.next_due().await?;
+        for lease in self.queue.claim(free).await? {
+            let job = &lease.job;
+            let span = tracing::info_span!(
+                "job", job_id = %job.id, kind = job.kind, cluster = job.subject, request_id = job.request_id
+            );
+            turns.spawn(take_turn(lease, self.handler.clone()).instrument(span));
+        }
+        Ok(next_due.unwrap_or(LONGEST_IDLE).min(LONGEST_IDLE))
+    }
+}
+
+async fn take_turn(lease: Lease, handler: Arc<dyn Handler>) {
+    let turn = Turn::take(&lease, handler.as_ref());
+    tokio::pin!(turn);
+    let result = tokio::select! {
+        result = &mut turn => result,
+        // Either the turn is just letting go, or its next write will be refused.
+        () = renew_until_lost(&lease) => turn.await,
+    };
+    if let Err(error) = result {
+        tracing::warn!(%error, "a turn was interrupted; the job resumes from its last stored state");
+    }
+}
+
+async fn renew_until_lost(lease: &Lease) {
+    loop {
+        tokio::time::sleep(LEASE / 3).await;
+        if matches!(lease.renew().await, Err(Interrupted::LeaseLost)) {
+            return;
+        }
+    }
+}

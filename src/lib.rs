@@ -1,0 +1,15 @@
+//! Fleetyard's internals. The library serves the binary and the tests, and is not a public API.
+//!
+//! `docs/architecture.md` describes the layers. A module imports only those below it.
+
+pub mod access;
+pub mod aks;
+pub mod api;
+pub mod azure;
+pub mod cli;
+pub mod clusters;
+pub mod db;
+pub mod events;
+pub mod input;
+pub mod jobs;
+pub mod simulator;

@@ -1,0 +1,33 @@
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::json;
+
+use crate::simulator::wire::{Answer, Outcome, Request, text};
+use crate::simulator::world::World;
+
+impl World {
+    /// A kubeconfig laid out as Azure's. Its server does not exist.
+    pub(super) fn credentials(&self, request: &Request, role: &str) -> Outcome {
+        let cluster = self.cluster(request)?;
+        let (name, properties) = (text(&cluster["name"]), &cluster["properties"]);
+        if role == "clusterAdmin" && properties["disableLocalAccounts"] == true {
+            return Err(Answer::aks_error(
+                400,
+                "BadRequest",
+                "Static credentials are off: local accounts are disabled.",
+            ));
+        }
+        let user = format!("{role}_{}_{name}", request.segment(3));
+        let kubeconfig = json!({
+            "apiVersion": "v1",
+            "kind": "Config",
+            "clusters": [{"name": name, "cluster": {"server": format!("https://{}:443", text(&properties["fqdn"]))}}],
+            "contexts": [{"name": name, "context": {"cluster": name, "user": user}}],
+            "current-context": name,
+            "users": [{"name": user, "user": {"token": format!("simulated-{role}-{}", text(&properties["resourceUID"]))}}],
+        });
+        let yaml = serde_saphyr::to_string(&kubeconfig)
+            .map_err(|error| Answer::aks_error(500, "InternalServerError", error.to_string()))?;
+        Answer::ok(json!({"kubeconfigs": [{"name": role, "value": STANDARD.encode(yaml)}]}))
+    }
+}

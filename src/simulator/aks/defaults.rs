@@ -1,0 +1,157 @@
+//! Turns a PUT's body into the cluster that Azure would store.
+
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::{CLUSTER_KIND, invalid, versions};
+use crate::simulator::settings::Settings;
+use crate::simulator::wire::{Answer, Outcome, Request, is, items, text};
+use crate::simulator::{TENANT, catalog};
+
+/// `base` with each of `layers` merged over it in turn.
+fn merged(mut base: Value, layers: &[&Value]) -> Value {
+    for layer in layers.iter().filter(|layer| layer.is_object()) {
+        json_patch::merge(&mut base, &without_nulls(layer));
+    }
+    base
+}
+
+/// Azure reads a null member as an absent one.
+fn without_nulls(value: &Value) -> Value {
+    let mut clean = Value::Null;
+    json_patch::merge(&mut clean, value);
+    clean
+}
+
+pub fn complete(request: &Request, old: Option<&Value>, settings: &Settings) -> Outcome<Value> {
+    let body = &request.body;
+    if !body["properties"].is_object() {
+        return Err(Answer::arm_error(
+            400,
+            "InvalidRequestContent",
+            "The body is not a JSON cluster.",
+        ));
+    }
+    let (group, name) = (request.segment(3), request.segment(7));
+    let region = catalog::region(&body["location"], "LocationNotAvailableForResourceType")?;
+    let old = old.unwrap_or(&Value::Null);
+    let (wanted, before) = (&body["properties"], &old["properties"]);
+    let kept = |field: &str, default: Value| {
+        if before[field].is_null() { default } else { before[field].clone() }
+    };
+
+    let defaults = json!({
+        "kubernetesVersion": kept("kubernetesVersion", json!(settings.default_version)),
+        "nodeResourceGroup": kept("nodeResourceGroup", json!(format!("MC_{group}_{name}_{region}"))),
+        "enableRBAC": true,
+        "supportPlan": "KubernetesOfficial",
+        "servicePrincipalProfile": {"clientId": "msi"},
+        "autoUpgradeProfile": {"nodeOSUpgradeChannel": "NodeImage"},
+        "oidcIssuerProfile": {"enabled": false},
+        "securityProfile": {},
+    });
+    let mut properties = merged(defaults, &[wanted]);
+    let version = versions::resolve(
+        settings,
+        &properties["kubernetesVersion"],
+        &before["currentKubernetesVersion"],
+    )?;
+    let pools = items(&wanted["agentPoolProfiles"]).iter().map(|pool| {
+        let earlier = items(&before["agentPoolProfiles"])
+            .iter()
+            .find(|earlier| earlier["name"] == pool["name"]);
+        complete_pool(
+            pool,
+            earlier.unwrap_or(&Value::Null),
+            &properties["kubernetesVersion"],
+            settings,
+        )
+    });
+    let uid = Uuid::new_v4().simple().to_string();
+    let owned_by_azure = json!({
+        "agentPoolProfiles": pools.collect::<Outcome<Value>>()?,
+        "networkProfile": complete_network(&wanted["networkProfile"], &before["networkProfile"]),
+        "currentKubernetesVersion": version,
+        "powerState": kept("powerState", json!({"code": "Running"})),
+        "fqdn": kept("fqdn", json!(format!("{}-{}.hcp.{region}.azmk8s.invalid", text(&wanted["dnsPrefix"]), &uid[..8]))),
+        "resourceUID": kept("resourceUID", json!(uid[8..])),
+        "maxAgentPools": 100,
+        "status": null,
+    });
+    json_patch::merge(&mut properties, &owned_by_azure);
+
+    // As in recordings, the id does not keep the request's letter case.
+    let id = format!(
+        "{}/resourcegroups/{}/providers/Microsoft.ContainerService/managedClusters/{name}",
+        request.ancestor(2),
+        group.to_lowercase()
+    );
+    let principal = old["identity"]["principalId"]
+        .as_str()
+        .map_or_else(|| Uuid::new_v4().to_string(), String::from);
+    let identity = is(&body["identity"]["type"], "SystemAssigned")
+        .then(|| json!({"principalId": principal, "tenantId": TENANT}));
+    let fixed = json!({"id": id, "name": name, "type": CLUSTER_KIND, "location": region, "identity": identity});
+    let mut cluster =
+        merged(json!({"kind": "Base", "sku": {"name": "Base", "tier": "Free"}}), &[body, &fixed]);
+    cluster["properties"] = properties;
+    Ok(cluster)
+}
+
+fn complete_pool(
+    wanted: &Value,
+    before: &Value,
+    cluster_version: &Value,
+    settings: &Settings,
+) -> Outcome<Value> {
+    if !wanted.is_object() {
+        return Err(invalid("An agent pool profile must be an object."));
+    }
+    let defaults = json!({
+        "mode": "User",
+        "type": "VirtualMachineScaleSets",
+        "osType": "Linux",
+        "osSKU": "Ubuntu",
+        "osDiskType": "Managed",
+        "osDiskSizeGB": 128,
+        "maxPods": 250,
+        "scaleDownMode": "Delete",
+        "upgradeSettings": {"maxSurge": "10%", "maxUnavailable": "0"},
+        "orchestratorVersion": before.get("orchestratorVersion").unwrap_or(cluster_version),
+    });
+    let mut pool = merged(defaults, &[wanted]);
+    pool["currentOrchestratorVersion"] = versions::resolve(
+        settings,
+        &pool["orchestratorVersion"],
+        &before["currentOrchestratorVersion"],
+    )?
+    .into();
+    pool["nodeImageVersion"] = "AKSUbuntu-2204gen2containerd-202601.07.0".into();
+    pool["powerState"] = json!({"code": "Running"});
+    if pool["osDiskSizeGB"] == 0 {
+        pool["osDiskSizeGB"] = 128.into();
+    }
+    Ok(pool)
+}
+
+fn complete_network(wanted: &Value, before: &Value) -> Value {
+    let defaults = json!({
+        "networkPlugin": "azure",
+        "networkPolicy": "none",
+        "networkDataplane": "azure",
+        "loadBalancerSku": "standard",
+        "outboundType": "loadBalancer",
+        "serviceCidr": "10.0.0.0/16",
+        "dnsServiceIP": "10.0.0.10",
+    });
+    let mut network = merged(defaults, &[before, wanted]);
+    if before.is_null() && wanted["networkPlugin"].is_null() {
+        network["networkPluginMode"] = "overlay".into();
+    }
+    let has_pod_range =
+        is(&network["networkPlugin"], "kubenet") || is(&network["networkPluginMode"], "overlay");
+    if has_pod_range && network["podCidr"].is_null() {
+        network["podCidr"] = "10.244.0.0/16".into();
+    }
+    network
+}

@@ -1,0 +1,254 @@
+//! What AKS refuses.
+
+use std::collections::HashSet;
+use std::net::Ipv4Addr;
+
+use ipnet::Ipv4Net;
+use serde_json::Value;
+
+use super::versions::{can_upgrade, numbers};
+use super::{CLUSTER_KIND, invalid};
+use crate::simulator::catalog;
+use crate::simulator::wire::{Answer, Outcome, Request, is, items, text};
+use crate::simulator::world::World;
+
+const FIXED_IN_CLUSTER: [&str; 8] = [
+    "/location",
+    "/properties/dnsPrefix",
+    "/properties/nodeResourceGroup",
+    "/properties/linuxProfile/adminUsername",
+    "/properties/networkProfile/networkPlugin",
+    "/properties/networkProfile/serviceCidr",
+    "/properties/networkProfile/dnsServiceIP",
+    "/properties/networkProfile/podCidr",
+];
+const FIXED_IN_POOL: [&str; 6] =
+    ["/vmSize", "/maxPods", "/osType", "/osDiskType", "/osDiskSizeGB", "/vnetSubnetID"];
+const RESERVED_RANGES: [&str; 4] =
+    ["169.254.0.0/16", "172.30.0.0/16", "172.31.0.0/16", "192.0.2.0/24"];
+
+fn require(holds: bool, message: impl FnOnce() -> String) -> Outcome<()> {
+    if holds { Ok(()) } else { Err(invalid(message())) }
+}
+
+fn is_name(name: &str, longest: usize, inner: &str) -> bool {
+    let alphanumeric = |c: char| c.is_ascii_alphanumeric();
+    name.len() <= longest
+        && name.starts_with(alphanumeric)
+        && name.ends_with(alphanumeric)
+        && name.chars().all(|c| alphanumeric(c) || inner.contains(c))
+}
+
+fn pools(cluster: &Value) -> &[Value] {
+    items(&cluster["properties"]["agentPoolProfiles"])
+}
+
+fn vcpus(cluster: &Value) -> u64 {
+    let of_pool =
+        |pool: &Value| Some(catalog::size(&pool["vmSize"])?.vcpus * pool["count"].as_u64()?);
+    pools(cluster).iter().filter_map(of_pool).sum()
+}
+
+impl World {
+    pub(super) fn check_cluster(
+        &self,
+        request: &Request,
+        cluster: &Value,
+        old: Option<&Value>,
+    ) -> Outcome<()> {
+        let properties = &cluster["properties"];
+        require(is_name(request.segment(7), 63, "-_"), || {
+            "The cluster's name is not valid.".into()
+        })?;
+        require(is_name(text(&properties["dnsPrefix"]), 54, "-"), || {
+            "dnsPrefix is missing or not valid.".into()
+        })?;
+        let has_identity = cluster["identity"].is_object()
+            || properties["servicePrincipalProfile"]["secret"].is_string();
+        require(has_identity, || "A cluster needs an identity or a service principal.".into())?;
+        check_pools(cluster)?;
+        check_network(&properties["networkProfile"])?;
+        match old {
+            Some(old) => check_change(cluster, old)?,
+            None => self.check_node_group(request, text(&properties["nodeResourceGroup"]))?,
+        }
+        self.check_quota(request, cluster)
+    }
+
+    fn check_node_group(&self, request: &Request, name: &str) -> Outcome<()> {
+        require(name.chars().count() <= 80, || {
+            format!("The node resource group '{name}' is over 80 characters.")
+        })?;
+        let key = format!("{}/resourcegroups/{}", request.ancestor(2), name.to_lowercase());
+        require(self.store.get(&key).is_none(), || {
+            format!("The node resource group '{name}' exists already.")
+        })
+    }
+
+    fn check_quota(&self, request: &Request, cluster: &Value) -> Outcome<()> {
+        let (subscription, own, region) =
+            (request.ancestor(2), request.ancestor(8), text(&cluster["location"]));
+        let others = self.store.under(&subscription, "").filter(|(key, resource)| {
+            resource["type"] == CLUSTER_KIND && resource["location"] == region && **key != own
+        });
+        let (count, used) =
+            others.fold((0, 0), |(count, used), (_, other)| (count + 1, used + vcpus(other)));
+        if count >= self.settings.cluster_quota {
+            let message =
+                format!("The subscription has reached its limit of {count} clusters in {region}.");
+            return Err(Answer::aks_error(400, "ManagedClusterCountExceedsQuotaLimit", message));
+        }
+        let (needed, left) = (vcpus(cluster), self.settings.vcpu_quota.saturating_sub(used));
+        if needed > left {
+            let message = format!(
+                "Not enough regional vCPU quota in {region}: {needed} are needed, and {left} are left."
+            );
+            return Err(Answer::aks_error(400, "QuotaExceeded", message));
+        }
+        Ok(())
+    }
+}
+
+fn check_pools(cluster: &Value) -> Outcome<()> {
+    let pools = pools(cluster);
+    if !pools.iter().any(|pool| is(&pool["mode"], "System")) {
+        return Err(Answer::aks_error(
+            400,
+            "MustDefineAtLeastOneSystemPool",
+            "A cluster needs a System pool.",
+        ));
+    }
+    let names: HashSet<_> = pools.iter().map(|pool| text(&pool["name"])).collect();
+    require(names.len() == pools.len() && pools.len() <= 100, || {
+        "A cluster has up to 100 distinct pools.".into()
+    })?;
+    pools.iter().try_for_each(|pool| {
+        check_pool(pool, text(&cluster["properties"]["currentKubernetesVersion"]))
+    })
+}
+
+fn check_pool(pool: &Value, control_plane: &str) -> Outcome<()> {
+    let name = text(&pool["name"]);
+    let well_named =
+        is_name(name, 12, "") && name == name.to_lowercase() && !name.starts_with(char::is_numeric);
+    require(well_named, || format!("The agent pool name '{name}' is not valid."))?;
+    let system = is(&pool["mode"], "System");
+    let within = |field: &str, low: u64, high: u64| {
+        let number = pool[field].as_u64().filter(|number| (low..=high).contains(number));
+        number.ok_or_else(|| {
+            invalid(format!("In the pool '{name}', {field} must be from {low} to {high}."))
+        })
+    };
+    let (fewest, most) = if pool["enableAutoScaling"] == true {
+        let fewest = within("minCount", system.into(), 1000)?;
+        (fewest, within("maxCount", fewest, 1000)?)
+    } else {
+        let has_range = !pool["minCount"].is_null() || !pool["maxCount"].is_null();
+        require(!has_range, || {
+            format!("The pool '{name}' has minCount or maxCount without autoscaling.")
+        })?;
+        (system.into(), 1000)
+    };
+    within("count", fewest, most)?;
+    within("maxPods", 10, 250)?;
+    within("osDiskSizeGB", 30, 2048)?;
+
+    let size = catalog::size(&pool["vmSize"]).ok_or_else(|| {
+        let message = format!(
+            "The VM size '{}' is not available in this subscription and region.",
+            text(&pool["vmSize"])
+        );
+        Answer::aks_error(400, "VMSizeNotSupported", message)
+    })?;
+    if system && (size.vcpus < 2 || size.memory_gb < 4.0 || size.name.starts_with("Standard_B")) {
+        let message = format!(
+            "A system pool needs 2 vCPUs and 4 GB, and no B-series size; '{name}' has {}.",
+            size.name
+        );
+        return Err(Answer::aks_error(400, "SystemPoolSkuTooLow", message));
+    }
+    let (own, ceiling) =
+        (numbers(text(&pool["currentOrchestratorVersion"])), numbers(control_plane));
+    if own > ceiling || own.0 + 3 < ceiling.0 {
+        let message = format!(
+            "The pool '{name}' may not be newer than the control plane, nor over three minors older."
+        );
+        return Err(Answer::aks_error(400, "NodePoolMcVersionIncompatible", message));
+    }
+    Ok(())
+}
+
+fn check_network(network: &Value) -> Outcome<()> {
+    let range = |field: &str| {
+        let range =
+            text(&network[field]).parse::<Ipv4Net>().ok().filter(|range| *range == range.trunc());
+        range.ok_or_else(|| invalid(format!("networkProfile.{field} is not a valid CIDR.")))
+    };
+    let overlap = |a: &Ipv4Net, b: &Ipv4Net| a.contains(b) || b.contains(a);
+    let services = range("serviceCidr")?;
+    let pods = network.get("podCidr").map(|_| range("podCidr")).transpose()?;
+    require(services.prefix_len() > 12, || "serviceCidr must be smaller than a /12.".into())?;
+    require(pods.is_none_or(|pods| !overlap(&pods, &services)), || {
+        "podCidr overlaps serviceCidr.".into()
+    })?;
+    for reserved in RESERVED_RANGES.iter().flat_map(|range| range.parse()) {
+        let clashes = pods.iter().chain([&services]).any(|range| overlap(range, &reserved));
+        require(!clashes, || format!("The range {reserved} is reserved."))?;
+    }
+    let dns = text(&network["dnsServiceIP"]).parse::<Ipv4Addr>().ok();
+    let usable = dns.is_some_and(|dns| {
+        services.contains(&dns) && dns.to_bits() > services.network().to_bits() + 1
+    });
+    require(usable, || {
+        "dnsServiceIP must lie in serviceCidr, and not be its first address.".into()
+    })?;
+
+    let azure_cni = is(&network["networkPlugin"], "azure");
+    let overlay = is(&network["networkPluginMode"], "overlay");
+    require(azure_cni || !overlay, || "Overlay mode needs the network plugin 'azure'.".into())?;
+    require(azure_cni || !is(&network["networkPolicy"], "azure"), || {
+        "The policy 'azure' needs the plugin 'azure'.".into()
+    })?;
+    require(!azure_cni || overlay || pods.is_none(), || {
+        "podCidr cannot be set with flat Azure CNI.".into()
+    })
+}
+
+fn check_change(cluster: &Value, old: &Value) -> Outcome<()> {
+    check_fixed(&FIXED_IN_CLUSTER, cluster, old)?;
+    let names =
+        |cluster| pools(cluster).iter().map(|pool| text(&pool["name"])).collect::<HashSet<_>>();
+    if names(cluster) != names(old) {
+        return Err(Answer::aks_error(
+            400,
+            "BadRequest",
+            "Add and remove pools through the agent pool API.",
+        ));
+    }
+    for pool in pools(cluster) {
+        for earlier in pools(old).iter().filter(|earlier| earlier["name"] == pool["name"]) {
+            check_fixed(&FIXED_IN_POOL, pool, earlier)?;
+        }
+    }
+    let [from, to] =
+        [old, cluster].map(|cluster| text(&cluster["properties"]["currentKubernetesVersion"]));
+    if from != to && !can_upgrade(from, to) {
+        let message = format!("Upgrading Kubernetes version {from} to {to} is not allowed.");
+        return Err(Answer::aks_error(400, "OperationNotAllowed", message));
+    }
+    Ok(())
+}
+
+fn check_fixed(fields: &[&str], new: &Value, old: &Value) -> Outcome<()> {
+    let folded = |resource: &Value, field| {
+        resource.pointer(field).map(|value| value.to_string().to_lowercase())
+    };
+    match fields.iter().find(|field| folded(new, field) != folded(old, field)) {
+        Some(field) => {
+            let message =
+                format!("Changing property '{}' is not allowed.", field[1..].replace('/', "."));
+            Err(Answer::aks_error(400, "PropertyChangeNotAllowed", message))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,65 @@
+//! The regions and VM sizes on offer.
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use super::wire::{Answer, Outcome, text};
+
+const REGIONS: &str = "australiaeast brazilsouth canadacentral centralindia centralus eastasia eastus eastus2 \
+    francecentral germanywestcentral italynorth japaneast koreacentral northcentralus northeurope norwayeast \
+    polandcentral southafricanorth southcentralus southeastasia spaincentral swedencentral switzerlandnorth uaenorth \
+    uksouth ukwest westcentralus westeurope westus westus2 westus3 usgovarizona usgovvirginia chinanorth3";
+
+/// The region in its plain form. `code` is the error for one that is not on offer.
+pub fn region(location: &Value, code: &str) -> Outcome<&'static str> {
+    let name = text(location).replace(' ', "").to_lowercase();
+    if name.is_empty() {
+        return Err(Answer::arm_error(
+            400,
+            "LocationRequired",
+            "The location property is required.",
+        ));
+    }
+    REGIONS.split(' ').find(|region| *region == name).ok_or_else(|| {
+        let message =
+            format!("The location '{name}' is not available. The available ones are: {REGIONS}.");
+        Answer::arm_error(400, code, message)
+    })
+}
+
+pub struct Size {
+    pub name: String,
+    pub vcpus: u64,
+    pub memory_gb: f64,
+}
+
+pub static SIZES: LazyLock<Vec<Size>> = LazyLock::new(|| {
+    let mut sizes = Vec::new();
+    let mut add = |name: String, vcpus: u32, gb_per_vcpu: f64| {
+        sizes.push(Size { name, vcpus: vcpus.into(), memory_gb: f64::from(vcpus) * gb_per_vcpu });
+    };
+    for vcpus in [2, 4, 8, 16, 32, 48, 64] {
+        for (series, gb_per_vcpu) in [("D", 4.0), ("E", 8.0)] {
+            for features in [
+                "_v5", "s_v5", "d_v5", "ds_v5", "as_v5", "ads_v5", "s_v3", "s_v4", "ds_v4", "s_v6",
+                "ds_v6",
+            ] {
+                add(format!("Standard_{series}{vcpus}{features}"), vcpus, gb_per_vcpu);
+            }
+        }
+        add(format!("Standard_F{vcpus}s_v2"), vcpus, 2.0);
+    }
+    for (number, vcpus) in [(1, 1), (2, 2), (3, 4), (4, 8), (5, 16)] {
+        add(format!("Standard_D{number}_v2"), vcpus, 3.5);
+        add(format!("Standard_DS{number}_v2"), vcpus, 3.5);
+    }
+    for vcpus in [2, 4, 8] {
+        add(format!("Standard_B{vcpus}ms"), vcpus, 4.0);
+    }
+    sizes
+});
+
+pub fn size(name: &Value) -> Option<&'static Size> {
+    SIZES.iter().find(|size| size.name.eq_ignore_ascii_case(text(name)))
+}

@@ -1,0 +1,107 @@
+//! The routes under `/_simulator`, for looking inside and for scripting.
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::Simulator;
+use super::wire::{Answer, Outcome, text};
+
+pub fn routes() -> Router<Simulator> {
+    Router::new()
+        .route("/_simulator/stats", get(stats))
+        .route("/_simulator/operations", get(operations))
+        .route("/_simulator/requests", get(requests))
+        .route("/_simulator/resources", get(resources).patch(patch_resource))
+        .route("/_simulator/settings", get(settings).patch(patch_settings))
+        .route("/_simulator/faults", post(add_fault).delete(clear_faults))
+        .route("/_simulator/release", post(release))
+}
+
+fn bad_request(error: impl ToString) -> Answer {
+    Answer::arm_error(400, "BadRequest", error.to_string())
+}
+
+/// Whatever the content type, so that `curl -d` works.
+fn read<T: DeserializeOwned>(body: &str) -> Outcome<T> {
+    serde_json::from_str(body).map_err(bad_request)
+}
+
+async fn stats(State(simulator): State<Simulator>) -> Json<Value> {
+    let world = simulator.world();
+    Json(json!({"requests": world.requests, "throttled": world.throttled}))
+}
+
+async fn operations(State(simulator): State<Simulator>) -> Json<Value> {
+    let world = simulator.world();
+    let mut operations: Vec<_> = world.store.operations().collect();
+    operations.sort_by(|a, b| a.started_at.total_cmp(&b.started_at));
+    let shown = operations.into_iter().map(|operation| {
+        json!({
+            "resourceId": operation.resource_id,
+            "method": operation.method,
+            "clientRequestId": operation.client_request_id,
+            "startedAt": operation.started_at,
+            "finishedAt": operation.finished_at,
+            "status": operation.status(),
+        })
+    });
+    Json(shown.collect())
+}
+
+async fn requests(State(simulator): State<Simulator>) -> Json<Value> {
+    Json(json!(simulator.world().recent_requests))
+}
+
+async fn resources(State(simulator): State<Simulator>) -> Json<Value> {
+    Json(simulator.world().store.under("/", "").map(|(_, resource)| resource.clone()).collect())
+}
+
+/// Merges the body into the resource that its `id` names, or plants it, with no checks at all.
+async fn patch_resource(State(simulator): State<Simulator>, body: String) -> Outcome {
+    let patch: Value = read(&body)?;
+    let key = text(&patch["id"]).to_lowercase();
+    if !key.starts_with("/subscriptions/") {
+        return Err(bad_request("The body needs a resource id."));
+    }
+    let mut world = simulator.world();
+    let mut resource = world.store.get(&key).cloned().unwrap_or_default();
+    json_patch::merge(&mut resource, &patch);
+    world.store.put(&key, resource.clone());
+    world.store.commit().map_err(bad_request)?;
+    Answer::ok(resource)
+}
+
+async fn settings(State(simulator): State<Simulator>) -> Json<Value> {
+    Json(json!(simulator.world().settings))
+}
+
+async fn patch_settings(State(simulator): State<Simulator>, body: String) -> Outcome {
+    let patch: Value = read(&body)?;
+    let mut world = simulator.world();
+    let mut settings = json!(world.settings);
+    json_patch::merge(&mut settings, &patch);
+    world.settings = serde_json::from_value(settings).map_err(bad_request)?;
+    if let Some(seed) = patch["seed"].as_u64() {
+        world.random.seed(seed);
+    }
+    Answer::ok(json!(world.settings))
+}
+
+async fn add_fault(State(simulator): State<Simulator>, body: String) -> Outcome<StatusCode> {
+    simulator.world().faults.push(read(&body)?);
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn clear_faults(State(simulator): State<Simulator>) -> StatusCode {
+    simulator.world().faults.clear();
+    StatusCode::NO_CONTENT
+}
+
+async fn release(State(simulator): State<Simulator>) -> StatusCode {
+    simulator.world().release_operations();
+    StatusCode::NO_CONTENT
+}

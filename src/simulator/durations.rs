@@ -1,0 +1,44 @@
+//! How long operations take, in Azure's seconds, from recordings of small clusters.
+
+pub struct Spread {
+    min: f64,
+    median: f64,
+    max: f64,
+}
+
+const fn spread(min: f64, median: f64, max: f64) -> Spread {
+    Spread { min, median, max }
+}
+
+pub const CREATE_CLUSTER: Spread = spread(166.0, 307.0, 1356.0);
+pub const UPDATE_CLUSTER: Spread = spread(78.0, 113.0, 1477.0);
+pub const DELETE_CLUSTER: Spread = spread(180.0, 180.0, 180.0);
+pub const ABORT: Spread = spread(6.0, 6.0, 6.0);
+/// Modelled: the recordings hold no times for it.
+pub const DELETE_GROUP: Spread = spread(5.0, 12.0, 40.0);
+
+/// The log-normal width that puts the 90th percentile of creates at the recorded 470 s.
+const WIDTH: f64 = 0.3323;
+
+impl Spread {
+    pub fn draw(&self, random: &mut fastrand::Rng) -> f64 {
+        let normal = (-2.0 * (1.0 - random.f64()).ln()).sqrt()
+            * (std::f64::consts::TAU * random.f64()).cos();
+        (self.median * (WIDTH * normal).exp()).clamp(self.min, self.max)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn creates_have_the_recorded_median_and_90th_percentile() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut draws: Vec<f64> = (0..20_000).map(|_| CREATE_CLUSTER.draw(&mut random)).collect();
+        draws.sort_by(f64::total_cmp);
+        assert_eq!(draws[0], 166.0);
+        assert!((draws[10_000] - 307.0).abs() < 5.0, "median {}", draws[10_000]);
+        assert!((draws[18_000] - 470.0).abs() < 8.0, "90th percentile {}", draws[18_000]);
+    }
+}

@@ -1,0 +1,70 @@
+//! Scripted trouble, for testing a client.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::wire::Request;
+use super::world::World;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct Fault {
+    method: Option<String>,
+    /// Text that the path contains, in any letter case. A final `$` ties it to the path's end.
+    path: String,
+    /// How many requests it meets; one by default.
+    times: Option<u64>,
+
+    /// The real answer is held back for this many of Azure's seconds.
+    pub slow_by: Option<f64>,
+    /// Sent in place of the real answer.
+    pub reply: Option<Reply>,
+    /// No answer is ever sent.
+    pub hang: bool,
+    /// With either of those: the request takes effect all the same, after this many of Azure's seconds.
+    pub arrives_after: Option<f64>,
+
+    /// The operation that the request starts fails with this error.
+    pub fail_with: Option<Value>,
+    /// The operation does not end until it is released.
+    pub hold: bool,
+    /// Polls of the operation get 404.
+    pub forget_operation: bool,
+    /// Reads do not show the resource for this many of Azure's seconds.
+    pub hide_for: Option<f64>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reply {
+    pub status: u16,
+    #[serde(default)]
+    pub headers: BTreeMap<String, String>,
+    #[serde(default)]
+    pub body: Value,
+}
+
+impl Fault {
+    fn meets(&self, request: &Request) -> bool {
+        let path = self.path.to_lowercase();
+        self.times != Some(0)
+            && self
+                .method
+                .as_ref()
+                .is_none_or(|method| method.eq_ignore_ascii_case(&request.method))
+            && path
+                .strip_suffix('$')
+                .map_or(request.key.contains(&path), |end| request.key.ends_with(end))
+    }
+}
+
+impl World {
+    /// The oldest fault that meets the request.
+    pub fn take_fault(&mut self, request: &Request) -> Option<Fault> {
+        let fault = self.faults.iter_mut().find(|fault| fault.meets(request))?;
+        fault.times = Some(fault.times.unwrap_or(1) - 1);
+        Some(fault.clone())
+    }
+}

@@ -1,0 +1,60 @@
+//! A stand-in for Azure Resource Manager and AKS. `docs/simulator.md` describes it.
+//!
+//! It works on raw JSON and imports nothing from the rest of Fleetyard, so that the two cannot
+//! share a misreading through a shared type.
+
+mod aks;
+mod catalog;
+mod control;
+mod durations;
+mod faults;
+mod gateway;
+mod groups;
+mod limits;
+mod operations;
+mod providers;
+mod routes;
+mod settings;
+mod sign_in;
+mod store;
+mod wire;
+mod world;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use axum::Router;
+use axum::serve::ListenerExt;
+use tokio::net::TcpListener;
+
+pub use self::sign_in::{CLIENT_SECRET, TENANT};
+use self::store::Store;
+use self::world::World;
+
+#[derive(Clone)]
+pub struct Simulator(Arc<Mutex<World>>);
+
+impl Simulator {
+    /// With a `state` file, resources and operations outlast the process.
+    pub fn open(speed: f64, state: Option<&Path>) -> anyhow::Result<Self> {
+        let store = state.map_or_else(|| Ok(Store::default()), Store::open)?;
+        Ok(Self(Arc::new(Mutex::new(World::new(speed, store)))))
+    }
+
+    /// The routes under `/_simulator`.
+    pub fn control_routes(&self) -> Router {
+        control::routes().with_state(self.clone())
+    }
+
+    pub async fn serve(self, listener: TcpListener) -> std::io::Result<()> {
+        let router = control::routes().fallback(gateway::handle).with_state(self);
+        axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), router).await
+    }
+
+    /// The world as it is now, with every operation that has fallen due finished.
+    fn world(&self) -> MutexGuard<'_, World> {
+        let mut world = self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        world.catch_up();
+        world
+    }
+}

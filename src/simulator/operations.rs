@@ -1,0 +1,172 @@
+//! Long-running operations. None has a timer: each is finished, as of its due time, by the first
+//! request that comes after it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use time::OffsetDateTime;
+use time::format_description::well_known::Rfc3339;
+
+use super::durations::Spread;
+use super::wire::{Answer, Outcome, Request, text};
+use super::world::World;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Work {
+    WriteCluster,
+    DeleteCluster,
+    Abort,
+    DeleteGroup,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Operation {
+    pub id: String,
+    pub work: Work,
+    pub resource_id: String,
+    pub method: String,
+    pub client_request_id: Option<String>,
+    pub started_at: f64,
+    pub due_at: f64,
+    pub finished_at: Option<f64>,
+    /// What it will end with, or has ended with.
+    pub error: Option<Value>,
+    pub canceled: bool,
+    pub held: bool,
+    pub forgotten: bool,
+}
+
+impl Operation {
+    pub fn status(&self) -> &'static str {
+        match self.finished_at {
+            None => "InProgress",
+            Some(_) if self.canceled => "Canceled",
+            Some(_) if self.error.is_some() => "Failed",
+            Some(_) => "Succeeded",
+        }
+    }
+
+    pub fn key(&self) -> String {
+        self.resource_id.to_lowercase()
+    }
+}
+
+impl World {
+    /// Returns the operation's id.
+    pub fn start_operation(
+        &mut self,
+        request: &Request,
+        resource: &Value,
+        work: Work,
+        takes: &Spread,
+    ) -> String {
+        let fault = request.fault.clone().unwrap_or_default();
+        let seconds = takes.draw(&mut self.random);
+        let operation = Operation {
+            id: uuid::Uuid::now_v7().to_string(),
+            work,
+            resource_id: text(&resource["id"]).into(),
+            method: request.method.clone(),
+            client_request_id: request.header("x-ms-client-request-id").map(String::from),
+            started_at: self.now,
+            due_at: self.after(seconds),
+            finished_at: None,
+            error: fault.fail_with,
+            canceled: false,
+            held: fault.hold,
+            forgotten: fault.forget_operation,
+        };
+        if let Some(seconds) = fault.hide_for {
+            self.hidden.insert(operation.key(), self.after(seconds));
+        }
+        let id = operation.id.clone();
+        self.store.record(operation);
+        id
+    }
+
+    pub fn running_on(&self, key: &str) -> Option<&Operation> {
+        self.store.running().find(|operation| operation.resource_id.to_lowercase() == key)
+    }
+
+    pub fn finish_due_operations(&mut self) {
+        let due = self
+            .store
+            .running()
+            .filter(|operation| !operation.held && operation.due_at <= self.now);
+        let mut due: Vec<Operation> = due.cloned().collect();
+        due.sort_by(|a, b| a.due_at.total_cmp(&b.due_at));
+        for mut operation in due {
+            operation.finished_at = Some(operation.due_at);
+            match operation.work {
+                Work::DeleteGroup => self.finish_group_delete(&operation),
+                _ => self.finish_cluster_operation(&operation),
+            }
+            self.store.record(operation);
+        }
+    }
+
+    pub fn release_operations(&mut self) {
+        for operation in
+            self.store.running().filter(|operation| operation.held).cloned().collect::<Vec<_>>()
+        {
+            self.store.record(Operation {
+                held: false,
+                due_at: operation.due_at.max(self.now),
+                ..operation
+            });
+        }
+    }
+
+    fn known_operation(&self, id: &str) -> Outcome<&Operation> {
+        let operation = self.store.operation(id).filter(|operation| !operation.forgotten);
+        operation.ok_or_else(|| {
+            Answer::aks_error(404, "NotFound", format!("There is no operation {id}."))
+        })
+    }
+
+    /// The `Azure-AsyncOperation` form.
+    pub fn operation_status(&self, id: &str) -> Outcome {
+        let operation = self.known_operation(id)?;
+        let mut body = json!({"name": id, "status": operation.status(), "startTime": time_text(operation.started_at)});
+        match operation.finished_at {
+            Some(at) => {
+                body["endTime"] = time_text(at);
+                if let Some(error) = &operation.error {
+                    body["error"] = error.clone();
+                }
+            }
+            // As in recordings, a running operation's status is free text.
+            None if self.now > operation.started_at.midpoint(operation.due_at)
+                && operation.work == Work::WriteCluster =>
+            {
+                body["status"] = "ProvisioningControlPlane".into();
+            }
+            None => {}
+        }
+        Answer::ok(body)
+    }
+
+    /// The `Location` form. Providers differ in their status for success.
+    pub fn operation_result(&self, request: &Request, id: &str, success: u16) -> Outcome {
+        let operation = self.known_operation(id)?;
+        match (operation.finished_at, &operation.error) {
+            (None, _) => {
+                let url = format!(
+                    "{}{}?api-version={}",
+                    request.origin(),
+                    request.path,
+                    request.query["api-version"]
+                );
+                Ok(Answer::new(202, Value::Null).with("location", url).with("retry-after", 15))
+            }
+            (Some(_), Some(error)) => Err(Answer::new(409, json!({"error": error}))),
+            (Some(_), None) => Ok(Answer::new(success, Value::Null)),
+        }
+    }
+}
+
+fn time_text(unix_seconds: f64) -> Value {
+    let time = OffsetDateTime::from_unix_timestamp_nanos((unix_seconds * 1e6) as i128 * 1000).ok();
+    time.and_then(|time| time.format(&Rfc3339).ok()).into()
+}

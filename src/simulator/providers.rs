@@ -1,0 +1,51 @@
+//! Registering resource providers in a subscription.
+
+use serde_json::json;
+
+use super::wire::{Answer, Outcome, Request};
+use super::world::World;
+
+/// As in the one recording of it.
+const SECONDS_TO_REGISTER: f64 = 70.0;
+
+impl World {
+    fn registration_state(&self, request: &Request, namespace: &str) -> &'static str {
+        let starts_unregistered = self
+            .settings
+            .unregistered_providers
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(namespace));
+        match self.registrations.get(&format!(
+            "{}/providers/{}",
+            request.ancestor(2),
+            namespace.to_lowercase()
+        )) {
+            None if starts_unregistered => "NotRegistered",
+            Some(done_at) if starts_unregistered && *done_at > self.now => "Registering",
+            _ => "Registered",
+        }
+    }
+
+    pub fn check_registered(&self, request: &Request, namespace: &str) -> Outcome<()> {
+        if self.registration_state(request, namespace) != "Registered" {
+            let message =
+                format!("The subscription is not registered to use namespace '{namespace}'.");
+            return Err(Answer::arm_error(409, "MissingSubscriptionRegistration", message));
+        }
+        Ok(())
+    }
+
+    pub fn provider(&self, request: &Request) -> Outcome {
+        let namespace = request.segment(3);
+        let id = format!("{}/providers/{namespace}", request.ancestor(2));
+        Answer::ok(
+            json!({"id": id, "namespace": namespace, "registrationState": self.registration_state(request, namespace)}),
+        )
+    }
+
+    pub fn register_provider(&mut self, request: &Request) -> Outcome {
+        let done_at = self.after(SECONDS_TO_REGISTER);
+        self.registrations.entry(request.ancestor(4)).or_insert(done_at);
+        self.provider(request)
+    }
+}

@@ -1,0 +1,44 @@
+use super::wire::{Answer, Outcome, Request};
+use super::world::World;
+
+impl World {
+    pub fn route(&mut self, request: &Request) -> Outcome {
+        let segments: Vec<&str> = request.key.split('/').skip(3).collect();
+        match (request.method.as_str(), segments.as_slice()) {
+            ("GET", ["resourcegroups"]) => self.list_groups(request),
+            ("GET", ["resourcegroups", _]) => self.group(request).cloned().and_then(Answer::ok),
+            ("HEAD", ["resourcegroups", _]) => {
+                self.group(request).map(|_| Answer::new(204, ().into()))
+            }
+            ("PUT", ["resourcegroups", _]) => self.put_group(request),
+            ("DELETE", ["resourcegroups", _]) => self.delete_group(request),
+            ("GET", ["resourcegroups", _, "resources"]) => self.list_group_contents(request),
+            ("GET", ["operationresults", id]) => self.operation_result(request, id, 200),
+            ("GET", ["providers", _]) => self.provider(request),
+            ("POST", ["providers", _, "register"]) => self.register_provider(request),
+            (_, ["providers", "microsoft.containerservice", rest @ ..]) => {
+                self.route_aks_in_subscription(request, rest)
+            }
+            (
+                _,
+                [
+                    "resourcegroups",
+                    _,
+                    "providers",
+                    "microsoft.containerservice",
+                    "managedclusters",
+                    rest @ ..,
+                ],
+            ) => {
+                self.admit_to_group(request)?;
+                self.route_aks_in_group(request, rest)
+            }
+            _ => Err(not_simulated(request)),
+        }
+    }
+}
+
+pub fn not_simulated(request: &Request) -> Answer {
+    let message = format!("The simulator does not serve {} {}.", request.method, request.path);
+    Answer::arm_error(400, "NotSimulated", message)
+}

@@ -1,0 +1,62 @@
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+
+use serde::{Deserialize, Serialize};
+
+/// What `PATCH /_simulator/settings` changes.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Settings {
+    pub page_size: NonZeroUsize,
+    pub etags: bool,
+    /// The patches on offer for each minor version, oldest first.
+    pub versions: BTreeMap<String, Vec<u32>>,
+    pub default_version: String,
+    /// These two are for each subscription and region.
+    pub cluster_quota: usize,
+    pub vcpu_quota: u64,
+    pub unregistered_providers: Vec<String>,
+    /// Whether a list shows clusters that are still being created.
+    pub lists_new_clusters: bool,
+    /// A limit on cluster PUTs across a subscription, which Azure may or may not have.
+    pub subscription_put_limit: Option<Rate>,
+    /// Raise it, and every token issued so far has expired.
+    pub token_generation: u32,
+    /// Makes durations repeatable.
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Rate {
+    pub burst: f64,
+    pub per_second: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let versions = [
+            ("1.31", vec![11, 12, 13]),
+            ("1.32", vec![7, 8, 9]),
+            ("1.33", vec![2, 3, 4, 5]),
+            ("1.34", vec![0, 1, 2]),
+            ("1.35", vec![0, 1]),
+        ];
+        Self {
+            page_size: NonZeroUsize::new(100).expect("not zero"),
+            etags: true,
+            versions: versions
+                .into_iter()
+                .map(|(minor, patches)| (minor.into(), patches))
+                .collect(),
+            default_version: "1.33".into(),
+            cluster_quota: 5000,
+            vcpu_quota: 1_000_000,
+            unregistered_providers: Vec::new(),
+            lists_new_clusters: true,
+            subscription_put_limit: None,
+            token_generation: 0,
+            seed: None,
+        }
+    }
+}

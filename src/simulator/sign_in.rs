@@ -1,0 +1,74 @@
+//! Entra ID's client-credentials flow, by secret or by federated assertion.
+
+use serde_json::json;
+
+use super::wire::{Answer, Outcome, Request, text};
+use super::world::World;
+
+pub const TENANT: &str = "00000000-0000-0000-0000-000000000000";
+pub const CLIENT_SECRET: &str = "simulator-secret";
+const FIXED_TOKEN: &str = "simulator";
+const SCOPES: [&str; 3] = [
+    "https://management.azure.com/.default",
+    "https://management.core.usgovcloudapi.net/.default",
+    "https://management.chinacloudapi.cn/.default",
+];
+
+fn refusal(status: u16, error: &str, code: u32, description: &str) -> Answer {
+    let description = format!("AADSTS{code}: {description}");
+    Answer::new(
+        status,
+        json!({"error": error, "error_description": description, "error_codes": [code]}),
+    )
+}
+
+impl World {
+    fn current_token(&self) -> String {
+        format!("simulator-token-{}", self.settings.token_generation)
+    }
+
+    pub fn sign_in(&self, request: &Request) -> Outcome {
+        let form = &request.body;
+        if request.method != "POST"
+            || form["grant_type"] != "client_credentials"
+            || text(&form["client_id"]).is_empty()
+        {
+            return Err(refusal(
+                400,
+                "invalid_request",
+                900144,
+                "A client-credentials grant needs a client_id.",
+            ));
+        }
+        if !SCOPES.contains(&text(&form["scope"])) {
+            return Err(refusal(400, "invalid_scope", 70011, "The scope is not valid."));
+        }
+        if text(&form["client_assertion"]).is_empty() && form["client_secret"] != CLIENT_SECRET {
+            return Err(refusal(401, "invalid_client", 7000215, "Invalid client secret provided."));
+        }
+        Answer::ok(
+            json!({"token_type": "Bearer", "expires_in": 3599, "access_token": self.current_token()}),
+        )
+    }
+
+    pub fn check_token(&self, request: &Request) -> Outcome<()> {
+        match request.header("authorization").and_then(|value| value.strip_prefix("Bearer ")) {
+            Some(token) if token == FIXED_TOKEN || token == self.current_token() => Ok(()),
+            Some(token) if token.starts_with("simulator-token-") => Err(Answer::arm_error(
+                401,
+                "ExpiredAuthenticationToken",
+                "The access token has expired.",
+            )),
+            Some(_) => Err(Answer::arm_error(
+                401,
+                "InvalidAuthenticationToken",
+                "The access token is invalid.",
+            )),
+            None => Err(Answer::arm_error(
+                401,
+                "AuthenticationFailed",
+                "Send 'Authorization: Bearer simulator'.",
+            )),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Requests and answers, in ARM's shapes.
+
+use std::collections::HashMap;
+
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde_json::{Value, json};
+
+use super::faults::Fault;
+use super::world::World;
+
+#[derive(Clone)]
+pub struct Request {
+    pub method: String,
+    /// Decoded, in the caller's letter case, with no slash at the end.
+    pub path: String,
+    /// The path in lower case, which is how resources are looked up.
+    pub key: String,
+    pub query: HashMap<String, String>,
+    pub headers: HeaderMap,
+    /// Null when there is none, or it cannot be read.
+    pub body: Value,
+    /// Scripted for the operation that this request starts.
+    pub fault: Option<Fault>,
+}
+
+impl Request {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    pub fn origin(&self) -> String {
+        format!("http://{}", self.header("host").unwrap_or("localhost"))
+    }
+
+    /// Counting from `subscriptions`, in the caller's letter case.
+    pub fn segment(&self, index: usize) -> &str {
+        self.path.split('/').nth(index + 1).unwrap_or_default()
+    }
+
+    /// The key of the ancestor that has `segments` segments: 2 for the subscription, 4 for the group.
+    pub fn ancestor(&self, segments: usize) -> String {
+        ancestor(&self.key, segments)
+    }
+}
+
+pub fn ancestor(key: &str, segments: usize) -> String {
+    key.split('/').take(segments + 1).collect::<Vec<_>>().join("/")
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map(Vec::as_slice).unwrap_or_default()
+}
+
+/// Azure reads enumerations in any letter case.
+pub fn is(value: &Value, word: &str) -> bool {
+    text(value).eq_ignore_ascii_case(word)
+}
+
+/// A refusal is the error, so that `?` ends a handler with it.
+pub type Outcome<T = Answer> = Result<T, Answer>;
+
+#[derive(Debug)]
+pub struct Answer {
+    pub status: u16,
+    pub headers: Vec<(String, String)>,
+    pub body: Value,
+}
+
+impl Answer {
+    pub fn new(status: u16, body: Value) -> Self {
+        Self { status, headers: Vec::new(), body }
+    }
+
+    pub fn ok(body: Value) -> Outcome {
+        Ok(Self::new(200, body))
+    }
+
+    /// In the envelope of ARM's gateway and most providers.
+    pub fn arm_error(status: u16, code: &str, message: impl Into<String>) -> Self {
+        Self::new(status, json!({"error": {"code": code, "message": message.into()}}))
+    }
+
+    /// In AKS's own flat envelope.
+    pub fn aks_error(status: u16, code: &str, message: impl Into<String>) -> Self {
+        Self::new(
+            status,
+            json!({"code": code, "details": null, "message": message.into(), "subcode": ""}),
+        )
+    }
+
+    pub fn with(mut self, header: &str, value: impl ToString) -> Self {
+        self.headers.push((header.into(), value.to_string()));
+        self
+    }
+}
+
+impl IntoResponse for Answer {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let headers = self.headers.iter().filter_map(|(name, value)| {
+            Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?))
+        });
+        let headers: HeaderMap = headers.collect();
+        match self.body {
+            Value::Null => (status, headers).into_response(),
+            body => (status, headers, axum::Json(body)).into_response(),
+        }
+    }
+}
+
+impl World {
+    /// One page of the resources below `scope` that `show` accepts.
+    pub fn page(
+        &self,
+        request: &Request,
+        scope: &str,
+        show: impl Fn(&Value) -> Option<Value>,
+    ) -> Outcome {
+        let token = request.query.get("$skiptoken").map(|token| URL_SAFE_NO_PAD.decode(token));
+        let after = token
+            .transpose()
+            .ok()
+            .and_then(|bytes| String::from_utf8(bytes.unwrap_or_default()).ok());
+        let after = after.ok_or_else(|| {
+            Answer::arm_error(400, "InvalidSkipToken", "The skip token is not valid.")
+        })?;
+        let prefix = format!("{scope}/");
+        let visible = self.store.under(&prefix, &after).filter(|(key, _)| self.shows(key));
+        let mut shown = visible.filter_map(|(key, resource)| Some((key, show(resource)?)));
+
+        let (keys, page): (Vec<_>, Vec<_>) =
+            shown.by_ref().take(self.settings.page_size.get()).unzip();
+        let mut body = json!({"value": page});
+        if let Some(last) = keys.last().filter(|_| shown.next().is_some()) {
+            let (version, token) = (&request.query["api-version"], URL_SAFE_NO_PAD.encode(last));
+            let link = format!(
+                "{}{}?api-version={version}&%24skiptoken={token}",
+                request.origin(),
+                request.path
+            );
+            body["nextLink"] = link.into();
+        }
+        Answer::ok(body)
+    }
+}

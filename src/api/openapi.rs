@@ -22,7 +22,7 @@ use super::routes;
         (name = "Access", description = "API keys and callers."),
         (name = "Health", description = "Probes, open without a key."),
     ),
-    components(schemas(Problem)),
+    components(schemas(Problem, crate::jobs::Preview)),
     security(("apiKey" = [])),
 )]
 struct Outline;

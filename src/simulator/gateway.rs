@@ -31,8 +31,7 @@ pub async fn handle(State(simulator): State<Simulator>, parts: Parts, body: Byte
 
     if let Some(seconds) = fault.arrives_after {
         let (simulator, request) = (simulator.clone(), request.clone());
-        let delay =
-            simulator.on_the_clock(seconds);
+        let delay = simulator.on_the_clock(seconds);
         if delay.is_zero() {
             simulator.world().answer(&request);
         } else {

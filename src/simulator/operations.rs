@@ -106,7 +106,9 @@ impl World {
         }
     }
 
+    /// Holds that no request has met yet are lifted too.
     pub fn release_operations(&mut self) {
+        self.faults.iter_mut().for_each(|fault| fault.hold = false);
         for operation in
             self.store.running().filter(|operation| operation.held).cloned().collect::<Vec<_>>()
         {

@@ -1,71 +1,77 @@
 use std::time::Duration;
 
-use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, FromRequest, Request};
+use axum::body::Body;
+use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
-use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
+use axum::http::header::CONTENT_TYPE;
+use futures_util::TryStreamExt;
 use serde_json::Value;
 
 use crate::api::problem::Problem;
 use crate::input::{Format, parse_document};
 
 const MAX_BYTES: usize = 1024 * 1024;
+/// Many clients see only a broken connection unless they can finish sending. So some of the excess
+/// is read, and thrown away, before the refusal.
+const DISCARD_UP_TO: usize = 16 * MAX_BYTES;
 const TIME_TO_SEND: Duration = Duration::from_secs(30);
 
 /// The body: JSON, unless its `Content-Type` says YAML.
 pub struct Document(pub Value);
 
-impl<S: Send + Sync> FromRequest<S> for Document {
+impl<S: Sync> FromRequest<S> for Document {
     type Rejection = Problem;
 
-    async fn from_request(mut request: Request, state: &S) -> Result<Self, Problem> {
-        let too_large = || {
+    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
+        let media_type = request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+        let is_yaml = media_type.is_some_and(|text| text.to_ascii_lowercase().contains("yaml"));
+        let too_slow = |_| {
             Problem::new(
-                StatusCode::PAYLOAD_TOO_LARGE,
-                "BodyTooLarge",
-                "a body is limited to 1 MiB",
+                StatusCode::REQUEST_TIMEOUT,
+                "BodyTooSlow",
+                "a body must arrive within 30s",
             )
         };
-        let headers = request.headers();
-        let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
-        if header(CONTENT_LENGTH)
-            .and_then(|length| length.parse().ok())
-            .is_some_and(|length: usize| length > MAX_BYTES)
-        {
-            return Err(too_large());
-        }
-        let is_yaml = header(CONTENT_TYPE)
-            .is_some_and(|media_type| media_type.to_ascii_lowercase().contains("yaml"));
-
-        DefaultBodyLimit::max(MAX_BYTES).apply(&mut request);
-        let bytes =
-            match tokio::time::timeout(TIME_TO_SEND, Bytes::from_request(request, state)).await {
-                Ok(Ok(bytes)) => bytes,
-                Ok(Err(rejection)) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-                    return Err(too_large());
-                }
-                Ok(Err(rejection)) => return Err(Problem::bad_request("InvalidSyntax", rejection)),
-                Err(_) => {
-                    return Err(Problem::new(
-                        StatusCode::REQUEST_TIMEOUT,
-                        "BodyTooSlow",
-                        "a body must arrive within 30s",
-                    ));
-                }
-            };
+        let bytes = tokio::time::timeout(TIME_TO_SEND, receive(request.into_body()))
+            .await
+            .map_err(too_slow)??;
         if bytes.trim_ascii().is_empty() {
-            return Err(Problem::bad_request("InvalidSyntax", "the body is empty"));
+            return Err(malformed("the body is empty"));
         }
         parse_document(&bytes, if is_yaml { Format::Yaml } else { Format::Json }).map(Self).map_err(
             |error| {
-                let might_be_yaml = !is_yaml && !bytes.contains(&b'{');
+                let might_be_yaml = !is_yaml && !bytes.trim_ascii_start().starts_with(b"{");
                 let advice = if might_be_yaml {
                     "; for YAML, send Content-Type: application/yaml"
                 } else {
                     ""
                 };
-                Problem::bad_request("InvalidSyntax", format!("the body is {error}{advice}"))
+                malformed(format!("the body is {error}{advice}"))
             },
         )
     }
+}
+
+fn malformed(detail: impl std::fmt::Display) -> Problem {
+    Problem::bad_request("InvalidSyntax", detail)
+}
+
+async fn receive(body: Body) -> Result<Vec<u8>, Problem> {
+    let (mut chunks, mut bytes, mut received) = (body.into_data_stream(), Vec::new(), 0);
+    while received <= DISCARD_UP_TO
+        && let Some(chunk) = chunks.try_next().await.map_err(malformed)?
+    {
+        received += chunk.len();
+        if received <= MAX_BYTES {
+            bytes.extend_from_slice(&chunk);
+        }
+    }
+    if received > MAX_BYTES {
+        return Err(Problem::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "BodyTooLarge",
+            "a body is limited to 1 MiB",
+        ));
+    }
+    Ok(bytes)
 }

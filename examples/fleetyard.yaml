@@ -1,0 +1,14 @@
+# Settings for `fleetyard serve`. docs/configuration.md describes them all.
+listen: 0.0.0.0:8080
+publicUrl: https://fleetyard.example.com
+
+database:
+  # Keep the password out of this file: set FLEETYARD_DATABASE_URL or PGPASSWORD.
+  url: postgres://fleetyard@postgres.example.com/fleetyard?sslmode=verify-full
+
+azure:
+  profiles:
+    main:
+      credential: workloadIdentity
+      subscriptions:
+        - 11111111-1111-1111-1111-111111111111

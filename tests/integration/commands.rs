@@ -1,0 +1,140 @@
+//! The command line, as a new user meets it.
+
+use std::path::Path;
+use std::process::Command;
+
+use futures_util::future::join_all;
+use nix::sys::signal::Signal;
+use serde_json::json;
+
+use crate::harness::*;
+
+async fn dev(data_dir: &Path, more: &[&str]) -> (Process, Api) {
+    let mut command = fleetyard();
+    command
+        .args(["dev", "--listen", "127.0.0.1:0", "--speed", "200", "--data-dir"])
+        .arg(data_dir)
+        .args(more);
+    let mut process = Process::spawn(&mut command);
+    let api = Api::new(process.url_after("Fleetyard is at http://").await);
+    (process, api)
+}
+
+#[track_caller]
+fn refusal(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(!output.status.success());
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[tokio::test]
+async fn dev_needs_nothing_and_comes_back_from_kill_9_with_its_clusters_and_jobs() {
+    let folder = tempfile::tempdir().unwrap();
+    let data_dir = folder.path().join("a folder's name");
+    let (process, api) = dev(&data_dir, &[]).await;
+    api.create("done").await;
+    let azure = Azure { api: api.clone() };
+    azure.hold_next_create().await;
+    let job = api.begin_create(&spec("midway")).await;
+    api.waits_for(&job, "Azure is creating").await;
+    assert!(
+        refusal(fleetyard().args(["dev", "--data-dir"]).arg(&data_dir))
+            .contains("another `fleetyard dev`")
+    );
+    drop(process);
+
+    let (mut process, api) = dev(&data_dir, &[]).await;
+    let azure = Azure { api: api.clone() };
+    azure.release().await;
+    api.succeeds(&job).await;
+    api.act("/clusters/done/kubeconfig").await.expect(200);
+    tokio::join!(api.destroy("done"), api.destroy("midway"));
+    assert_eq!(azure.resource_names().await, json!([]));
+
+    process.signal(Signal::SIGINT);
+    assert!(process.exited().await.success());
+    assert!(
+        !data_dir.join("postgres/data/postmaster.pid").exists(),
+        "Postgres should have stopped too"
+    );
+}
+
+#[tokio::test]
+async fn dev_replicas_migrate_at_once_and_can_require_keys() {
+    let mut simulator =
+        Process::spawn(fleetyard().args(["simulate", "--listen", "127.0.0.1:0", "--speed", "200"]));
+    let (azure_url, database_url) = (simulator.url_after("http://").await, new_database().await);
+    let folders: Vec<_> = (0..4).map(|_| tempfile::tempdir().unwrap()).collect();
+    let flags = ["--azure-url", &azure_url, "--database-url", &database_url, "--require-auth"];
+    let replicas = join_all(folders.iter().map(|folder| dev(folder.path(), &flags))).await;
+
+    replicas[1].1.get("/clusters").await.problem(401, "Unauthenticated");
+    let key = std::fs::read_to_string(folders[0].path().join("admin-key")).unwrap();
+    let job = replicas[1].1.with_key(&key).begin_create(&spec("shared")).await;
+    replicas[3].1.with_key(&key).succeeds(&job).await;
+}
+
+#[test]
+fn dev_says_what_is_wrong_and_stays_on_loopback() {
+    let folder = tempfile::tempdir().unwrap();
+    let dev = || {
+        let mut command = fleetyard();
+        // With no Postgres to start, nothing can run even if a guard were missing.
+        command
+            .args(["dev", "--data-dir"])
+            .arg(folder.path())
+            .env("FLEETYARD_POSTGRES_BIN", folder.path());
+        command
+    };
+    assert!(refusal(&mut dev()).contains("apt-get install postgresql"));
+    assert!(
+        refusal(dev().args(["--listen", "0.0.0.0:0", "--azure-url", "http://127.0.0.1:1"]))
+            .contains("loopback")
+    );
+    assert!(refusal(dev().args(["--azure-url", "http://azure.invalid"])).contains("loopback"));
+    assert!(refusal(dev().args(["--speed", "0"])).contains("must be a number"));
+}
+
+#[tokio::test]
+async fn the_example_configuration_and_the_first_key_are_enough_to_serve() {
+    let yard = Yard::new()
+        .await
+        .set("CONFIG", concat!(env!("CARGO_MANIFEST_DIR"), "/examples/fleetyard.yaml"));
+    let yard = yard.set("AZURE_PROFILES_MAIN_SUBSCRIPTIONS", SUBSCRIPTION);
+    let output = yard.command().args(["keys", "create", "--name", "first"]).output().unwrap();
+    let api = yard.replica().await;
+    let identity = api
+        .with_key(String::from_utf8(output.stdout).unwrap().trim())
+        .get("/whoami")
+        .await
+        .expect(200);
+    assert_eq!((text(&identity["name"]), text(&identity["role"])), ("first", "admin"));
+    assert!(
+        refusal(yard.command().args(["keys", "create", "--role", "operator"])).contains("--teams")
+    );
+}
+
+#[test]
+fn a_bad_configuration_lists_every_fault_and_no_secret() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let settings = "\u{feff}lissen: x\r\njobs: {deadline: soon}\r\nazure:\r\n  profiles:\r\n    \
+                    a: {credential: clientSecret, clientSecret: hunter2, subscriptions: [nope]}\r\n";
+    std::fs::write(&file, settings).unwrap();
+    let message = refusal(
+        fleetyard()
+            .args(["serve", "--config"])
+            .arg(file.path())
+            .env("FLEETYARD_JOBS_CONCURRENCY", "0"),
+    );
+    for fault in [
+        "did you mean 'listen'",
+        "database.url: is required",
+        "jobs.deadline",
+        "jobs.concurrency",
+        "a.tenantId",
+        "a.subscriptions.0",
+    ] {
+        assert!(message.contains(fault), "no '{fault}' in {message}");
+    }
+    assert!(!message.contains("hunter2"));
+}

@@ -1,0 +1,219 @@
+//! The real client, with its real write state machine, against every recording.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use fleetyard::aks::{Condition, Seen};
+use fleetyard::azure::resource::State;
+use fleetyard::azure::*;
+use fleetyard::input::Timestamp;
+use reqwest::Method;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::replay::{self, Tape, url_of};
+use super::{reference, reference_json};
+use crate::harness::{new_database, text};
+
+/// For each recording, in order: how every write ends, every read's error, and every list's length.
+/// `unfinished` is a write whose end the recording does not hold.
+const OUTCOMES: [&str; 30] = [
+    "GET ResourceNotFound, PUT done",
+    "GET ResourceNotFound, PUT done",
+    "GET ResourceNotFound, PUT done, DELETE unfinished",
+    "PUT done",
+    "PUT done",
+    "PUT done",
+    "GET NotFound, PUT done, PUT done, PUT done",
+    "list of 2, PUT done, list of 3, DELETE done",
+    "POST done, POST done",
+    "PUT done, PUT done",
+    "PUT unfinished, POST done",
+    "DELETE done, DELETE done, GET NotFound, DELETE done",
+    "POST done, POST done",
+    "list of 1, POST done",
+    "GET ResourceNotFound, PUT done, PUT done, PUT done",
+    "PUT done, PUT done, DELETE done, GET ResourceNotFound",
+    "PUT done, list of 1, PUT done, PUT done",
+    "PUT done, DELETE done, GET RoleAssignmentNotFound",
+    "PUT done, PUT done",
+    "GET ResourceNotFound, PUT BadRequest, GET NotFound",
+    "PUT SystemPoolHasRestrictedTaint",
+    "list of 1, PUT done",
+    "list of 1, list of 4",
+    "",
+    "",
+    "DELETE done, HEAD NotFound, PUT done, PUT done",
+    "PUT unfinished",
+    "list of 76",
+    "DELETE VmssGatewayDeploymentFailed",
+    "PUT done, DELETE done, GET NotFound",
+];
+
+fn call(method: Method, path: &str) -> Call {
+    let parts: Vec<_> = path.splitn(4, '/').collect();
+    Call::on_subscription(method, parts[2].parse().unwrap(), "recorded").below(parts[3])
+}
+
+struct RecordedWrite<'a> {
+    method: Method,
+    path: &'a str,
+    tape: &'a Mutex<Tape>,
+}
+
+impl Change for RecordedWrite<'_> {
+    fn look(&self) -> Call {
+        call(
+            Method::GET,
+            if self.method == Method::POST {
+                self.path.rsplit_once('/').unwrap().0
+            } else {
+                self.path
+            },
+        )
+    }
+
+    fn write(&self) -> Call {
+        call(self.method.clone(), self.path)
+    }
+
+    fn judge(&self, current: Option<&Value>) -> Verdict {
+        match current.map(State::of) {
+            Some(State::Succeeded) if self.tape.lock().unwrap().accepted => Verdict::Done,
+            Some(State::Busy) => Verdict::Underway,
+            _ => Verdict::Write(None, Precondition::None),
+        }
+    }
+
+    fn activity(&self) -> String {
+        String::new()
+    }
+}
+
+struct Unjournalled;
+
+#[async_trait]
+impl Journal for Unjournalled {
+    fn job_id(&self) -> Uuid {
+        Uuid::nil()
+    }
+
+    fn now(&self) -> Timestamp {
+        Timestamp::now()
+    }
+
+    fn deadline(&self) -> Timestamp {
+        Timestamp::now() + Duration::from_secs(3600)
+    }
+
+    fn canceled(&self) -> bool {
+        false
+    }
+
+    async fn clear_for_write(&self, _: &WriteState) -> sqlx::Result<bool> {
+        Ok(true)
+    }
+
+    async fn holds_lease(&self) -> sqlx::Result<bool> {
+        Ok(true)
+    }
+}
+
+async fn follow(azure: Session<'_>, write: &RecordedWrite<'_>) -> String {
+    let mut state = WriteState::default();
+    loop {
+        let progress = advance(azure, write, &Unjournalled, &mut state).await;
+        // As between two turns of a job.
+        state = serde_json::from_value(json!(state)).unwrap();
+        match progress {
+            _ if write.tape.lock().unwrap().ran_out => return "unfinished".into(),
+            Progress::Wait { delay, .. } => tokio::time::sleep(delay).await,
+            Progress::Done => return "done".into(),
+            Progress::Failed(failure) => return failure.code,
+            other => panic!("{other:?}"),
+        }
+    }
+}
+
+async fn play(recording: &Value, pool: &sqlx::PgPool) -> String {
+    let (url, tape) = replay::serve(recording).await;
+    let credential = Credential::ClientSecret {
+        tenant_id: "t".into(),
+        client_id: "c".into(),
+        secret: "unused-secret".into(),
+    };
+    let profile =
+        Profile { cloud: Cloud::Public, credential, subscriptions: Subscriptions::AllOthers };
+    let simulated = Simulated::new(url, "200".parse().unwrap()).unwrap();
+    let azure =
+        Azure::new(pool.clone(), BTreeMap::from([("recorded".into(), profile)]), Some(simulated))
+            .unwrap();
+
+    let mut outcomes = Vec::new();
+    loop {
+        let next = {
+            let mut tape = tape.lock().unwrap();
+            (tape.accepted, tape.ran_out) = (false, false);
+            tape.interactions.get(tape.position).cloned()
+        };
+        let Some(next) = next else { return outcomes.join(", ") };
+        let (url, method): (_, Method) =
+            (url_of(&next), text(&next["request"]["method"]).parse().unwrap());
+        assert!(
+            !url.path().contains("/operations/"),
+            "the client left an operation before its end"
+        );
+        let read = call(method.clone(), url.path());
+        if !method.is_safe() {
+            let outcome = follow(
+                azure.for_job("team"),
+                &RecordedWrite { method: method.clone(), path: url.path(), tape: &tape },
+            )
+            .await;
+            outcomes.push(format!("{method} {outcome}"));
+        } else if next["response"]["body"]["value"].is_array() {
+            outcomes
+                .push(format!("list of {}", azure.patiently().list(&read).await.unwrap().len()));
+        } else if let Err(error) = azure.patiently().fetch(&read).await {
+            outcomes.push(format!("{method} {}", error.code()));
+        }
+    }
+}
+
+#[tokio::test]
+#[ignore = "conformance tier"]
+async fn every_operation_error_and_page_is_read_to_the_right_outcome() {
+    let pool = fleetyard::db::open(&new_database().await, 3).await.unwrap();
+    let files = std::fs::read_dir(reference("azure/recordings")).unwrap();
+    let mut names: Vec<_> = files
+        .map(|file| file.unwrap().file_name().into_string().unwrap())
+        .filter(|name| name.ends_with(".json"))
+        .collect();
+    names.sort();
+    assert_eq!(names.len(), OUTCOMES.len());
+    for (name, expected) in names.iter().zip(OUTCOMES) {
+        assert_eq!(
+            play(&reference_json(&format!("azure/recordings/{name}")), &pool).await,
+            expected,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "conformance tier"]
+fn a_recorded_cluster_gives_the_right_status() {
+    let recording = reference_json("azure/recordings/01-create.json");
+    let [creating, ready] =
+        [1, 11].map(|index| &recording["interactions"][index]["response"]["body"]);
+    assert_eq!((Condition::of(creating), Condition::of(ready)), (None, Some(Condition::Running)));
+    let seen = json!(Seen::of(ready));
+    assert_eq!(
+        (text(&seen["kubernetesVersion"]), &seen["nodePools"]["pool1"]["count"]),
+        ("1.33.5", &json!(1))
+    );
+    assert_eq!(seen["endpoint"], format!("https://{}:443", text(&ready["properties"]["fqdn"])));
+    assert_eq!(resource::id(ready), url_of(&recording["interactions"][1]).path().parse().ok());
+}

@@ -1,0 +1,142 @@
+use fleetyard::simulator::Simulator;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+
+use super::{Api, cluster_path, each, eventually, group_path, items, merged, text};
+
+pub const SPEED: f64 = 200.0;
+
+/// A simulator in this process, seen through its HTTP routes.
+pub struct Azure {
+    pub api: Api,
+}
+
+impl Azure {
+    pub async fn start(speed: f64) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let api =
+            Api::new(format!("http://{}", listener.local_addr().unwrap())).with_key("simulator");
+        tokio::spawn(Simulator::open(speed, None).unwrap().serve(listener));
+        let azure = Self { api };
+        azure.configure(json!({"seed": 1})).await;
+        azure
+    }
+
+    pub async fn configure(&self, settings: Value) {
+        self.api.patch("/_simulator/settings", &settings).await.expect(200);
+    }
+
+    /// Scripts `effect` for the next request that matches.
+    pub async fn on(&self, method: &str, path: &str, effect: Value) {
+        self.api
+            .post("/_simulator/faults", &merged(effect, &json!({"method": method, "path": path})))
+            .await
+            .expect(204);
+    }
+
+    pub async fn on_cluster_put(&self, effect: Value) {
+        self.on("PUT", "/managedClusters/", effect).await;
+    }
+
+    pub async fn hold_next_create(&self) {
+        self.on_cluster_put(json!({"hold": true})).await;
+    }
+
+    pub async fn release(&self) {
+        self.api.act("/_simulator/release").await.expect(204);
+    }
+
+    pub async fn clear_faults(&self) {
+        self.api.delete("/_simulator/faults").await.expect(204);
+    }
+
+    /// Changes or plants a resource behind everyone's back.
+    pub async fn tamper(&self, id: &str, patch: Value) {
+        self.api
+            .patch("/_simulator/resources", &merged(patch, &json!({"id": id})))
+            .await
+            .expect(200);
+    }
+
+    pub async fn resource_names(&self) -> Value {
+        each(&self.api.get("/_simulator/resources").await.expect(200), "name")
+    }
+
+    pub async fn resource(&self, id: &str) -> Value {
+        let resources = self.api.get("/_simulator/resources").await.expect(200);
+        let found = items(&resources)
+            .iter()
+            .find(|resource| text(&resource["id"]).eq_ignore_ascii_case(id));
+        found.unwrap_or_else(|| panic!("Azure has no {id}")).clone()
+    }
+
+    /// Of a cluster in the group of the same name.
+    pub async fn cluster(&self, name: &str) -> Value {
+        self.resource(&cluster_path(name, name)).await
+    }
+
+    pub async fn requests(&self, method: &str, path: &str) -> Vec<Value> {
+        let all = self.api.get("/_simulator/requests").await.expect(200);
+        let wanted = |request: &&Value| {
+            request["method"] == method
+                && text(&request["path"]).to_lowercase().contains(&path.to_lowercase())
+        };
+        items(&all).iter().filter(wanted).cloned().collect()
+    }
+
+    pub async fn cluster_puts(&self) -> Vec<Value> {
+        self.requests("PUT", "/managedClusters/").await
+    }
+
+    pub async fn has_received(&self, count: usize, method: &str, path: &str) {
+        let what = format!("{count} of {method} {path}");
+        eventually(&what, async || {
+            (self.requests(method, path).await.len() >= count).then_some(())
+        })
+        .await;
+    }
+
+    pub async fn operations(&self) -> Value {
+        self.api.get("/_simulator/operations").await.expect(200)
+    }
+
+    pub async fn stats(&self) -> Value {
+        self.api.get("/_simulator/stats").await.expect(200)
+    }
+
+    pub async fn is_idle(&self) {
+        let idle = async || {
+            items(&self.operations().await)
+                .iter()
+                .all(|operation| !operation["finishedAt"].is_null())
+                .then_some(())
+        };
+        eventually("Azure's operations to end", idle).await;
+    }
+
+    pub async fn create_group(&self, name: &str) {
+        let body = json!({"location": "westeurope", "tags": {"owner": "someone else"}});
+        self.api
+            .put(&format!("{}?api-version=2021-04-01", group_path(name)), &body)
+            .await
+            .expect(201);
+    }
+
+    /// As another party would, in an existing group.
+    pub async fn put_cluster(&self, group: &str, name: &str, patch: Value) -> super::Reply {
+        let body = json!({
+            "location": "westeurope",
+            "identity": {"type": "SystemAssigned"},
+            "properties": {
+                "dnsPrefix": "theirs",
+                "agentPoolProfiles": [{"name": "main", "mode": "System", "count": 2, "vmSize": "Standard_D4s_v5"}],
+            },
+        });
+        self.api
+            .put(
+                &format!("{}?api-version=2026-05-01", cluster_path(group, name)),
+                &merged(body, &patch),
+            )
+            .await
+    }
+}

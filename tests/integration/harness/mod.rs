@@ -1,0 +1,84 @@
+mod api;
+mod azure;
+mod postgres;
+mod process;
+mod yard;
+
+use std::time::{Duration, Instant};
+
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+pub use self::api::{Api, Reply};
+pub use self::azure::{Azure, SPEED};
+pub use self::postgres::new_database;
+pub use self::process::{Process, fleetyard};
+pub use self::yard::{Replica, Yard};
+
+pub const SUBSCRIPTION: &str = "11111111-1111-1111-1111-111111111111";
+
+/// Only bounds a test that is failing. No test asserts on how long something took.
+const GIVE_UP_AFTER: Duration = Duration::from_secs(120);
+
+/// The least that makes a cluster, in a resource group of the same name.
+pub fn spec(name: &str) -> Value {
+    json!({"name": name, "aks": {"subscriptionId": SUBSCRIPTION, "resourceGroup": name, "location": "westeurope"}})
+}
+
+pub fn spec_with(name: &str, patch: Value) -> Value {
+    merged(spec(name), &patch)
+}
+
+pub fn merged(mut document: Value, patch: &Value) -> Value {
+    json_patch::merge(&mut document, patch);
+    document
+}
+
+pub fn group_path(group: &str) -> String {
+    format!("/subscriptions/{SUBSCRIPTION}/resourceGroups/{group}")
+}
+
+pub fn cluster_path(group: &str, name: &str) -> String {
+    format!("{}/providers/Microsoft.ContainerService/managedClusters/{name}", group_path(group))
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
+}
+
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().unwrap_or_else(|| panic!("{value} is not a list"))
+}
+
+/// One field of every item.
+pub fn each(list: &Value, field: &str) -> Value {
+    items(list).iter().map(|item| item[field].clone()).collect()
+}
+
+#[track_caller]
+pub fn assert_mentions(value: &Value, wanted: &str) {
+    assert!(value.to_string().contains(wanted), "{value} does not mention '{wanted}'");
+}
+
+pub async fn eventually<T>(what: &str, mut look: impl AsyncFnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = look().await {
+            return found;
+        }
+        assert!(started.elapsed() < GIVE_UP_AFTER, "gave up waiting for {what}");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}
+
+/// The same cases on every run, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` asks for others.
+pub fn seeded(cases: u32) -> Config {
+    let defaults = Config::default();
+    let unset = |name| std::env::var_os(name).is_none();
+    Config {
+        cases: if unset("PROPTEST_CASES") { cases } else { defaults.cases },
+        rng_seed: if unset("PROPTEST_RNG_SEED") { RngSeed::Fixed(1) } else { defaults.rng_seed },
+        failure_persistence: None,
+        ..defaults
+    }
+}

@@ -1,0 +1,38 @@
+//! One Postgres for the test process, and a database for each test.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use fleetyard::db::LocalPostgres;
+use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
+use tokio::sync::OnceCell;
+
+/// Never dropped: the server stops when this process ends, and the next run clears its folder.
+static SERVER: OnceCell<(LocalPostgres, File)> = OnceCell::const_new();
+
+/// Returns the URL of an empty database.
+pub async fn new_database() -> String {
+    let (server, _) = SERVER.get_or_init(start).await;
+    let name = format!("test_{}", uuid::Uuid::new_v4().simple());
+    let mut connection = PgConnection::connect(&server.url("postgres")).await.unwrap();
+    connection.execute(AssertSqlSafe(format!("CREATE DATABASE {name}"))).await.unwrap();
+    connection.close().await.unwrap();
+    server.url(&name)
+}
+
+async fn start() -> (LocalPostgres, File) {
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    for slot in 0.. {
+        let lock = File::create(root.join(format!("postgres-{slot}.lock"))).unwrap();
+        let folder = root.join(format!("postgres-{slot}"));
+        if lock.try_lock().is_ok() {
+            // Starting waits out a server that is still stopping, so that clearing cannot race with it.
+            if folder.join("data/postmaster.pid").exists() {
+                drop(LocalPostgres::start(&folder).await);
+            }
+            let _ = fs::remove_dir_all(&folder);
+            return (LocalPostgres::start(&folder).await.unwrap(), lock);
+        }
+    }
+    unreachable!()
+}

@@ -1,0 +1,75 @@
+use std::fs;
+use std::process::{Child, Command, ExitStatus};
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use tempfile::NamedTempFile;
+
+use super::eventually;
+
+/// The binary, deaf to any settings in the developer's own environment.
+pub fn fleetyard() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_fleetyard"));
+    for (name, _) in std::env::vars() {
+        if name.starts_with("AZURE_")
+            || (name.starts_with("FLEETYARD_") && name != "FLEETYARD_POSTGRES_BIN")
+        {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+/// A running command, killed when dropped.
+pub struct Process {
+    child: Child,
+    output: NamedTempFile,
+}
+
+impl Process {
+    pub fn spawn(command: &mut Command) -> Self {
+        let output = NamedTempFile::new().unwrap();
+        let file = || output.as_file().try_clone().unwrap();
+        Self { child: command.stdout(file()).stderr(file()).spawn().unwrap(), output }
+    }
+
+    pub fn output(&self) -> String {
+        fs::read_to_string(self.output.path()).unwrap()
+    }
+
+    /// The loopback URL whose address follows `label` in the output.
+    pub async fn url_after(&mut self, label: &str) -> String {
+        eventually(label, async || {
+            assert!(self.child.try_wait().unwrap().is_none(), "it exited: {}", self.output());
+            let output = self.output();
+            let rest = output.split_once(label)?.1;
+            let end = rest.find(|c: char| !c.is_ascii_digit() && !".:".contains(c))?;
+            Some(format!("http://{}", &rest[..end]))
+        })
+        .await
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill(Pid::from_raw(self.child.id().try_into().unwrap()), signal).unwrap();
+    }
+
+    pub async fn exited(&mut self) -> ExitStatus {
+        eventually("the process to exit", async || self.child.try_wait().unwrap()).await
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        if std::thread::panicking() {
+            let output = self.output();
+            let lines: Vec<_> =
+                output.lines().filter(|line| !line.contains("\"answered\"")).collect();
+            eprintln!(
+                "--- end of the process's output\n{}",
+                lines[lines.len().saturating_sub(25)..].join("\n")
+            );
+        }
+    }
+}

@@ -1,0 +1,100 @@
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::process::Command;
+
+use fleetyard::access::{Caller, KeyRequest, Keys, Role, Teams};
+use fleetyard::simulator::{CLIENT_SECRET, TENANT};
+use serde_json::{Value, json};
+use sqlx::PgPool;
+
+use super::{Api, Azure, Process, SPEED, fleetyard, new_database, text};
+
+/// A database and a simulator, on which replicas of `fleetyard serve` can be started.
+pub struct Yard {
+    pub azure: Azure,
+    pub db: PgPool,
+    admin_key: String,
+    environment: BTreeMap<String, String>,
+}
+
+/// As an [`Api`], it calls with an admin's key. Dropping it is `kill -9`.
+pub struct Replica {
+    api: Api,
+    pub process: Process,
+}
+
+impl Deref for Replica {
+    type Target = Api;
+
+    fn deref(&self) -> &Api {
+        &self.api
+    }
+}
+
+impl Yard {
+    pub async fn start() -> (Self, Replica) {
+        let yard = Self::new().await;
+        let replica = yard.replica().await;
+        (yard, replica)
+    }
+
+    pub async fn new() -> Self {
+        Self::at_speed(SPEED).await
+    }
+
+    pub async fn at_speed(speed: f64) -> Self {
+        let (azure, database_url) = (Azure::start(speed).await, new_database().await);
+        let db = fleetyard::db::open(&database_url, 3).await.unwrap();
+        let request = KeyRequest {
+            name: "admin".into(),
+            role: Role::Admin,
+            teams: Teams::all(),
+            expires_at: None,
+        };
+        let admin_key = Keys(db.clone()).issue(&Caller::local("test"), &request).await.unwrap().key;
+        let simulator_url = azure.api.url.clone();
+        Self { azure, db, admin_key, environment: BTreeMap::new() }
+            .set("LISTEN", "127.0.0.1:0")
+            .set("DATABASE_URL", &database_url)
+            .set("AZURE_SIMULATOR_URL", &simulator_url)
+            .set("AZURE_SIMULATOR_SPEED", &speed.to_string())
+            .set("AZURE_PROFILES_MAIN_CREDENTIAL", "clientSecret")
+            .set("AZURE_PROFILES_MAIN_TENANT_ID", TENANT)
+            .set("AZURE_PROFILES_MAIN_CLIENT_ID", "main")
+            .set("AZURE_PROFILES_MAIN_CLIENT_SECRET", CLIENT_SECRET)
+            .set("AZURE_PROFILES_MAIN_SUBSCRIPTIONS", "*")
+    }
+
+    /// A setting for replicas started from now on, by its variable's name less `FLEETYARD_`.
+    pub fn set(mut self, name: &str, value: &str) -> Self {
+        self.environment.insert(format!("FLEETYARD_{name}"), value.into());
+        self
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = fleetyard();
+        command.envs(&self.environment);
+        command
+    }
+
+    pub async fn replica(&self) -> Replica {
+        let mut process = Process::spawn(self.command().arg("serve"));
+        let api = Api::new(process.url_after(r#""address":""#).await).with_key(&self.admin_key);
+        Replica { api, process }
+    }
+
+    /// Oldest first, less the harness's own key.
+    pub async fn audit(&self) -> Value {
+        let query = "SELECT coalesce(jsonb_agg(audit ORDER BY id), '[]') FROM audit WHERE caller_id <> 'test'";
+        sqlx::query_scalar(query).fetch_one(&self.db).await.unwrap()
+    }
+}
+
+impl Replica {
+    /// A client with a new key.
+    pub async fn as_a(&self, role: &str, teams: &[&str]) -> Api {
+        let request =
+            json!({"name": format!("{} {role}", teams.join("+")), "role": role, "teams": teams});
+        self.with_key(text(&self.post("/api-keys", &request).await.expect(201)["key"]))
+    }
+}

@@ -1,0 +1,79 @@
+//! Rules of the repository itself.
+
+use std::fs;
+use std::path::Path;
+
+/// From the top. A module imports only those after it.
+const LAYERS: [&str; 11] = [
+    "cli",
+    "api",
+    "clusters",
+    "aks",
+    "access",
+    "jobs",
+    "events",
+    "azure",
+    "db",
+    "input",
+    "simulator",
+];
+
+fn sources(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries
+        .flat_map(|path| {
+            if path.is_dir() { sources(&path) } else { vec![fs::read_to_string(path).unwrap()] }
+        })
+        .collect()
+}
+
+/// The top-level modules that `source` names after `crate::`.
+fn imports(source: &str) -> Vec<&str> {
+    let paths = source.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
+        Some(group) => group.split(['}']).next().unwrap().split(',').collect(),
+        None => vec![rest],
+    });
+    paths
+        .filter_map(|path| path.trim().split(|c: char| !c.is_alphanumeric() && c != '_').next())
+        .collect()
+}
+
+#[test]
+fn imports_point_down_and_features_hold_no_sql() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    assert_eq!(
+        fs::read_dir(&root).unwrap().flatten().filter(|entry| entry.path().is_dir()).count(),
+        LAYERS.len()
+    );
+    for (depth, layer) in LAYERS.iter().enumerate() {
+        let source = sources(&root.join(layer)).concat();
+        for import in imports(&source) {
+            assert!(LAYERS[depth..].contains(&import), "{layer} imports {import}");
+            assert!(
+                import != "simulator" || ["cli", "simulator"].contains(layer),
+                "{layer} imports the simulator"
+            );
+            assert!(import != "azure" || *layer != "jobs", "jobs know nothing of Azure");
+        }
+        assert!(*layer != "aks" || !source.contains("sqlx::query"), "{layer} holds SQL");
+    }
+}
+
+#[test]
+fn the_committed_openapi_document_is_current() {
+    let committed: serde_json::Value =
+        serde_json::from_str(include_str!("../../openapi/openapi.json")).unwrap();
+    assert!(
+        committed == serde_json::json!(fleetyard::api::document()),
+        "run: cargo run -- openapi > openapi/openapi.json"
+    );
+}
+
+#[test]
+fn every_reference_in_the_openapi_document_resolves() {
+    let document = serde_json::json!(fleetyard::api::document());
+    for reference in document.to_string().split(r##""$ref":"#"##).skip(1) {
+        let pointer = reference.split('"').next().unwrap();
+        assert!(document.pointer(pointer).is_some(), "{pointer}");
+    }
+}

@@ -1,0 +1,190 @@
+//! The queue by itself, with a handler that only records its calls.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use fleetyard::access::Caller;
+use fleetyard::input::Name;
+use fleetyard::jobs::*;
+use serde_json::{Value, json};
+use sqlx::{PgConnection, PgPool};
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use crate::harness::{eventually, items, new_database};
+
+const HOUR: Duration = Duration::from_secs(3600);
+
+async fn open() -> PgPool {
+    fleetyard::db::open(&new_database().await, 10).await.unwrap()
+}
+
+async fn enqueue(pool: &PgPool, queue: Uuid, input: Value) -> Uuid {
+    let (name, actor) = (Name::default_team(), Caller::local("test").actor);
+    let job = NewJob {
+        queue,
+        kind: "test",
+        subject: &name,
+        team: &name,
+        input,
+        retry_of: None,
+        actor: &actor,
+    };
+    Queue::enqueue(&mut pool.acquire().await.unwrap(), job).await.unwrap()
+}
+
+/// A job's input is its stages. A step waits some times, and then succeeds or fails.
+#[derive(Default)]
+struct Scripted {
+    /// Queue, job and stage of every move.
+    moves: Mutex<Vec<(Uuid, Uuid, u64)>>,
+    conclusions: Mutex<Vec<Uuid>>,
+}
+
+#[async_trait]
+impl Handler for Scripted {
+    async fn plan(&self, lease: &Lease) -> Result<Planning, Interrupted> {
+        let step = |intent: &Value| PlannedStep {
+            intent: intent.clone(),
+            preview: StepPreview::new("test", &"", "step".into(), 0),
+        };
+        let stages =
+            items(&lease.job.input).iter().map(|stage| items(stage).iter().map(step).collect());
+        Ok(Planning::Ready(Plan { stages: stages.collect(), ..Plan::default() }))
+    }
+
+    async fn advance(&self, step: &ActiveStep<'_>) -> Result<Move, Interrupted> {
+        let (job, script, waited) =
+            (&step.lease().job, step.intent::<Value>()?, step.state::<u64>()?);
+        self.moves.lock().unwrap().push((job.queue, job.id, script["stage"].as_u64().unwrap()));
+        step.checkpoint(&(waited + 1)).await?;
+        Ok(if step.lease().canceled() {
+            Move::Stopped
+        } else if waited < script["waits"].as_u64().unwrap() {
+            Move::Wait { delay: Duration::from_millis(5), reason: "its script".into() }
+        } else if script["fails"] == true {
+            Move::Failed(JobError::new("Scripted", "", ""))
+        } else {
+            Move::Done
+        })
+    }
+
+    async fn conclude(
+        &self,
+        _: &mut PgConnection,
+        job: &Assignment,
+        _: &Ending,
+        _: bool,
+    ) -> sqlx::Result<()> {
+        self.conclusions.lock().unwrap().push(job.id);
+        Ok(())
+    }
+}
+
+fn random_script(random: &mut fastrand::Rng) -> Value {
+    let stage = |stage: u64, random: &mut fastrand::Rng| -> Value {
+        (0..random.u8(1..4)).map(|_| json!({"stage": stage, "waits": random.u8(0..3), "fails": random.u8(0..12) == 0})).collect()
+    };
+    (0..random.u64(0..4)).map(|index| stage(index, random)).collect()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn any_mix_of_jobs_and_cancels_runs_in_order_and_ends_once() {
+    let pool = open().await;
+    for seed in 0..4 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (handler, stop, queue) = (
+            Arc::new(Scripted::default()),
+            CancellationToken::new(),
+            Queue::new(pool.clone(), HOUR),
+        );
+        let workers = [1, 3, 8].map(|concurrency| {
+            tokio::spawn(
+                Worker { queue: queue.clone(), handler: handler.clone(), concurrency }
+                    .run(stop.clone()),
+            )
+        });
+        let queues: Vec<_> = (0..5).map(|_| Uuid::new_v4()).collect();
+        let (mut jobs, mut canceled) = (Vec::new(), Vec::new());
+        for _ in 0..40 {
+            let script = random_script(&mut random);
+            jobs.push((
+                enqueue(&pool, *random.choice(&queues).unwrap(), script.clone()).await,
+                script,
+            ));
+            if random.u8(0..6) == 0 {
+                canceled.push(random.choice(&jobs).unwrap().0);
+                Queue::request_cancel(
+                    &mut pool.acquire().await.unwrap(),
+                    &canceled[canceled.len() - 1..],
+                )
+                .await
+                .unwrap();
+            }
+            queue.nudge();
+        }
+
+        for (id, script) in &jobs {
+            let job = eventually("a job", async || {
+                Job::find(&pool, *id).await.unwrap().filter(|job| job.done)
+            })
+            .await;
+            let fails = script.to_string().contains(r#""fails":true"#);
+            let expected = if fails { JobStatus::Failed } else { JobStatus::Succeeded };
+            assert!(
+                job.status == expected
+                    || (job.status == JobStatus::Canceled && canceled.contains(id)),
+                "seed {seed}: {job:?}"
+            );
+            assert!(
+                job.steps
+                    .iter()
+                    .all(|step| !matches!(step.status, StepStatus::Pending | StepStatus::Running))
+            );
+        }
+        stop.cancel();
+        futures_util::future::try_join_all(workers).await.unwrap();
+
+        let mut reached = HashMap::new();
+        for (queue, job, stage) in handler.moves.lock().unwrap().iter() {
+            let position = (jobs.iter().position(|(id, _)| id == job).unwrap(), *stage);
+            assert!(
+                reached.insert(*queue, position).is_none_or(|earlier| earlier <= position),
+                "seed {seed}: out of order"
+            );
+        }
+        assert_eq!(handler.conclusions.lock().unwrap().len(), jobs.len(), "seed {seed}");
+    }
+}
+
+#[tokio::test]
+async fn a_lease_excludes_others_until_it_lapses_and_is_then_fenced() {
+    let pool = open().await;
+    let queue = Queue::new(pool.clone(), HOUR);
+    enqueue(&pool, Uuid::new_v4(), json!([])).await;
+    let old = queue.claim(10).await.unwrap().pop().unwrap();
+    queue.wake(&[old.job.id]).await.unwrap();
+    assert!(queue.claim(10).await.unwrap().is_empty());
+
+    sqlx::query("UPDATE jobs SET run_at = now()").execute(&pool).await.unwrap();
+    let new = queue.claim(10).await.unwrap().pop().unwrap();
+    assert!(matches!(old.renew().await, Err(Interrupted::LeaseLost)));
+    assert!(matches!(old.commit(old.begin().await.unwrap()).await, Err(Interrupted::LeaseLost)));
+    new.renew().await.unwrap();
+}
+
+#[tokio::test]
+async fn a_job_in_a_newer_format_is_left_alone_and_keeps_its_place() {
+    let pool = open().await;
+    let cluster = Uuid::new_v4();
+    let newer = enqueue(&pool, cluster, json!([])).await;
+    sqlx::query("UPDATE jobs SET format = format + 1 WHERE id = $1")
+        .bind(newer)
+        .execute(&pool)
+        .await
+        .unwrap();
+    enqueue(&pool, cluster, json!([])).await;
+    assert!(Queue::new(pool, HOUR).claim(10).await.unwrap().is_empty());
+}

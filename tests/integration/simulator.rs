@@ -1,0 +1,137 @@
+//! The simulator is as strict as Azure. If it were not, the other tests would prove little.
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+const VERSION: &str = "?api-version=2026-05-01";
+
+async fn with_group(speed: f64) -> Azure {
+    let azure = Azure::start(speed).await;
+    azure.create_group("g").await;
+    azure
+}
+
+fn code(reply: Reply) -> (u16, String) {
+    (
+        reply.status,
+        reply.body["code"]
+            .as_str()
+            .or(reply.body["error"]["code"].as_str())
+            .unwrap_or_default()
+            .into(),
+    )
+}
+
+fn with_pool(patch: Value) -> Value {
+    let pool = json!({"name": "main", "mode": "System", "count": 2, "vmSize": "Standard_D4s_v5"});
+    json!({"properties": {"agentPoolProfiles": [merged(pool, &patch)]}})
+}
+
+#[tokio::test]
+async fn invalid_clusters_are_refused() {
+    let azure = with_group(SPEED).await;
+    let network = |profile| json!({"properties": {"networkProfile": profile}});
+    for (patch, expected) in [
+        (json!({"location": "atlantis"}), "LocationNotAvailableForResourceType"),
+        (json!({"tags": {"a/b": "c"}}), "InvalidTagNameCharacters"),
+        (json!({"identity": null}), "InvalidParameter"),
+        (json!({"properties": {"dnsPrefix": "-"}}), "InvalidParameter"),
+        (json!({"properties": {"kubernetesVersion": "1.11.5"}}), "K8sVersionNotSupported"),
+        (json!({"properties": {"nodeResourceGroup": "n".repeat(81)}}), "InvalidParameter"),
+        (with_pool(json!({"mode": "User"})), "MustDefineAtLeastOneSystemPool"),
+        (with_pool(json!({"name": "Main"})), "InvalidParameter"),
+        (with_pool(json!({"count": 0})), "InvalidParameter"),
+        (with_pool(json!({"vmSize": "Standard_X1"})), "VMSizeNotSupported"),
+        (with_pool(json!({"vmSize": "Standard_B4ms"})), "SystemPoolSkuTooLow"),
+        (with_pool(json!({"orchestratorVersion": "1.34"})), "NodePoolMcVersionIncompatible"),
+        (network(json!({"serviceCidr": "10.2.0.0/16"})), "InvalidParameter"),
+        (network(json!({"podCidr": "172.30.0.0/16"})), "InvalidParameter"),
+    ] {
+        assert_eq!(
+            code(azure.put_cluster("g", "c", patch.clone()).await),
+            (400, expected.into()),
+            "{patch}"
+        );
+    }
+    assert_eq!(
+        code(azure.put_cluster("absent", "c", json!({})).await),
+        (404, "ResourceGroupNotFound".into())
+    );
+    azure.configure(json!({"vcpuQuota": 7})).await;
+    assert_eq!(code(azure.put_cluster("g", "c", json!({})).await), (400, "QuotaExceeded".into()));
+    assert_eq!(azure.resource_names().await, json!(["g"]));
+}
+
+#[tokio::test]
+async fn one_operation_runs_at_a_time_and_some_fields_never_change() {
+    let azure = with_group(SPEED).await;
+    let path = format!("{}{VERSION}", cluster_path("g", "c"));
+    azure.hold_next_create().await;
+    assert_eq!(
+        azure.put_cluster("g", "c", json!({})).await.expect(201)["properties"]["provisioningState"],
+        "Creating"
+    );
+    assert_eq!(
+        code(azure.put_cluster("g", "c", json!({})).await),
+        (409, "OperationNotAllowed".into())
+    );
+    assert_eq!(code(azure.api.delete(&path).await), (409, "OperationNotAllowed".into()));
+    azure.release().await;
+    azure.is_idle().await;
+
+    for patch in [
+        json!({"properties": {"dnsPrefix": "other"}}),
+        with_pool(json!({"vmSize": "Standard_D8s_v5"})),
+    ] {
+        assert_eq!(
+            code(azure.put_cluster("g", "c", patch).await),
+            (400, "PropertyChangeNotAllowed".into())
+        );
+    }
+    let skipping = json!({"properties": {"kubernetesVersion": "1.35"}});
+    assert_eq!(
+        code(azure.put_cluster("g", "c", skipping).await),
+        (400, "OperationNotAllowed".into())
+    );
+    let cluster = azure.api.get(&path).await.expect(200);
+    azure.api.with("if-match", "stale").put(&path, &cluster).await.expect(412);
+    azure.api.with("if-match", &cluster["eTag"].to_string()).put(&path, &cluster).await.expect(200);
+}
+
+#[tokio::test]
+async fn the_published_limits_and_the_token_are_enforced() {
+    let azure = with_group(0.01).await;
+    let list = format!(
+        "{}/providers/Microsoft.ContainerService/managedClusters{VERSION}",
+        group_path("g")
+    );
+    for _ in 0..60 {
+        azure.api.get(&list).await.expect(200);
+    }
+    let refused = azure.api.get(&list).await;
+    assert_eq!(
+        (refused.header("retry-after"), code(refused)),
+        ("1".into(), (429, "Throttled".into()))
+    );
+    assert_eq!(azure.stats().await, json!({"requests": 62, "throttled": 1}));
+    assert_eq!(
+        code(azure.api.with_key("guess").get(&list).await),
+        (401, "InvalidAuthenticationToken".into())
+    );
+}
+
+#[tokio::test]
+async fn an_operation_finishes_at_its_own_time_whether_or_not_anyone_asks() {
+    let azure = with_group(10_000.0).await;
+    let client = Azure { api: azure.api.with("x-ms-client-request-id", "mine") };
+    client.put_cluster("g", "c", json!({})).await.expect(201);
+    tokio::time::sleep(std::time::Duration::from_millis(300)).await;
+
+    let operation = &azure.operations().await[0];
+    let took = (operation["finishedAt"].as_f64().unwrap()
+        - operation["startedAt"].as_f64().unwrap())
+        * 10_000.0;
+    assert!((165.0..=1357.0).contains(&took), "it took {took} of Azure's seconds");
+    assert_eq!((text(&operation["method"]), text(&operation["clientRequestId"])), ("PUT", "mine"));
+}

@@ -1,0 +1,19 @@
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY Cargo.toml Cargo.lock build.rs ./
+COPY migrations migrations
+COPY src src
+RUN cargo build --release --locked
+
+FROM debian:bookworm-slim
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --home-dir /var/lib/fleetyard --create-home fleetyard
+COPY --from=build /source/target/release/fleetyard /usr/local/bin/fleetyard
+# By number, so that Kubernetes' runAsNonRoot can check it.
+USER 10001
+WORKDIR /var/lib/fleetyard
+EXPOSE 8080
+ENTRYPOINT ["fleetyard"]
+CMD ["serve"]

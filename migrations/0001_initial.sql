@@ -37,9 +37,11 @@ CREATE TABLE clusters (
     spec         jsonb NOT NULL,
     generation   bigint NOT NULL DEFAULT 1,
     -- The Azure resource id in lower case, so that no two records name one resource.
-    resource_key text NOT NULL CONSTRAINT cluster_resource_is_unique UNIQUE,
-    -- Set before the create is sent. Without it Fleetyard never touches the resource.
+    resource_key text COLLATE "C" NOT NULL CONSTRAINT cluster_resource_is_unique UNIQUE,
+    -- Set before the create is sent, or on adoption. Without it Fleetyard never touches the resource.
     owned        boolean NOT NULL DEFAULT false,
+    memory       jsonb NOT NULL DEFAULT '{}',
+    -- The cluster as Azure last showed it. It is kept when the cluster goes missing.
     observed     jsonb,
     observed_at  timestamptz,
     -- The phase while no job is unfinished.
@@ -131,4 +133,9 @@ CREATE UNLOGGED TABLE azure_sweeps (
     subscription uuid PRIMARY KEY,
     due_at       timestamptz NOT NULL,
     pages        integer NOT NULL DEFAULT 1
+);
+
+CREATE UNLOGGED TABLE observations (
+    subscription uuid PRIMARY KEY,
+    due_at       timestamptz NOT NULL
 );

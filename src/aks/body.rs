@@ -1,62 +1,192 @@
-//! The ARM body of a new cluster.
+//! The bodies of writes. A change starts from what Azure returned, so that all else is kept.
 
 use serde_json::{Value, json};
 
+use super::Owner;
+use super::fields::{CLUSTER, Slot, aks_path, lookup, store};
 use super::owner::OWNER_TAG;
-use super::spec::{Network, NodePool, PluginMode, PoolMode, PoolName};
-use super::{AksSpec, Owner};
+use super::seen::{node_count, pool, running_version};
+use super::spec::{AksSpec, NodePool};
+use super::support::identity_of;
+use super::wanted::Wanted;
+use crate::azure::resource::{items, pools, text};
+use crate::input::{Path, Scope};
 
 const MAX_DNS_PREFIX: usize = 54;
 const MAX_NODE_GROUP_NAME: usize = 80;
+const SPOT_MARK: &str = "kubernetes.azure.com/scalesetpriority";
 
 pub fn cluster_body(spec: &AksSpec, owner: &Owner) -> Value {
+    let wanted = Wanted::only(spec);
     let mut pools: Vec<_> = spec.node_pools.iter().collect();
     // Tools that came before pool modes take the first pool for the system one.
     pools.sort_by_key(|(_, pool)| pool.mode);
-    let mut body = json!({
+    let pools = pools.into_iter().map(|(name, pool)| {
+        let mut profile =
+            new_pool(wanted, name.as_str(), pool, blank_pool(json!(spec.network.subnet_id)));
+        profile["name"] = json!(name);
+        profile
+    });
+    let mut body = without_nulls(&json!({
         "location": spec.location,
-        "tags": spec.tags,
+        "tags": {OWNER_TAG: owner.cluster_id},
         "identity": {"type": "SystemAssigned"},
         "properties": {
             "dnsPrefix": dns_prefix(owner.resource.name()),
             "kubernetesVersion": spec.kubernetes_version,
             "nodeResourceGroup": shortened_node_group(spec, owner),
             "enableRBAC": true,
-            "agentPoolProfiles": pools.into_iter().map(pool_profile).collect::<Value>(),
-            "networkProfile": network_profile(&spec.network),
+            "agentPoolProfiles": pools.collect::<Value>(),
+            "networkProfile": {"loadBalancerSku": "standard"},
         },
-    });
-    body["tags"][OWNER_TAG] = json!(owner.cluster_id);
-    without_nulls(body)
+    }));
+    if let (Some(id), Some(slot)) =
+        (identity_of(spec, owner), Slot::at(CLUSTER, &Path::dotted("identity.userAssignedId")))
+    {
+        slot.write(&mut body, &json!(id));
+    }
+    changed_cluster(wanted, &Scope::everything(), body)
 }
 
-fn pool_profile((name, pool): (&PoolName, &NodePool)) -> Value {
-    without_nulls(json!({
-        "name": name,
-        "mode": match pool.mode {
-            PoolMode::System => "System",
-            PoolMode::User => "User",
-        },
-        "type": "VirtualMachineScaleSets",
-        "osType": "Linux",
-        "vmSize": pool.vm_size,
-        "count": pool.starting_count(),
-        "enableAutoScaling": pool.autoscaling.is_some(),
-        "minCount": pool.autoscaling.map(|range| range.min),
-        "maxCount": pool.autoscaling.map(|range| range.max),
-    }))
+pub(super) fn changed_cluster(wanted: Wanted, scope: &Scope, mut cluster: Value) -> Value {
+    for setting in wanted.cluster_settings().iter().filter(|setting| scope.includes(&setting.path))
+    {
+        setting.slot.write(&mut cluster, &setting.value);
+    }
+    for (path, value) in wanted.overrides() {
+        if scope.includes(&aks_path("armOverrides").join(&path)) {
+            store(&mut cluster, &path, value.clone());
+        }
+    }
+    if wanted.spec.workspace().is_some() && scope.touches(&aks_path("monitoring")) {
+        store(
+            &mut cluster,
+            &Path::dotted("properties.addonProfiles.omsagent.config.useAADAuth"),
+            "true".into(),
+        );
+    }
+    if scope.touches(&aks_path("tier"))
+        && wanted.spec.tier.is_some()
+        && cluster["sku"]["name"].is_null()
+    {
+        cluster["sku"]["name"] = "Base".into();
+    }
+    cluster
 }
 
-fn network_profile(network: &Network) -> Value {
-    json!({
-        "networkPlugin": network.plugin,
-        "networkPluginMode": network.plugin_mode.filter(|mode| *mode == PluginMode::Overlay),
-        "networkPolicy": network.policy,
-        "podCidr": network.pod_cidr,
-        "serviceCidr": network.service_cidr,
-        "dnsServiceIP": network.dns_service_ip,
-        "loadBalancerSku": "standard",
-    })
+pub(super) fn changed_pool(wanted: Wanted, name: &str, scope: &Scope, mut profile: Value) -> Value {
+    let settings =
+        wanted.pool_settings(name).into_iter().filter(|setting| scope.includes(&setting.path));
+    let mut scaling_changed = false;
+    for setting in settings {
+        scaling_changed |= setting.slot.field.name.starts_with("autoscaling");
+        setting.slot.write(&mut profile, &setting.value);
+    }
+    if scaling_changed {
+        let range = wanted.pool(name).and_then(|pool| pool.autoscaling);
+        profile["enableAutoScaling"] = range.is_some().into();
+        if let Some(range) = range {
+            profile["count"] = node_count(&profile).clamp(range.min, range.max).into();
+        }
+    }
+    profile
+}
+
+fn blank_pool(subnet: Value) -> Value {
+    without_nulls(
+        &json!({"type": "VirtualMachineScaleSets", "osType": "Linux", "vnetSubnetID": subnet}),
+    )
+}
+
+fn new_pool(wanted: Wanted, name: &str, spec: &NodePool, mut start: Value) -> Value {
+    if start["count"].is_null() {
+        start["count"] = spec.starting_count().into();
+    }
+    let mut profile = changed_pool(wanted, name, &Scope::everything(), start);
+    if profile["scaleSetPriority"] == "Spot" {
+        store(&mut profile, &Path::dotted("upgradeSettings"), Value::Null);
+    } else {
+        // What a spot pool that it is copied from had, and a regular one may not.
+        let taints = profile.get("nodeTaints").map(|taints| {
+            items(taints)
+                .iter()
+                .filter(|taint| !text(taint).starts_with(SPOT_MARK))
+                .collect::<Vec<_>>()
+        });
+        let labels = profile.get("nodeLabels").map(|_| json!({SPOT_MARK: null}));
+        let patch = json!({"spotMaxPrice": null, "scaleSetEvictionPolicy": null, "nodeTaints": taints, "nodeLabels": labels});
+        json_patch::merge(&mut profile, &patch);
+    }
+    store(&mut profile, &Path::dotted("orchestratorVersion"), json!(spec.kubernetes_version));
+    profile
+}
+
+/// The profile of a pool to add to `cluster`. With `like`, it keeps that pool's node count, and all
+/// its settings that the spec does not name.
+pub(super) fn added_pool(
+    wanted: Wanted,
+    name: &str,
+    cluster: &Value,
+    like: Option<&str>,
+) -> Option<Value> {
+    let spec = wanted.pool(name)?;
+    let start = match like.and_then(|like| pool(cluster, like)) {
+        Some(model) => copy_of(model, spec),
+        None => blank_pool(
+            pools(cluster).first().map(|first| first["vnetSubnetID"].clone()).unwrap_or_default(),
+        ),
+    };
+    let mut profile = new_pool(wanted, name, spec, start);
+    // A bare minor version would mean its newest patch, which may be ahead of the control plane.
+    let control_plane = running_version(&cluster["properties"]);
+    if spec.kubernetes_version.is_none_or(|pin| {
+        !pin.has_patch() && control_plane.is_some_and(|version| version.same_minor(pin))
+    }) {
+        store(&mut profile, &Path::dotted("orchestratorVersion"), json!(control_plane));
+    }
+    Some(profile)
+}
+
+/// The pool that carries the load while `name` is replaced: as large as the old or the new one,
+/// whichever is larger, and out of the autoscaler's reach.
+pub(super) fn stand_in_pool(wanted: Wanted, name: &str, cluster: &Value) -> Option<Value> {
+    let (mut profile, old) = (added_pool(wanted, name, cluster, Some(name))?, pool(cluster, name)?);
+    let count = node_count(&profile).max(node_count(old));
+    json_patch::merge(
+        &mut profile,
+        &json!({"count": count, "enableAutoScaling": false, "minCount": null, "maxCount": null}),
+    );
+    Some(profile)
+}
+
+fn copy_of(model: &Value, spec: &NodePool) -> Value {
+    let mut copy = model.clone();
+    let mut not_copied = vec![
+        "name",
+        "eTag",
+        "provisioningState",
+        "status",
+        "powerState",
+        "nodeImageVersion",
+        "currentOrchestratorVersion",
+    ];
+    // Whether a disk can be ephemeral depends on the machine's size and on its own.
+    let disk = lookup(model, &Path::dotted("osDiskSizeGB"));
+    if !text(&model["vmSize"]).eq_ignore_ascii_case(spec.vm_size.as_str())
+        || spec.os_disk_size_gb.is_some_and(|size| *disk != size)
+    {
+        not_copied.push("osDiskType");
+    }
+    for field in not_copied {
+        store(&mut copy, &Path::dotted(field), Value::Null);
+    }
+    copy
+}
+
+/// The agent pool API takes a profile as the properties of a resource.
+pub(super) fn pool_resource(mut profile: Value) -> Value {
+    store(&mut profile, &Path::dotted("name"), Value::Null);
+    json!({"properties": profile})
 }
 
 fn dns_prefix(cluster_name: &str) -> String {
@@ -67,15 +197,12 @@ fn dns_prefix(cluster_name: &str) -> String {
 /// None while Azure's own default is short enough for Azure to accept.
 fn shortened_node_group(spec: &AksSpec, owner: &Owner) -> Option<String> {
     let default = format!("MC_{}_{}_{}", spec.resource_group, owner.resource.name(), spec.location);
-    (default.chars().count() > MAX_NODE_GROUP_NAME).then(|| {
-        // The end of the id is its random part.
-        let suffix = format!("_{}", &owner.cluster_id.simple().to_string()[24..]);
-        default.chars().take(MAX_NODE_GROUP_NAME - suffix.len()).chain(suffix.chars()).collect()
-    })
+    (default.chars().count() > MAX_NODE_GROUP_NAME)
+        .then(|| owner.unique_name(&default, MAX_NODE_GROUP_NAME))
 }
 
-fn without_nulls(patch: Value) -> Value {
+fn without_nulls(patch: &Value) -> Value {
     let mut merged = json!({});
-    json_patch::merge(&mut merged, &patch);
+    json_patch::merge(&mut merged, patch);
     merged
 }

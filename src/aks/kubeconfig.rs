@@ -3,7 +3,7 @@ use base64::engine::general_purpose::STANDARD;
 use reqwest::Method;
 
 use super::Owner;
-use super::observe::cluster_call;
+use super::observe::{cluster_call, read_cluster};
 use crate::azure::{Error, Session};
 
 /// A kubeconfig as YAML, fetched now and never stored. None unless the cluster in Azure is ours.
@@ -12,7 +12,7 @@ pub async fn kubeconfig(
     owner: &Owner,
     admin: bool,
 ) -> Result<Option<String>, Error> {
-    let cluster = azure.find(&cluster_call(Method::GET, owner)).await?;
+    let cluster = read_cluster(azure, &owner.resource).await?;
     if !cluster.is_some_and(|cluster| owner.owns(&cluster)) {
         return Ok(None);
     }

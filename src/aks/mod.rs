@@ -1,19 +1,34 @@
 //! AKS clusters: what can be asked for, how to plan it, and the steps that carry a plan out.
 
+pub mod amend;
 mod body;
+mod differences;
+mod fields;
+mod import;
 mod kubeconfig;
+mod memory;
 mod observe;
+pub mod offers;
 mod owner;
 mod plan;
+mod preflight;
+pub mod rancher;
 mod seen;
 mod spec;
 mod steps;
+mod support;
+mod survey;
+mod wanted;
 
 pub use self::body::cluster_body;
+pub use self::differences::differences;
+pub use self::import::import;
 pub use self::kubeconfig::kubeconfig;
-pub use self::observe::{observe_for_create, observe_for_delete};
+pub use self::memory::{Memory, Note};
+pub use self::observe::read_cluster;
 pub use self::owner::Owner;
-pub use self::plan::{plan_create, plan_delete};
 pub use self::seen::{Condition, PoolStatus, Seen};
 pub use self::spec::AksSpec;
 pub use self::steps::{Context, Records, Step};
+pub use self::survey::{Goal, Subject, Survey, survey, survey_delete};
+pub use self::wanted::Wanted;

@@ -1,62 +1,162 @@
-//! The reads that a plan needs.
+//! The reads that plans need.
 
 use reqwest::Method;
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::Owner;
-use crate::azure::{AKS_API_VERSION, Call, Error, Remedy, ResourceId, Session, found, group};
+use super::support::{self, IDENTITY_API_VERSION, INSIGHTS_API_VERSION, NETWORK_API_VERSION};
+use super::{AksSpec, Owner, Subject};
+use crate::azure::resource::{self, items, text};
+use crate::azure::roles::{Grant, Held};
+use crate::azure::{
+    AKS_API_VERSION, Call, Catalog, Error, Known, Location, Remedy, ResourceId, Session, found,
+    group, workspace,
+};
 
 pub(super) fn cluster_call(method: Method, owner: &Owner) -> Call {
     Call::on(method, &owner.resource, AKS_API_VERSION)
 }
 
-pub struct BeforeCreate {
-    pub group_exists: bool,
-    pub cluster: Option<Value>,
+pub async fn read_cluster(azure: Session<'_>, id: &ResourceId) -> Result<Option<Value>, Error> {
+    azure.find(&Call::on(Method::GET, id, AKS_API_VERSION)).await
 }
 
-pub async fn observe_for_create(azure: Session<'_>, owner: &Owner) -> Result<BeforeCreate, Error> {
-    let reply = azure.fetch(&cluster_call(Method::GET, owner)).await;
-    // The 404's code says which of the two is missing, which saves a request.
+/// A resource if it exists, and whether its group does. The 404's code says, which saves a request.
+pub(super) async fn read_with_group(
+    azure: Session<'_>,
+    call: &Call,
+) -> Result<(Option<Value>, bool), Error> {
+    let reply = azure.fetch(call).await;
     let group_exists = !reply.as_ref().is_err_and(|error| error.code() == "ResourceGroupNotFound");
-    Ok(BeforeCreate { group_exists, cluster: found(reply)? })
+    Ok((found(reply)?, group_exists))
 }
 
-pub struct BeforeDelete {
-    pub cluster: Option<Value>,
-    pub groups: Vec<(ResourceId, GroupStanding)>,
+pub(super) struct Workspace {
+    pub id: ResourceId,
+    /// Where it is, or is to be made.
+    pub region: Location,
+    pub exists: bool,
+    pub group_exists: bool,
 }
 
-pub enum GroupStanding {
+pub(super) async fn workspace(
+    azure: Session<'_>,
+    spec: &AksSpec,
+) -> Result<Option<Workspace>, Error> {
+    let Some(id) = spec.workspace().cloned() else { return Ok(None) };
+    let (found, group_exists) =
+        read_with_group(azure, &Call::on(Method::GET, &id, workspace::API_VERSION)).await?;
+    let (default, default_region) = workspace::default_for(spec.subscription_id, &spec.location);
+    let region = found.as_ref().and_then(|found| text(&found["location"]).parse().ok());
+    let region =
+        region.unwrap_or(if id == default { default_region } else { spec.location.clone() });
+    Ok(Some(Workspace { id, region, exists: found.is_some(), group_exists }))
+}
+
+/// Whether a job made the cluster's collection rule, and broke off before linking the cluster to it.
+pub(super) async fn monitoring_is_unlinked(
+    azure: Session<'_>,
+    subject: Subject<'_>,
+) -> Result<bool, Error> {
+    let Subject { wanted, memory, owner } = subject;
+    if wanted.spec.workspace().is_none()
+        || !memory.made.iter().any(|id| support::is_monitoring(id, owner))
+    {
+        return Ok(false);
+    }
+    let link = Call::on(Method::GET, &support::rule_association(owner), INSIGHTS_API_VERSION);
+    Ok(azure.find(&link).await?.is_none())
+}
+
+/// The virtual network that the spec's subnet is in, with all its subnets.
+pub(super) async fn network(catalog: Catalog<'_>, subnet: &ResourceId) -> Known<Option<Value>> {
+    catalog.resource(&Call::on(Method::GET, &subnet.parent(), NETWORK_API_VERSION)).await
+}
+
+pub(super) fn subnet_in<'a>(network: &'a Value, id: &ResourceId) -> Option<&'a Value> {
+    items(&network["properties"]["subnets"])
+        .iter()
+        .find(|subnet| resource::id(subnet).as_ref() == Some(id))
+}
+
+pub(super) fn route_table_of(subnet: &Value) -> Option<ResourceId> {
+    resource::id(&subnet["properties"]["routeTable"])
+}
+
+pub(super) fn identity_call(id: &ResourceId) -> Call {
+    Call::on(Method::GET, id, IDENTITY_API_VERSION)
+}
+
+pub(super) fn principal_of(identity: &Value) -> Option<Uuid> {
+    text(&identity["properties"]["principalId"]).parse().ok()
+}
+
+/// The roles that a new cluster's identity needs, and whether it has each.
+pub(super) async fn grants(catalog: Catalog<'_>, spec: &AksSpec) -> Vec<(Grant, Held)> {
+    let mut route_table = None;
+    if let Some(subnet) = &spec.network.subnet_id
+        && let Ok(Some(network)) = network(catalog, subnet).await.as_deref()
+    {
+        route_table = subnet_in(network, subnet).and_then(route_table_of);
+    }
+    let mut grants = Vec::new();
+    for grant in support::grants(spec, route_table) {
+        let held = match &spec.identity {
+            Some(identity) => is_held(catalog, &identity.user_assigned_id, &grant).await,
+            None => Ok(Held::No),
+        };
+        grants.push((grant, held.unwrap_or_else(|error| Held::Unknown(error.to_string()))));
+    }
+    grants
+}
+
+async fn is_held(
+    catalog: Catalog<'_>,
+    identity: &ResourceId,
+    grant: &Grant,
+) -> Result<Held, Error> {
+    let identity = catalog.resource(&identity_call(identity)).await?;
+    let Some(principal) = identity.as_ref().as_ref().and_then(principal_of) else {
+        return Ok(Held::No);
+    };
+    let list = catalog.resource(&grant.list_for(principal)).await?;
+    Ok(list.as_ref().as_ref().map_or(Held::No, |list| grant.held_through(items(&list["value"]))))
+}
+
+pub(super) enum GroupStanding {
     Absent,
     Ours,
     Others,
     Unreadable(String),
 }
 
-/// `groups` are those that the cluster has claimed.
-pub async fn observe_for_delete(
+pub(super) async fn group_standing(
+    azure: Session<'_>,
+    id: &ResourceId,
+    installation: Uuid,
+) -> Result<GroupStanding, Error> {
+    Ok(match azure.find(&group::look(id)).await {
+        Ok(None) => GroupStanding::Absent,
+        Ok(Some(found)) if group::is_made_by(installation, &found) => GroupStanding::Ours,
+        Ok(Some(_)) => GroupStanding::Others,
+        // A create that failed for want of access must not leave a record that cannot be deleted.
+        Err(error) if error.remedy() == Remedy::GiveUp => {
+            GroupStanding::Unreadable(error.to_string())
+        }
+        Err(error) => return Err(error),
+    })
+}
+
+/// The newest image for a pool's nodes.
+pub(super) async fn latest_node_image(
     azure: Session<'_>,
     owner: &Owner,
-    groups: Vec<ResourceId>,
-    installation: Uuid,
-) -> Result<BeforeDelete, Error> {
-    let cluster =
-        if owner.claimed { azure.find(&cluster_call(Method::GET, owner)).await? } else { None };
-    let mut standings = Vec::new();
-    for id in groups {
-        let standing = match azure.find(&group::look(&id)).await {
-            Ok(None) => GroupStanding::Absent,
-            Ok(Some(found)) if group::is_made_by(installation, &found) => GroupStanding::Ours,
-            Ok(Some(_)) => GroupStanding::Others,
-            // A create that failed for want of access must not leave a record that cannot be deleted.
-            Err(error) if error.remedy() == Remedy::GiveUp => {
-                GroupStanding::Unreadable(error.to_string())
-            }
-            Err(error) => return Err(error),
-        };
-        standings.push((id, standing));
-    }
-    Ok(BeforeDelete { cluster, groups: standings })
+    pool: &str,
+) -> Result<String, Error> {
+    let call = cluster_call(Method::GET, owner)
+        .below(&format!("agentPools/{pool}/upgradeProfiles/default"));
+    let image = azure.fetch(&call).await?.body["properties"]["latestNodeImageVersion"]
+        .as_str()
+        .map(String::from);
+    image.ok_or_else(|| Error::NoReply("a pool's upgrade profile named no image".into()))
 }

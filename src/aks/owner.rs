@@ -1,5 +1,6 @@
-//! Telling Fleetyard's own cluster from somebody else's of the same name.
+//! Telling Fleetyard's own cluster from somebody else's of the same name, and naming what is made for it.
 
+use aws_lc_rs::digest::{SHA256, digest};
 use serde_json::Value;
 use uuid::Uuid;
 
@@ -12,17 +13,36 @@ pub(super) const OWNER_TAG: &str = "fleetyard-cluster-id";
 pub struct Owner {
     pub cluster_id: Uuid,
     pub resource: ResourceId,
-    /// Whether Postgres records that Fleetyard set out to create the resource.
+    /// Whether Postgres records that Fleetyard set out to create the resource, or adopted it.
     pub claimed: bool,
-    /// Azure's own unique id, once seen. It outlasts the tag, which `az aks update --tags` removes.
+    /// Azure's own unique id, once seen. An adopted cluster has no tag, and `az aks update --tags`
+    /// removes ours.
     pub resource_uid: Option<String>,
 }
 
 impl Owner {
+    pub fn uid_of(cluster: &Value) -> Option<&str> {
+        cluster["properties"]["resourceUID"].as_str()
+    }
+
     pub fn owns(&self, cluster: &Value) -> bool {
         let tagged = resource::tag(cluster, OWNER_TAG) == Some(&self.cluster_id.to_string());
-        let uid = cluster["properties"]["resourceUID"].as_str();
+        let uid = Self::uid_of(cluster);
         self.claimed && (tagged || (uid.is_some() && uid == self.resource_uid.as_deref()))
+    }
+
+    /// `name`, cut to fit and made this record's alone.
+    pub(super) fn unique_name(&self, name: &str, longest: usize) -> String {
+        // The end of the id is its random part.
+        let suffix = format!("-{}", &self.cluster_id.simple().to_string()[24..]);
+        name.chars().take(longest - suffix.len()).chain(suffix.chars()).collect()
+    }
+
+    /// The temporary pool that carries `pool`'s load while that is replaced. Always the same name,
+    /// so that a later job finds it.
+    pub(super) fn stand_in_for(&self, pool: &str) -> String {
+        let hash = digest(&SHA256, format!("{} {pool}", self.cluster_id).as_bytes());
+        hash.as_ref()[..4].iter().fold("tmp".into(), |name, byte| format!("{name}{byte:02x}"))
     }
 
     pub(super) fn name_is_taken(&self) -> Failure {
@@ -34,7 +54,19 @@ impl Owner {
         )
     }
 
+    pub(super) fn is_missing(&self) -> Failure {
+        Failure::new(
+            "ClusterMissing",
+            format!("Azure no longer has the cluster that was at {}.", self.resource),
+            "Reconcile the cluster to create it again, or delete the record.",
+        )
+    }
+
     pub(super) fn someone_elses(&self) -> String {
         format!("The cluster {} in Azure stays: Fleetyard did not make it.", self.resource.name())
     }
+}
+
+pub(super) fn cluster_is_stopped() -> Failure {
+    Failure::new("ClusterStopped", "The cluster is stopped.", "Start it; then retry the job.")
 }

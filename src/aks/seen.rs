@@ -1,29 +1,29 @@
-//! What Fleetyard keeps of a cluster as Azure last showed it.
+//! Reading a cluster as Azure shows it.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::azure::resource::State;
+use crate::azure::resource::{State, pools, text};
 use crate::input::KubernetesVersion;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Seen {
-    pub resource_uid: Option<String>,
     pub kubernetes_version: Option<KubernetesVersion>,
     pub endpoint: Option<String>,
+    pub oidc_issuer_url: Option<String>,
     pub node_pools: BTreeMap<String, PoolStatus>,
 }
 
 /// A node pool as Azure last showed it.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PoolStatus {
     /// How many nodes it has.
-    pub count: u64,
+    pub count: u32,
     pub kubernetes_version: Option<KubernetesVersion>,
     /// The nodes' image.
     #[schema(example = "AKSUbuntu-2204gen2containerd-202601.07.0")]
@@ -41,9 +41,7 @@ pub enum Condition {
 impl Condition {
     pub fn of(cluster: &Value) -> Option<Self> {
         match State::of(cluster) {
-            State::Succeeded if cluster["properties"]["powerState"]["code"] == "Stopped" => {
-                Some(Self::Stopped)
-            }
+            State::Succeeded if is_stopped(cluster) => Some(Self::Stopped),
             State::Succeeded => Some(Self::Running),
             State::Broken | State::Deleting => Some(Self::Broken),
             State::Busy => None,
@@ -53,26 +51,54 @@ impl Condition {
 
 impl Seen {
     pub fn of(cluster: &Value) -> Self {
-        let text = |value: &Value| value.as_str().map(String::from);
-        let version = |value: &Value| value.as_str()?.parse().ok();
         let properties = &cluster["properties"];
-        let pools =
-            properties["agentPoolProfiles"].as_array().into_iter().flatten().filter_map(|pool| {
-                let status = PoolStatus {
-                    count: pool["count"].as_u64().unwrap_or(0),
-                    kubernetes_version: version(&pool["currentOrchestratorVersion"])
-                        .or(version(&pool["orchestratorVersion"])),
-                    node_image_version: text(&pool["nodeImageVersion"]),
-                };
-                Some((text(&pool["name"])?, status))
-            });
+        let pools = pools(cluster).iter().map(|profile| {
+            let status = PoolStatus {
+                count: node_count(profile),
+                kubernetes_version: running_version(profile),
+                node_image_version: profile["nodeImageVersion"].as_str().map(String::from),
+            };
+            (text(&profile["name"]).into(), status)
+        });
         let host = properties["privateFQDN"].as_str().or(properties["fqdn"].as_str());
         Self {
-            resource_uid: text(&properties["resourceUID"]),
-            kubernetes_version: version(&properties["currentKubernetesVersion"])
-                .or(version(&properties["kubernetesVersion"])),
+            kubernetes_version: running_version(properties),
             endpoint: host.map(|host| format!("https://{host}:443")),
+            oidc_issuer_url: properties["oidcIssuerProfile"]["issuerURL"]
+                .as_str()
+                .map(String::from),
             node_pools: pools.collect(),
         }
     }
+}
+
+pub(super) fn is_stopped(cluster: &Value) -> bool {
+    cluster["properties"]["powerState"]["code"] == "Stopped"
+}
+
+pub(super) fn pool<'a>(cluster: &'a Value, name: &str) -> Option<&'a Value> {
+    pools(cluster).iter().find(|profile| profile["name"] == name)
+}
+
+/// A pool's profile or, with no name, the cluster's own properties.
+pub(super) fn part<'a>(cluster: &'a Value, name: Option<&str>) -> Option<&'a Value> {
+    name.map_or(Some(&cluster["properties"]), |name| pool(cluster, name))
+}
+
+pub(super) fn node_count(profile: &Value) -> u32 {
+    profile["count"].as_u64().and_then(|count| count.try_into().ok()).unwrap_or(0)
+}
+
+fn version(part: &Value, fields: [&str; 2]) -> Option<KubernetesVersion> {
+    fields.into_iter().find_map(|field| text(&part[field]).parse().ok())
+}
+
+/// What was last asked of a part, which it may not have reached.
+pub(super) fn requested_version(part: &Value) -> Option<KubernetesVersion> {
+    version(part, ["kubernetesVersion", "orchestratorVersion"])
+}
+
+pub(super) fn running_version(part: &Value) -> Option<KubernetesVersion> {
+    version(part, ["currentKubernetesVersion", "currentOrchestratorVersion"])
+        .or(requested_version(part))
 }

@@ -19,6 +19,7 @@ use super::routes;
     tags(
         (name = "Clusters", description = "The inventory, and changes to it."),
         (name = "Jobs", description = "Accepted changes, and how far they have got."),
+        (name = "Advice", description = "Help with writing a request. These store nothing."),
         (name = "Access", description = "API keys and callers."),
         (name = "Health", description = "Probes, open without a key."),
     ),

@@ -36,6 +36,10 @@ pub struct Problem {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schema(required = false)]
     errors: Vec<Fault>,
+    /// From a conversion that was refused: what it would have dropped.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    #[schema(required = false, value_type = Vec<String>)]
+    warnings: Box<[String]>,
 }
 
 impl Problem {
@@ -48,7 +52,12 @@ impl Problem {
             code,
             detail: detail.to_string(),
             errors: Vec::new(),
+            warnings: Box::default(),
         }
+    }
+
+    pub fn with_warnings(self, warnings: Vec<String>) -> Self {
+        Self { warnings: warnings.into(), ..self }
     }
 
     pub fn bad_request(code: &'static str, detail: impl Display) -> Self {
@@ -97,6 +106,9 @@ impl From<clusters::Error> for Problem {
             BeingDeleted => (conflict, "ClusterBeingDeleted"),
             Busy(_) => (conflict, "ClusterBusy"),
             NotReady => (conflict, "ClusterNotReady"),
+            Stopped => (conflict, "ClusterStopped"),
+            RemovalUnconfirmed(_) | ReplacementUnconfirmed(_) => (conflict, "ConfirmationRequired"),
+            SubscriptionNotCovered(_) => (StatusCode::NOT_FOUND, "SubscriptionNotFound"),
             JobEnded(_) => (conflict, "JobEnded"),
             NotRetryable(_) => (conflict, "JobNotRetryable"),
             ClusterGone => (conflict, "ClusterDeleted"),

@@ -15,6 +15,17 @@ use super::{Error, Pace};
 /// The rest of each limit is left for the subscription's other users.
 const OUR_SHARE: f64 = 0.8;
 
+#[derive(Clone, Copy)]
+pub(super) enum Spender<'a> {
+    /// When refused, it is given a place in its team's line.
+    Job {
+        team: &'a str,
+    },
+    Patient,
+    /// Served only from the upper half of a bucket.
+    Background,
+}
+
 pub(super) struct Budget {
     pool: PgPool,
     pace: Pace,
@@ -37,21 +48,29 @@ impl Budget {
         (limit.burst * OUR_SHARE - tokens) * self.refill_time(limit)
     }
 
-    /// Takes a token from every limit, or from none. A `team` that is refused is given a place in
-    /// its line.
-    pub async fn spend(&self, limits: &[&Limit], team: Option<&str>) -> Result<(), Error> {
+    /// Takes a token from every limit, or from none.
+    pub async fn spend(&self, limits: &[&Limit], spender: Spender<'_>) -> Result<(), Error> {
         for (index, limit) in limits.iter().enumerate() {
-            if let Some((wait, throttled)) = self.take(limit).await? {
+            let floor = if matches!(spender, Spender::Background) {
+                limit.burst * OUR_SHARE / 2.0
+            } else {
+                1.0
+            };
+            if let Some((wait, throttled)) = self.take(limit, floor).await? {
                 self.refund(&limits[..index]).await?;
-                let wait = team.map_or(wait, |team| self.join_line(limit, team, wait));
+                let wait = match spender {
+                    Spender::Job { team } => self.join_line(limit, team, wait),
+                    _ => wait,
+                };
                 return Err(Error::Budget { wait, throttled });
             }
         }
         Ok(())
     }
 
+    /// Takes a token if the bucket holds `floor` at least.
     /// On refusal: the time to the next token, and whether Azure itself asked for the pause.
-    async fn take(&self, limit: &Limit) -> sqlx::Result<Option<(Duration, bool)>> {
+    async fn take(&self, limit: &Limit, floor: f64) -> sqlx::Result<Option<(Duration, bool)>> {
         let (taken, wait, throttled): (bool, f64, bool) = sqlx::query_as(
             "WITH taken AS (
                  INSERT INTO azure_budget AS b (bucket, full_at) VALUES ($1, now() + $2 * interval '1s')
@@ -67,11 +86,12 @@ impl Budget {
         )
         .bind(&limit.bucket)
         .bind(self.refill_time(limit))
-        .bind(self.debt(limit, 1.0))
+        .bind(self.debt(limit, floor))
         .fetch_one(&self.pool)
         .await?;
-        Ok((!taken)
-            .then(|| (Duration::from_secs_f64(wait.max(self.refill_time(limit))), throttled)))
+        Ok((!taken).then(|| {
+            (Duration::from_secs_f64(wait.max(self.refill_time(limit) / 10.0)), throttled)
+        }))
     }
 
     /// Spaces a team's refused callers a token apart, so that they do not all return at once. Each

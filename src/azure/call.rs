@@ -1,10 +1,11 @@
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 use uuid::Uuid;
 
-use super::{ResourceId, resource};
+use super::{AKS_API_VERSION, AKS_CLUSTER, ResourceId};
 
 /// A path and query with no origin, so that no link in a reply can send a token elsewhere.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,10 @@ impl Target {
     pub(super) fn from_link(link: &str, endpoint: &Url) -> Option<Self> {
         let url = Url::parse(link).ok().filter(|url| url.origin() == endpoint.origin())?;
         Some(Self { path: url.path().into(), query: url.query().unwrap_or_default().into() })
+    }
+
+    pub(super) fn cache_key(&self) -> String {
+        format!("{}?{}", self.path, self.query).to_lowercase()
     }
 
     pub(super) fn at(&self, endpoint: &Url) -> Url {
@@ -40,7 +45,7 @@ pub enum Precondition {
 impl Precondition {
     /// That the resource is still as it was read, where Azure gave a tag to say so.
     pub fn unchanged(resource: &Value) -> Self {
-        resource::etag(resource).map_or(Self::None, |etag| Self::Matches(etag.into()))
+        resource["eTag"].as_str().map_or(Self::None, |etag| Self::Matches(etag.into()))
     }
 }
 
@@ -74,6 +79,17 @@ impl Call {
     pub fn below(mut self, path: &str) -> Self {
         self.target.path = format!("{}/{path}", self.target.path);
         self
+    }
+
+    pub fn filtered(mut self, filter: &str) -> Self {
+        self.target.query += &format!("&$filter={}", utf8_percent_encode(filter, NON_ALPHANUMERIC));
+        self
+    }
+
+    /// Lists a subscription's AKS clusters.
+    pub fn list_clusters(subscription: Uuid) -> Self {
+        Self::on_subscription(Method::GET, subscription, AKS_API_VERSION)
+            .below(&format!("providers/{AKS_CLUSTER}"))
     }
 
     pub fn with_body(self, body: Option<Value>, precondition: Precondition) -> Self {

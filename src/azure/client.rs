@@ -15,8 +15,9 @@ use tokio::sync::Notify;
 use url::Url;
 use uuid::Uuid;
 
-use super::budget::Budget;
+use super::budget::{Budget, Spender};
 use super::call::Target;
+use super::catalog::{Caches, Catalog};
 use super::credentials::Tokens;
 use super::error::{redact, with_causes};
 use super::limits::{Limit, Limits};
@@ -59,6 +60,7 @@ pub struct Azure {
     profiles: Vec<Tokens>,
     simulator: Option<Url>,
     pub(super) budget: Budget,
+    pub(super) caches: Caches,
     pub(super) pool: PgPool,
     pub(super) watch_added: Notify,
     pub pace: Pace,
@@ -95,6 +97,7 @@ impl Azure {
             profiles,
             simulator,
             budget,
+            caches: Caches::default(),
             pool,
             watch_added: Notify::new(),
             pace,
@@ -107,12 +110,17 @@ impl Azure {
 
     /// For a job, which comes back later when a call cannot be made now.
     pub fn for_job<'a>(&'a self, team: &'a str) -> Session<'a> {
-        Session { azure: self, team: Some(team) }
+        Session { azure: self, spender: Spender::Job { team } }
     }
 
     /// For a caller that waits in place: briefly for budget, and through a passing fault or two.
     pub fn patiently(&self) -> Session<'_> {
-        Session { azure: self, team: None }
+        Session { azure: self, spender: Spender::Patient }
+    }
+
+    /// For work that nobody is waiting on. It spends only what jobs have left unused.
+    pub fn in_background(&self) -> Session<'_> {
+        Session { azure: self, spender: Spender::Background }
     }
 
     fn tokens(&self, subscription: Uuid) -> Result<&Tokens, Error> {
@@ -131,12 +139,20 @@ impl Azure {
 #[derive(Clone, Copy)]
 pub struct Session<'a> {
     pub(super) azure: &'a Azure,
-    team: Option<&'a str>,
+    spender: Spender<'a>,
 }
 
 impl<'a> Session<'a> {
     pub fn pace(self) -> Pace {
         self.azure.pace
+    }
+
+    pub fn catalog(self) -> Catalog<'a> {
+        self.azure.catalog()
+    }
+
+    pub fn patiently(self) -> Self {
+        self.azure.patiently()
     }
 
     /// Gets a token and budget for all of `calls` or for none, so that a move is not left half made.
@@ -153,7 +169,7 @@ impl<'a> Session<'a> {
             limits: Limits::of(call),
         });
         let limits: Vec<&Limit> = permits.iter().flat_map(|permit| permit.limits.each()).collect();
-        self.azure.budget.spend(&limits, self.team).await?;
+        self.azure.budget.spend(&limits, self.spender).await?;
         Ok(permits)
     }
 
@@ -174,8 +190,9 @@ impl<'a> Session<'a> {
             };
             faults += u32::from(!matches!(error, Error::Budget { .. }));
             let delay = self.retry_delay(&error, started.elapsed());
-            let can_wait =
-                self.team.is_none() && faults < 3 && started.elapsed() + delay < PATIENCE;
+            let can_wait = !matches!(self.spender, Spender::Job { .. })
+                && faults < 3
+                && started.elapsed() + delay < PATIENCE;
             if error.status() == Some(401) && faults == 1 {
                 continue;
             } else if error.remedy() != Remedy::Retry || !can_wait {

@@ -1,7 +1,9 @@
 //! What can go wrong with a call, what to do about it, and what to tell the user.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use uuid::Uuid;
 
@@ -29,6 +31,9 @@ pub enum Error {
     SignIn(#[from] SignInError),
     #[error("no Azure profile covers the subscription {0}")]
     NoProfile(Uuid),
+    /// From a cache, which hands one failure to many callers.
+    #[error(transparent)]
+    Shared(#[from] Arc<Error>),
     #[error("Fleetyard's database is unavailable")]
     Database(#[from] sqlx::Error),
 }
@@ -46,6 +51,7 @@ pub enum Remedy {
 impl Error {
     pub fn remedy(&self) -> Remedy {
         match self {
+            Self::Shared(error) => error.remedy(),
             Self::Refused(error) => error.remedy(),
             Self::SignIn(error) if !error.passing => Remedy::GiveUp,
             Self::NoProfile(_) => Remedy::GiveUp,
@@ -64,6 +70,7 @@ impl Error {
 
     pub fn refusal(&self) -> Option<&ArmError> {
         match self {
+            Self::Shared(error) => error.refusal(),
             Self::Refused(error) => Some(error),
             _ => None,
         }
@@ -71,6 +78,7 @@ impl Error {
 
     pub fn code(&self) -> &str {
         match self {
+            Self::Shared(error) => error.code(),
             Self::Refused(error) => error.code(),
             Self::Budget { .. } => "AzureThrottled",
             Self::Unreachable(_) | Self::NoReply(_) => "AzureUnreachable",
@@ -200,6 +208,8 @@ impl ArmError {
             "Give the identity of Fleetyard's Azure profile a role on this scope; then retry the job."
         } else if self.is(&["SubscriptionNotFound"]) {
             "Check subscriptionId, and that it belongs to the tenant of Fleetyard's Azure profile."
+        } else if self.is(&["ResourceGroupBeingDeleted"]) {
+            "Retry the job once the group is gone, and Fleetyard will make it again."
         } else if self.is(&["ScopeLocked"]) {
             "Remove the management lock in Azure; then retry the job."
         } else if self.is(&[
@@ -222,7 +232,8 @@ impl ArmError {
 }
 
 /// Why a step cannot be finished, in words for the user.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Failure {
     pub code: String,
     pub message: String,

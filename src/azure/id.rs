@@ -4,7 +4,7 @@ use std::str::FromStr;
 use uuid::Uuid;
 
 use super::GroupName;
-use crate::input::{FromInput, Node, Read, quote, written_as_text};
+use crate::input::{Node, Read, quote, written_as_text};
 
 written_as_text!(
     ResourceId,
@@ -31,6 +31,30 @@ impl ResourceId {
     pub fn resource(&self, kind: &str, name: &str) -> Self {
         let segments = kind.split('/').chain([name]).map(String::from).collect();
         Self { segments, ..self.group() }
+    }
+
+    /// `path` is one or more pairs of type and name.
+    pub fn child(&self, path: &str) -> Self {
+        let mut child = self.clone();
+        child.segments.extend(path.split('/').map(String::from));
+        child
+    }
+
+    /// Of a nested resource, such as a subnet.
+    pub fn parent(&self) -> Self {
+        let mut parent = self.clone();
+        parent.segments.truncate(self.segments.len().saturating_sub(2));
+        parent
+    }
+
+    /// Reads the id of a resource of one kind.
+    pub fn read_a(kind: &str, node: &Node) -> Read<Self> {
+        let id: Self = node.parse()?;
+        if id.is_a(kind) {
+            Ok(id)
+        } else {
+            Err(node.fault(format!("must be the id of a {kind} resource")))
+        }
     }
 
     pub fn group(&self) -> Self {
@@ -107,10 +131,4 @@ fn parse(text: &str) -> Option<ResourceId> {
         group: group.to_string(),
         segments: segments.iter().map(ToString::to_string).collect(),
     })
-}
-
-impl FromInput for ResourceId {
-    fn from_input(node: &Node) -> Read<Self> {
-        node.parse()
-    }
 }

@@ -93,6 +93,12 @@ impl FromStr for VmSize {
 #[schema(example = json!({"cost-center": "42"}))]
 pub struct Tags(pub BTreeMap<String, String>);
 
+impl Tags {
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= MAX_TAGS
+    }
+}
+
 impl FromInput for Tags {
     fn from_input(node: &Node) -> Read<Self> {
         let mut seen = BTreeSet::new();

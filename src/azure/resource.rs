@@ -16,7 +16,12 @@ pub enum State {
 
 impl State {
     pub fn of(resource: &Value) -> Self {
-        match provisioning_state(resource).to_ascii_lowercase().as_str() {
+        Self::among(&resource["properties"])
+    }
+
+    /// From a resource's properties, or from a pool's profile in its cluster.
+    pub fn among(properties: &Value) -> Self {
+        match provisioning_state(properties).to_ascii_lowercase().as_str() {
             "succeeded" => Self::Succeeded,
             "failed" | "canceled" => Self::Broken,
             "deleting" => Self::Deleting,
@@ -30,8 +35,8 @@ impl State {
 }
 
 /// ARM leaves the field out of resources that have no long-running operations.
-pub fn provisioning_state(resource: &Value) -> &str {
-    resource["properties"]["provisioningState"].as_str().unwrap_or("Succeeded")
+pub fn provisioning_state(properties: &Value) -> &str {
+    properties["provisioningState"].as_str().unwrap_or("Succeeded")
 }
 
 pub fn id(resource: &Value) -> Option<ResourceId> {
@@ -43,7 +48,20 @@ pub fn tag<'a>(resource: &'a Value, name: &str) -> Option<&'a str> {
     tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1.as_str()
 }
 
-/// At the top of a cluster, and among a pool's properties. Azure does not always give one.
-pub fn etag(resource: &Value) -> Option<&str> {
-    resource["eTag"].as_str().or(resource["properties"]["eTag"].as_str())
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map(Vec::as_slice).unwrap_or_default()
+}
+
+pub fn pools(cluster: &Value) -> &[Value] {
+    items(&cluster["properties"]["agentPoolProfiles"])
+}
+
+/// The state of an operation under way on a cluster or on any of its pools.
+pub fn operation_on(cluster: &Value) -> Option<&str> {
+    let mut parts = [&cluster["properties"]].into_iter().chain(pools(cluster));
+    parts.find(|part| !State::among(part).at_rest()).map(provisioning_state)
 }

@@ -83,7 +83,11 @@ impl Sweeper {
     async fn round(self, subscription: Uuid, pages: u32) {
         let mut round = Round { sweeper: &self, subscription, pages, started: Instant::now() };
         let pace = self.azure.pace;
-        let pause = match round.look().await {
+        let looked = tokio::select! {
+            looked = round.look() => looked,
+            Err(error) = self.keep_lease(subscription) => Err(error.into()),
+        };
+        let pause = match looked {
             Ok(requests) => {
                 let period = SHORTEST_ROUND.max(ROUND_PER_PAGE * requests);
                 pace.real(period).saturating_sub(round.started.elapsed())
@@ -93,9 +97,33 @@ impl Sweeper {
                 pace.real(AFTER_A_FAILED_ROUND)
             }
         };
-        if let Err(error) = round.put_off(pause).await {
+        if let Err(error) = self.put_off(subscription, pause, Some(round.pages)).await {
             tracing::warn!(%subscription, %error, "cannot schedule the next sweep");
         }
+    }
+
+    /// One slow page must not let a second round start beside this one.
+    async fn keep_lease(&self, subscription: Uuid) -> sqlx::Result<std::convert::Infallible> {
+        loop {
+            tokio::time::sleep(LEASE / 3).await;
+            self.put_off(subscription, LEASE, None).await?;
+        }
+    }
+
+    async fn put_off(
+        &self,
+        subscription: Uuid,
+        delay: Duration,
+        pages: Option<u32>,
+    ) -> sqlx::Result<()> {
+        sqlx::query("UPDATE azure_sweeps SET due_at = now() + $2 * interval '1s', pages = coalesce($3, pages)
+             WHERE subscription = $1")
+            .bind(subscription)
+            .bind(delay.as_secs_f64())
+            .bind(pages.map(i64::from))
+            .execute(&self.azure.pool)
+            .await
+            .map(drop)
     }
 
     async fn tidy(&self) {
@@ -140,8 +168,7 @@ impl Round<'_> {
     }
 
     async fn list(&self, mut unseen: HashSet<String>) -> Result<u32, Error> {
-        let first = Call::on_subscription(Method::GET, self.subscription, AKS_API_VERSION);
-        let mut next = Some(first.below("providers/Microsoft.ContainerService/managedClusters"));
+        let mut next = Some(Call::list_clusters(self.subscription));
         let mut pages = 0;
         while let Some(call) = next {
             let clusters;
@@ -162,16 +189,6 @@ impl Round<'_> {
                 self.sweeper.azure.record_sightings(seen, self.started.elapsed()).await?;
             self.sweeper.waker.wake(&watchers).await?;
         }
-        self.put_off(LEASE).await
-    }
-
-    async fn put_off(&self, delay: Duration) -> sqlx::Result<()> {
-        sqlx::query("UPDATE azure_sweeps SET due_at = now() + $2 * interval '1s', pages = $3 WHERE subscription = $1")
-            .bind(self.subscription)
-            .bind(delay.as_secs_f64())
-            .bind(i64::from(self.pages))
-            .execute(&self.sweeper.azure.pool)
-            .await
-            .map(drop)
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::resource::State;
+use super::resource::operation_on;
 use super::{Azure, ResourceId};
 use crate::input::choice;
 
@@ -67,7 +67,7 @@ impl Azure {
         for (key, resource) in seen {
             let (sighting, kept) = match resource {
                 None => (Sighting::Absent, None),
-                Some(resource) if State::of(resource).at_rest() => {
+                Some(resource) if operation_on(resource).is_none() => {
                     (Sighting::AtRest, Some(resource.to_string()))
                 }
                 Some(_) => (Sighting::Busy, None),

@@ -16,7 +16,7 @@ use crate::azure::{Pace, Profile, Simulated};
 use crate::input::{self, Fields, Format, FromInput, Node, Read, parse_document};
 
 const MAX_PROFILES: usize = 1000;
-const DEADLINES: std::ops::RangeInclusive<Duration> =
+const SPANS: std::ops::RangeInclusive<Duration> =
     Duration::from_secs(1)..=Duration::from_secs(30 * 24 * 3600);
 
 pub struct Config {
@@ -24,6 +24,7 @@ pub struct Config {
     pub public_url: Option<Url>,
     pub database: Database,
     pub jobs: Jobs,
+    pub observer_interval: Duration,
     pub log: LogSettings,
     pub profiles: BTreeMap<String, Profile>,
     pub simulator: Option<Simulated>,
@@ -75,6 +76,9 @@ impl FromInput for Config {
             let public_url = fields.optional_with("publicUrl", read_public_url);
             let database = fields.section("database", read_database);
             let jobs = fields.section("jobs", read_jobs);
+            let observer_interval = fields.section("observer", |observer| {
+                read_span(observer, "interval", Duration::from_secs(300))
+            });
             let log = fields.section("log", LogSettings::read);
             let azure = fields.section("azure", |azure| {
                 let profiles = azure.optional_with("profiles", read_profiles);
@@ -88,6 +92,7 @@ impl FromInput for Config {
                 public_url: public_url?,
                 database: database?,
                 jobs: jobs?,
+                observer_interval: observer_interval?,
                 log: log?,
                 profiles,
                 simulator,
@@ -116,11 +121,17 @@ fn read_database(fields: &mut Fields) -> Read<Database> {
 
 fn read_jobs(fields: &mut Fields) -> Read<Jobs> {
     let concurrency = fields.optional_with("concurrency", |node| node.integer(1..=1000));
-    let deadline = fields.optional("deadline")?.unwrap_or(Duration::from_secs(3 * 3600));
-    if !DEADLINES.contains(&deadline) {
-        fields.fault("deadline", "must be from 1s to 720h");
+    let deadline = read_span(fields, "deadline", Duration::from_secs(12 * 3600));
+    Ok(Jobs { concurrency: concurrency?.unwrap_or(32), deadline: deadline? })
+}
+
+fn read_span(fields: &mut Fields, name: &'static str, default: Duration) -> Read<Duration> {
+    let span = fields.optional(name)?.unwrap_or(default);
+    if SPANS.contains(&span) {
+        Ok(span)
+    } else {
+        Err(fields.fault(name, "must be from 1s to 720h"))
     }
-    Ok(Jobs { concurrency: concurrency?.unwrap_or(32), deadline })
 }
 
 fn read_profiles(node: &Node) -> Read<BTreeMap<String, Profile>> {

@@ -6,6 +6,8 @@ use std::ffi::OsString;
 use anyhow::{anyhow, bail};
 use serde_json::{Value, json};
 
+use crate::input::Path;
+
 const PREFIX: &str = "FLEETYARD_";
 const PROFILES: &str = "AZURE_PROFILES_";
 
@@ -16,13 +18,14 @@ enum Kind {
     List,
 }
 
-const SETTINGS: [(&str, Kind); 10] = [
+const SETTINGS: [(&str, Kind); 11] = [
     ("listen", Kind::Text),
     ("publicUrl", Kind::Text),
     ("database.url", Kind::Text),
     ("database.maxConnections", Kind::Number),
     ("jobs.concurrency", Kind::Number),
     ("jobs.deadline", Kind::Text),
+    ("observer.interval", Kind::Text),
     ("log.format", Kind::Text),
     ("log.level", Kind::Text),
     ("azure.simulator.url", Kind::Text),
@@ -60,16 +63,15 @@ pub fn apply(
                 text.split([',', ' ', '\n']).filter(|item| !item.trim().is_empty()).collect()
             }
         };
-        let patch = path.iter().rev().fold(value, |value, key| json!({key: value}));
-        json_patch::merge(document, &patch);
+        json_patch::merge(document, &path.patch(value));
     }
     Ok(())
 }
 
-fn setting_for(name: &str, document: &Value) -> anyhow::Result<Option<(Vec<String>, Kind)>> {
+fn setting_for(name: &str, document: &Value) -> anyhow::Result<Option<(Path, Kind)>> {
     let Some(rest) = name.strip_prefix(PROFILES) else {
         let setting = SETTINGS.iter().find(|(path, _)| shouted(path) == name);
-        return Ok(setting.map(|(path, kind)| (path.split('.').map(String::from).collect(), *kind)));
+        return Ok(setting.map(|(path, kind)| (Path::dotted(path), *kind)));
     };
     for (setting, kind) in PROFILE_SETTINGS {
         if let Some(profile) = rest.strip_suffix(&format!("_{}", shouted(setting))) {
@@ -81,10 +83,7 @@ fn setting_for(name: &str, document: &Value) -> anyhow::Result<Option<(Vec<Strin
                 in_file.find(|key| key.replace(['-', '.'], "_").eq_ignore_ascii_case(profile));
             let profile =
                 known.cloned().unwrap_or_else(|| profile.to_lowercase().replace('_', "-"));
-            return Ok(Some((
-                vec!["azure".into(), "profiles".into(), profile, setting.into()],
-                kind,
-            )));
+            return Ok(Some((Path::dotted("azure.profiles").child(&profile).child(setting), kind)));
         }
     }
     let endings = PROFILE_SETTINGS.map(|(setting, _)| shouted(setting)).join(", ");

@@ -1,4 +1,4 @@
-//! One replica: the API, a worker and a sweeper, from start to graceful shutdown.
+//! One replica: the API, a worker, a sweeper and an observer, from start to graceful shutdown.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use super::config::Config;
 use crate::access::Keys;
 use crate::api::{self, App};
 use crate::azure::{Azure, Sweeper};
-use crate::clusters::Clusters;
+use crate::clusters::{Clusters, Observer};
 use crate::db;
 use crate::jobs::{Changes, Queue, Worker};
 
@@ -82,6 +82,7 @@ impl Service {
             handler: Arc::new(clusters.clone()),
             concurrency: config.jobs.concurrency as usize,
         };
+        let observer = Observer { clusters: clusters.clone(), interval: config.observer_interval };
         let app = App {
             clusters,
             keys,
@@ -94,12 +95,13 @@ impl Service {
         let server = axum::serve(listener, api::router(app).merge(extra_routes))
             .with_graceful_shutdown(shutdown.clone().cancelled_owned());
 
-        // A panic in any of the three ends the process, rather than leaving a replica that only looks alive.
+        // A panic in any of these ends the process, rather than leaving a replica that only looks alive.
         let running = async {
             tokio::join!(
                 server.into_future(),
                 worker.run(shutdown.clone()),
-                sweeper.run(shutdown.clone())
+                sweeper.run(shutdown.clone()),
+                observer.run(shutdown.clone())
             )
             .0
         };

@@ -6,7 +6,7 @@ use super::{Clusters, Error};
 use crate::access::Caller;
 use crate::events::{AuditEntry, audit};
 use crate::input::Preconditions;
-use crate::jobs::{Job, JobStatus, Queue};
+use crate::jobs::{Job, JobStatus, Queue, WIND_DOWN};
 
 impl Clusters {
     /// Asking twice is the same as asking once.
@@ -25,7 +25,7 @@ impl Clusters {
         } else if job.cancel_requested {
             return Ok(job);
         }
-        Queue::request_cancel(&mut transaction, &[id]).await?;
+        Queue::request_cancel(&mut transaction, &[id], WIND_DOWN).await?;
         let entry = AuditEntry {
             action: "job.cancel",
             team: Some(&job.team),

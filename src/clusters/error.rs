@@ -32,13 +32,21 @@ pub enum Error {
     Busy(&'static str),
     #[error("the cluster is not running in Azure; its status and last job say why")]
     NotReady,
+    #[error("the cluster is stopped; start it first")]
+    Stopped,
+    #[error("this removes the pool '{0}' with its nodes, which needs ?confirmRemove=true")]
+    RemovalUnconfirmed(String),
+    #[error("this replaces the pool '{0}' and restarts its pods, which needs ?allowReplace=true")]
+    ReplacementUnconfirmed(String),
+    #[error("no Azure profile covers the subscription {0}")]
+    SubscriptionNotCovered(Uuid),
     #[error("the job has already ended as {0}")]
     JobEnded(JobStatus),
     #[error("only a failed or canceled job can be retried, and this one is {0}")]
     NotRetryable(JobStatus),
     #[error("the job's cluster has been deleted")]
     ClusterGone,
-    #[error("the later job {0} changed the same fields")]
+    #[error("the later job {0} has changed the same fields, or done the same work")]
     Superseded(Uuid),
     #[error(transparent)]
     Azure(#[from] azure::Error),

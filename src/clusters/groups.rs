@@ -53,10 +53,17 @@ pub(super) async fn leave(
     Ok(closing.bind(cluster).bind(group.key()).execute(transaction).await?.rows_affected() > 0)
 }
 
-/// After a delete that did not get to its end.
-pub(super) async fn reopen(db: impl PgExecutor<'_>, cluster: Uuid) -> sqlx::Result<()> {
-    let statement = sqlx::query("UPDATE group_claims SET closing = false WHERE cluster_id = $1");
-    statement.bind(cluster).execute(db).await.map(drop)
+/// After the delete `job` did not get to its end, unless an earlier delete is still at work.
+pub(super) async fn reopen(db: impl PgExecutor<'_>, cluster: Uuid, job: Uuid) -> sqlx::Result<()> {
+    sqlx::query(
+        "UPDATE group_claims SET closing = false WHERE cluster_id = $1 AND NOT EXISTS (
+             SELECT FROM jobs WHERE queue = $1 AND id <> $2 AND status = 'running')",
+    )
+    .bind(cluster)
+    .bind(job)
+    .execute(db)
+    .await
+    .map(drop)
 }
 
 /// More than one when a failed create was moved to another group.

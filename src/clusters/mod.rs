@@ -1,9 +1,11 @@
 //! The inventory: accepting a change to a cluster, running its job, and reading the result.
 
 mod accept;
+mod advice;
 mod cancel;
 mod error;
 mod groups;
+mod observer;
 mod order;
 mod read;
 mod record;
@@ -17,8 +19,11 @@ use std::sync::Arc;
 use sqlx::PgPool;
 use uuid::Uuid;
 
-pub use self::accept::{Outcome, Request, Terms};
+pub use self::accept::{Confirmations, Outcome, Request, Terms};
+pub use self::advice::Converted;
 pub use self::error::Error;
+pub use self::observer::Observer;
+pub use self::order::Task;
 pub use self::spec::ClusterSpec;
 pub use self::view::{Cluster, ClusterFilter, Phase};
 use crate::azure::Azure;

@@ -1,30 +1,46 @@
 //! What a cluster's job stores of its request.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use sqlx::types::Json;
 use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
 
 use super::ClusterSpec;
+use crate::input::{Path, Scope};
+use crate::jobs::JobStatus;
 
 /// A stored format: later releases must read it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Order {
     pub task: Task,
-    /// As of acceptance, so that later requests never leak into the job.
+    /// These three are as of acceptance, so that later requests never leak into the job.
     pub spec: ClusterSpec,
     pub generation: i64,
-    /// The fields that the request named. An empty path names them all.
-    pub paths: Vec<Vec<String>>,
+    pub retired: BTreeSet<Path>,
+    /// The fields that the job may touch.
+    pub scope: Scope,
+    /// The fields to which the request gave a new value.
+    pub changed: Scope,
+    pub allow_replace: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) enum Task {
+pub enum Task {
     Create,
+    /// `protect` turns deletion protection on, once the cluster is ours.
+    Adopt {
+        protect: bool,
+    },
     Update,
+    Reconcile,
+    Refresh,
+    Start,
+    Stop,
+    UpgradeNodeImages,
     Delete,
     /// Forget the cluster, and leave Azure alone.
     Orphan,
@@ -34,36 +50,34 @@ impl Task {
     pub fn kind(self) -> &'static str {
         match self {
             Self::Create => "cluster.create",
+            Self::Adopt { .. } => "cluster.adopt",
             Self::Update => "cluster.update",
+            Self::Reconcile => "cluster.reconcile",
+            Self::Refresh => "cluster.refresh",
+            Self::Start => "cluster.start",
+            Self::Stop => "cluster.stop",
+            Self::UpgradeNodeImages => "cluster.upgradeNodeImages",
             Self::Delete | Self::Orphan => "cluster.delete",
         }
     }
 
-    pub fn removes_cluster(self) -> bool {
+    pub(super) fn provisions(self) -> bool {
+        matches!(self, Self::Create | Self::Adopt { .. })
+    }
+
+    pub(super) fn removes_cluster(self) -> bool {
         matches!(self, Self::Delete | Self::Orphan)
     }
-}
 
-impl Order {
-    pub fn names_same_fields_as(&self, other: &Self) -> bool {
-        let overlap = |a: &Vec<String>, b: &Vec<String>| a.starts_with(b) || b.starts_with(a);
-        self.paths.iter().any(|own| other.paths.iter().any(|others| overlap(own, others)))
+    pub(super) fn is_power(self) -> bool {
+        matches!(self, Self::Start | Self::Stop)
     }
-}
-
-/// The path of every leaf of a merge patch.
-pub(super) fn paths_named_by(patch: &Value) -> Vec<Vec<String>> {
-    let Value::Object(members) = patch else { return vec![Vec::new()] };
-    let below = |(key, value): (&String, &Value)| {
-        let key = key.trim().to_owned();
-        paths_named_by(value).into_iter().map(move |path| [vec![key.clone()], path].concat())
-    };
-    members.iter().flat_map(below).collect()
 }
 
 #[derive(FromRow)]
 pub(super) struct StoredOrder {
     pub id: Uuid,
+    pub status: JobStatus,
     pub cancel_requested: bool,
     #[sqlx(json, rename = "input")]
     pub order: Order,
@@ -71,30 +85,33 @@ pub(super) struct StoredOrder {
 
 impl StoredOrder {
     pub async fn of_job(db: impl PgExecutor<'_>, job: Uuid) -> sqlx::Result<Order> {
-        let input = sqlx::query_scalar("SELECT input FROM jobs WHERE id = $1")
-            .bind(job)
-            .fetch_one(db)
-            .await;
-        input.map(|Json(order)| order)
+        let query = sqlx::query_scalar("SELECT input FROM jobs WHERE id = $1");
+        query.bind(job).fetch_one(db).await.map(|Json(order)| order)
     }
 
     pub async fn unfinished(db: impl PgExecutor<'_>, cluster: Uuid) -> sqlx::Result<Vec<Self>> {
-        sqlx::query_as("SELECT id, cancel_requested, input FROM jobs WHERE queue = $1 AND finished_at IS NULL ORDER BY seq")
-            .bind(cluster)
-            .fetch_all(db)
-            .await
+        let query = sqlx::query_as(
+            "SELECT * FROM jobs WHERE queue = $1 AND finished_at IS NULL ORDER BY seq",
+        );
+        query.bind(cluster).fetch_all(db).await
     }
 
-    /// The requests accepted after job number `seq`. Retries are no new requests.
     pub async fn later_than(
         db: impl PgExecutor<'_>,
         cluster: Uuid,
         seq: i64,
     ) -> sqlx::Result<Vec<Self>> {
-        sqlx::query_as("SELECT id, cancel_requested, input FROM jobs WHERE queue = $1 AND seq > $2 AND retry_of IS NULL")
-            .bind(cluster)
-            .bind(seq)
-            .fetch_all(db)
-            .await
+        let query = sqlx::query_as("SELECT * FROM jobs WHERE queue = $1 AND seq > $2 ORDER BY seq");
+        query.bind(cluster).bind(seq).fetch_all(db).await
+    }
+
+    /// Whether repeating the `earlier` order now would work against this one.
+    pub fn supersedes(&self, earlier: &Order) -> bool {
+        let task = self.order.task;
+        self.order.changed.0.iter().any(|path| earlier.scope.touches(path))
+            || (task.is_power() && earlier.task.is_power() && task != earlier.task)
+            || (task.provisions()
+                && earlier.task.provisions()
+                && self.status == JobStatus::Succeeded)
     }
 }

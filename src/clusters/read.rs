@@ -64,6 +64,8 @@ impl Clusters {
             return Err(Error::PreconditionFailed);
         } else if phase == Phase::Deleting {
             return Err(Error::BeingDeleted);
+        } else if phase == Phase::Stopped {
+            return Err(Error::Stopped);
         } else if phase == Phase::Provisioning || !record.owned {
             return Err(Error::NotReady);
         }

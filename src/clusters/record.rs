@@ -6,7 +6,7 @@ use sqlx::{FromRow, PgConnection, PgExecutor};
 use uuid::Uuid;
 
 use super::{ClusterSpec, Error, Phase};
-use crate::aks::{Condition, Owner, Seen};
+use crate::aks::{Condition, Memory, Owner, Seen};
 use crate::input::Name;
 
 #[derive(Debug, FromRow)]
@@ -16,8 +16,10 @@ pub(super) struct Record {
     pub spec: ClusterSpec,
     pub generation: i64,
     pub owned: bool,
-    #[sqlx(json(nullable))]
-    pub observed: Option<Seen>,
+    #[sqlx(json)]
+    pub memory: Memory,
+    pub observed: Option<Value>,
+    pub idle_phase: Phase,
 }
 
 /// Follows the spec, and differs between two clusters that bore one name.
@@ -36,7 +38,7 @@ impl Record {
             cluster_id: self.id,
             resource: spec.resource_id(),
             claimed: self.owned,
-            resource_uid: self.observed.as_ref().and_then(|seen| seen.resource_uid.clone()),
+            resource_uid: self.observed.as_ref().and_then(Owner::uid_of).map(String::from),
         }
     }
 
@@ -73,7 +75,7 @@ impl Record {
         })
     }
 
-    /// The caller holds the row's lock.
+    /// Stores `memory` too, which changes with the spec. The caller holds the row's lock.
     pub async fn set_spec(
         &mut self,
         transaction: &mut PgConnection,
@@ -82,17 +84,23 @@ impl Record {
         if spec == self.spec {
             return Ok(());
         }
-        sqlx::query("UPDATE clusters SET spec = $2, team = $3, resource_key = $4, generation = generation + 1 WHERE id = $1")
-            .bind(self.id)
-            .bind(Json(&spec))
-            .bind(&spec.team)
-            .bind(spec.resource_id().key())
-            .execute(&mut *transaction)
-            .await
-            .map_err(|error| match error.as_database_error() {
-                Some(cause) if cause.is_unique_violation() => Error::ResourceTaken(spec.resource_id().into()),
-                _ => error.into(),
-            })?;
+        sqlx::query(
+            "UPDATE clusters SET spec = $2, team = $3, resource_key = $4, memory = $5,
+                 generation = generation + 1 WHERE id = $1",
+        )
+        .bind(self.id)
+        .bind(Json(&spec))
+        .bind(&spec.team)
+        .bind(spec.resource_id().key())
+        .bind(Json(&self.memory))
+        .execute(&mut *transaction)
+        .await
+        .map_err(|error| match error.as_database_error() {
+            Some(cause) if cause.is_unique_violation() => {
+                Error::ResourceTaken(spec.resource_id().into())
+            }
+            _ => error.into(),
+        })?;
         if spec.team != self.spec.team {
             sqlx::query(
                 "WITH moved AS (UPDATE jobs SET team = $2 WHERE queue = $1)
@@ -108,51 +116,80 @@ impl Record {
         Ok(())
     }
 
-    pub async fn claim(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<()> {
-        sqlx::query("UPDATE clusters SET owned = true WHERE id = $1")
-            .bind(id)
-            .execute(db)
-            .await
-            .map(drop)
+    /// A claim is given up only on a cluster that Azure has never shown.
+    pub async fn set_claim(db: impl PgExecutor<'_>, id: Uuid, claimed: bool) -> sqlx::Result<()> {
+        let statement =
+            sqlx::query("UPDATE clusters SET owned = $2 OR observed IS NOT NULL WHERE id = $1");
+        statement.bind(id).bind(claimed).execute(db).await.map(drop)
     }
 
-    /// After a create that Azure never showed any trace of.
-    pub async fn release_if_never_seen(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<()> {
-        let statement =
-            sqlx::query("UPDATE clusters SET owned = false WHERE id = $1 AND observed IS NULL");
-        statement.bind(id).execute(db).await.map(drop)
+    pub async fn adopt(
+        transaction: &mut PgConnection,
+        id: Uuid,
+        spec: &ClusterSpec,
+    ) -> sqlx::Result<()> {
+        let statement = sqlx::query(
+            "UPDATE clusters SET spec = $2, owned = true, generation = generation + 1 WHERE id = $1",
+        );
+        statement.bind(id).bind(Json(spec)).execute(transaction).await.map(drop)
     }
 
     /// `cluster` is as Azure showed it; none when it is gone.
     pub async fn observe(
-        db: impl PgExecutor<'_>,
+        transaction: &mut PgConnection,
         id: Uuid,
         cluster: Option<&Value>,
     ) -> sqlx::Result<()> {
         let phase =
             cluster.map_or(Some(Phase::Missing), |cluster| Condition::of(cluster).map(Phase::from));
-        sqlx::query(
-            "UPDATE clusters SET observed = $2, observed_at = now(), idle_phase = coalesce($3, idle_phase) WHERE id = $1",
+        let interrupted: Option<bool> = sqlx::query_scalar(
+            "UPDATE clusters SET observed = coalesce($2, observed), observed_at = now(), idle_phase = coalesce($3, idle_phase)
+             WHERE id = $1 RETURNING coalesce(memory->'interrupted' <> '{}', false)",
         )
         .bind(id)
-        .bind(Json(cluster.map(Seen::of).unwrap_or_default()))
+        .bind(cluster)
         .bind(phase)
-        .execute(db)
-        .await
-        .map(drop)
+        .fetch_optional(&mut *transaction)
+        .await?;
+        match cluster.filter(|_| interrupted == Some(true)) {
+            Some(cluster) => Self::remember(transaction, id, |memory| memory.saw(cluster)).await,
+            None => Ok(()),
+        }
+    }
+
+    pub async fn remember(
+        transaction: &mut PgConnection,
+        id: Uuid,
+        change: impl FnOnce(&mut Memory),
+    ) -> sqlx::Result<()> {
+        let query =
+            sqlx::query_scalar("SELECT memory FROM clusters WHERE id = $1 FOR NO KEY UPDATE");
+        let Some(Json(mut memory)) = query.bind(id).fetch_optional(&mut *transaction).await? else {
+            return Ok(());
+        };
+        change(&mut memory);
+        let statement =
+            sqlx::query("UPDATE clusters SET memory = $2 WHERE id = $1 AND memory <> $2");
+        statement.bind(id).bind(Json(memory)).execute(transaction).await.map(drop)
     }
 
     /// Stores the minor version that Azure chose, where the request left that to Azure.
-    pub async fn learn_default_version(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<()> {
+    pub async fn learn_default_version(
+        transaction: &mut PgConnection,
+        id: Uuid,
+    ) -> sqlx::Result<()> {
+        let cluster = Self::find(&mut *transaction, id).await?.and_then(|record| record.observed);
+        let Some(version) = cluster.and_then(|cluster| Seen::of(&cluster).kubernetes_version)
+        else {
+            return Ok(());
+        };
         sqlx::query(
-            r"UPDATE clusters
-              SET generation = generation + 1,
-                  spec = jsonb_set(spec, '{aks,kubernetesVersion}',
-                                   to_jsonb(substring(observed->>'kubernetesVersion' FROM '^\d+\.\d+')))
-              WHERE id = $1 AND spec#>>'{aks,kubernetesVersion}' IS NULL AND observed->>'kubernetesVersion' IS NOT NULL",
+            "UPDATE clusters SET generation = generation + 1, spec = jsonb_set(spec, '{aks,kubernetesVersion}', $2)
+             WHERE id = $1 AND spec#>>'{aks,kubernetesVersion}' IS NULL",
         )
         .bind(id)
-        .execute(db)
+        .bind(Json(version.without_patch()))
+        .execute(transaction)
         .await
         .map(drop)
     }

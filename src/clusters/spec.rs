@@ -4,10 +4,10 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::aks::AksSpec;
-use crate::azure::ResourceId;
-use crate::input::{self, Faults, FromInput, Labels, Name};
+use crate::azure::{AKS_CLUSTER, ResourceId};
+use crate::input::{self, Faults, FromInput, Labels, Name, Node, Read};
 
-/// What is asked of a cluster.
+/// What is asked of a cluster. It has exactly one of `aks` and `adopt`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ClusterSpec {
@@ -21,7 +21,18 @@ pub struct ClusterSpec {
     /// While true, the cluster cannot be deleted.
     #[serde(default)]
     pub deletion_protection: bool,
-    pub aks: AksSpec,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub aks: Option<AksSpec>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adopt: Option<Adoption>,
+}
+
+/// Take over an existing AKS cluster, with no write to Azure. The job replaces this with `aks`, and
+/// turns `deletionProtection` on unless the request names it. Admins only.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Adoption {
+    pub resource_id: ResourceId,
 }
 
 impl ClusterSpec {
@@ -31,31 +42,48 @@ impl ClusterSpec {
         default_team: &Name,
         covered: impl Fn(Uuid) -> bool,
     ) -> Result<Self, Faults> {
+        let check_covered = |node: Node, subscription: Option<Uuid>| {
+            if subscription.is_some_and(|id| !covered(id)) {
+                node.fault("no Azure profile covers this subscription; ask Fleetyard's operator");
+            }
+        };
+        let read_aks = |aks: &Node| {
+            check_covered(
+                aks.child("subscriptionId"),
+                aks.value()["subscriptionId"].as_str().and_then(|text| text.trim().parse().ok()),
+            );
+            AksSpec::from_input(aks)
+        };
+        let read_adoption = |node: &Node| -> Read<Adoption> {
+            let resource_id = node.object(|fields| {
+                fields.required_with("resourceId", |id| ResourceId::read_a(AKS_CLUSTER, id))
+            })?;
+            check_covered(node.child("resourceId"), Some(resource_id.subscription()));
+            Ok(Adoption { resource_id })
+        };
         input::read(document, |node| {
             node.object(|fields| {
                 let name = fields.required("name");
                 let team = fields.optional("team");
                 let labels = fields.or_default("labels");
                 let deletion_protection = fields.or_default("deletionProtection");
-                let aks = fields.required_with("aks", |aks| {
-                    let subscription = aks.child("subscriptionId");
-                    let id =
-                        subscription.value().as_str().and_then(|text| text.trim().parse().ok());
-                    if id.is_some_and(|id| !covered(id)) {
-                        subscription.fault(
-                            "no Azure profile covers this subscription; ask Fleetyard's operator",
-                        );
-                    }
-                    AksSpec::from_input(aks)
-                });
+                let aks = fields.optional_with("aks", read_aks);
+                let adopt = fields.optional_with("adopt", read_adoption);
                 fields.ignore("status");
-                Ok(Self {
-                    name: name?,
-                    team: team?.unwrap_or_else(|| default_team.clone()),
-                    labels: labels?,
-                    deletion_protection: deletion_protection?,
-                    aks: aks?,
-                })
+                match (fields.has("aks"), fields.has("adopt")) {
+                    (false, false) => {
+                        Err(fields.fault("aks", "is required, unless adopt is given"))
+                    }
+                    (true, true) => Err(fields.fault("adopt", "cannot be given together with aks")),
+                    _ => Ok(Self {
+                        name: name?,
+                        team: team?.unwrap_or_else(|| default_team.clone()),
+                        labels: labels?,
+                        deletion_protection: deletion_protection?,
+                        aks: aks?,
+                        adopt: adopt?,
+                    }),
+                }
             })
         })
     }
@@ -66,6 +94,9 @@ impl ClusterSpec {
     }
 
     pub fn resource_id(&self) -> ResourceId {
-        self.aks.resource_id(&self.name)
+        let adopted = self.adopt.as_ref().map(|adoption| adoption.resource_id.clone());
+        adopted
+            .or_else(|| Some(self.aks.as_ref()?.resource_id(&self.name)))
+            .expect("a spec has aks or adopt")
     }
 }

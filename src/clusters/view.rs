@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sqlx::{FromRow, PgExecutor, QueryBuilder};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::ClusterSpec;
 use super::record::Record;
-use crate::aks::{Condition, PoolStatus};
+use crate::aks::{self, Condition, PoolStatus, Seen, Wanted};
 use crate::azure::ResourceId;
 use crate::input::{KubernetesVersion, Name, Timestamp, choice};
 use crate::jobs::{JobError, JobStatus};
@@ -57,6 +58,8 @@ pub struct ClusterStatus {
     pub kubernetes_version: Option<KubernetesVersion>,
     /// The URL of the API server.
     pub endpoint: Option<String>,
+    /// For federated credentials; set while `oidcIssuer` is on.
+    pub oidc_issuer_url: Option<String>,
     /// Null until Azure has the cluster.
     pub resource_id: Option<ResourceId>,
     /// By name.
@@ -65,8 +68,22 @@ pub struct ClusterStatus {
     pub active_job: Option<JobSummary>,
     /// The job that ended last.
     pub last_job: Option<JobSummary>,
-    /// When Azure last showed the cluster.
+    /// Where Azure differs from the spec. Only a request undoes it.
+    pub drift: Vec<Drift>,
+    /// When Azure was last asked.
     pub observed_at: Option<Timestamp>,
+}
+
+/// A field that is not as the spec says.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Drift {
+    /// Its place in the spec.
+    #[schema(example = "aks.nodePools.work.count")]
+    pub path: String,
+    /// Null for something that should be gone.
+    pub wanted: Value,
+    /// Null for something that is absent.
+    pub observed: Value,
 }
 
 /// One of a cluster's jobs, in brief.
@@ -126,8 +143,8 @@ impl Row {
             " AND finished_at IS NOT NULL ORDER BY finished_at DESC LIMIT 1) AS last_job
              FROM clusters, LATERAL (
                  SELECT CASE WHEN bool_or(kind = 'cluster.delete') THEN 'deleting'
-                             WHEN bool_or(kind = 'cluster.create') THEN 'provisioning'
-                             WHEN count(*) > 0 THEN 'updating'
+                             WHEN bool_or(kind IN ('cluster.create', 'cluster.adopt')) THEN 'provisioning'
+                             WHEN bool_or(kind <> 'cluster.refresh') THEN 'updating'
                              ELSE idle_phase END AS phase
                  FROM jobs WHERE queue = clusters.id AND finished_at IS NULL
              ) AS unfinished
@@ -154,14 +171,17 @@ impl Row {
 impl From<Row> for Cluster {
     fn from(row: Row) -> Self {
         let etag = row.record.etag();
+        let drift = drift(&row.record);
         let Record { spec, observed, .. } = row.record;
         let resource_id = observed.is_some().then(|| spec.resource_id());
-        let seen = observed.unwrap_or_default();
+        let seen = observed.as_ref().map(Seen::of).unwrap_or_default();
         let status = ClusterStatus {
             phase: row.phase,
             kubernetes_version: seen.kubernetes_version,
             endpoint: seen.endpoint,
+            oidc_issuer_url: seen.oidc_issuer_url,
             resource_id,
+            drift,
             node_pools: seen.node_pools,
             active_job: row.active_job,
             last_job: row.last_job,
@@ -169,4 +189,22 @@ impl From<Row> for Cluster {
         };
         Self { spec, status, etag }
     }
+}
+
+fn drift(record: &Record) -> Vec<Drift> {
+    let cluster = record.observed.as_ref().filter(|_| record.idle_phase != Phase::Missing);
+    let (Some(spec), Some(cluster)) = (&record.spec.aks, cluster) else { return Vec::new() };
+    let wanted = Wanted { spec, retired: &record.memory.retired };
+    let mut differences =
+        aks::differences(wanted, &record.memory, &record.owner(&record.spec), cluster);
+    differences.sort_by(|a, b| a.path.cmp(&b.path));
+    differences.dedup_by(|later, first| later.path == first.path);
+    let drift = differences.into_iter();
+    drift
+        .map(|found| Drift {
+            path: found.path.to_string(),
+            wanted: found.wanted,
+            observed: found.observed,
+        })
+        .collect()
 }

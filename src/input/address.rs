@@ -8,13 +8,21 @@ use utoipa::ToSchema;
 use super::{FromInput, Node, Read, quote};
 
 /// An IPv4 range given by its first address.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[schema(value_type = String, example = "10.2.0.0/16")]
 pub struct AddressRange(pub Ipv4Net);
 
 impl AddressRange {
     pub const fn new(first: [u8; 4], prefix_length: u8) -> Self {
         Self(Ipv4Net::new_assert(Ipv4Addr::from_octets(first), prefix_length))
+    }
+
+    /// Also takes a bare address, which means itself alone.
+    pub fn or_single_address(node: &Node) -> Read<Self> {
+        match node.text()?.trim().parse::<Ipv4Addr>() {
+            Ok(address) => Ok(Self(address.into())),
+            Err(_) => Self::from_input(node),
+        }
     }
 
     pub fn overlaps(self, other: Self) -> bool {

@@ -9,10 +9,12 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
+
+use super::Path;
 
 const MAX_FAULTS: usize = 500;
 const ESCAPED_IN_POINTERS: &AsciiSet =
@@ -26,6 +28,26 @@ pub struct Fault {
     pub pointer: String,
     /// What is wrong, and how to fix it.
     pub detail: String,
+}
+
+impl Fault {
+    pub fn at(path: &Path, detail: impl Into<String>) -> Self {
+        let pointer =
+            path.keys().iter().fold("#".into(), |pointer: String, key| descend(&pointer, key));
+        Self { pointer, detail: detail.into() }
+    }
+
+    pub fn path(&self) -> Path {
+        let key = |token| {
+            percent_decode_str(token).decode_utf8_lossy().replace("~1", "/").replace("~0", "~")
+        };
+        self.pointer.split('/').skip(1).fold(Path::default(), |path, token| path.child(&key(token)))
+    }
+}
+
+fn descend(pointer: &str, key: &str) -> String {
+    let token = key.replace('~', "~0").replace('/', "~1");
+    format!("{pointer}/{}", utf8_percent_encode(&token, ESCAPED_IN_POINTERS))
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -99,10 +121,13 @@ impl<'a> Node<'a> {
         self.descend(key, &self.value[key])
     }
 
+    pub fn at(&self, path: &Path) -> Node<'a> {
+        let start = Node { value: self.value, pointer: self.pointer.clone(), faults: self.faults };
+        path.keys().iter().fold(start, |node, key| node.child(key))
+    }
+
     fn descend(&self, key: &str, value: &'a Value) -> Node<'a> {
-        let token = key.replace('~', "~0").replace('/', "~1");
-        let token = utf8_percent_encode(&token, ESCAPED_IN_POINTERS);
-        Node { value, pointer: format!("{}/{token}", self.pointer), faults: self.faults }
+        Node { value, pointer: descend(&self.pointer, key), faults: self.faults }
     }
 
     fn wrong_type(&self, expected: &str) -> Reported {
@@ -252,6 +277,11 @@ impl<'a> Fields<'a> {
 
     pub fn ignore(&mut self, name: &'static str) {
         self.known.push(name);
+    }
+
+    /// Whether the field is there at all, valid or not.
+    pub fn has(&self, name: &str) -> bool {
+        !self.node.value[name].is_null()
     }
 
     pub fn fault(&self, name: &str, detail: impl Display) -> Reported {

@@ -9,7 +9,8 @@ written_as_text!(
     example = "1.33"
 );
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A minor version sorts before all of its patches, so `running >= wanted` says that it is met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct KubernetesVersion {
     major: u16,
     minor: u16,
@@ -19,6 +20,20 @@ pub struct KubernetesVersion {
 impl KubernetesVersion {
     pub fn without_patch(self) -> Self {
         Self { patch: None, ..self }
+    }
+
+    pub fn has_patch(self) -> bool {
+        self.patch.is_some()
+    }
+
+    pub fn same_minor(self, other: Self) -> bool {
+        self.without_patch() == other.without_patch()
+    }
+
+    /// Negative when it is behind.
+    pub fn minors_ahead_of(self, other: Self) -> i64 {
+        let position = |version: Self| (i64::from(version.major) << 16) + i64::from(version.minor);
+        position(self) - position(other)
     }
 }
 

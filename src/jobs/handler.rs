@@ -15,15 +15,11 @@ pub trait Handler: Send + Sync {
     async fn advance(&self, step: &ActiveStep<'_>) -> Result<Move, Interrupted>;
 
     /// Records the outcome, in the transaction that ends the job.
-    ///
-    /// `settled` says that the job took steps and saw each to its end. It is false for one that
-    /// ended before its first step, or whose deadline cut a step off.
     async fn conclude(
         &self,
         transaction: &mut PgConnection,
         job: &Assignment,
         ending: &Ending,
-        settled: bool,
     ) -> sqlx::Result<()>;
 }
 

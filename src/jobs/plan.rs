@@ -7,7 +7,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::JobError;
-use crate::input::choice;
+use crate::input::{Path, choice};
 
 #[derive(Debug)]
 pub struct Plan<Intent> {
@@ -33,7 +33,23 @@ impl<Intent> Default for Plan<Intent> {
 impl<Intent> Plan<Intent> {
     /// Adds a stage of one step.
     pub fn then(&mut self, intent: Intent, preview: StepPreview) {
-        self.stages.push(vec![PlannedStep { intent, preview }]);
+        self.together([(intent, preview)]);
+    }
+
+    /// Adds a stage of steps that run side by side, unless there are none.
+    pub fn together(&mut self, steps: impl IntoIterator<Item = (Intent, StepPreview)>) {
+        let stage: Vec<_> =
+            steps.into_iter().map(|(intent, preview)| PlannedStep { intent, preview }).collect();
+        self.stages.extend(Some(stage).filter(|stage| !stage.is_empty()));
+    }
+
+    /// A plan that goes no further than one failed check.
+    pub fn refused(check: &'static str, error: JobError) -> Self {
+        Self { checks: vec![Check::failed(check, error)], ..Self::default() }
+    }
+
+    pub fn intents(&self) -> impl Iterator<Item = &Intent> {
+        self.stages.iter().flatten().map(|step| &step.intent)
     }
 
     pub fn try_map<New, E>(
@@ -138,6 +154,20 @@ pub struct FieldChange {
     pub to: Value,
 }
 
+impl FieldChange {
+    /// Every value in a new spec.
+    pub fn setting_all(spec: &Value) -> Vec<Self> {
+        let leaves = Path::default().leaves(spec).into_iter();
+        leaves
+            .map(|(path, value)| Self {
+                path: path.to_string(),
+                from: Value::Null,
+                to: value.clone(),
+            })
+            .collect()
+    }
+}
+
 choice! {
     /// A check that could not be made is `unknown`, and blocks nothing.
     CheckStatus { Passed = "passed", Failed = "failed", Unknown = "unknown" }
@@ -159,6 +189,19 @@ pub struct Check {
 impl Check {
     pub fn passed(name: &'static str, detail: impl Into<String>) -> Self {
         Self { name, status: CheckStatus::Passed, detail: detail.into(), error: None }
+    }
+
+    pub fn of(name: &'static str, finding: Result<String, JobError>) -> Self {
+        finding.map_or_else(|error| Self::failed(name, error), |detail| Self::passed(name, detail))
+    }
+
+    pub fn unknown(name: &'static str, cause: impl std::fmt::Display) -> Self {
+        Self {
+            name,
+            status: CheckStatus::Unknown,
+            detail: format!("Not checked: {cause}"),
+            error: None,
+        }
     }
 
     pub fn failed(name: &'static str, error: JobError) -> Self {

@@ -14,7 +14,7 @@ use crate::events::Actor;
 use crate::input::Name;
 
 /// How long a canceled job may go on waiting for work that it could not stop.
-const WIND_DOWN: Duration = Duration::from_secs(30 * 60);
+pub const WIND_DOWN: Duration = Duration::from_secs(30 * 60);
 
 pub struct NewJob<'a> {
     pub queue: Uuid,
@@ -74,14 +74,19 @@ impl Queue {
         Ok(())
     }
 
-    /// Asks unfinished jobs to stop. A worker ends each, once nothing of it is in flight.
-    pub async fn request_cancel(transaction: &mut PgConnection, jobs: &[Uuid]) -> sqlx::Result<()> {
+    /// Asks unfinished jobs to stop. A worker ends each, once nothing of it is in flight or
+    /// `wind_down` has passed.
+    pub async fn request_cancel(
+        transaction: &mut PgConnection,
+        jobs: &[Uuid],
+        wind_down: Duration,
+    ) -> sqlx::Result<()> {
         sqlx::query(
             "UPDATE jobs SET cancel_requested = true, deadline = least(deadline, now() + $2 * interval '1s')
              WHERE id = ANY($1) AND finished_at IS NULL",
         )
         .bind(jobs)
-        .bind(WIND_DOWN.as_secs_f64())
+        .bind(wind_down.as_secs_f64())
         .execute(&mut *transaction)
         .await?;
         wake(transaction, jobs).await?;

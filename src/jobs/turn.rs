@@ -217,11 +217,13 @@ impl<'a> Turn<'a> {
         let mut progress = self.progress.lock().await;
         let ran_for = format_duration(self.lease.deadline().since(self.lease.job.started_at));
         let wait = progress.waiting_for.take().unwrap_or_else(|| "a worker".into());
-        let message = format!("The job gave up after {ran_for}. It was waiting for: {wait}");
         if self.lease.canceled() {
-            progress.warnings.push(message);
+            progress
+                .warnings
+                .push(format!("Work that the job started may go on. It was waiting for: {wait}"));
             return Ending::Canceled;
         }
+        let message = format!("The job gave up after {ran_for}. It was waiting for: {wait}");
         let hint =
             "Work that it had started may still be going on. Retry the job to take it up again.";
         let running = progress.steps().iter().find(|step| step.shown.status == StepStatus::Running);
@@ -232,11 +234,6 @@ impl<'a> Turn<'a> {
     async fn end(self, ending: Ending) -> Result<(), Interrupted> {
         let mut progress = self.progress.into_inner();
         progress.waiting_for = None;
-        let any = |progress: &mut Progress, test: fn(&Step) -> bool| {
-            progress.steps().iter().any(|step| test(&step.shown))
-        };
-        let settled = any(&mut progress, |step| step.finished_at.is_some())
-            && !any(&mut progress, |step| step.status == StepStatus::Running);
         for step in progress.steps() {
             if step.shown.status == StepStatus::Pending {
                 step.shown.status = StepStatus::Skipped;
@@ -253,7 +250,7 @@ impl<'a> Turn<'a> {
             progress.warnings.push("The cancel came too late: the work was finished.".into());
         }
         let mut transaction = self.lease.begin().await?;
-        self.handler.conclude(&mut transaction, &self.lease.job, &ending, settled).await?;
+        self.handler.conclude(&mut transaction, &self.lease.job, &ending).await?;
         self.lease.finish(transaction, &progress.record()?, &ending).await?;
         let code = ending.error().map(|error| error.code.as_str());
         tracing::info!(status = %ending.status(), code, "job ended");

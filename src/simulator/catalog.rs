@@ -28,8 +28,16 @@ pub fn region(location: &Value, code: &str) -> Outcome<&'static str> {
     })
 }
 
+pub fn zones(region: &str) -> &'static [&'static str] {
+    let has_none =
+        ["northcentralus", "ukwest", "westcentralus", "westus", "usgovarizona"].contains(&region);
+    if has_none { &[] } else { &["1", "2", "3"] }
+}
+
 pub struct Size {
     pub name: String,
+    /// The name of its quota, such as `standardDSv5Family`.
+    pub family: String,
     pub vcpus: u64,
     pub memory_gb: f64,
 }
@@ -37,7 +45,17 @@ pub struct Size {
 pub static SIZES: LazyLock<Vec<Size>> = LazyLock::new(|| {
     let mut sizes = Vec::new();
     let mut add = |name: String, vcpus: u32, gb_per_vcpu: f64| {
-        sizes.push(Size { name, vcpus: vcpus.into(), memory_gb: f64::from(vcpus) * gb_per_vcpu });
+        let (series, generation) = name["Standard_".len()..].split_once('_').unwrap_or(("BS", ""));
+        let family = format!(
+            "standard{}{generation}Family",
+            series.replace(char::is_numeric, "").to_uppercase()
+        );
+        sizes.push(Size {
+            name,
+            family,
+            vcpus: vcpus.into(),
+            memory_gb: f64::from(vcpus) * gb_per_vcpu,
+        });
     };
     for vcpus in [2, 4, 8, 16, 32, 48, 64] {
         for (series, gb_per_vcpu) in [("D", 4.0), ("E", 8.0)] {

@@ -13,8 +13,16 @@ const fn spread(min: f64, median: f64, max: f64) -> Spread {
 pub const CREATE_CLUSTER: Spread = spread(166.0, 307.0, 1356.0);
 pub const UPDATE_CLUSTER: Spread = spread(78.0, 113.0, 1477.0);
 pub const DELETE_CLUSTER: Spread = spread(180.0, 180.0, 180.0);
+pub const UPGRADE_CLUSTER: Spread = spread(774.0, 868.0, 916.0);
+pub const ADD_POOL: Spread = spread(0.0, 176.0, 566.0);
+pub const SCALE_POOL: Spread = spread(12.0, 69.0, 145.0);
+pub const UPGRADE_POOL: Spread = spread(434.0, 964.0, 6295.0);
+pub const DELETE_POOL: Spread = spread(25.0, 38.0, 50.0);
+pub const STOP: Spread = spread(87.0, 106.0, 124.0);
+pub const START: Spread = spread(170.0, 258.0, 345.0);
 pub const ABORT: Spread = spread(6.0, 6.0, 6.0);
-/// Modelled: the recordings hold no times for it.
+/// Modelled: the recordings hold no times for these two.
+pub const PROVISION: Spread = spread(10.0, 20.0, 40.0);
 pub const DELETE_GROUP: Spread = spread(5.0, 12.0, 40.0);
 
 /// The log-normal width that puts the 90th percentile of creates at the recorded 470 s.

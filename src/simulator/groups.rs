@@ -73,6 +73,10 @@ impl World {
     pub fn list_group_contents(&self, request: &Request) -> Outcome {
         self.group(request)?;
         self.page(request, &request.ancestor(4), |resource| {
+            // What hangs on another resource is not listed.
+            if text(&resource["id"]).matches("/providers/").count() > 1 {
+                return None;
+            }
             let field = |name: &'static str| (name, resource[name].clone());
             Some(["id", "name", "type", "location"].into_iter().map(field).collect())
         })
@@ -113,7 +117,12 @@ impl World {
     pub fn delete_group(&mut self, request: &Request) -> Outcome {
         let mut group = self.group(request)?.clone();
         group["properties"]["provisioningState"] = "Deleting".into();
-        let id = self.start_operation(request, &group, Work::DeleteGroup, &durations::DELETE_GROUP);
+        let id = self.start_operation(
+            request,
+            &request.path,
+            Work::DeleteGroup,
+            &durations::DELETE_GROUP,
+        );
         self.store.put(&request.key, group);
         let url = format!(
             "{}{}/operationresults/{id}?api-version=2021-04-01",

@@ -5,6 +5,7 @@
 
 mod aks;
 mod catalog;
+mod compute;
 mod control;
 mod durations;
 mod faults;
@@ -13,6 +14,7 @@ mod groups;
 mod limits;
 mod operations;
 mod providers;
+mod resources;
 mod routes;
 mod settings;
 mod sign_in;

@@ -7,7 +7,7 @@ use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
 
 use super::durations::Spread;
-use super::wire::{Answer, Outcome, Request, text};
+use super::wire::{Answer, Outcome, Request, ancestor};
 use super::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,8 +15,15 @@ use super::world::World;
 pub enum Work {
     WriteCluster,
     DeleteCluster,
+    Start,
+    Stop,
+    WritePool,
+    DeletePool,
+    UpgradeNodeImage,
     Abort,
     DeleteGroup,
+    /// Any other resource's create.
+    Provision,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -32,6 +39,10 @@ pub struct Operation {
     pub finished_at: Option<f64>,
     /// What it will end with, or has ended with.
     pub error: Option<Value>,
+    /// A merge patch for the cluster, once the operation has succeeded.
+    pub on_success: Value,
+    /// What the cluster goes back to after an operation on one of its pools.
+    pub cluster_state: Value,
     pub canceled: bool,
     pub held: bool,
     pub forgotten: bool,
@@ -57,7 +68,7 @@ impl World {
     pub fn start_operation(
         &mut self,
         request: &Request,
-        resource: &Value,
+        resource_id: &str,
         work: Work,
         takes: &Spread,
     ) -> String {
@@ -66,13 +77,15 @@ impl World {
         let operation = Operation {
             id: uuid::Uuid::now_v7().to_string(),
             work,
-            resource_id: text(&resource["id"]).into(),
+            resource_id: resource_id.into(),
             method: request.method.clone(),
             client_request_id: request.header("x-ms-client-request-id").map(String::from),
             started_at: self.now,
             due_at: self.after(seconds),
             finished_at: None,
             error: fault.fail_with,
+            on_success: json!({}),
+            cluster_state: Value::Null,
             canceled: false,
             held: fault.hold,
             forgotten: fault.forget_operation,
@@ -85,8 +98,9 @@ impl World {
         id
     }
 
+    /// On a cluster, or on one of its pools.
     pub fn running_on(&self, key: &str) -> Option<&Operation> {
-        self.store.running().find(|operation| operation.resource_id.to_lowercase() == key)
+        self.store.running().find(|operation| ancestor(&operation.key(), 8) == key)
     }
 
     pub fn finish_due_operations(&mut self) {
@@ -100,6 +114,7 @@ impl World {
             operation.finished_at = Some(operation.due_at);
             match operation.work {
                 Work::DeleteGroup => self.finish_group_delete(&operation),
+                Work::Provision => self.finish_provisioning(&operation),
                 _ => self.finish_cluster_operation(&operation),
             }
             self.store.record(operation);

@@ -14,6 +14,11 @@ impl World {
             ("DELETE", ["resourcegroups", _]) => self.delete_group(request),
             ("GET", ["resourcegroups", _, "resources"]) => self.list_group_contents(request),
             ("GET", ["operationresults", id]) => self.operation_result(request, id, 200),
+            ("GET", ["operationstatuses", id]) => self.operation_status(id),
+            ("GET", ["providers", "microsoft.compute", "skus"]) => self.list_skus(request),
+            ("GET", ["providers", "microsoft.compute", "locations", region, "usages"]) => {
+                self.list_usages(request, region)
+            }
             ("GET", ["providers", _]) => self.provider(request),
             ("POST", ["providers", _, "register"]) => self.register_provider(request),
             (_, ["providers", "microsoft.containerservice", rest @ ..]) => {
@@ -29,9 +34,13 @@ impl World {
                     "managedclusters",
                     rest @ ..,
                 ],
-            ) => {
+            ) if !rest.contains(&"providers") => {
                 self.admit_to_group(request)?;
                 self.route_aks_in_group(request, rest)
+            }
+            (_, ["resourcegroups", _, "providers", ..]) => {
+                self.admit_to_group(request)?;
+                self.route_resource(request)
             }
             _ => Err(not_simulated(request)),
         }

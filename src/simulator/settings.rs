@@ -15,6 +15,10 @@ pub struct Settings {
     /// These two are for each subscription and region.
     pub cluster_quota: usize,
     pub vcpu_quota: u64,
+    /// By size: the zones in which it is closed to the subscription. An empty list closes it everywhere.
+    pub restricted_sizes: BTreeMap<String, Vec<String>>,
+    /// The newest image for nodes.
+    pub node_image: String,
     pub unregistered_providers: Vec<String>,
     /// Whether a list shows clusters that are still being created.
     pub lists_new_clusters: bool,
@@ -52,6 +56,8 @@ impl Default for Settings {
             default_version: "1.33".into(),
             cluster_quota: 5000,
             vcpu_quota: 1_000_000,
+            restricted_sizes: BTreeMap::new(),
+            node_image: "AKSUbuntu-2204gen2containerd-202601.07.0".into(),
             unregistered_providers: Vec::new(),
             lists_new_clusters: true,
             subscription_put_limit: None,

@@ -95,6 +95,12 @@ impl Answer {
         )
     }
 
+    /// A PUT's operation comes with the resource, and with no `Location`.
+    pub fn answering_put(mut self, status: u16, body: Value) -> Self {
+        self.headers.retain(|(name, _)| name != "location");
+        Self { status, body, ..self }
+    }
+
     pub fn with(mut self, header: &str, value: impl ToString) -> Self {
         self.headers.push((header.into(), value.to_string()));
         self

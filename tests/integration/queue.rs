@@ -76,7 +76,6 @@ impl Handler for Scripted {
         _: &mut PgConnection,
         job: &Assignment,
         _: &Ending,
-        _: bool,
     ) -> sqlx::Result<()> {
         self.conclusions.lock().unwrap().push(job.id);
         Ok(())
@@ -119,6 +118,7 @@ async fn any_mix_of_jobs_and_cancels_runs_in_order_and_ends_once() {
                 Queue::request_cancel(
                     &mut pool.acquire().await.unwrap(),
                     &canceled[canceled.len() - 1..],
+                    WIND_DOWN,
                 )
                 .await
                 .unwrap();

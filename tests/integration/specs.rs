@@ -151,5 +151,5 @@ pub fn body_of(spec: &ClusterSpec) -> Value {
         claimed: true,
         resource_uid: None,
     };
-    fleetyard::aks::cluster_body(&spec.aks, &owner)
+    fleetyard::aks::cluster_body(spec.aks.as_ref().unwrap(), &owner)
 }

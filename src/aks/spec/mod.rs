@@ -1,21 +1,49 @@
 //! What can be asked of an AKS cluster. Defaults are filled in on reading, and stored.
 
+mod access;
+mod monitoring;
 mod network;
+mod node;
+mod overrides;
 mod pool;
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-pub use self::network::{Network, PluginMode};
+use self::access::{ApiServer, Entra, Identity, Linux};
+pub use self::access::{IDENTITY_KIND, RoleAssignments};
+use self::monitoring::Monitoring;
+pub use self::network::{Network, OutboundType, Plugin, PluginMode};
 pub use self::pool::{NodePool, PoolMode, PoolName};
 use crate::azure::{AKS_CLUSTER, GroupName, Location, ResourceId, Tags};
-use crate::input::{FromInput, KubernetesVersion, Name, Node, Read, quote, text_type};
+use crate::input::{
+    Fields, FromInput, KubernetesVersion, Name, Node, Read, choice, quote, text_type,
+};
 
-/// An Azure Kubernetes Service cluster.
+/// How many minor versions a pool may lag behind its control plane.
+pub const MAX_SKEW: i64 = 3;
+
+choice! {
+    /// The pricing tier. `standard` and `premium` have an uptime guarantee.
+    Tier { Free = "free", Standard = "standard", Premium = "premium" }
+}
+
+choice! {
+    /// Which upgrades AKS makes by itself.
+    UpgradeChannel { None = "none", Patch = "patch", Stable = "stable", Rapid = "rapid", NodeImage = "nodeImage" }
+}
+
+choice! {
+    /// How the nodes' operating system is kept up to date.
+    NodeOsUpgradeChannel { None = "none", Unmanaged = "unmanaged", SecurityPatch = "securityPatch", NodeImage = "nodeImage" }
+}
+
+/// An Azure Kubernetes Service cluster. An optional field that is left out is left to Azure.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AksSpec {
@@ -39,11 +67,57 @@ pub struct AksSpec {
     pub node_pools: BTreeMap<PoolName, NodePool>,
     #[schema(required = false)]
     pub network: Network,
+    /// The start of the API server's host name. By default, made from the cluster's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dns_prefix: Option<String>,
+    /// Kept in the Azure tag `displayName`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub display_name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tier: Option<Tier>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upgrade_channel: Option<UpgradeChannel>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node_os_upgrade_channel: Option<NodeOsUpgradeChannel>,
+    /// Publish an OIDC issuer. It cannot be turned off again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub oidc_issuer: Option<bool>,
+    /// Let pods sign in to Entra ID. It turns `oidcIssuer` on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub workload_identity: Option<bool>,
+    /// The managed ingress controller.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub app_routing: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub api_server: Option<ApiServer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Identity>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role_assignments: Option<RoleAssignments>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entra: Option<Entra>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub linux: Option<Linux>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub monitoring: Option<Monitoring>,
+    /// A merge patch on the cluster's ARM body, for what Fleetyard does not model. Admins only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    pub arm_overrides: Option<Value>,
 }
 
 impl AksSpec {
     pub fn group_id(&self) -> ResourceId {
         ResourceId::of_group(self.subscription_id, &self.resource_group)
+    }
+
+    /// Set while monitoring is on.
+    pub fn workspace(&self) -> Option<&ResourceId> {
+        self.monitoring.as_ref().filter(|monitoring| monitoring.enabled)?.workspace_id.as_ref()
+    }
+
+    pub fn private_dns_zone(&self) -> Option<&ResourceId> {
+        self.api_server.as_ref()?.private_dns_zone_id.as_ref()
     }
 
     /// `name` is the cluster's name in Fleetyard.
@@ -61,9 +135,35 @@ impl FromInput for AksSpec {
             let location = fields.required("location");
             let cluster_name = fields.optional("clusterName");
             let kubernetes_version = fields.optional("kubernetesVersion");
-            let tags = fields.or_default("tags");
-            let node_pools = fields.optional_with("nodePools", pool::read_pools);
+            let tags = fields.or_default::<Tags>("tags");
+            let node_pools = fields
+                .optional_with("nodePools", |pools| pool::read_pools(pools, kubernetes_version));
             let network = fields.or_default("network");
+            let dns_prefix = fields.optional_with("dnsPrefix", read_dns_prefix);
+            let display_name = read_display_name(fields, &tags);
+            let tier = fields.optional("tier");
+            let upgrade_channel = fields.optional("upgradeChannel");
+            let node_os_upgrade_channel = fields.optional("nodeOsUpgradeChannel");
+            let workload_identity = fields.optional("workloadIdentity");
+            let oidc_issuer = read_oidc_issuer(fields, workload_identity);
+            let app_routing = fields.optional("appRouting");
+            let api_server = fields.optional("apiServer");
+            let identity = fields.optional("identity");
+            let role_assignments = fields.optional("roleAssignments");
+            let entra = fields.optional_with("entra", Entra::read);
+            let linux = fields.optional("linux");
+            let monitoring = fields.optional_with("monitoring", |node| {
+                Monitoring::read(node, subscription_id, &location)
+            });
+            let arm_overrides = fields.optional_with("armOverrides", overrides::read);
+            if matches!(role_assignments, Ok(Some(RoleAssignments::Check)))
+                && !fields.has("identity")
+            {
+                fields.fault(
+                    "roleAssignments",
+                    "'check' needs identity.userAssignedId, which holds the roles",
+                );
+            }
             Ok(Self {
                 subscription_id: subscription_id?,
                 resource_group: resource_group?,
@@ -73,8 +173,59 @@ impl FromInput for AksSpec {
                 tags: tags?,
                 node_pools: node_pools?.unwrap_or_else(pool::default_pools),
                 network: network?,
+                dns_prefix: dns_prefix?,
+                display_name: display_name?,
+                tier: tier?,
+                upgrade_channel: upgrade_channel?,
+                node_os_upgrade_channel: node_os_upgrade_channel?,
+                oidc_issuer: oidc_issuer?,
+                workload_identity: workload_identity?,
+                app_routing: app_routing?,
+                api_server: api_server?,
+                identity: identity?,
+                role_assignments: role_assignments?,
+                entra: entra?.flatten(),
+                linux: linux?,
+                monitoring: monitoring?,
+                arm_overrides: arm_overrides?,
             })
         })
+    }
+}
+
+fn read_dns_prefix(node: &Node) -> Read<String> {
+    let prefix = node.text()?.trim();
+    if prefix.len() > 54 || prefix.contains('_') || prefix.parse::<ClusterName>().is_err() {
+        return Err(node
+            .fault(format!("{} is not 1 to 54 letters, digits and inner hyphens", quote(prefix))));
+    }
+    Ok(prefix.into())
+}
+
+fn read_display_name(fields: &mut Fields, tags: &Read<Tags>) -> Read<Option<String>> {
+    let name = fields.optional::<String>("displayName")?;
+    if let (Some(name), Ok(tags)) = (&name, tags) {
+        if name.chars().count() > 256 {
+            fields.fault("displayName", "is limited to 256 characters");
+        } else if tags.0.keys().any(|tag| tag.eq_ignore_ascii_case("displayName")) {
+            fields.fault("displayName", "is also given as a tag");
+        } else if tags.is_full() {
+            fields.fault("displayName", "is kept as a tag, and there is no room for another");
+        }
+    }
+    Ok(name)
+}
+
+fn read_oidc_issuer(
+    fields: &mut Fields,
+    workload_identity: Read<Option<bool>>,
+) -> Read<Option<bool>> {
+    match (fields.optional("oidcIssuer")?, workload_identity?) {
+        (Some(false), Some(true)) => {
+            Err(fields.fault("oidcIssuer", "must be on for workloadIdentity"))
+        }
+        (_, Some(true)) => Ok(Some(true)),
+        (issuer, _) => Ok(issuer),
     }
 }
 

@@ -3,8 +3,10 @@ use std::net::Ipv4Addr;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::azure::ResourceId;
 use crate::input::{AddressRange, Fields, FromInput, Node, Read, choice};
 
+const SUBNET_KIND: &str = "Microsoft.Network/virtualNetworks/subnets";
 const DEFAULT_SERVICES: AddressRange = AddressRange::new([10, 0, 0, 0], 16);
 const DEFAULT_PODS: AddressRange = AddressRange::new([10, 244, 0, 0], 16);
 /// The subnet that AKS makes for the nodes.
@@ -29,7 +31,22 @@ choice! {
 
 choice! {
     /// What enforces Kubernetes network policies. Nothing does, by default.
-    Policy { Azure = "azure", Calico = "calico" }
+    Policy { Azure = "azure", Calico = "calico", Cilium = "cilium" }
+}
+
+choice! {
+    /// What carries pods' traffic. `cilium` needs Azure CNI, and brings its own policy engine.
+    Dataplane { Azure = "azure", Cilium = "cilium" }
+}
+
+choice! {
+    /// How nodes reach the internet. `userDefinedRouting` and `userAssignedNatGateway` need `subnetId`.
+    OutboundType {
+        LoadBalancer = "loadBalancer",
+        ManagedNatGateway = "managedNatGateway",
+        UserAssignedNatGateway = "userAssignedNatGateway",
+        UserDefinedRouting = "userDefinedRouting",
+    }
 }
 
 /// The cluster's network.
@@ -51,6 +68,13 @@ pub struct Network {
     /// Inside `serviceCidr`; its tenth address by default.
     #[schema(required = false, value_type = String, example = "10.2.0.10")]
     pub dns_service_ip: Ipv4Addr,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dataplane: Option<Dataplane>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outbound_type: Option<OutboundType>,
+    /// An existing subnet for the nodes, in any resource group. Without one, AKS makes its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subnet_id: Option<ResourceId>,
 }
 
 impl Default for Network {
@@ -62,6 +86,9 @@ impl Default for Network {
             pod_cidr: Some(DEFAULT_PODS),
             service_cidr: DEFAULT_SERVICES,
             dns_service_ip: nth_address(DEFAULT_SERVICES, 10),
+            dataplane: None,
+            outbound_type: None,
+            subnet_id: None,
         }
     }
 }
@@ -71,6 +98,10 @@ impl FromInput for Network {
         node.object(|fields| {
             let plugin = read_plugin(fields);
             let policy = read_policy(fields, plugin);
+            let dataplane = read_dataplane(fields, plugin, policy);
+            let subnet_id =
+                fields.optional_with("subnetId", |node| ResourceId::read_a(SUBNET_KIND, node));
+            let outbound_type = read_outbound_type(fields);
             let service_cidr = read_service_range(fields);
             let pod_cidr = read_pod_range(fields, plugin, service_cidr);
             let dns_service_ip = read_dns_address(fields, service_cidr);
@@ -78,10 +109,14 @@ impl FromInput for Network {
             Ok(Self {
                 plugin,
                 plugin_mode,
-                policy: policy?,
+                policy: policy?
+                    .or((dataplane? == Some(Dataplane::Cilium)).then_some(Policy::Cilium)),
                 pod_cidr: pod_cidr?,
                 service_cidr: service_cidr?,
                 dns_service_ip: dns_service_ip?,
+                dataplane: dataplane?,
+                outbound_type: outbound_type?,
+                subnet_id: subnet_id?,
             })
         })
     }
@@ -102,11 +137,46 @@ fn read_plugin(fields: &mut Fields) -> Read<PluginAndMode> {
 fn read_policy(fields: &mut Fields, plugin: Read<PluginAndMode>) -> Read<Option<Policy>> {
     match (fields.optional("policy")?, plugin?.0) {
         (Some(policy), plugin @ Plugin::None)
-        | (Some(policy @ Policy::Azure), plugin @ Plugin::Kubenet) => {
+        | (Some(policy @ (Policy::Azure | Policy::Cilium)), plugin @ Plugin::Kubenet) => {
             Err(fields
                 .fault("policy", format!("'{policy}' does not work with the plugin '{plugin}'")))
         }
         (policy, _) => Ok(policy),
+    }
+}
+
+fn read_dataplane(
+    fields: &mut Fields,
+    plugin: Read<PluginAndMode>,
+    policy: Read<Option<Policy>>,
+) -> Read<Option<Dataplane>> {
+    match (fields.optional("dataplane")?, policy?) {
+        (None, Some(Policy::Cilium)) => Ok(Some(Dataplane::Cilium)),
+        (Some(Dataplane::Cilium), _) if plugin?.0 != Plugin::Azure => {
+            Err(fields.fault("dataplane", "'cilium' needs the plugin 'azure'"))
+        }
+        (Some(dataplane), Some(policy))
+            if (dataplane == Dataplane::Cilium) != (policy == Policy::Cilium) =>
+        {
+            Err(fields.fault(
+                "policy",
+                format!("'{policy}' does not work with the dataplane '{dataplane}'"),
+            ))
+        }
+        (dataplane, _) => Ok(dataplane),
+    }
+}
+
+fn read_outbound_type(fields: &mut Fields) -> Read<Option<OutboundType>> {
+    match (fields.optional("outboundType")?, fields.has("subnetId")) {
+        (Some(OutboundType::UserDefinedRouting | OutboundType::UserAssignedNatGateway), false) => {
+            Err(fields.fault("outboundType", "needs subnetId"))
+        }
+        (Some(OutboundType::ManagedNatGateway), true) => {
+            Err(fields
+                .fault("outboundType", "with a subnet of your own, use 'userAssignedNatGateway'"))
+        }
+        (outbound_type, _) => Ok(outbound_type),
     }
 }
 
@@ -151,7 +221,7 @@ fn read_pod_range(
 fn check_free(fields: &Fields, name: &str, range: AddressRange) {
     if let Some(reserved) = RESERVED_BY_AKS.iter().find(|reserved| reserved.overlaps(range)) {
         fields.fault(name, format!("{range} overlaps {reserved}, which AKS reserves"));
-    } else if range.overlaps(MANAGED_SUBNET) {
+    } else if !fields.has("subnetId") && range.overlaps(MANAGED_SUBNET) {
         fields.fault(
             name,
             format!("{range} overlaps {MANAGED_SUBNET}, the subnet that AKS makes for the nodes"),

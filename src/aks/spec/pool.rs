@@ -1,11 +1,13 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::MAX_SKEW;
+use super::node::{self, EvictionPolicy, OsSku, Priority, Surge, Taint};
 use crate::azure::VmSize;
-use crate::input::{FromInput, Node, Read, choice, quote, text_type};
+use crate::input::{FromInput, KubernetesVersion, Labels, Node, Read, choice, quote, text_type};
 
 const MAX_POOLS: usize = 100;
 const MAX_NODES: u32 = 1000;
@@ -38,7 +40,7 @@ choice! {
     PoolMode { System = "system", User = "user" }
 }
 
-/// A set of like nodes.
+/// A set of like nodes. Changing its size, zones, priority, OS, disk or pod limit replaces it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NodePool {
@@ -53,6 +55,37 @@ pub struct NodePool {
     pub mode: PoolMode,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub autoscaling: Option<Autoscaling>,
+    /// Pins the pool, which then stays behind when the cluster is upgraded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kubernetes_version: Option<KubernetesVersion>,
+    /// Availability zones, such as `["1", "2", "3"]`.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub zones: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub priority: Option<Priority>,
+    /// The most to pay for a spot node, in US dollars an hour; -1 means the regular price.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spot_max_price: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub eviction_policy: Option<EvictionPolicy>,
+    /// For the nodes.
+    #[serde(default, skip_serializing_if = "Labels::is_empty")]
+    pub labels: Labels,
+    /// For the nodes.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub taints: BTreeSet<Taint>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub os_sku: Option<OsSku>,
+    /// The size of each node's disk.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 30, maximum = 2048)]
+    pub os_disk_size_gb: Option<u32>,
+    /// The most pods on one node.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 10, maximum = 250)]
+    pub max_pods: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_surge: Option<Surge>,
 }
 
 /// The range within which the cluster autoscaler sizes a pool.
@@ -71,14 +104,31 @@ impl NodePool {
         self.count.or(self.autoscaling.map(|range| range.min)).unwrap_or(DEFAULT_COUNT)
     }
 
-    fn read(node: &Node, default_mode: PoolMode) -> Read<Self> {
+    fn read(
+        node: &Node,
+        default_mode: PoolMode,
+        cluster_version: Option<KubernetesVersion>,
+    ) -> Read<Self> {
         node.object(|fields| {
             let vm_size = fields.optional("vmSize");
             let count = fields.optional_with("count", |node| node.integer(0..=MAX_NODES));
             let mode = fields.optional("mode").map(|mode| mode.unwrap_or(default_mode));
             let autoscaling = fields.optional::<Autoscaling>("autoscaling");
+            let for_system = matches!(mode, Ok(PoolMode::System));
+            let kubernetes_version =
+                fields.optional_with("kubernetesVersion", |node| read_pin(node, cluster_version));
+            let zones = fields.optional_with("zones", node::read_zones);
+            let spot = node::read_spot(fields, for_system);
+            let labels = fields.optional_with("labels", node::read_labels);
+            let taints =
+                fields.optional_with("taints", |taints| node::read_taints(taints, for_system));
+            let os_sku = fields.optional("osSku");
+            let os_disk_size_gb =
+                fields.optional_with("osDiskSizeGb", |node| node.integer(30..=2048));
+            let max_pods = fields.optional_with("maxPods", |node| node.integer(10..=250));
+            let max_surge = fields.optional("maxSurge");
 
-            if matches!(mode, Ok(PoolMode::System)) {
+            if for_system {
                 let needs_a_node = "a system pool needs at least one node";
                 if matches!(count, Ok(Some(0))) {
                     fields.fault("count", needs_a_node);
@@ -93,11 +143,23 @@ impl NodePool {
             {
                 fields.fault("count", format!("is outside the autoscaling range, {min} to {max}"));
             }
+            let (priority, spot_max_price, eviction_policy) = spot?;
             Ok(Self {
                 vm_size: vm_size?.unwrap_or_else(default_size),
                 count: count.or(autoscaling.is_none().then_some(DEFAULT_COUNT)),
                 mode: mode?,
                 autoscaling,
+                kubernetes_version: kubernetes_version?,
+                zones: zones?.unwrap_or_default(),
+                priority,
+                spot_max_price,
+                eviction_policy,
+                labels: labels?.unwrap_or_default(),
+                taints: taints?.unwrap_or_default(),
+                os_sku: os_sku?,
+                os_disk_size_gb: os_disk_size_gb?,
+                max_pods: max_pods?,
+                max_surge: max_surge?,
             })
         })
     }
@@ -117,7 +179,25 @@ impl FromInput for Autoscaling {
     }
 }
 
-pub(super) fn read_pools(node: &Node) -> Read<BTreeMap<PoolName, NodePool>> {
+fn read_pin(node: &Node, cluster_version: Option<KubernetesVersion>) -> Read<KubernetesVersion> {
+    let pin = KubernetesVersion::from_input(node)?;
+    match cluster_version {
+        Some(cluster)
+            if pin.minors_ahead_of(cluster) > 0 || (cluster.has_patch() && pin > cluster) =>
+        {
+            Err(node.fault(format!("{pin} is newer than the cluster's {cluster}")))
+        }
+        Some(cluster) if cluster.minors_ahead_of(pin) > MAX_SKEW => Err(node.fault(format!(
+            "{pin} is more than {MAX_SKEW} minor versions behind the cluster's {cluster}"
+        ))),
+        _ => Ok(pin),
+    }
+}
+
+pub(super) fn read_pools(
+    node: &Node,
+    cluster_version: Read<Option<KubernetesVersion>>,
+) -> Read<BTreeMap<PoolName, NodePool>> {
     let given = node.value().as_object().into_iter().flatten().filter(|(_, pool)| !pool.is_null());
     let given: Vec<_> = given.collect();
     let default_mode = |name: &str| {
@@ -127,7 +207,9 @@ pub(super) fn read_pools(node: &Node) -> Read<BTreeMap<PoolName, NodePool>> {
             PoolMode::User
         }
     };
-    let pools = node.map(MAX_POOLS, |name, pool| NodePool::read(pool, default_mode(name)));
+    let pools = node.map(MAX_POOLS, |name, pool| {
+        NodePool::read(pool, default_mode(name), cluster_version.unwrap_or(None))
+    });
 
     // From the input, so that another fault in a pool does not hide this one.
     let all_for_users = given.iter().all(|(name, pool)| {
@@ -140,13 +222,8 @@ pub(super) fn read_pools(node: &Node) -> Read<BTreeMap<PoolName, NodePool>> {
 }
 
 pub(super) fn default_pools() -> BTreeMap<PoolName, NodePool> {
-    let pool = NodePool {
-        vm_size: default_size(),
-        count: Some(DEFAULT_COUNT),
-        mode: PoolMode::System,
-        autoscaling: None,
-    };
-    BTreeMap::from([(PoolName(DEFAULT_NAME.into()), pool)])
+    let pools = serde_json::json!({DEFAULT_NAME: {}});
+    crate::input::read(&pools, |node| read_pools(node, Ok(None))).expect("the defaults are valid")
 }
 
 fn default_size() -> VmSize {

@@ -1,5 +1,7 @@
 //! Creating and deleting the cluster itself.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use async_trait::async_trait;
 use reqwest::Method;
 use serde_json::Value;
@@ -8,17 +10,25 @@ use super::Context;
 use crate::aks::observe::cluster_call;
 use crate::aks::{Owner, cluster_body};
 use crate::azure::resource::State;
-use crate::azure::{Call, Change, Error, Precondition, ResourceId, Verdict};
+use crate::azure::{Call, Change, Error, Precondition, Progress, ResourceId, Verdict, WriteState};
 
-pub(super) struct CreateCluster<'a> {
+struct CreateCluster<'a> {
     context: &'a Context<'a>,
     /// The claim is made during this step, before the write whose reply bears our tag.
     claimant: Owner,
+    seen_absent: AtomicBool,
 }
 
-impl<'a> CreateCluster<'a> {
-    pub fn new(context: &'a Context<'a>) -> Self {
-        Self { context, claimant: Owner { claimed: true, ..context.owner.clone() } }
+impl Context<'_> {
+    pub(super) async fn create_cluster(&self, state: &mut WriteState) -> sqlx::Result<Progress> {
+        let claimant = Owner { claimed: true, ..self.owner.clone() };
+        let create = CreateCluster { context: self, claimant, seen_absent: false.into() };
+        let progress = self.make(&create, state).await;
+        // Only a look proves that nothing was made, and only while no write can still land.
+        if create.seen_absent.into_inner() && !state.in_flight() && progress != Progress::Done {
+            self.records.set_claim(false).await?;
+        }
+        Ok(progress)
     }
 }
 
@@ -33,9 +43,10 @@ impl Change for CreateCluster<'_> {
     }
 
     fn judge(&self, current: Option<&Value>) -> Verdict {
+        self.seen_absent.store(current.is_none(), Ordering::Relaxed);
         let Some(cluster) = current else {
             return Verdict::Write(
-                Some(cluster_body(self.context.spec, &self.claimant)),
+                Some(cluster_body(self.context.wanted.spec, &self.claimant)),
                 Precondition::Absent,
             );
         };
@@ -70,7 +81,7 @@ impl Change for CreateCluster<'_> {
     }
 
     async fn prepare(&self) -> Result<Option<String>, Error> {
-        self.context.records.claim_cluster().await?;
+        self.context.records.set_claim(true).await?;
         Ok(None)
     }
 

@@ -1,37 +1,109 @@
 //! The steps of an AKS job. Each stores its intent, and builds its request only when it runs.
 
+mod edit;
+mod edits;
 mod lifecycle;
+mod supporting;
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use uuid::Uuid;
 
-use self::lifecycle::{CreateCluster, DeleteCluster};
-use super::{AksSpec, Owner};
+use self::lifecycle::DeleteCluster;
+use super::fields::{aks_path, pool_path};
+use super::memory::Interruption;
+use super::{Note, Owner, Wanted};
 use crate::azure::group::{CreateGroup, DeleteGroup};
+use crate::azure::roles::Grant;
 use crate::azure::{
-    Azure, Change, Error, Journal, Progress, ResourceId, Session, WriteState, advance,
+    Azure, Change, Error, Journal, Location, Progress, ResourceId, Session, WriteState, advance,
 };
+use crate::input::{KubernetesVersion, Path, Scope};
 
 /// A stored format: variants are added, and never renamed or removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "camelCase")]
 pub enum Step {
-    CreateGroup,
+    CreateGroup {
+        id: ResourceId,
+        location: Location,
+    },
+    DeleteGroup {
+        id: ResourceId,
+    },
     CreateCluster,
     DeleteCluster,
-    DeleteGroup { id: ResourceId },
+
+    CreateIdentity {
+        id: ResourceId,
+    },
+    GrantRole {
+        grant: Grant,
+    },
+    CreateWorkspace {
+        id: ResourceId,
+        region: Location,
+    },
+    CreateCollectionRule {
+        region: Location,
+    },
+    LinkCollectionRule {
+        rule: ResourceId,
+    },
+    /// Something that was made for this cluster alone.
+    RemoveMade {
+        id: ResourceId,
+    },
+
+    UpdateCluster {
+        paths: Scope,
+    },
+    UpgradeControlPlane {
+        to: KubernetesVersion,
+    },
+    Power {
+        on: bool,
+    },
+    /// Like its stand-in, if it has one.
+    AddPool {
+        pool: String,
+    },
+    UpdatePool {
+        pool: String,
+        paths: Scope,
+    },
+    UpgradePool {
+        pool: String,
+        to: KubernetesVersion,
+    },
+    UpgradeNodeImage {
+        pool: String,
+        to: String,
+    },
+    DeletePool {
+        pool: String,
+        replacing: bool,
+    },
+    /// These two name the pool that is being replaced.
+    AddStandIn {
+        pool: String,
+    },
+    DeleteStandIn {
+        pool: String,
+    },
 }
 
 /// What steps record about their cluster.
 #[async_trait]
 pub trait Records: Send + Sync {
-    /// That a create is about to be sent.
-    async fn claim_cluster(&self) -> sqlx::Result<()>;
+    /// That a create is about to be sent or, with false, that Azure has no trace of any.
+    async fn set_claim(&self, claimed: bool) -> sqlx::Result<()>;
 
     /// The cluster as Azure showed it; none when it is gone.
     async fn record_sight(&self, cluster: Option<&Value>) -> sqlx::Result<()>;
+
+    async fn remember(&self, note: Note) -> sqlx::Result<()>;
 
     /// Gives up the claim on a group, unless it is the last. Then newcomers are made to wait, and
     /// the result is true.
@@ -43,7 +115,7 @@ pub struct Context<'a> {
     pub session: Session<'a>,
     pub journal: &'a dyn Journal,
     pub records: &'a dyn Records,
-    pub spec: &'a AksSpec,
+    pub wanted: Wanted<'a>,
     pub owner: &'a Owner,
     pub installation: Uuid,
 }
@@ -54,19 +126,31 @@ impl Step {
         context: &Context<'_>,
         state: &mut WriteState,
     ) -> sqlx::Result<Progress> {
-        let Context { azure, spec, installation, records, .. } = *context;
+        let was_in_flight = state.in_flight();
+        let progress = self.make_move(context, state).await?;
+        if was_in_flight
+            && matches!(progress, Progress::Failed(_) | Progress::Stopped)
+            && let Some((pool, paths)) = self.fields()
+        {
+            let change = Interruption { job: context.journal.job_id(), paths };
+            context
+                .records
+                .remember(Note::Interrupted { pool: pool.map(String::from), change })
+                .await?;
+        }
+        Ok(progress)
+    }
+
+    async fn make_move(
+        &self,
+        context: &Context<'_>,
+        state: &mut WriteState,
+    ) -> sqlx::Result<Progress> {
+        let Context { azure, installation, records, .. } = *context;
         Ok(match self {
-            Self::CreateGroup => {
-                let (id, location, tags) = (&spec.group_id(), &spec.location, &spec.tags);
+            Self::CreateGroup { id, location } => {
+                let tags = &context.wanted.spec.tags;
                 context.make(&CreateGroup { id, location, tags, installation }, state).await
-            }
-            Self::CreateCluster => context.make(&CreateCluster::new(context), state).await,
-            Self::DeleteCluster => {
-                let progress = context.make(&DeleteCluster(context), state).await;
-                if matches!(progress, Progress::Done | Progress::Skipped(_)) {
-                    records.record_sight(None).await?;
-                }
-                progress
             }
             Self::DeleteGroup { id } if state.in_flight() || records.is_last_in(id).await? => {
                 context.make(&DeleteGroup { azure, id, installation }, state).await
@@ -75,6 +159,70 @@ impl Step {
                 "The resource group {} stays: other clusters use it.",
                 id.name()
             )),
+            Self::CreateCluster => context.create_cluster(state).await?,
+            Self::DeleteCluster => {
+                let progress = context.make(&DeleteCluster(context), state).await;
+                if matches!(progress, Progress::Done | Progress::Skipped(_)) {
+                    records.record_sight(None).await?;
+                }
+                progress
+            }
+
+            Self::CreateIdentity { id } => context.create_identity(id, state).await?,
+            Self::GrantRole { grant } => context.grant_role(grant, state).await?,
+            Self::CreateWorkspace { id, region } => {
+                context.create_workspace(id, region, state).await
+            }
+            Self::CreateCollectionRule { region } => {
+                context.create_collection_rule(region, state).await?
+            }
+            Self::LinkCollectionRule { rule } => context.link_collection_rule(rule, state).await?,
+            Self::RemoveMade { id } => context.remove_made(id, state).await?,
+
+            Self::UpdateCluster { paths } => {
+                context.make(&context.update_cluster(paths), state).await
+            }
+            Self::UpgradeControlPlane { to } => {
+                context.make(&context.upgrade_control_plane(*to), state).await
+            }
+            Self::Power { on } => context.make(&context.power(*on), state).await,
+            Self::AddPool { pool } => context.make(&context.add_pool(pool), state).await,
+            Self::UpdatePool { pool, paths } => {
+                context.make(&context.update_pool(pool, paths), state).await
+            }
+            Self::UpgradePool { pool, to } => {
+                context.make(&context.upgrade_pool(pool, *to), state).await
+            }
+            Self::UpgradeNodeImage { pool, to } => {
+                context.make(&context.upgrade_node_image(pool, to), state).await
+            }
+            Self::DeletePool { pool, replacing } => {
+                context.make(&context.delete_pool(pool, *replacing), state).await
+            }
+            Self::AddStandIn { pool } => context.make(&context.add_stand_in(pool), state).await,
+            Self::DeleteStandIn { pool } => {
+                context.make(&context.delete_stand_in(pool), state).await
+            }
+        })
+    }
+
+    /// The pool that the step changes, if any, and the fields that are left unfinished if it breaks off.
+    fn fields(&self) -> Option<(Option<&str>, Vec<Path>)> {
+        Some(match self {
+            Self::CreateCluster => (None, vec![aks_path("")]),
+            Self::UpdateCluster { paths } => (None, paths.0.clone()),
+            Self::UpgradeControlPlane { .. } => (None, vec![aks_path("kubernetesVersion")]),
+            Self::AddPool { pool } | Self::DeletePool { pool, .. } => {
+                (Some(pool), vec![pool_path(pool)])
+            }
+            Self::UpdatePool { pool, paths } => (Some(pool), paths.0.clone()),
+            Self::UpgradePool { pool, .. } => {
+                (Some(pool), vec![pool_path(pool).child("kubernetesVersion")])
+            }
+            Self::UpgradeNodeImage { pool, .. } => {
+                (Some(pool), vec![pool_path(pool).child("nodeImageVersion")])
+            }
+            _ => return None,
         })
     }
 }

@@ -7,6 +7,7 @@ use serde_json::json;
 use utoipa::IntoParams;
 
 use super::DryRun;
+use super::actions::ChangeQuery;
 use crate::api::App;
 use crate::api::extract::{
     ClusterName, Conditional, Document, NoQuery, Operator, Query, Viewer, Write, WriteHeaders,
@@ -15,10 +16,10 @@ use crate::api::extract::{
 use crate::api::paging::{Page, Paging};
 use crate::api::problem::Problem;
 use crate::api::replies::{WriteReplies, tagged};
-use crate::clusters::{Cluster, ClusterFilter, ClusterSpec, Phase, Request};
+use crate::clusters::{Cluster, ClusterFilter, ClusterSpec, Confirmations, Phase, Request, Task};
 use crate::input::Name;
 
-/// Create a cluster.
+/// Create or adopt a cluster.
 ///
 /// Answers once the request is stored. Follow the job for progress.
 #[utoipa::path(post, path = "/clusters", tag = "Clusters", params(DryRun, WriteHeaders),
@@ -111,12 +112,12 @@ pub async fn get_cluster(
 
 /// Change a cluster.
 ///
-/// The body is a JSON merge patch on the spec. It may change `labels`, `deletionProtection` and, for
-/// admins, `team`. After a create that made no cluster it may change `aks` too, and resumes the create.
+/// The body is a JSON merge patch on the spec. Its job touches only the fields that it names. Scaling
+/// and upgrading are patches. After a create that made no cluster, a patch resumes the create.
 #[utoipa::path(patch, path = "/clusters/{name}", tag = "Clusters",
-    params(("name" = String, Path, description = "The cluster's name."), DryRun, WriteHeaders),
+    params(("name" = String, Path, description = "The cluster's name."), ChangeQuery, WriteHeaders),
     request_body(content(
-        (Object = "application/merge-patch+json", example = json!({"deletionProtection": false})),
+        (Object = "application/merge-patch+json", example = json!({"aks": {"nodePools": {"system": {"count": 5}}}})),
         (Object = "application/json"),
         (Object = "application/yaml"),
     )),
@@ -125,7 +126,7 @@ pub async fn patch_cluster(
     State(app): State<App>,
     Operator(caller): Operator,
     ClusterName(name): ClusterName,
-    Query(query): Query<DryRun>,
+    Query(query): Query<ChangeQuery>,
     write: Write,
     body: Result<Document, Problem>,
 ) -> Result<Response, Problem> {
@@ -133,7 +134,27 @@ pub async fn patch_cluster(
         // Rights come before content.
         app.clusters.get(&caller, &name).await?;
     }
-    write.submit(&caller, Request::Patch { name, patch: body?.0 }, query.dry_run).await
+    let request = Request::Patch { name, patch: body?.0, confirmations: query.confirmations() };
+    write.submit(&caller, request, query.dry_run).await
+}
+
+/// Create or replace a cluster.
+///
+/// Its job touches every field that the spec names. An omitted `team`, `deletionProtection`, stored
+/// default or unchangeable field is kept. It removes only what the previous spec named.
+#[utoipa::path(put, path = "/clusters/{name}", tag = "Clusters",
+    params(("name" = String, Path, description = "The cluster's name."), ChangeQuery, WriteHeaders),
+    request_body(content((ClusterSpec = "application/json"), (ClusterSpec = "application/yaml"))),
+    responses(WriteReplies, (status = 404, description = "The name is not valid, or is another team's.")))]
+pub async fn put_cluster(
+    Operator(caller): Operator,
+    ClusterName(name): ClusterName,
+    Query(query): Query<ChangeQuery>,
+    write: Write,
+    Document(document): Document,
+) -> Result<Response, Problem> {
+    let request = Request::Put { name, document, confirmations: query.confirmations() };
+    write.submit(&caller, request, query.dry_run).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -161,7 +182,9 @@ pub async fn delete_cluster(
     Query(query): Query<DeleteQuery>,
     write: Write,
 ) -> Result<Response, Problem> {
-    write.submit(&caller, Request::Delete { name, orphan: query.orphan }, query.dry_run).await
+    let task = if query.orphan { Task::Orphan } else { Task::Delete };
+    let request = Request::Act { name, task, confirmations: Confirmations::default() };
+    write.submit(&caller, request, query.dry_run).await
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,4 +1,6 @@
 mod access;
+mod actions;
+mod advice;
 mod clusters;
 mod health;
 mod jobs;
@@ -14,8 +16,21 @@ use super::extract::flag;
 pub fn all() -> OpenApiRouter<App> {
     OpenApiRouter::default()
         .routes(routes!(clusters::create_cluster, clusters::list_clusters))
-        .routes(routes!(clusters::get_cluster, clusters::patch_cluster, clusters::delete_cluster))
+        .routes(routes!(
+            clusters::get_cluster,
+            clusters::put_cluster,
+            clusters::patch_cluster,
+            clusters::delete_cluster
+        ))
         .routes(routes!(clusters::get_kubeconfig))
+        .routes(routes!(actions::start_cluster))
+        .routes(routes!(actions::stop_cluster))
+        .routes(routes!(actions::refresh_cluster))
+        .routes(routes!(actions::reconcile_cluster))
+        .routes(routes!(actions::upgrade_node_images))
+        .routes(routes!(advice::list_upgrades))
+        .routes(routes!(advice::list_options))
+        .routes(routes!(advice::convert_rancher))
         .routes(routes!(jobs::list_jobs))
         .routes(routes!(jobs::get_job))
         .routes(routes!(jobs::cancel_job))

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::state::{Accepted, Phase};
 use super::{Progress, Verdict, Write};
-use crate::azure::resource::{self, State};
+use crate::azure::resource::{State, provisioning_state};
 use crate::azure::watch::Sighting;
 use crate::azure::{ArmError, Error, Failure, Poll, Remedy};
 use crate::input::Timestamp;
@@ -23,13 +23,17 @@ const SIGHTING_LASTS_AT_LEAST: Duration = Duration::from_secs(3);
 const ASK_DESPITE_SWEEP: Duration = Duration::from_secs(600);
 /// Reads can lag behind an accepted write.
 const TIME_TO_SHOW: Duration = Duration::from_secs(300);
+const TIME_TO_MEND: Duration = Duration::from_secs(120);
 const MAX_ATTEMPTS: u32 = 4;
 const BEFORE_SECOND_ATTEMPT: Duration = Duration::from_secs(30);
 
 impl Write<'_> {
     pub(super) async fn follow(&mut self, mut accepted: Accepted) -> Result<Progress, Error> {
-        let abort =
-            self.change.abort().filter(|_| self.journal.canceled() && !accepted.abort_tried);
+        // A cancel that leaves no time is one that lets go of the operation, as for an orphan.
+        let may_abort = self.journal.canceled()
+            && !accepted.abort_tried
+            && self.journal.now() < self.journal.deadline();
+        let abort = self.change.abort().filter(|_| may_abort);
         if abort.is_none()
             && let Some(progress) = self.ask_sweep(&accepted).await?
         {
@@ -42,7 +46,12 @@ impl Write<'_> {
         };
         let (retry_after, running_is_ours) = match poll {
             Poll::Succeeded => return self.finish().await,
-            Poll::Failed(error) => return Ok(self.operation_failed(&error).await),
+            Poll::Failed(error) => {
+                if let Err(error) = self.look().await {
+                    tracing::warn!(%error, "cannot see what the failed operation left behind");
+                }
+                return Ok(self.operation_failed(&error));
+            }
             Poll::Running { retry_after } => (retry_after, true),
             Poll::Forgotten => {
                 accepted.operation = None;
@@ -51,12 +60,9 @@ impl Write<'_> {
                     return Ok(ending);
                 }
                 // Nobody else can be creating a resource that bears our tag.
-                (
-                    None,
-                    current.is_some_and(|current| {
-                        resource::provisioning_state(&current) == "Creating"
-                    }),
-                )
+                let creating =
+                    |current: Value| provisioning_state(&current["properties"]) == "Creating";
+                (None, self.change.creates() && current.is_some_and(creating))
             }
         };
 
@@ -119,56 +125,59 @@ impl Write<'_> {
     }
 
     /// How the write ended, going by the resource alone. None while it may still be running.
-    fn ending_shown_by(&self, current: Option<&Value>, accepted_at: Timestamp) -> Option<Progress> {
-        let broken = current.filter(|current| State::of(current) == State::Broken);
-        let failure = match (self.change.judge(current), broken) {
-            (Verdict::Done, _) => return Some(Progress::Done),
-            (Verdict::Leave(reason), _) => return Some(Progress::Skipped(reason)),
-            (Verdict::Underway | Verdict::Blocked(_), _) => return None,
-            (Verdict::Refuse(failure), _) => failure,
-            (Verdict::Write(..), Some(_)) if self.journal.canceled() => {
-                return Some(Progress::Stopped);
-            }
+    fn ending_shown_by(
+        &mut self,
+        current: Option<&Value>,
+        accepted_at: Timestamp,
+    ) -> Option<Progress> {
+        match (self.change.judge(current), self.broken_part(current)) {
+            (Verdict::Done, _) => Some(Progress::Done),
+            (Verdict::Leave(reason), _) => Some(Progress::Skipped(reason)),
+            (Verdict::Underway | Verdict::Blocked(_), _) => None,
+            (Verdict::Refuse(failure), _) => Some(Progress::Failed(failure)),
             (Verdict::Write(..), Some(broken)) => {
-                let cause = &broken["properties"]["status"]["provisioningError"];
-                let code = format!("Provisioning{}", resource::provisioning_state(broken));
-                (&ArmError::read(cause, &code)).into()
+                let code = format!("Provisioning{}", provisioning_state(broken));
+                Some(self.operation_failed(&ArmError::read(
+                    &broken["status"]["provisioningError"],
+                    &code,
+                )))
             }
-            (Verdict::Write(..), None) if self.has_passed(TIME_TO_SHOW, accepted_at) => {
-                never_showed()
+            (Verdict::Write(..), None) => {
+                self.has_passed(TIME_TO_SHOW, accepted_at).then(|| Progress::Failed(never_showed()))
             }
-            (Verdict::Write(..), None) => return None,
-        };
-        Some(Progress::Failed(failure))
+        }
     }
 
     async fn finish(&mut self) -> Result<Progress, Error> {
-        if self.change.write().method == Method::DELETE {
-            return Ok(Progress::Done);
-        }
         let at = self.journal.now();
         self.state.phase = Phase::Finished { at };
         self.read_result(at).await
     }
 
+    /// Reads can lag behind an operation's success. The outcome is settled; this is for the record.
     pub(super) async fn read_result(&mut self, finished_at: Timestamp) -> Result<Progress, Error> {
-        Ok(match self.look().await? {
-            Some(_) => Progress::Done,
-            None if self.has_passed(TIME_TO_SHOW, finished_at) => Progress::Failed(never_showed()),
-            None => self.wait(SHORTEST_POLL, "Azure to show the resource that it has made"),
+        let (current, waited_enough) =
+            (self.look().await?, self.has_passed(TIME_TO_SHOW, finished_at));
+        let state =
+            current.as_ref().and_then(|current| self.change.part(current)).map(State::among);
+        Ok(match state {
+            _ if self.change.write().method == Method::DELETE => Progress::Done,
+            Some(state) if state.at_rest() || waited_enough => Progress::Done,
+            None if waited_enough => Progress::Failed(never_showed()),
+            _ => self.wait(SHORTEST_POLL, "Azure to show the change that it has made"),
         })
     }
 
-    async fn operation_failed(&mut self, error: &ArmError) -> Progress {
-        if let Err(error) = self.look().await {
-            tracing::warn!(%error, "cannot see what the failed operation left behind");
-        }
+    fn operation_failed(&mut self, error: &ArmError) -> Progress {
         if self.journal.canceled() {
             return Progress::Stopped;
         }
         self.state.failed_attempts += 1;
         let attempts = self.state.failed_attempts;
-        if !error.is_worth_another_attempt() || attempts >= MAX_ATTEMPTS {
+        if !error.is_worth_another_attempt() && self.change.creates() {
+            self.state.phase = Phase::Mending { since: self.journal.now(), failure: error.into() };
+            return self.wait_for_repair(error.code());
+        } else if !error.is_worth_another_attempt() || attempts >= MAX_ATTEMPTS {
             return Progress::Failed(error.into());
         }
         self.state.phase = Phase::Unsent;
@@ -181,6 +190,30 @@ impl Write<'_> {
             error.code()
         );
         self.pause(delay, reason)
+    }
+
+    /// AKS sometimes goes on working after it has reported a create as failed.
+    pub(super) async fn await_repair(
+        &mut self,
+        since: Timestamp,
+        failure: Failure,
+    ) -> Result<Progress, Error> {
+        if self.journal.canceled() {
+            return Ok(Progress::Stopped);
+        }
+        Ok(match self.change.judge(self.look().await?.as_ref()) {
+            Verdict::Done => Progress::Done,
+            Verdict::Underway => self.wait_for_repair(&failure.code),
+            _ if self.has_passed(TIME_TO_MEND, since) => Progress::Failed(failure),
+            _ => self.wait_for_repair(&failure.code),
+        })
+    }
+
+    fn wait_for_repair(&self, code: &str) -> Progress {
+        self.wait(
+            LONGEST_POLL,
+            format!("Azure reported a failure ({code}), and may still repair it"),
+        )
     }
 }
 

@@ -21,6 +21,7 @@ use uuid::Uuid;
 
 pub use self::state::WriteState;
 use self::state::{Pause, Phase, Trouble};
+use super::resource::State;
 use super::{Call, Error, Failure, Precondition, Remedy, ResourceId, Session};
 use crate::input::Timestamp;
 
@@ -35,6 +36,11 @@ pub trait Change: Send + Sync {
 
     /// Decides from a fresh look. None means that the resource does not exist.
     fn judge(&self, current: Option<&Value>) -> Verdict;
+
+    /// The properties of what is being changed, where that is only a part of what `look` reads.
+    fn part<'a>(&self, resource: &'a Value) -> Option<&'a Value> {
+        Some(&resource["properties"])
+    }
 
     /// What the job says while Azure works.
     fn activity(&self) -> String;
@@ -153,6 +159,7 @@ impl Write<'_> {
             Phase::Registering { asked } => self.register_provider(asked).await,
             Phase::Sent { at, was_broken } => self.settle_doubt(at, was_broken).await,
             Phase::Accepted(accepted) => self.follow(accepted).await,
+            Phase::Mending { since, failure } => self.await_repair(since, failure).await,
             Phase::Finished { at } => self.read_result(at).await,
         }?;
         self.state.trouble = None;
@@ -202,6 +209,10 @@ impl Write<'_> {
 
     async fn look(&self) -> Result<Option<Value>, Error> {
         self.note(self.azure.find(&self.change.look()).await?).await
+    }
+
+    fn broken_part<'a>(&self, resource: Option<&'a Value>) -> Option<&'a Value> {
+        self.change.part(resource?).filter(|part| State::among(part) == State::Broken)
     }
 
     async fn note(&self, resource: Option<Value>) -> Result<Option<Value>, Error> {

@@ -3,23 +3,17 @@
 use std::time::Duration;
 
 use reqwest::{Method, StatusCode};
-use serde_json::Value;
 
 use super::state::{Accepted, Phase};
 use super::{Progress, Verdict, Write};
 use crate::azure::client::{Permit, found};
 use crate::azure::resource::State;
-use crate::azure::{Call, Error, Operation, Reply};
+use crate::azure::{Call, Error, Operation, PROVIDERS_API_VERSION, Reply};
 use crate::input::Timestamp;
 
 /// A write whose reply was lost can still land this much later.
 const LATE_ARRIVAL: Duration = Duration::from_secs(90);
 const LOOK_AGAIN: Duration = Duration::from_secs(15);
-const PROVIDERS_API_VERSION: &str = "2021-04-01";
-
-fn is_broken(resource: Option<&Value>) -> bool {
-    resource.is_some_and(|resource| State::of(resource) == State::Broken)
-}
 
 impl Write<'_> {
     pub(super) async fn send(&mut self) -> Result<Progress, Error> {
@@ -40,7 +34,9 @@ impl Write<'_> {
             Verdict::Write(body, precondition) => match self.change.prepare().await? {
                 None => {
                     let write = write.with_body(body, precondition);
-                    return self.send_once(to_write, &write, is_broken(current.as_ref())).await;
+                    return self
+                        .send_once(to_write, &write, self.broken_part(current.as_ref()).is_some())
+                        .await;
                 }
                 Some(reason) => Progress::Skipped(reason),
             },
@@ -73,6 +69,7 @@ impl Write<'_> {
             Err(error) if write.method == Method::DELETE && error.status() == Some(404) => {
                 Ok(Progress::Done)
             }
+            Err(error) if error.code() == "RoleAssignmentExists" => Ok(Progress::Done),
             Err(error) => {
                 self.state.phase = Phase::Unsent;
                 Err(error)
@@ -118,7 +115,7 @@ impl Write<'_> {
         // Judged before the look, so that the look itself comes after the last possible arrival.
         let long_enough = self.has_passed(LATE_ARRIVAL, sent_at);
         let current = self.look().await?;
-        let broke_since = !was_broken && is_broken(current.as_ref());
+        let broke_since = !was_broken && self.broken_part(current.as_ref()).is_some();
         Ok(match self.change.judge(current.as_ref()) {
             Verdict::Done => Progress::Done,
             Verdict::Leave(reason) => Progress::Skipped(reason),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::azure::Operation;
+use crate::azure::{Failure, Operation};
 use crate::input::Timestamp;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -36,6 +36,11 @@ pub(super) enum Phase {
         was_broken: bool,
     },
     Accepted(Accepted),
+    /// A create failed, and Azure may still repair it.
+    Mending {
+        since: Timestamp,
+        failure: Failure,
+    },
     /// The operation succeeded, and the resource is still to be read.
     Finished {
         at: Timestamp,

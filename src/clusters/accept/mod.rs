@@ -4,6 +4,9 @@
 //! A dry run takes the same path, and rolls the transaction back.
 
 mod admit;
+mod specify;
+
+use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -11,7 +14,7 @@ use sqlx::PgConnection;
 use uuid::Uuid;
 
 use self::admit::{Admission, Admitted};
-use super::order::StoredOrder;
+use super::order::{StoredOrder, Task};
 use super::read::visible_job;
 use super::record::etag;
 use super::{Clusters, Error};
@@ -19,16 +22,41 @@ use crate::access::Caller;
 use crate::events::{AuditEntry, audit};
 use crate::input::{Name, Preconditions};
 use crate::jobs::idempotency::{Earlier, Key};
-use crate::jobs::{Job, NewJob, Preview, Queue};
+use crate::jobs::{Job, NewJob, Preview, Queue, WIND_DOWN};
 
 /// Its JSON form is what an idempotency key is bound to, so that form must stay as it is.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Request {
-    Create { document: Value },
-    Patch { name: Name, patch: Value },
-    Delete { name: Name, orphan: bool },
-    Retry { job: Uuid },
+    Create {
+        document: Value,
+    },
+    Put {
+        name: Name,
+        document: Value,
+        confirmations: Confirmations,
+    },
+    Patch {
+        name: Name,
+        patch: Value,
+        confirmations: Confirmations,
+    },
+    /// A task that takes no body.
+    Act {
+        name: Name,
+        task: Task,
+        confirmations: Confirmations,
+    },
+    Retry {
+        job: Uuid,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Confirmations {
+    pub confirm_remove: bool,
+    pub allow_replace: bool,
 }
 
 /// What any write may come with.
@@ -56,7 +84,7 @@ impl Clusters {
         terms: Terms,
     ) -> Result<Outcome, Error> {
         let mut transaction = self.pool.begin().await?;
-        let key = terms.idempotency_key.filter(|_| !terms.dry_run);
+        let key = terms.idempotency_key.clone().filter(|_| !terms.dry_run);
         let key = key.map(|key| Key::new(caller.scope(), key, json!(request)));
         if let Some(key) = &key {
             match key.lock(&mut transaction).await? {
@@ -66,15 +94,12 @@ impl Clusters {
             }
         }
 
-        let preconditions = &terms.preconditions;
         let admission =
-            Admission { transaction: &mut transaction, azure: &self.azure, caller, preconditions };
+            Admission { transaction: &mut transaction, azure: &self.azure, caller, terms: &terms };
         let admitted = admission.admit(&request).await?;
         if terms.dry_run {
             transaction.rollback().await?;
-            let plan =
-                self.plan_for(self.azure.patiently(), &admitted.record, &admitted.order).await?;
-            return Ok(Outcome::Planned(plan.preview()));
+            return Ok(Outcome::Planned(self.preview(admitted).await?));
         }
 
         let job = match admitted.joins {
@@ -91,6 +116,20 @@ impl Clusters {
         tracing::info!(job_id = %job.id, kind = job.kind, cluster = job.subject, "request accepted");
         Ok(Outcome::Accepted { job: job.into(), etag: admitted.record.etag() })
     }
+
+    async fn preview(&self, admitted: Admitted) -> Result<Preview, Error> {
+        let planned =
+            self.plan_for(self.azure.patiently(), &admitted.record, &admitted.order).await?;
+        let mut preview = planned.plan.preview();
+        preview.warnings.extend(admitted.unconfirmed);
+        let waits = |operation| {
+            format!(
+                "An operation is under way ({operation}). The job will wait for it, and plan afresh."
+            )
+        };
+        preview.warnings.extend(planned.busy_with.map(waits));
+        Ok(preview)
+    }
 }
 
 async fn enqueue(
@@ -100,7 +139,9 @@ async fn enqueue(
 ) -> sqlx::Result<Uuid> {
     let Admitted { record, order, .. } = admitted;
     if !admitted.cancels.is_empty() {
-        Queue::request_cancel(transaction, &admitted.cancels).await?;
+        // With no time to wind down, a job lets go of its operation instead of aborting it.
+        let wind_down = if order.task == Task::Orphan { Duration::ZERO } else { WIND_DOWN };
+        Queue::request_cancel(transaction, &admitted.cancels, wind_down).await?;
     }
     let job = NewJob {
         queue: record.id,
@@ -128,14 +169,11 @@ async fn accepted(
 fn audit_entry<'a>(request: &Request, admitted: &'a Admitted, job: Uuid) -> AuditEntry<'a> {
     let Admitted { record, order, .. } = admitted;
     let (action, detail) = match request {
-        Request::Create { .. } => ("cluster.create", json!({"spec": order.spec})),
-        Request::Patch { .. } => {
-            ("cluster.update", json!({"spec": order.spec, "paths": order.paths}))
-        }
-        Request::Delete { orphan, .. } => {
-            ("cluster.delete", json!({"orphan": orphan, "canceled": admitted.cancels}))
-        }
         Request::Retry { job } => ("job.retry", json!({"retryOf": job})),
+        Request::Act { .. } => {
+            (order.task.kind(), json!({"task": order.task, "canceled": admitted.cancels}))
+        }
+        _ => (order.task.kind(), json!({"spec": order.spec, "changed": order.changed})),
     };
     let cluster = Some((record.id, record.spec.name.as_str()));
     AuditEntry { action, team: Some(&record.spec.team), cluster, job: Some(job), detail }

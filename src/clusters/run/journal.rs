@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde_json::Value;
 use uuid::Uuid;
 
-use crate::aks::Records;
+use crate::aks::{Note, Records};
 use crate::azure::{Journal, ResourceId, WriteState};
 use crate::clusters::groups;
 use crate::clusters::record::Record;
@@ -53,17 +53,24 @@ impl Journal for StepJournal<'_> {
 
 #[async_trait]
 impl Records for StepJournal<'_> {
-    async fn claim_cluster(&self) -> sqlx::Result<()> {
+    async fn set_claim(&self, claimed: bool) -> sqlx::Result<()> {
         let lease = self.0.lease();
         let mut transaction = lease.begin().await?;
-        Record::claim(&mut *transaction, lease.job.queue).await?;
+        Record::set_claim(&mut *transaction, lease.job.queue, claimed).await?;
         still_held(lease.commit(transaction).await).map(drop)
     }
 
     async fn record_sight(&self, cluster: Option<&Value>) -> sqlx::Result<()> {
         let lease = self.0.lease();
         let mut transaction = lease.begin().await?;
-        Record::observe(&mut *transaction, lease.job.queue, cluster).await?;
+        Record::observe(&mut transaction, lease.job.queue, cluster).await?;
+        still_held(lease.commit(transaction).await).map(drop)
+    }
+
+    async fn remember(&self, note: Note) -> sqlx::Result<()> {
+        let lease = self.0.lease();
+        let mut transaction = lease.begin().await?;
+        Record::remember(&mut transaction, lease.job.queue, |memory| memory.take(note)).await?;
         still_held(lease.commit(transaction).await).map(drop)
     }
 

@@ -1,6 +1,8 @@
 //! Runs clusters' jobs: the handler that the queue calls.
 
+mod adopt;
 mod journal;
+mod plan;
 
 use std::time::Duration;
 
@@ -12,63 +14,40 @@ use self::journal::StepJournal;
 use super::order::{Order, Task};
 use super::record::Record;
 use super::{Clusters, groups};
-use crate::aks;
-use crate::azure::{self, Failure, Progress, Remedy, Session, Waker};
+use crate::aks::{self, Wanted};
+use crate::azure::{self, Failure, Progress, Remedy, Waker};
 use crate::jobs::{
-    ActiveStep, Assignment, Check, Ending, Handler, Interrupted, JobError, Lease, Move, Plan,
-    Planning, Queue,
+    ActiveStep, Assignment, Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning,
+    Queue,
 };
 
-const WHILE_GROUP_CLOSES: Duration = Duration::from_secs(10);
+const LOOK_AGAIN: Duration = Duration::from_secs(15);
 
 /// A step of any feature, as it is stored.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-enum Intent {
+pub(super) enum Intent {
     Aks(aks::Step),
+    Adopt,
 }
 
 impl Clusters {
-    /// Observes and plans, for a job and for a dry run alike.
-    pub(super) async fn plan_for(
-        &self,
-        azure: Session<'_>,
-        record: &Record,
-        order: &Order,
-    ) -> Result<Plan<aks::Step>, azure::Error> {
-        let owner = record.owner(&order.spec);
-        Ok(match order.task {
-            Task::Create => aks::plan_create(
-                &order.spec.aks,
-                &owner,
-                &aks::observe_for_create(azure, &owner).await?,
-            ),
-            Task::Update if record.observed.is_none() => Plan {
-                checks: vec![Check::failed("provisioned", not_provisioned())],
-                ..Plan::default()
-            },
-            Task::Update => Plan::default(),
-            Task::Delete => {
-                let groups = groups::claimed_by(&self.pool, record.id).await?;
-                aks::plan_delete(
-                    &owner,
-                    &aks::observe_for_delete(azure, &owner, groups, self.installation).await?,
-                )
-            }
-            Task::Orphan => {
-                let warning =
-                    "Everything in Azure stays as it is. Fleetyard only forgets the cluster.";
-                Plan { warnings: vec![warning.into()], ..Plan::default() }
-            }
-        })
-    }
-
     /// Returns whether the cluster's resource group can be used now.
     async fn join_group(&self, lease: &Lease, order: &Order) -> Result<bool, Interrupted> {
         let mut transaction = lease.begin().await?;
         let open =
-            groups::join(&mut transaction, lease.job.queue, &order.spec.aks.group_id()).await?;
+            groups::join(&mut transaction, lease.job.queue, &order.spec.resource_id().group())
+                .await?;
         lease.commit(transaction).await.map(|()| open)
+    }
+
+    /// How long to wait after a failed read, and why; or how the job fails.
+    fn setback(&self, lease: &Lease, error: &azure::Error) -> Result<(Duration, String), JobError> {
+        if error.remedy() != Remedy::Retry {
+            return Err(job_error(error.into()));
+        }
+        let so_far = lease.now().since(lease.job.started_at);
+        Ok((self.azure.patiently().retry_delay(error, so_far), error.waiting_for()))
     }
 }
 
@@ -84,26 +63,45 @@ impl Handler for Clusters {
                 Planning::Failed(cluster_gone())
             });
         };
-        if order.task == Task::Create && !self.join_group(lease, &order).await? {
-            let reason = "The last cluster in the resource group to finish deleting it".into();
-            return Ok(Planning::Wait { delay: self.azure.pace.real(WHILE_GROUP_CLOSES), reason });
+        let wait =
+            |reason: String| Ok(Planning::Wait { delay: self.azure.pace.real(LOOK_AGAIN), reason });
+        if (order.task.provisions() || order.task == Task::Reconcile)
+            && !self.join_group(lease, &order).await?
+        {
+            return wait("The last cluster in the resource group to finish deleting it".into());
         }
-        let azure = self.azure.for_job(lease.job.team.as_str());
-        Ok(match self.plan_for(azure, &record, &order).await {
-            Ok(plan) => {
-                Planning::Ready(plan.try_map(|step| serde_json::to_value(Intent::Aks(step)))?)
+        let planned =
+            match self.plan_for(self.azure.for_job(lease.job.team.as_str()), &record, &order).await
+            {
+                Ok(planned) => planned,
+                Err(error) => {
+                    return Ok(self.setback(lease, &error).map_or_else(
+                        Planning::Failed,
+                        |(delay, reason)| Planning::Wait { delay, reason },
+                    ));
+                }
+            };
+        if let Some(sight) =
+            planned.sight.filter(|sight| sight.is_some() || record.observed.is_some())
+        {
+            let mut transaction = lease.begin().await?;
+            Record::observe(&mut transaction, record.id, sight.as_ref()).await?;
+            lease.commit(transaction).await?;
+        }
+        match planned.busy_with {
+            Some(operation) => {
+                wait(format!("Another operation on the cluster to finish ({operation})"))
             }
-            Err(error) if error.remedy() == Remedy::Retry => Planning::Wait {
-                delay: azure.retry_delay(&error, lease.now().since(lease.job.started_at)),
-                reason: error.waiting_for(),
-            },
-            Err(error) => Planning::Failed(job_error((&error).into())),
-        })
+            None => Ok(Planning::Ready(planned.plan.try_map(serde_json::to_value)?)),
+        }
     }
 
     async fn advance(&self, step: &ActiveStep<'_>) -> Result<Move, Interrupted> {
         let job = &step.lease().job;
         let order = Order::deserialize(&job.input)?;
+        let (Intent::Aks(intent), Some(spec)) = (step.intent()?, &order.spec.aks) else {
+            return self.adopt(step.lease(), &order).await;
+        };
         let Some(record) = Record::find(&self.pool, job.queue).await? else {
             return Ok(Move::Failed(cluster_gone()));
         };
@@ -113,11 +111,10 @@ impl Handler for Clusters {
             session: self.azure.for_job(job.team.as_str()),
             journal: &journal,
             records: &journal,
-            spec: &order.spec.aks,
+            wanted: Wanted { spec, retired: &order.retired },
             owner: &record.owner(&order.spec),
             installation: self.installation,
         };
-        let Intent::Aks(intent) = step.intent()?;
         let mut state = step.state()?;
         let progress = intent.advance(&context, &mut state).await?;
         step.remember(&state).await?;
@@ -135,19 +132,19 @@ impl Handler for Clusters {
         transaction: &mut PgConnection,
         job: &Assignment,
         ending: &Ending,
-        settled: bool,
     ) -> sqlx::Result<()> {
-        match ending {
-            Ending::Succeeded if job.kind == Task::Delete.kind() => {
+        let Ok(order) = Order::deserialize(&job.input) else { return Ok(()) };
+        match (order.task, ending) {
+            (Task::Delete | Task::Orphan, Ending::Succeeded) => {
                 Record::remove(transaction, job.queue).await
             }
-            _ if job.kind == Task::Delete.kind() => groups::reopen(transaction, job.queue).await,
-            _ if job.kind == Task::Create.kind() => {
-                // Otherwise a write may have arrived that nobody has seen yet.
-                if settled {
-                    Record::release_if_never_seen(&mut *transaction, job.queue).await?;
-                }
-                Record::learn_default_version(transaction, job.queue).await
+            (Task::Delete, _) => groups::reopen(transaction, job.queue, job.id).await,
+            (Task::Create, _) => Record::learn_default_version(transaction, job.queue).await,
+            (Task::Update | Task::Reconcile, Ending::Succeeded) => {
+                Record::remember(transaction, job.queue, |memory| {
+                    memory.job_succeeded(&order.retired, &order.scope)
+                })
+                .await
             }
             _ => Ok(()),
         }
@@ -166,14 +163,6 @@ fn job_error(failure: Failure) -> JobError {
         azure_request_id: failure.request_id,
         ..JobError::new(&failure.code, failure.message, failure.hint)
     }
-}
-
-fn not_provisioned() -> JobError {
-    JobError::new(
-        "ClusterNotProvisioned",
-        "The cluster has not been made in Azure.",
-        "Retry its create, or correct it with a PATCH.",
-    )
 }
 
 fn cluster_gone() -> JobError {

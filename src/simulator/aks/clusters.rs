@@ -9,6 +9,25 @@ use crate::simulator::operations::{Operation, Work};
 use crate::simulator::wire::{Answer, Outcome, Request, ancestor, text};
 use crate::simulator::world::World;
 
+fn pools_mut(cluster: &mut Value) -> impl Iterator<Item = &mut Value> {
+    cluster
+        .pointer_mut("/properties/agentPoolProfiles")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+}
+
+fn refuse_if_stopped(cluster: &Value) -> Outcome<()> {
+    if cluster["properties"]["powerState"]["code"] == "Stopped" {
+        return Err(Answer::aks_error(
+            400,
+            "OperationNotAllowed",
+            "A stopped cluster can only be started or deleted.",
+        ));
+    }
+    Ok(())
+}
+
 impl World {
     /// The cluster that the request's path lies in.
     pub(super) fn cluster(&self, request: &Request) -> Outcome<&Value> {
@@ -25,7 +44,9 @@ impl World {
     fn shown(&self, cluster: &Value) -> Value {
         let mut cluster = cluster.clone();
         if !self.settings.etags {
-            json_patch::merge(&mut cluster, &json!({"eTag": null}));
+            let untagged = json!({"eTag": null});
+            json_patch::merge(&mut cluster, &untagged);
+            pools_mut(&mut cluster).for_each(|pool| json_patch::merge(pool, &untagged));
         }
         cluster
     }
@@ -46,7 +67,8 @@ impl World {
         let old = self.store.get(&request.key).cloned();
         self.check_preconditions(request, old.as_ref())?;
         self.refuse_if_busy(&request.key)?;
-        let cluster = defaults::complete(request, old.as_ref(), &self.settings)?;
+        old.iter().try_for_each(refuse_if_stopped)?;
+        let mut cluster = defaults::complete(request, old.as_ref(), &self.settings)?;
         self.check_cluster(request, &cluster, old.as_ref())?;
 
         if old.is_none() {
@@ -56,15 +78,49 @@ impl World {
             group["managedBy"] = cluster["id"].clone();
             self.store.put(&text(&group["id"]).to_lowercase(), group);
         }
+        let version = |cluster: &Value| cluster["properties"]["currentKubernetesVersion"].clone();
+        let reached = json!({"properties": {"currentKubernetesVersion": version(&cluster)}});
         let (status, state, takes) = match &old {
             None => (201, "Creating", &durations::CREATE_CLUSTER),
-            Some(_) => (200, "Updating", &durations::UPDATE_CLUSTER),
+            Some(old) if version(old) == version(&cluster) => {
+                (200, "Updating", &durations::UPDATE_CLUSTER)
+            }
+            Some(old) => {
+                cluster["properties"]["currentKubernetesVersion"] = version(old);
+                (200, "Upgrading", &durations::UPGRADE_CLUSTER)
+            }
         };
-        let mut answer = self.begin(request, cluster, state, Work::WriteCluster, takes);
-        answer.headers.retain(|(name, _)| name != "location");
-        let body =
-            self.store.get(&request.key).map(|cluster| self.shown(cluster)).unwrap_or_default();
-        Ok(Answer { status, body, ..answer })
+        let answer = self.begin(request, cluster, state, Work::WriteCluster, takes);
+        self.on_success(request, reached);
+        let body = self.store.get(&request.key).map(|cluster| self.shown(cluster));
+        Ok(answer.answering_put(status, body.unwrap_or_default()))
+    }
+
+    pub(super) fn set_power(&mut self, request: &Request, on: bool) -> Outcome {
+        let cluster = self.cluster(request)?.clone();
+        self.refuse_if_busy(&request.ancestor(8))?;
+        let (code, state, work, takes) = match on {
+            true => ("Running", "Starting", Work::Start, &durations::START),
+            false => ("Stopped", "Stopping", Work::Stop, &durations::STOP),
+        };
+        if cluster["properties"]["powerState"]["code"] == code
+            && cluster["properties"]["provisioningState"] == "Succeeded"
+        {
+            return Err(Answer::aks_error(
+                400,
+                "OperationNotAllowed",
+                format!("The cluster is {code} already."),
+            ));
+        }
+        let answer = self.begin(request, cluster, state, work, takes);
+        self.on_success(request, json!({"properties": {"powerState": {"code": code}}}));
+        Ok(answer)
+    }
+
+    pub(super) fn idle_running_cluster(&self, request: &Request) -> Outcome<Value> {
+        let cluster = self.cluster(request)?;
+        self.refuse_if_busy(&request.ancestor(8))?;
+        refuse_if_stopped(cluster).map(|()| cluster.clone())
     }
 
     pub(super) fn delete_cluster(&mut self, request: &Request) -> Outcome {
@@ -83,17 +139,19 @@ impl World {
     }
 
     pub(super) fn abort(&mut self, request: &Request) -> Outcome {
-        let cluster = self.cluster(request)?.clone();
-        let running = self
-            .running_on(&request.ancestor(8))
-            .filter(|operation| operation.work == Work::WriteCluster);
-        let Some(running) = running.cloned() else {
+        let mut cluster = self.cluster(request)?.clone();
+        let abortable = |operation: &&Operation| {
+            matches!(operation.work, Work::WriteCluster | Work::WritePool | Work::UpgradeNodeImage)
+                && request.key == format!("{}/abort", operation.key())
+        };
+        let Some(running) = self.running_on(&request.ancestor(8)).filter(abortable).cloned() else {
             return Err(Answer::aks_error(
                 409,
                 "OperationNotAllowed",
                 "There is no operation that can be aborted.",
             ));
         };
+        cluster["properties"]["provisioningState"] = running.cluster_state.clone();
         let error = json!({"code": "Canceled", "message": "The operation was aborted."});
         self.store.record(Operation {
             finished_at: Some(self.now),
@@ -104,50 +162,85 @@ impl World {
         Ok(self.begin(request, cluster, "Canceling", Work::Abort, &durations::ABORT))
     }
 
-    /// Stores the cluster in a passing state, and answers 202 with the links to a new operation.
-    fn begin(
+    /// Stores the cluster, or the pool that the request names, in a passing state, and answers 202
+    /// with the links to a new operation.
+    pub(super) fn begin(
         &mut self,
         request: &Request,
-        cluster: Value,
+        mut cluster: Value,
         state: &str,
         work: Work,
         takes: &Spread,
     ) -> Answer {
-        let id = self.start_operation(request, &cluster, work, takes);
+        let pool =
+            request.segment(8).eq_ignore_ascii_case("agentPools").then(|| request.segment(9));
+        let resource_id = pool
+            .iter()
+            .fold(text(&cluster["id"]).to_owned(), |id, pool| format!("{id}/agentPools/{pool}"));
+        let id = self.start_operation(request, &resource_id, work, takes);
+        if let Some(operation) = self.store.operation(&id).cloned() {
+            self.store.record(Operation {
+                cluster_state: cluster["properties"]["provisioningState"].clone(),
+                ..operation
+            });
+        }
         let region = text(&cluster["location"]);
         let base = format!(
             "{}{}/providers/Microsoft.ContainerService/locations/{region}",
             request.origin(),
             request.ancestor(2)
         );
-        self.store_in_state(cluster, state);
+
+        // A cluster's write takes up whatever is unfinished in its pools.
+        let affected = |profile: &&mut Value| {
+            pool.map_or(profile["provisioningState"] != "Succeeded", |pool| profile["name"] == pool)
+        };
+        for profile in pools_mut(&mut cluster).filter(affected) {
+            json_patch::merge(
+                profile,
+                &json!({"provisioningState": state, "status": null, "eTag": uuid::Uuid::new_v4()}),
+            );
+        }
+        self.store_in_state(cluster, if pool.is_some() { "Updating" } else { state });
         let query = "api-version=2025-03-01&s=simulated-signature";
         Answer::new(202, Value::Null)
             .with("azure-asyncoperation", format!("{base}/operations/{id}?{query}"))
             .with("location", format!("{base}/operationresults/{id}?{query}"))
     }
 
+    fn on_success(&mut self, request: &Request, patch: Value) {
+        if let Some(operation) = self.running_on(&request.ancestor(8)).cloned() {
+            self.store.record(Operation { on_success: patch, ..operation });
+        }
+    }
+
     fn store_in_state(&mut self, mut cluster: Value, state: &str) {
         cluster["eTag"] = json!(uuid::Uuid::new_v4());
         cluster["properties"]["provisioningState"] = state.into();
-        for pool in cluster["properties"]["agentPoolProfiles"].as_array_mut().into_iter().flatten()
-        {
-            pool["provisioningState"] = state.into();
-        }
         self.store.put(&text(&cluster["id"]).to_lowercase(), cluster);
     }
 
     pub fn finish_cluster_operation(&mut self, operation: &Operation) {
-        let Some(mut cluster) = self.store.get(&operation.key()).cloned() else { return };
-        let state = match (operation.work, &operation.error) {
-            (Work::Abort, _) => "Canceled",
-            (_, Some(error)) => {
-                cluster["properties"]["status"] = json!({"provisioningError": error});
-                "Failed"
+        let key = ancestor(&operation.key(), 8);
+        let Some(mut cluster) = self.store.get(&key).cloned() else { return };
+        let state = if operation.work == Work::Abort { "Canceled" } else { operation.status() };
+        if let Some((_, pool)) = operation.resource_id.rsplit_once("/agentPools/") {
+            return self.store_in_state(
+                self.after_pool_operation(&cluster, pool, operation, state),
+                text(&operation.cluster_state),
+            );
+        }
+        match &operation.error {
+            None if operation.work == Work::DeleteCluster => {
+                return self.remove_with_node_group(&key);
             }
-            (Work::DeleteCluster, None) => return self.remove_with_node_group(&operation.key()),
-            _ => "Succeeded",
-        };
+            None => json_patch::merge(&mut cluster, &operation.on_success),
+            Some(error) => cluster["properties"]["status"] = json!({"provisioningError": error}),
+        }
+        for pool in pools_mut(&mut cluster).filter(|pool| pool["provisioningState"] != "Succeeded")
+        {
+            pool["provisioningState"] = state.into();
+        }
         self.store_in_state(cluster, state);
     }
 
@@ -172,7 +265,11 @@ impl World {
     }
 
     /// With ETags off, the headers are ignored altogether: the harsher case for a client.
-    fn check_preconditions(&self, request: &Request, current: Option<&Value>) -> Outcome<()> {
+    pub(super) fn check_preconditions(
+        &self,
+        request: &Request,
+        current: Option<&Value>,
+    ) -> Outcome<()> {
         let etag = current.map(|resource| text(&resource["eTag"]));
         let holds = match (request.header("if-match"), request.header("if-none-match")) {
             _ if !self.settings.etags => true,

@@ -8,6 +8,9 @@ use crate::simulator::settings::Settings;
 use crate::simulator::wire::{Answer, Outcome, Request, is, items, text};
 use crate::simulator::{TENANT, catalog};
 
+pub const SPOT_LABEL: &str = "kubernetes.azure.com/scalesetpriority";
+pub const SPOT_TAINT: &str = "kubernetes.azure.com/scalesetpriority=spot:NoSchedule";
+
 /// `base` with each of `layers` merged over it in turn.
 fn merged(mut base: Value, layers: &[&Value]) -> Value {
     for layer in layers.iter().filter(|layer| layer.is_object()) {
@@ -79,6 +82,7 @@ pub fn complete(request: &Request, old: Option<&Value>, settings: &Settings) -> 
         "status": null,
     });
     json_patch::merge(&mut properties, &owned_by_azure);
+    complete_access(&mut properties, before, region);
 
     // As in recordings, the id does not keep the request's letter case.
     let id = format!(
@@ -98,7 +102,39 @@ pub fn complete(request: &Request, old: Option<&Value>, settings: &Settings) -> 
     Ok(cluster)
 }
 
-fn complete_pool(
+fn complete_access(properties: &mut Value, before: &Value, region: &str) {
+    // Leaving the ranges out keeps the old ones: the harsher reading.
+    let ranges = [&*properties, before]
+        .map(|source| source["apiServerAccessProfile"]["authorizedIPRanges"].clone());
+    let ranges = ranges.into_iter().find(Value::is_array);
+    let mut patch = json!({});
+    if let Some(ranges) = ranges {
+        patch["apiServerAccessProfile"] =
+            json!({"authorizedIPRanges": Some(ranges).filter(|ranges| !items(ranges).is_empty())});
+    }
+    if properties["apiServerAccessProfile"]["enablePrivateCluster"] == true {
+        patch["privateFQDN"] = text(&properties["fqdn"]).replace(".hcp.", ".privatelink.").into();
+        if properties["apiServerAccessProfile"]["privateDNSZone"].is_null() {
+            patch["apiServerAccessProfile"]["privateDNSZone"] = "system".into();
+        }
+    }
+    if properties["oidcIssuerProfile"]["enabled"] == true {
+        let issuer = format!(
+            "https://{region}.oic.prod-aks.azure.invalid/{TENANT}/{}/",
+            text(&properties["resourceUID"])
+        );
+        patch["oidcIssuerProfile"] = json!({"issuerURL": issuer});
+    }
+    if properties["aadProfile"].is_object() && properties["aadProfile"]["tenantID"].is_null() {
+        patch["aadProfile"] = json!({"tenantID": TENANT});
+    }
+    if properties["addonProfiles"]["omsagent"]["enabled"] == false {
+        patch["addonProfiles"] = json!({"omsagent": {"config": null}});
+    }
+    json_patch::merge(properties, &patch);
+}
+
+pub fn complete_pool(
     wanted: &Value,
     before: &Value,
     cluster_version: &Value,
@@ -107,6 +143,7 @@ fn complete_pool(
     if !wanted.is_object() {
         return Err(invalid("An agent pool profile must be an object."));
     }
+    let is_spot = is(&wanted["scaleSetPriority"], "Spot");
     let defaults = json!({
         "mode": "User",
         "type": "VirtualMachineScaleSets",
@@ -114,9 +151,9 @@ fn complete_pool(
         "osSKU": "Ubuntu",
         "osDiskType": "Managed",
         "osDiskSizeGB": 128,
-        "maxPods": 250,
+        "maxPods": 30,
         "scaleDownMode": "Delete",
-        "upgradeSettings": {"maxSurge": "10%", "maxUnavailable": "0"},
+        "upgradeSettings": if is_spot { json!({}) } else { json!({"maxSurge": "10%", "maxUnavailable": "0"}) },
         "orchestratorVersion": before.get("orchestratorVersion").unwrap_or(cluster_version),
     });
     let mut pool = merged(defaults, &[wanted]);
@@ -126,7 +163,22 @@ fn complete_pool(
         &before["currentOrchestratorVersion"],
     )?
     .into();
-    pool["nodeImageVersion"] = "AKSUbuntu-2204gen2containerd-202601.07.0".into();
+    let keeps_image = pool["currentOrchestratorVersion"] == before["currentOrchestratorVersion"];
+    pool["nodeImageVersion"] =
+        if keeps_image { before["nodeImageVersion"].clone() } else { json!(settings.node_image) };
+    let changed = |field: &&str| pool[field] != before[field];
+    let unchanged = !["count", "currentOrchestratorVersion"].iter().any(changed);
+    let state = json!({"provisioningState": before.get("provisioningState").filter(|_| unchanged), "eTag": before["eTag"]});
+    json_patch::merge(&mut pool, &state);
+    if is_spot && before.is_null() {
+        let others =
+            items(&pool["nodeTaints"]).iter().filter(|taint| *taint != SPOT_TAINT).cloned();
+        let marks = json!({"nodeLabels": {SPOT_LABEL: "spot"}, "nodeTaints": others.chain([SPOT_TAINT.into()]).collect::<Value>()});
+        pool = merged(
+            json!({"scaleSetEvictionPolicy": "Delete", "spotMaxPrice": -1}),
+            &[&pool, &marks],
+        );
+    }
     pool["powerState"] = json!({"code": "Running"});
     if pool["osDiskSizeGB"] == 0 {
         pool["osDiskSizeGB"] = 128.into();

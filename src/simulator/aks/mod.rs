@@ -3,17 +3,25 @@
 mod clusters;
 mod credentials;
 mod defaults;
+mod pools;
 mod rules;
+mod surroundings;
 mod versions;
 
+use serde_json::Value;
+
 use super::routes::not_simulated;
-use super::wire::{Answer, Outcome, Request};
+use super::wire::{Answer, Outcome, Request, items};
 use super::world::World;
 
 const CLUSTER_KIND: &str = "Microsoft.ContainerService/ManagedClusters";
 
 fn invalid(message: impl Into<String>) -> Answer {
     Answer::aks_error(400, "InvalidParameter", message)
+}
+
+pub fn pools(cluster: &Value) -> &[Value] {
+    items(&cluster["properties"]["agentPoolProfiles"])
 }
 
 impl World {
@@ -35,7 +43,19 @@ impl World {
             ("GET", [_]) => self.get_cluster(request),
             ("PUT", [_]) => self.put_cluster(request),
             ("DELETE", [_]) => self.delete_cluster(request),
-            ("POST", [_, "abort"]) => self.abort(request),
+            ("POST", [_, "abort"] | [_, "agentpools", _, "abort"]) => self.abort(request),
+            ("POST", [_, "start"]) => self.set_power(request, true),
+            ("POST", [_, "stop"]) => self.set_power(request, false),
+            ("GET", [_, "agentpools"]) => self.list_pools(request),
+            ("GET", [_, "agentpools", _]) => self.get_pool(request),
+            ("PUT", [_, "agentpools", _]) => self.put_pool(request),
+            ("DELETE", [_, "agentpools", _]) => self.delete_pool(request),
+            ("GET", [_, "agentpools", _, "upgradeprofiles", "default"]) => {
+                self.pool_upgrade_profile(request)
+            }
+            ("POST", [_, "agentpools", _, "upgradenodeimageversion"]) => {
+                self.upgrade_node_image(request)
+            }
             ("POST", [_, "listclusterusercredential"]) => self.credentials(request, "clusterUser"),
             ("POST", [_, "listclusteradmincredential"]) => {
                 self.credentials(request, "clusterAdmin")

@@ -6,13 +6,16 @@ use std::net::Ipv4Addr;
 use ipnet::Ipv4Net;
 use serde_json::Value;
 
+use super::defaults::{SPOT_LABEL, SPOT_TAINT};
 use super::versions::{can_upgrade, numbers};
-use super::{CLUSTER_KIND, invalid};
+use super::{invalid, pools};
 use crate::simulator::catalog;
 use crate::simulator::wire::{Answer, Outcome, Request, is, items, text};
 use crate::simulator::world::World;
 
-const FIXED_IN_CLUSTER: [&str; 8] = [
+const FIXED_IN_CLUSTER: [&str; 10] = [
+    "/properties/apiServerAccessProfile/enablePrivateCluster",
+    "/properties/apiServerAccessProfile/privateDNSZone",
     "/location",
     "/properties/dnsPrefix",
     "/properties/nodeResourceGroup",
@@ -22,8 +25,19 @@ const FIXED_IN_CLUSTER: [&str; 8] = [
     "/properties/networkProfile/dnsServiceIP",
     "/properties/networkProfile/podCidr",
 ];
-const FIXED_IN_POOL: [&str; 6] =
-    ["/vmSize", "/maxPods", "/osType", "/osDiskType", "/osDiskSizeGB", "/vnetSubnetID"];
+const FIXED_IN_POOL: [&str; 11] = [
+    "/vmSize",
+    "/maxPods",
+    "/osType",
+    "/osDiskType",
+    "/osDiskSizeGB",
+    "/vnetSubnetID",
+    "/availabilityZones",
+    "/scaleSetPriority",
+    "/spotMaxPrice",
+    "/scaleSetEvictionPolicy",
+    "/osSKU",
+];
 const RESERVED_RANGES: [&str; 4] =
     ["169.254.0.0/16", "172.30.0.0/16", "172.31.0.0/16", "192.0.2.0/24"];
 
@@ -37,16 +51,6 @@ fn is_name(name: &str, longest: usize, inner: &str) -> bool {
         && name.starts_with(alphanumeric)
         && name.ends_with(alphanumeric)
         && name.chars().all(|c| alphanumeric(c) || inner.contains(c))
-}
-
-fn pools(cluster: &Value) -> &[Value] {
-    items(&cluster["properties"]["agentPoolProfiles"])
-}
-
-fn vcpus(cluster: &Value) -> u64 {
-    let of_pool =
-        |pool: &Value| Some(catalog::size(&pool["vmSize"])?.vcpus * pool["count"].as_u64()?);
-    pools(cluster).iter().filter_map(of_pool).sum()
 }
 
 impl World {
@@ -68,11 +72,12 @@ impl World {
         require(has_identity, || "A cluster needs an identity or a service principal.".into())?;
         check_pools(cluster)?;
         check_network(&properties["networkProfile"])?;
+        check_features(properties)?;
         match old {
-            Some(old) => check_change(cluster, old)?,
+            Some(old) => check_change(cluster, old, request.segment(8).is_empty())?,
             None => self.check_node_group(request, text(&properties["nodeResourceGroup"]))?,
         }
-        self.check_quota(request, cluster)
+        self.check_surroundings(request, cluster, old)
     }
 
     fn check_node_group(&self, request: &Request, name: &str) -> Outcome<()> {
@@ -83,29 +88,6 @@ impl World {
         require(self.store.get(&key).is_none(), || {
             format!("The node resource group '{name}' exists already.")
         })
-    }
-
-    fn check_quota(&self, request: &Request, cluster: &Value) -> Outcome<()> {
-        let (subscription, own, region) =
-            (request.ancestor(2), request.ancestor(8), text(&cluster["location"]));
-        let others = self.store.under(&subscription, "").filter(|(key, resource)| {
-            resource["type"] == CLUSTER_KIND && resource["location"] == region && **key != own
-        });
-        let (count, used) =
-            others.fold((0, 0), |(count, used), (_, other)| (count + 1, used + vcpus(other)));
-        if count >= self.settings.cluster_quota {
-            let message =
-                format!("The subscription has reached its limit of {count} clusters in {region}.");
-            return Err(Answer::aks_error(400, "ManagedClusterCountExceedsQuotaLimit", message));
-        }
-        let (needed, left) = (vcpus(cluster), self.settings.vcpu_quota.saturating_sub(used));
-        if needed > left {
-            let message = format!(
-                "Not enough regional vCPU quota in {region}: {needed} are needed, and {left} are left."
-            );
-            return Err(Answer::aks_error(400, "QuotaExceeded", message));
-        }
-        Ok(())
     }
 }
 
@@ -150,6 +132,7 @@ fn check_pool(pool: &Value, control_plane: &str) -> Outcome<()> {
         (system.into(), 1000)
     };
     within("count", fewest, most)?;
+    check_marks(pool, system)?;
     within("maxPods", 10, 250)?;
     within("osDiskSizeGB", 30, 2048)?;
 
@@ -176,6 +159,53 @@ fn check_pool(pool: &Value, control_plane: &str) -> Outcome<()> {
         return Err(Answer::aks_error(400, "NodePoolMcVersionIncompatible", message));
     }
     Ok(())
+}
+
+fn check_marks(pool: &Value, system: bool) -> Outcome<()> {
+    let taints: Vec<_> = items(&pool["nodeTaints"]).iter().map(text).collect();
+    let spot = is(&pool["scaleSetPriority"], "Spot");
+    let marked = [taints.contains(&SPOT_TAINT), pool["nodeLabels"][SPOT_LABEL] == "spot"];
+    require(marked == [spot; 2], || {
+        "Spot pools, and no others, carry Azure's spot label and taint.".into()
+    })?;
+    require(spot || pool["spotMaxPrice"].as_f64().is_none_or(|price| price == -1.0), || {
+        "Only a spot pool has a price.".into()
+    })?;
+    require(!spot || !system && pool["upgradeSettings"]["maxSurge"].is_null(), || {
+        "A spot pool is a user pool with no surge.".into()
+    })?;
+    if system
+        && taints.iter().any(|taint| {
+            !taint.starts_with("CriticalAddonsOnly") && !taint.ends_with(":PreferNoSchedule")
+        })
+    {
+        return Err(Answer::aks_error(
+            400,
+            "SystemPoolHasRestrictedTaint",
+            "A system pool cannot have this taint.",
+        ));
+    }
+    Ok(())
+}
+
+fn check_features(properties: &Value) -> Outcome<()> {
+    let (access, network) = (&properties["apiServerAccessProfile"], &properties["networkProfile"]);
+    let restricted = !items(&access["authorizedIPRanges"]).is_empty();
+    require(!restricted || access["enablePrivateCluster"] != true, || {
+        "A private cluster has no authorized ranges.".into()
+    })?;
+    let federates = properties["securityProfile"]["workloadIdentity"]["enabled"] == true;
+    require(!federates || properties["oidcIssuerProfile"]["enabled"] == true, || {
+        "Workload identity needs the OIDC issuer.".into()
+    })?;
+    let cilium =
+        [&network["networkDataplane"], &network["networkPolicy"]].map(|value| is(value, "cilium"));
+    require(cilium[0] == cilium[1], || "The Cilium dataplane and policy go together.".into())?;
+    let keys = items(&properties["linuxProfile"]["ssh"]["publicKeys"]);
+    let one_line = |key: &Value| !text(&key["keyData"]).trim_end().contains(['\r', '\n']);
+    require(properties["linuxProfile"].is_null() || (keys.len() == 1 && one_line(&keys[0])), || {
+        "linuxProfile needs one SSH key, on one line.".into()
+    })
 }
 
 fn check_network(network: &Value) -> Outcome<()> {
@@ -214,11 +244,11 @@ fn check_network(network: &Value) -> Outcome<()> {
     })
 }
 
-fn check_change(cluster: &Value, old: &Value) -> Outcome<()> {
+fn check_change(cluster: &Value, old: &Value, by_cluster_put: bool) -> Outcome<()> {
     check_fixed(&FIXED_IN_CLUSTER, cluster, old)?;
     let names =
         |cluster| pools(cluster).iter().map(|pool| text(&pool["name"])).collect::<HashSet<_>>();
-    if names(cluster) != names(old) {
+    if by_cluster_put && names(cluster) != names(old) {
         return Err(Answer::aks_error(
             400,
             "BadRequest",
@@ -228,10 +258,24 @@ fn check_change(cluster: &Value, old: &Value) -> Outcome<()> {
     for pool in pools(cluster) {
         for earlier in pools(old).iter().filter(|earlier| earlier["name"] == pool["name"]) {
             check_fixed(&FIXED_IN_POOL, pool, earlier)?;
+            check_upgrade(
+                &earlier["currentOrchestratorVersion"],
+                &pool["currentOrchestratorVersion"],
+            )?;
         }
     }
-    let [from, to] =
-        [old, cluster].map(|cluster| text(&cluster["properties"]["currentKubernetesVersion"]));
+    for one_way in ["/properties/oidcIssuerProfile/enabled", "/properties/aadProfile/managed"] {
+        let is_on = |cluster: &Value| cluster.pointer(one_way) == Some(&Value::Bool(true));
+        require(is_on(cluster) || !is_on(old), || format!("{one_way} cannot be turned off."))?;
+    }
+    check_upgrade(
+        &old["properties"]["currentKubernetesVersion"],
+        &cluster["properties"]["currentKubernetesVersion"],
+    )
+}
+
+fn check_upgrade(from: &Value, to: &Value) -> Outcome<()> {
+    let (from, to) = (text(from), text(to));
     if from != to && !can_upgrade(from, to) {
         let message = format!("Upgrading Kubernetes version {from} to {to} is not allowed.");
         return Err(Answer::aks_error(400, "OperationNotAllowed", message));
@@ -241,7 +285,10 @@ fn check_change(cluster: &Value, old: &Value) -> Outcome<()> {
 
 fn check_fixed(fields: &[&str], new: &Value, old: &Value) -> Outcome<()> {
     let folded = |resource: &Value, field| {
-        resource.pointer(field).map(|value| value.to_string().to_lowercase())
+        resource
+            .pointer(field)
+            .filter(|value| **value != false)
+            .map(|value| value.to_string().to_lowercase())
     };
     match fields.iter().find(|field| folded(new, field) != folded(old, field)) {
         Some(field) => {

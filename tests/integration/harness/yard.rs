@@ -54,6 +54,7 @@ impl Yard {
         let admin_key = Keys(db.clone()).issue(&Caller::local("test"), &request).await.unwrap().key;
         let simulator_url = azure.api.url.clone();
         Self { azure, db, admin_key, environment: BTreeMap::new() }
+            .set("OBSERVER_INTERVAL", "720h")
             .set("LISTEN", "127.0.0.1:0")
             .set("DATABASE_URL", &database_url)
             .set("AZURE_SIMULATOR_URL", &simulator_url)

@@ -1,0 +1,196 @@
+//! Changing a spec: what carries over from the old one, what is refused, and what needs confirming.
+
+use serde_json::{Value, json};
+
+use super::differences::{Kind, of_settings};
+use super::fields::{CLUSTER, Rule, aks_path, pool_path};
+use super::seen::{node_count, part, pool, requested_version, running_version};
+use super::{AksSpec, Memory, Owner, Wanted, cluster_body};
+use crate::input::{Fault, Faults, KubernetesVersion, Path, Scope};
+
+/// What is known of the cluster when a change is asked for.
+pub struct Before<'a> {
+    pub spec: &'a AksSpec,
+    pub owner: &'a Owner,
+    /// As Azure last showed it.
+    pub cluster: Option<&'a Value>,
+    /// Whether earlier jobs are still bringing it towards `spec`.
+    pub in_motion: bool,
+}
+
+/// Gives a merged `PATCH` the values that it implies. Both documents are whole cluster specs.
+pub fn complete_patch(before: &Before, patch: &Value, merged: &mut Value) {
+    keep(before, &aks_path("kubernetesVersion"), merged);
+    for (name, old) in &before.spec.node_pools {
+        let path = pool_path(name.as_str());
+        let (named, count) = (path.find(patch), path.child("count"));
+        if !path.find(merged).is_object() || !named["count"].is_null() {
+            continue;
+        } else if named["autoscaling"].is_object() {
+            // The old count may lie outside the new range, and is the autoscaler's from now on.
+            json_patch::merge(merged, &count.patch(Value::Null));
+        } else if old.autoscaling.is_some() {
+            hold_count(before, name.as_str(), merged);
+        }
+    }
+}
+
+/// Gives a `PUT` the stored defaults, and the fields that cannot change, where it leaves them out.
+pub fn complete_replacement(before: &Before, document: &mut Value) {
+    if !document["aks"].is_object() {
+        return;
+    }
+    let fixed = CLUSTER
+        .iter()
+        .filter(|field| field.rule == Rule::Fixed && before.owner.claimed)
+        .map(|field| field.name);
+    for name in fixed.chain(["kubernetesVersion", "nodePools", "clusterName"]) {
+        // Half a section would not be valid.
+        keep(before, &aks_path(if name.starts_with("linux") { "linux" } else { name }), document);
+    }
+    if aks_path("monitoring").find(document).is_object() {
+        keep(before, &aks_path("monitoring.workspaceId"), document);
+    }
+    for (name, old) in &before.spec.node_pools {
+        let path = pool_path(name.as_str());
+        if !path.find(document).is_object() {
+            continue;
+        }
+        keep(before, &path.child("vmSize"), document);
+        keep(before, &path.child("mode"), document);
+        if path.find(document)["count"].is_null() && old.autoscaling.is_some() {
+            hold_count(before, name.as_str(), document);
+        } else if path.find(document)["autoscaling"].is_null() {
+            keep(before, &path.child("count"), document);
+        }
+    }
+}
+
+fn keep(before: &Before, path: &Path, document: &mut Value) {
+    let old = json!({"aks": before.spec});
+    // A section of the wrong type is left for validation to report.
+    let mut sections = (0..path.keys().len())
+        .map(|depth| path.keys()[..depth].iter().fold(&*document, |value, key| &value[key]));
+    let sound = sections.all(|section| section.is_object() || section.is_null());
+    if sound
+        && path.find(document).is_null()
+        && !path.find(&old).is_null()
+        && document["aks"].is_object()
+    {
+        json_patch::merge(document, &path.patch(path.find(&old).clone()));
+    }
+}
+
+/// Turning autoscaling off, with no count given, leaves the pool at the size that it has.
+fn hold_count(before: &Before, name: &str, document: &mut Value) {
+    let path = pool_path(name);
+    if path.find(document)["autoscaling"].is_null()
+        && let Some(profile) = before.cluster.and_then(|cluster| pool(cluster, name))
+    {
+        json_patch::merge(document, &path.child("count").patch(node_count(profile).into()));
+    }
+}
+
+/// Pools whose loss or replacement the caller must confirm.
+#[derive(Debug, Default)]
+pub struct Consequences {
+    pub removed: Vec<String>,
+    pub replaced: Vec<String>,
+}
+
+/// For a cluster that exists, or is being created. `scope` is what the request names.
+pub fn review(
+    before: &Before,
+    new: &AksSpec,
+    memory: &Memory,
+    scope: &Scope,
+) -> Result<Consequences, Faults> {
+    let old = before.spec;
+    let changed = Scope::changed(&json!({"aks": old}), &json!({"aks": new}));
+    let wanted = Wanted { spec: new, retired: &memory.retired };
+    let promised = cluster_body(old, before.owner);
+    let faults = [
+        moved(old, new),
+        unchangeable(before, wanted, &changed, &promised),
+        downgrades(before, new),
+    ]
+    .concat();
+    if !faults.is_empty() {
+        return Err(Faults(faults));
+    }
+
+    let needs_replacing = |name: &str, cluster: &Value, scope: &Scope| {
+        let differences =
+            pool(cluster, name).map(|profile| of_settings(wanted.pool_settings(name), profile));
+        differences
+            .into_iter()
+            .flatten()
+            .any(|found| found.kind == Kind::Fixed && scope.touches(&found.path))
+    };
+    let replaced =
+        new.node_pools.keys().map(ToString::to_string).filter(|name| match before.cluster {
+            Some(cluster) if !before.in_motion => needs_replacing(name, cluster, scope),
+            _ => needs_replacing(name, &promised, &changed),
+        });
+    let removed = old
+        .node_pools
+        .keys()
+        .filter(|name| !new.node_pools.contains_key(name))
+        .map(ToString::to_string);
+    Ok(Consequences { removed: removed.collect(), replaced: replaced.collect() })
+}
+
+fn cannot_change(path: &Path) -> Fault {
+    Fault::at(path, "Azure cannot change this on an existing cluster")
+}
+
+fn moved(old: &AksSpec, new: &AksSpec) -> Vec<Fault> {
+    let [old, new] = [old, new].map(|spec| json!(spec));
+    let differs = |field: &&str| {
+        old[field].to_string().to_lowercase() != new[field].to_string().to_lowercase()
+    };
+    ["subscriptionId", "resourceGroup", "location", "clusterName"]
+        .into_iter()
+        .filter(differs)
+        .map(|field| cannot_change(&aks_path(field)))
+        .collect()
+}
+
+fn unchangeable(before: &Before, wanted: Wanted, changed: &Scope, promised: &Value) -> Vec<Fault> {
+    let differences = of_settings(wanted.cluster_settings(), before.cluster.unwrap_or(promised));
+    let mut paths: Vec<_> = differences
+        .into_iter()
+        .filter(|found| found.kind == Kind::Fixed)
+        .map(|found| found.path)
+        .collect();
+    let new = json!({"aks": wanted.spec});
+    let fixed =
+        CLUSTER.iter().filter(|field| field.rule == Rule::Fixed && field.whole().unset().is_none());
+    paths.extend(fixed.map(|field| aks_path(field.name)).filter(|path| path.find(&new).is_null()));
+    paths.iter().filter(|path| changed.touches(path)).map(cannot_change).collect()
+}
+
+/// Lowering the spec is no downgrade while the cluster has not got that far, as after a refused upgrade.
+fn downgrades(before: &Before, new: &AksSpec) -> Vec<Fault> {
+    let below = |a: KubernetesVersion, b: KubernetesVersion| {
+        b.minors_ahead_of(a) > 0 || (a.has_patch() && a < b)
+    };
+    let check = |pool: Option<&str>,
+                 old: Option<KubernetesVersion>,
+                 new: Option<KubernetesVersion>| {
+        let seen = before.cluster.and_then(|cluster| part(cluster, pool));
+        let reached = seen.and_then(|part| requested_version(part).max(running_version(part)));
+        let floor = if before.in_motion { reached.max(old) } else { reached }?;
+        let path = pool.map_or(aks_path(""), pool_path).child("kubernetesVersion");
+        let lowered = below(new?, old.unwrap_or(floor)) && below(new?, floor);
+        lowered.then(|| Fault::at(&path, format!("Kubernetes cannot be downgraded from {floor}")))
+    };
+    let pins = new.node_pools.iter().filter_map(|(name, pool)| {
+        let old = Wanted::only(before.spec).pool_version(name.as_str())?;
+        check(Some(name.as_str()), Some(old), pool.kubernetes_version)
+    });
+    check(None, before.spec.kubernetes_version, new.kubernetes_version)
+        .into_iter()
+        .chain(pins)
+        .collect()
+}

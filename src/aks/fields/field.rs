@@ -1,0 +1,245 @@
+//! One row of the tables: reading a field from ARM's JSON, comparing it, and writing it.
+
+use serde_json::{Value, json};
+
+use crate::azure::resource::{items, text};
+use crate::input::Path;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rule {
+    Mutable,
+    /// Azure cannot change it in place.
+    Fixed,
+    /// Once it differs from its unset value, it cannot go back.
+    OneWay,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    /// The same on both sides, but for letter case and the order of a list.
+    Plain,
+    Exact,
+    /// Azure's spellings of the spec's words. A word that is not here is sent as nothing.
+    Words(&'static [&'static str]),
+    Ranges,
+    SshKeys,
+    Identity,
+    /// Read from the first pool. Every new pool is given it.
+    SubnetOfPools,
+    // In these three, each member is managed by itself, so that other people's survive.
+    Tags,
+    Labels,
+    Taints,
+}
+
+pub struct Field {
+    pub name: &'static str,
+    pub arm: &'static str,
+    pub rule: Rule,
+    form: Form,
+    unset: Option<&'static str>,
+}
+
+pub(super) const fn field(name: &'static str, arm: &'static str) -> Field {
+    Field { name, arm, rule: Rule::Mutable, form: Form::Plain, unset: None }
+}
+
+impl Field {
+    pub(super) const fn form(self, form: Form) -> Self {
+        Self { form, ..self }
+    }
+
+    pub(super) const fn words(self, words: &'static [&'static str]) -> Self {
+        self.form(Form::Words(words))
+    }
+
+    pub(super) const fn fixed(self) -> Self {
+        Self { rule: Rule::Fixed, ..self }
+    }
+
+    pub(super) const fn one_way(self) -> Self {
+        Self { rule: Rule::OneWay, ..self }
+    }
+
+    /// As JSON: what Azure means by leaving the field out, and what removing it from a spec goes
+    /// back to. A field without one is left as it is when removed.
+    pub(super) const fn unset(self, json: &'static str) -> Self {
+        Self { unset: Some(json), ..self }
+    }
+
+    fn has_members(&self) -> bool {
+        matches!(self.form, Form::Tags | Form::Labels | Form::Taints)
+    }
+
+    /// What `spec` sets in this field: itself, or each of its members.
+    pub fn settings(&'static self, spec: &Value) -> Vec<(Slot, Value)> {
+        let member = |name: &str| Slot { field: self, member: Some(name.into()) };
+        match Path::dotted(self.name).find(spec) {
+            Value::Null => Vec::new(),
+            Value::Object(members) => {
+                members.iter().map(|(name, value)| (member(name), value.clone())).collect()
+            }
+            Value::Array(members) if self.has_members() => {
+                members.iter().map(|name| (member(text(name)), true.into())).collect()
+            }
+            value => vec![(self.whole(), value.clone())],
+        }
+    }
+
+    pub fn whole(&'static self) -> Slot {
+        Slot { field: self, member: None }
+    }
+}
+
+/// A field, or one member of a collection.
+#[derive(Clone)]
+pub struct Slot {
+    pub field: &'static Field,
+    member: Option<String>,
+}
+
+impl Slot {
+    pub fn at(table: &'static [Field], path: &Path) -> Option<Self> {
+        table.iter().find_map(|field| {
+            match (path.strip(&Path::dotted(field.name))?.keys(), field.has_members()) {
+                ([], false) => Some(field.whole()),
+                ([member], true) => Some(Self { field, member: Some(member.clone()) }),
+                _ => None,
+            }
+        })
+    }
+
+    pub fn path(&self) -> Path {
+        let path = Path::dotted(self.field.name);
+        self.member.as_ref().map_or(path.clone(), |member| path.child(member))
+    }
+
+    /// The same for two slots that are one place in Azure.
+    pub fn identity(&self) -> String {
+        let place = format!("{}.{}", self.field.arm, self.member.as_deref().unwrap_or_default());
+        if self.field.arm.starts_with("tags") {
+            place.trim_end_matches('.').to_lowercase()
+        } else {
+            place
+        }
+    }
+
+    /// What is wanted once the spec no longer names it.
+    pub fn unset(&self) -> Option<Value> {
+        let json = self.field.unset.or(self.member.as_ref().map(|_| "null"))?;
+        Some(serde_json::from_str(json).expect("the tables hold valid JSON"))
+    }
+
+    /// The value in the spec's own form.
+    pub fn read(&self, arm: &Value) -> Value {
+        let raw = lookup(arm, &Path::dotted(self.field.arm));
+        let value = match (self.field.form, &self.member) {
+            _ if raw.is_null() => Value::Null,
+            (Form::Tags, Some(name)) => lookup(raw, &Path::default().child(name)).clone(),
+            (Form::Labels, Some(name)) => raw[name].clone(),
+            (Form::Taints, Some(taint)) => {
+                items(raw).contains(&json!(taint)).then_some(true).into()
+            }
+            (Form::Words(_), _) => spec_word(text(raw)).into(),
+            (Form::Ranges, _) => {
+                let with_length = |range: &str| {
+                    if range.contains('/') { range.into() } else { format!("{range}/32") }
+                };
+                items(raw).iter().map(text).map(with_length).collect()
+            }
+            (Form::SshKeys, _) => {
+                items(raw).iter().map(|key| text(&key["keyData"]).trim()).collect()
+            }
+            (Form::Identity, _) => {
+                json!(raw["userAssignedIdentities"].as_object().and_then(|ids| ids.keys().next()))
+            }
+            (Form::SubnetOfPools, _) => raw[0]["vnetSubnetID"].clone(),
+            _ => raw.clone(),
+        };
+        if value.is_null() { self.unset().unwrap_or_default() } else { value }
+    }
+
+    pub fn same(&self, a: &Value, b: &Value) -> bool {
+        let form = self.field.form;
+        let comparable = |value: &Value| {
+            let one = |item: &Value| match (form, item) {
+                (_, Value::Number(number)) => format!("{:?}", number.as_f64()),
+                (Form::Exact | Form::Tags | Form::Labels, _) => item.to_string(),
+                // A key's comment is no part of it.
+                (Form::SshKeys, _) => text(item).split_whitespace().take(2).collect(),
+                _ => item.to_string().to_lowercase(),
+            };
+            let mut all: Vec<String> =
+                value.as_array().map_or(vec![one(value)], |list| list.iter().map(one).collect());
+            all.sort();
+            all
+        };
+        comparable(a) == comparable(b)
+    }
+
+    pub fn write(&self, arm: &mut Value, value: &Value) {
+        let place = Path::dotted(self.field.arm);
+        let raw = match (self.field.form, &self.member) {
+            (Form::SubnetOfPools, _) => return,
+            (Form::Tags, Some(name)) => return store(arm, &place.child(name), value.clone()),
+            (Form::Labels, Some(name)) => {
+                let mut labels = lookup(arm, &place).clone();
+                json_patch::merge(&mut labels, &json!({name: value}));
+                labels
+            }
+            (Form::Taints, Some(taint)) => {
+                let others =
+                    items(lookup(arm, &place)).iter().filter(|other| *other != taint).cloned();
+                others.chain((!value.is_null()).then(|| json!(taint))).collect()
+            }
+            (Form::Words(words), _) => {
+                json!(words.iter().find(|word| spec_word(word).eq_ignore_ascii_case(text(value))))
+            }
+            (Form::SshKeys, _) => items(value).iter().map(|key| json!({"keyData": key})).collect(),
+            (Form::Identity, _) => {
+                json!({"type": "UserAssigned", "userAssignedIdentities": {text(value): {}}})
+            }
+            _ => value.clone(),
+        };
+        store(arm, &place, raw);
+    }
+}
+
+/// `NodeImage` and `node-image` are both `nodeImage`.
+fn spec_word(azures: &str) -> String {
+    let mut letters = azures.chars();
+    let word: String =
+        letters.next().map(|first| first.to_ascii_lowercase()).into_iter().chain(letters).collect();
+    word.replace("-image", "Image").replace("NAT", "Nat")
+}
+
+fn same_name(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
+/// ARM ignores letter case in names, and gives some back as they were sent.
+pub fn lookup<'a>(arm: &'a Value, path: &Path) -> &'a Value {
+    path.keys().iter().fold(arm, |value, key| {
+        let by_any_case =
+            || Some(value.as_object()?.iter().find(|(name, _)| same_name(name, key))?.1);
+        value.get(key).or_else(by_any_case).unwrap_or(&Value::Null)
+    })
+}
+
+/// Null removes what is there.
+pub fn store(arm: &mut Value, path: &Path, value: Value) {
+    let mut place = arm;
+    for (depth, key) in path.keys().iter().enumerate() {
+        if !place.is_object() {
+            *place = json!({});
+        }
+        let Value::Object(members) = place else { return };
+        let key = members.keys().find(|name| same_name(name, key)).unwrap_or(key).clone();
+        if value.is_null() && depth + 1 == path.keys().len() {
+            members.remove(&key);
+            return;
+        }
+        place = members.entry(key).or_insert(Value::Null);
+    }
+    *place = value;
+}

@@ -1,0 +1,103 @@
+//! Where each field of the spec lives in ARM's JSON. Creating, comparing, changing, adopting and
+//! guarding overrides all go by these two tables, so a new field is one more row.
+
+mod field;
+
+pub use self::field::{Field, Rule, Slot, lookup, store};
+use self::field::{Form, field};
+use crate::input::Path;
+
+/// The ARM paths are in a cluster.
+pub const CLUSTER: &[Field] = &[
+    field("tags", "tags").form(Form::Tags),
+    field("displayName", "tags.displayName").form(Form::Exact).unset("null"),
+    field("dnsPrefix", "properties.dnsPrefix").fixed(),
+    field("tier", "sku.tier").words(&["Free", "Standard", "Premium"]).unset(r#""free""#),
+    field("upgradeChannel", "properties.autoUpgradeProfile.upgradeChannel")
+        .words(&["none", "patch", "stable", "rapid", "node-image"])
+        .unset(r#""none""#),
+    field("nodeOsUpgradeChannel", "properties.autoUpgradeProfile.nodeOSUpgradeChannel")
+        .words(&["None", "Unmanaged", "SecurityPatch", "NodeImage"])
+        .unset(r#""nodeImage""#),
+    field("oidcIssuer", "properties.oidcIssuerProfile.enabled").unset("false").one_way(),
+    field("workloadIdentity", "properties.securityProfile.workloadIdentity.enabled").unset("false"),
+    field("appRouting", "properties.ingressProfile.webAppRouting.enabled").unset("false"),
+    field("network.plugin", "properties.networkProfile.networkPlugin").fixed(),
+    field("network.pluginMode", "properties.networkProfile.networkPluginMode")
+        .words(&["overlay"])
+        .unset(r#""flat""#)
+        .fixed(),
+    field("network.policy", "properties.networkProfile.networkPolicy").unset(r#""none""#),
+    field("network.dataplane", "properties.networkProfile.networkDataplane")
+        .unset(r#""azure""#)
+        .one_way(),
+    field("network.podCidr", "properties.networkProfile.podCidr").fixed(),
+    field("network.serviceCidr", "properties.networkProfile.serviceCidr").fixed(),
+    field("network.dnsServiceIp", "properties.networkProfile.dnsServiceIP").fixed(),
+    field("network.outboundType", "properties.networkProfile.outboundType")
+        .words(&[
+            "loadBalancer",
+            "managedNATGateway",
+            "userAssignedNATGateway",
+            "userDefinedRouting",
+        ])
+        .unset(r#""loadBalancer""#),
+    field("network.subnetId", "properties.agentPoolProfiles").form(Form::SubnetOfPools).fixed(),
+    field("apiServer.private", "properties.apiServerAccessProfile.enablePrivateCluster")
+        .unset("false")
+        .fixed(),
+    field("apiServer.privateDnsZoneId", "properties.apiServerAccessProfile.privateDNSZone").fixed(),
+    field("apiServer.allowedCidrs", "properties.apiServerAccessProfile.authorizedIPRanges")
+        .form(Form::Ranges)
+        .unset("[]"),
+    field("identity.userAssignedId", "identity").form(Form::Identity).fixed(),
+    field("entra.enabled", "properties.aadProfile.managed").unset("false").one_way(),
+    field("entra.adminGroupIds", "properties.aadProfile.adminGroupObjectIDs").unset("[]"),
+    field("entra.azureRbac", "properties.aadProfile.enableAzureRBAC").unset("false"),
+    field("entra.tenantId", "properties.aadProfile.tenantID"),
+    field("linux.adminUsername", "properties.linuxProfile.adminUsername").fixed(),
+    field("linux.sshPublicKeys", "properties.linuxProfile.ssh.publicKeys").form(Form::SshKeys),
+    field("monitoring.enabled", "properties.addonProfiles.omsagent.enabled").unset("false"),
+    field(
+        "monitoring.workspaceId",
+        "properties.addonProfiles.omsagent.config.logAnalyticsWorkspaceResourceID",
+    ),
+];
+
+/// The ARM paths are in a pool's properties. A fixed field here is changed by replacing the pool.
+pub const POOL: &[Field] = &[
+    field("vmSize", "vmSize").fixed(),
+    field("count", "count"),
+    field("mode", "mode").words(&["System", "User"]),
+    field("autoscaling.min", "minCount").unset("null"),
+    field("autoscaling.max", "maxCount").unset("null"),
+    field("zones", "availabilityZones").unset("[]").fixed(),
+    field("priority", "scaleSetPriority").words(&["Regular", "Spot"]).unset(r#""regular""#).fixed(),
+    field("spotMaxPrice", "spotMaxPrice").unset("-1").fixed(),
+    field("evictionPolicy", "scaleSetEvictionPolicy")
+        .words(&["Delete", "Deallocate"])
+        .unset(r#""delete""#)
+        .fixed(),
+    field("labels", "nodeLabels").form(Form::Labels),
+    field("taints", "nodeTaints").form(Form::Taints),
+    field("osSku", "osSKU")
+        .words(&["Ubuntu", "Ubuntu2204", "Ubuntu2404", "AzureLinux", "AzureLinux3"])
+        .fixed(),
+    field("osDiskSizeGb", "osDiskSizeGB").fixed(),
+    field("maxPods", "maxPods").fixed(),
+    field("maxSurge", "upgradeSettings.maxSurge"),
+];
+
+/// Paths in jobs, plans and drift start at the root of the cluster's spec.
+pub fn aks_path(dotted: &str) -> Path {
+    Path::dotted("aks").join(&Path::dotted(dotted))
+}
+
+pub fn pool_path(pool: &str) -> Path {
+    aks_path("nodePools").child(pool)
+}
+
+/// The pool that a path lies in.
+pub fn pool_at(path: &Path) -> Option<String> {
+    path.strip(&aks_path("nodePools"))?.keys().first().cloned()
+}

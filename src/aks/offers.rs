@@ -1,0 +1,88 @@
+//! What Azure offers, in the form that a portal shows it.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::azure::{Catalog, Error, Location, Quota, SizeOffer, Versions};
+use crate::input::KubernetesVersion;
+
+/// The choices for a cluster in one region. Quota may be a minute old, and the rest an hour.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Options {
+    /// Oldest first.
+    kubernetes_versions: Vec<MinorVersion>,
+    /// Those that the subscription may use, by name.
+    vm_sizes: Vec<SizeOffer>,
+    /// The vCPU quotas that those sizes count against.
+    quotas: Vec<Quota>,
+}
+
+/// A minor version of Kubernetes.
+#[derive(Serialize, ToSchema)]
+struct MinorVersion {
+    version: KubernetesVersion,
+    /// Oldest first.
+    patches: Vec<KubernetesVersion>,
+    /// Whether a cluster that names no version gets this one.
+    default: bool,
+    /// Whether it is not yet generally available.
+    preview: bool,
+}
+
+pub async fn options(
+    catalog: Catalog<'_>,
+    subscription: Uuid,
+    location: &Location,
+) -> Result<Options, Error> {
+    let (versions, sizes, quotas) = tokio::try_join!(
+        catalog.versions(subscription, location),
+        catalog.sizes(subscription, location),
+        catalog.quotas(subscription, location),
+    )?;
+    let offers: Vec<_> = versions.0.iter().collect();
+    let minors = offers.chunk_by(|a, b| a.0.same_minor(*b.0)).map(|patches| MinorVersion {
+        version: patches[0].0.without_patch(),
+        patches: patches.iter().map(|(version, _)| **version).collect(),
+        default: patches[0].1.default,
+        preview: patches[0].1.preview,
+    });
+    let mut vm_sizes = sizes.to_vec();
+    vm_sizes.sort_by(|a, b| a.name.cmp(&b.name));
+    let counts_vcpus = |quota: &&Quota| {
+        quota.name.to_lowercase().ends_with("cores")
+            || sizes.iter().any(|size| size.family.eq_ignore_ascii_case(&quota.name))
+    };
+    Ok(Options {
+        kubernetes_versions: minors.collect(),
+        vm_sizes,
+        quotas: quotas.iter().filter(counts_vcpus).cloned().collect(),
+    })
+}
+
+/// The versions within a cluster's reach.
+#[derive(Serialize, ToSchema)]
+pub struct Upgrades {
+    current: KubernetesVersion,
+    /// Oldest first.
+    upgrades: Vec<Upgrade>,
+}
+
+/// A version that one request can upgrade to.
+#[derive(Serialize, ToSchema)]
+struct Upgrade {
+    version: KubernetesVersion,
+    /// Each version on the way, itself the last.
+    hops: Vec<KubernetesVersion>,
+    /// Whether it is not yet generally available.
+    preview: bool,
+}
+
+pub fn upgrades(current: KubernetesVersion, versions: &Versions) -> Upgrades {
+    let newer = versions.0.iter().filter(|(version, _)| **version > current);
+    let upgrades = newer.filter_map(|(&version, offer)| {
+        Some(Upgrade { version, hops: versions.hops(current, version)?, preview: offer.preview })
+    });
+    Upgrades { current, upgrades: upgrades.collect() }
+}

@@ -1,0 +1,59 @@
+//! Requests that change no spec: power, and node images.
+
+use serde_json::Value;
+
+use super::{pool_id, refuse, usually};
+use crate::aks::fields::pool_path;
+use crate::aks::owner::cluster_is_stopped;
+use crate::aks::seen::{is_stopped, pool, requested_version, running_version};
+use crate::aks::{Owner, Step};
+use crate::azure::resource::State;
+use crate::jobs::{FieldChange, Plan, StepPreview};
+
+pub fn power(owner: &Owner, cluster: &Value, on: bool) -> Plan<Step> {
+    let (mut plan, id) = (Plan::default(), &owner.resource);
+    if is_stopped(cluster) == on || State::of(cluster) == State::Broken {
+        let preview = if on {
+            StepPreview::new(
+                "start",
+                id,
+                format!("Start AKS cluster {}", id.name()),
+                usually::START,
+            )
+        } else {
+            StepPreview::new("stop", id, format!("Stop AKS cluster {}", id.name()), usually::STOP)
+                .disruptive()
+        };
+        plan.then(Step::Power { on }, preview);
+    }
+    plan
+}
+
+/// `latest` has the newest image for each pool.
+pub fn node_images(owner: &Owner, cluster: &Value, latest: &[(&str, String)]) -> Plan<Step> {
+    if is_stopped(cluster) {
+        return refuse("power", cluster_is_stopped());
+    }
+    let mut plan = Plan::default();
+    for (name, image) in latest {
+        let Some(profile) = pool(cluster, name) else { continue };
+        if requested_version(profile) > running_version(profile) {
+            plan.warnings.push(format!(
+                "The pool {name} is left out: its upgrade is unfinished. Reconcile the cluster."
+            ));
+        } else if profile["nodeImageVersion"] != *image || State::among(profile) == State::Broken {
+            let path = pool_path(name).child("nodeImageVersion").to_string();
+            let change = FieldChange {
+                path,
+                from: profile["nodeImageVersion"].clone(),
+                to: image.as_str().into(),
+            };
+            let summary = format!("Upgrade the node image of pool {name}");
+            let preview =
+                StepPreview::new("upgrade", &pool_id(owner, name), summary, usually::UPGRADE_POOL);
+            let step = Step::UpgradeNodeImage { pool: name.to_string(), to: image.clone() };
+            plan.then(step, preview.changing(vec![change]).disruptive());
+        }
+    }
+    plan
+}

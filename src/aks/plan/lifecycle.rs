@@ -1,0 +1,183 @@
+//! Creating and deleting a cluster, with the resources around it.
+
+use serde_json::{Value, json};
+
+use super::{monitoring, usually};
+use crate::aks::observe::{GroupStanding, Workspace};
+use crate::aks::spec::RoleAssignments;
+use crate::aks::{AksSpec, Memory, Owner, Step, Subject, support};
+use crate::azure::resource::{State, text};
+use crate::azure::roles::{Grant, Held};
+use crate::azure::{Location, ResourceId, group};
+use crate::jobs::{Check, FieldChange, JobError, Plan, StepPreview};
+
+pub struct BeforeCreate<'a> {
+    pub group_exists: bool,
+    /// Ours, from an earlier attempt.
+    pub cluster: Option<&'a Value>,
+    pub workspace: Option<Workspace>,
+    pub grants: Vec<(Grant, Held)>,
+}
+
+pub fn create(subject: Subject, before: &BeforeCreate) -> Plan<Step> {
+    let (spec, owner) = (subject.wanted.spec, subject.owner);
+    let (id, name) = (&owner.resource, owner.resource.name());
+    let mut plan = Plan::default();
+    plan.checks.push(Check::passed(
+        "ownership",
+        format!("Nobody else has a cluster called {name} in the resource group."),
+    ));
+
+    if !before.group_exists {
+        create_group(&mut plan, &id.group(), &spec.location);
+    }
+    if before.cluster.is_none() {
+        prepare_identity(&mut plan, spec, owner, &before.grants);
+    }
+    if let Some(workspace) = &before.workspace {
+        monitoring::prepare(&mut plan, owner, workspace);
+    }
+    let creating = |summary| StepPreview::new("create", id, summary, usually::CREATE_CLUSTER);
+    let preview = match before.cluster.map(State::of) {
+        None => creating(format!("Create AKS cluster {name}"))
+            .changing(FieldChange::setting_all(&json!({"aks": spec}))),
+        Some(State::Succeeded) => {
+            StepPreview::new("read", id, format!("Read AKS cluster {name}, which is ready"), 0)
+        }
+        Some(_) => creating(format!("Finish creating AKS cluster {name}")),
+    };
+    plan.then(Step::CreateCluster, preview);
+    if let Some(workspace) = &before.workspace {
+        monitoring::link(&mut plan, subject, workspace);
+    }
+    plan
+}
+
+pub(super) fn create_group(plan: &mut Plan<Step>, id: &ResourceId, location: &Location) {
+    let planned = |step: &Step| matches!(step, Step::CreateGroup { id: other, .. } if other == id);
+    if !plan.intents().any(planned) {
+        let preview = StepPreview::new(
+            "create",
+            id,
+            format!("Create resource group {}", id.name()),
+            usually::AT_ONCE,
+        );
+        plan.then(Step::CreateGroup { id: id.clone(), location: location.clone() }, preview);
+    }
+}
+
+fn prepare_identity(
+    plan: &mut Plan<Step>,
+    spec: &AksSpec,
+    owner: &Owner,
+    grants: &[(Grant, Held)],
+) {
+    if let Some(id) = support::identity_to_make(spec, owner) {
+        let preview = StepPreview::new(
+            "create",
+            &id,
+            "Create the cluster's identity".into(),
+            usually::AT_ONCE,
+        );
+        plan.then(Step::CreateIdentity { id }, preview);
+    }
+    let lacking = grants.iter().filter(|(_, held)| *held != Held::Yes);
+    if spec.role_assignments == Some(RoleAssignments::Check) {
+        return plan.checks.extend(grants.iter().map(|(grant, held)| check_grant(grant, held)));
+    }
+    plan.together(lacking.map(|(grant, _)| {
+        let summary =
+            format!("Give the cluster's identity {} on {}", grant.role.title(), grant.scope.name());
+        (
+            Step::GrantRole { grant: grant.clone() },
+            StepPreview::new("grant", &grant.scope, summary, usually::AT_ONCE),
+        )
+    }));
+}
+
+fn check_grant(grant: &Grant, held: &Held) -> Check {
+    let role = format!("{} on {}", grant.role.title(), grant.scope);
+    match held {
+        Held::Yes => Check::passed("roles", format!("The cluster's identity has {role}.")),
+        Held::Unknown(cause) => {
+            Check::unknown("roles", format!("whether the identity has {role}: {cause}"))
+        }
+        Held::No => {
+            let hint =
+                "Have the role assigned, or set roleAssignments to 'create'; then retry the job.";
+            Check::failed(
+                "roles",
+                JobError::new("RoleMissing", format!("The cluster's identity lacks {role}."), hint),
+            )
+        }
+    }
+}
+
+pub fn delete(
+    owner: &Owner,
+    memory: &Memory,
+    cluster: Option<&Value>,
+    groups: &[(ResourceId, GroupStanding)],
+) -> Plan<Step> {
+    let mut plan = Plan::default();
+    let replaced = cluster.is_some_and(|cluster| !owner.owns(cluster));
+    match cluster {
+        Some(_) if replaced => plan.warnings.push(owner.someone_elses()),
+        Some(cluster) => {
+            let summary = format!(
+                "Delete AKS cluster {}, and with it the resource group {}: the nodes, the load balancers and the volumes' disks",
+                owner.resource.name(),
+                text(&cluster["properties"]["nodeResourceGroup"]),
+            );
+            let preview =
+                StepPreview::new("delete", &owner.resource, summary, usually::DELETE_CLUSTER);
+            plan.then(Step::DeleteCluster, preview.disruptive());
+        }
+        None => {}
+    }
+    // What lies below the cluster goes with it, or is somebody else's by now.
+    remove_made(
+        &mut plan,
+        owner,
+        memory.made.iter().filter(|id| **id != support::rule_association(owner)),
+    );
+    if memory.made.iter().any(|id| support::is_monitoring(id, owner)) {
+        plan.warnings.push("The Log Analytics workspace stays, with the cluster's logs.".into());
+    }
+
+    let mut ours = Vec::new();
+    for (id, standing) in groups {
+        match standing {
+            GroupStanding::Absent => {}
+            GroupStanding::Ours => ours.push(id),
+            GroupStanding::Others => plan.warnings.push(group::not_ours(id)),
+            GroupStanding::Unreadable(cause) => {
+                plan.warnings
+                    .push(format!("The resource group {} stays, if it exists: {cause}", id.name()));
+            }
+        }
+    }
+    plan.together(ours.into_iter().map(|id| {
+        let summary = format!("Delete resource group {}, if it is empty", id.name());
+        (
+            Step::DeleteGroup { id: id.clone() },
+            StepPreview::new("delete", id, summary, usually::BRIEFLY),
+        )
+    }));
+    plan
+}
+
+/// Newest first, since each may refer to those before it.
+pub(super) fn remove_made<'a>(
+    plan: &mut Plan<Step>,
+    owner: &Owner,
+    made: impl DoubleEndedIterator<Item = &'a ResourceId>,
+) {
+    for id in made.rev() {
+        let summary = format!("Delete {}", support::describe(id, owner).0);
+        plan.then(
+            Step::RemoveMade { id: id.clone() },
+            StepPreview::new("delete", id, summary, usually::AT_ONCE),
+        );
+    }
+}

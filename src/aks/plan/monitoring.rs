@@ -1,0 +1,57 @@
+//! Monitoring needs a workspace and a collection rule before the add-on, and a link to the rule after it.
+
+use super::lifecycle::{create_group, remove_made};
+use super::usually;
+use crate::aks::observe::Workspace;
+use crate::aks::{Owner, Step, Subject, support};
+use crate::jobs::{Plan, StepPreview};
+
+pub(super) fn prepare(plan: &mut Plan<Step>, owner: &Owner, workspace: &Workspace) {
+    let Workspace { id, region, .. } = workspace;
+    if !workspace.group_exists {
+        create_group(plan, &id.group(), region);
+    }
+    if !workspace.exists {
+        let preview = StepPreview::new(
+            "create",
+            id,
+            format!("Create Log Analytics workspace {}", id.name()),
+            usually::BRIEFLY,
+        );
+        plan.then(Step::CreateWorkspace { id: id.clone(), region: region.clone() }, preview);
+    }
+    let summary = format!("Set up a data collection rule for {}", id.name());
+    let preview = StepPreview::new(
+        "create",
+        &support::collection_rule(owner, region),
+        summary,
+        usually::AT_ONCE,
+    );
+    plan.then(Step::CreateCollectionRule { region: region.clone() }, preview);
+}
+
+pub(super) fn link(plan: &mut Plan<Step>, subject: Subject, workspace: &Workspace) {
+    let owner = subject.owner;
+    let (rule, link) =
+        (support::collection_rule(owner, &workspace.region), support::rule_association(owner));
+    let summary = "Link the cluster to its data collection rule";
+    plan.then(
+        Step::LinkCollectionRule { rule: rule.clone() },
+        StepPreview::new("create", &link, summary.into(), usually::AT_ONCE),
+    );
+    let in_another_region =
+        |id: &&_| support::is_monitoring(id, owner) && **id != rule && **id != link;
+    remove_made(plan, owner, subject.memory.made.iter().filter(in_another_region));
+}
+
+pub(super) fn unlink(plan: &mut Plan<Step>, subject: Subject) {
+    let (owner, link) = (subject.owner, support::rule_association(subject.owner));
+    // The link first, whichever is newer: Azure keeps a rule that is in use.
+    let (links, rules): (Vec<_>, Vec<_>) = subject
+        .memory
+        .made
+        .iter()
+        .filter(|id| support::is_monitoring(id, owner))
+        .partition(|id| **id == link);
+    remove_made(plan, owner, rules.into_iter().chain(links));
+}

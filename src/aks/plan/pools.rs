@@ -1,0 +1,163 @@
+//! Adding, changing, replacing and removing pools, in an order that always leaves a system pool.
+
+use serde_json::Value;
+
+use super::update::{BeforeUpdate, not_mended_by_upgrade, paths_of};
+use super::{changes, pool_id, usually};
+use crate::aks::differences::{Difference, Kind};
+use crate::aks::seen::pool;
+use crate::aks::spec::PoolMode;
+use crate::aks::{Owner, Step, Subject};
+use crate::azure::resource::State;
+use crate::jobs::{Check, JobError, Plan, StepPreview};
+
+pub(super) fn plan(
+    plan: &mut Plan<Step>,
+    subject: Subject,
+    before: &BeforeUpdate,
+    asked: &[&Difference],
+    allow_replace: bool,
+) {
+    let Subject { wanted, owner, .. } = subject;
+    let cluster_is_broken = State::of(before.cluster) == State::Broken;
+    let of_pool = |name: &str| {
+        // What broke with the cluster is mended with it.
+        let own = |difference: &&Difference| {
+            difference.pool().as_deref() == Some(name)
+                && !(cluster_is_broken && difference.kind == Kind::Broken)
+        };
+        asked.iter().copied().filter(own).collect::<Vec<_>>()
+    };
+    let has = |name: &str, kind| of_pool(name).iter().any(|difference| difference.kind == kind);
+
+    let mut kept: Vec<_> =
+        wanted.spec.node_pools.iter().map(|(name, pool)| (name.as_str(), pool.mode)).collect();
+    kept.sort_by_key(|(name, mode)| (*mode != PoolMode::System, !has(name, Kind::MissingPool)));
+    for (name, _) in kept {
+        let mut planner = PoolPlanner { plan, owner, name, cluster: before.cluster };
+        if has(name, Kind::MissingPool) {
+            planner.add(&of_pool(name));
+        } else if has(name, Kind::Fixed) {
+            // The new pool is made to its whole spec.
+            let all = before
+                .differences
+                .iter()
+                .filter(|difference| difference.pool().as_deref() == Some(name));
+            planner.replace(&all.collect::<Vec<_>>(), allow_replace);
+        } else {
+            planner.update(of_pool(name));
+        }
+        if has(name, Kind::Fixed) || has(name, Kind::LeftoverStandIn) {
+            planner.remove_stand_in();
+        }
+    }
+    for name in wanted.retired_pools() {
+        let mut planner = PoolPlanner { plan, owner, name: &name, cluster: before.cluster };
+        if has(&name, Kind::RetiredPool) {
+            planner.remove(&of_pool(&name));
+        }
+        if has(&name, Kind::LeftoverStandIn) {
+            planner.remove_stand_in();
+        }
+    }
+}
+
+struct PoolPlanner<'a> {
+    plan: &'a mut Plan<Step>,
+    owner: &'a Owner,
+    name: &'a str,
+    cluster: &'a Value,
+}
+
+impl PoolPlanner<'_> {
+    fn preview(&self, action: &'static str, summary: &str, seconds: u64) -> StepPreview {
+        StepPreview::new(
+            action,
+            &pool_id(self.owner, self.name),
+            format!("{summary} {}", self.name),
+            seconds,
+        )
+    }
+
+    fn stand_in_preview(&self, action: &'static str, verb: &str, seconds: u64) -> StepPreview {
+        let id = pool_id(self.owner, &self.owner.stand_in_for(self.name));
+        StepPreview::new(
+            action,
+            &id,
+            format!("{verb} the temporary pool for {}", self.name),
+            seconds,
+        )
+    }
+
+    fn add(&mut self, differences: &[&Difference]) {
+        let shown = differences
+            .iter()
+            .copied()
+            .filter(|difference| difference.kind != Kind::LeftoverStandIn);
+        let preview =
+            self.preview("create", "Add pool", usually::ADD_POOL).changing(changes(shown));
+        self.plan.then(Step::AddPool { pool: self.name.into() }, preview);
+    }
+
+    fn update(&mut self, differences: Vec<&Difference>) {
+        let differences = not_mended_by_upgrade(differences);
+        if differences.is_empty() {
+            return;
+        }
+        let shrinks = differences.iter().any(|difference| {
+            difference.path.keys().last().is_some_and(|key| key == "count")
+                && difference.wanted.as_u64() < difference.observed.as_u64()
+        });
+        let step = Step::UpdatePool { pool: self.name.into(), paths: paths_of(&differences) };
+        let preview = self
+            .preview("update", "Update pool", usually::UPDATE_POOL)
+            .changing(changes(differences));
+        self.plan.then(step, if shrinks { preview.disruptive() } else { preview });
+    }
+
+    fn replace(&mut self, differences: &[&Difference], allowed: bool) {
+        if !allowed {
+            let fixed = differences.iter().filter(|difference| difference.kind == Kind::Fixed);
+            let fields =
+                fixed.map(|difference| difference.path.to_string()).collect::<Vec<_>>().join(", ");
+            let message = format!("Changing {fields} replaces the pool {}.", self.name);
+            let error = JobError::new(
+                "ReplaceNotAllowed",
+                message,
+                "Send the request again with ?allowReplace=true.",
+            );
+            self.plan.checks.push(Check::failed("confirmation", error));
+        }
+        let stand_in = pool(self.cluster, &self.owner.stand_in_for(self.name)).map(State::among);
+        if stand_in == Some(State::Broken) {
+            self.remove_stand_in();
+        }
+        if stand_in != Some(State::Succeeded) {
+            let preview = self.stand_in_preview("create", "Add", usually::ADD_POOL);
+            self.plan.then(Step::AddStandIn { pool: self.name.into() }, preview);
+        }
+        let preview = self
+            .preview("delete", "Drain and delete the old pool", usually::DELETE_POOL)
+            .disruptive();
+        self.plan.then(Step::DeletePool { pool: self.name.into(), replacing: true }, preview);
+        self.add(differences);
+    }
+
+    fn remove(&mut self, differences: &[&Difference]) {
+        let shown =
+            differences.iter().copied().filter(|difference| difference.kind == Kind::RetiredPool);
+        let preview = self
+            .preview("delete", "Drain and delete pool", usually::DELETE_POOL)
+            .changing(changes(shown));
+        self.plan.then(
+            Step::DeletePool { pool: self.name.into(), replacing: false },
+            preview.disruptive(),
+        );
+    }
+
+    fn remove_stand_in(&mut self) {
+        let preview =
+            self.stand_in_preview("delete", "Drain and delete", usually::DELETE_POOL).disruptive();
+        self.plan.then(Step::DeleteStandIn { pool: self.name.into() }, preview);
+    }
+}

@@ -1,0 +1,145 @@
+//! An existing subnet: whether it is there, has room, and suits the cluster.
+
+use ipnet::Ipv4Net;
+use reqwest::Method;
+use serde_json::Value;
+
+use super::{Forecast, not_found, on};
+use crate::aks::spec::{Network, OutboundType, Plugin, PluginMode};
+use crate::aks::support::NETWORK_API_VERSION;
+use crate::aks::{AksSpec, observe};
+use crate::azure::resource::{items, text};
+use crate::azure::{Call, Catalog, ResourceId};
+use crate::input::AddressRange;
+use crate::jobs::{Check, JobError};
+
+const RESERVED_IN_EACH_RANGE: i64 = 5;
+const FLAT_CNI_DEFAULT_PODS: i64 = 30;
+
+pub(super) async fn check(
+    catalog: Catalog<'_>,
+    spec: &AksSpec,
+    id: &ResourceId,
+    forecast: &Forecast,
+    is_new: bool,
+) -> Vec<Check> {
+    let known = observe::network(catalog, id).await;
+    let network = known.as_deref().ok().and_then(Option::as_ref);
+    let Some((network, subnet)) =
+        network.and_then(|network| Some((network, observe::subnet_in(network, id)?)))
+    else {
+        return vec![on("subnet", &known, |_| Err(not_found(id)))];
+    };
+    let room =
+        check_region(spec, network).and_then(|()| check_room(&spec.network, subnet, forecast));
+    let mut checks = vec![Check::of("subnet", room)];
+    if is_new {
+        checks.push(Check::of("addressRanges", check_overlap(&spec.network, network)));
+        checks.extend(check_route_table(catalog, &spec.network, subnet).await);
+    }
+    checks
+}
+
+fn ranges(subnet: &Value) -> impl Iterator<Item = Ipv4Net> {
+    let properties = &subnet["properties"];
+    let mut all: Vec<Ipv4Net> = items(&properties["addressPrefixes"])
+        .iter()
+        .chain([&properties["addressPrefix"]])
+        .flat_map(|range| text(range).parse())
+        .collect();
+    all.dedup();
+    all.into_iter()
+}
+
+fn check_region(spec: &AksSpec, network: &Value) -> Result<(), JobError> {
+    let region = text(&network["location"]);
+    if region.parse().as_ref() == Ok(&spec.location) {
+        return Ok(());
+    }
+    let message = format!("The subnet is in {region}, and the cluster in {}.", spec.location);
+    Err(JobError::new("SubnetInOtherRegion", message, "Choose a subnet in the cluster's region."))
+}
+
+fn check_room(network: &Network, subnet: &Value, forecast: &Forecast) -> Result<String, JobError> {
+    let is_flat = network.plugin_mode == Some(PluginMode::Flat);
+    let needed = forecast.peak(|pool| {
+        1 + if is_flat { pool["maxPods"].as_i64().unwrap_or(FLAT_CNI_DEFAULT_PODS) } else { 0 }
+    });
+    let size: i64 =
+        ranges(subnet).map(|range| (1 << (32 - range.prefix_len())) - RESERVED_IN_EACH_RANGE).sum();
+    let free = size - items(&subnet["properties"]["ipConfigurations"]).len() as i64;
+    let finding = format!(
+        "The subnet {} has {free} addresses free, and {needed} more are needed, surge included.",
+        text(&subnet["name"])
+    );
+    if needed > free {
+        return Err(JobError::new(
+            "SubnetIsFull",
+            finding,
+            "Use a larger subnet, fewer nodes or pods, or overlay networking.",
+        ));
+    }
+    Ok(finding)
+}
+
+fn check_overlap(spec: &Network, network: &Value) -> Result<String, JobError> {
+    for subnet in items(&network["properties"]["subnets"]) {
+        for (field, own) in [("serviceCidr", Some(spec.service_cidr)), ("podCidr", spec.pod_cidr)] {
+            if let Some(own) = own
+                && let Some(taken) = ranges(subnet).find(|range| AddressRange(*range).overlaps(own))
+            {
+                let message = format!(
+                    "{field} {own} overlaps {taken}, the subnet {}.",
+                    text(&subnet["name"])
+                );
+                return Err(JobError::new(
+                    "AddressRangesOverlap",
+                    message,
+                    format!("PATCH aks.network.{field} to a range outside the network."),
+                ));
+            }
+        }
+    }
+    Ok("The service and pod ranges overlap no subnet.".into())
+}
+
+async fn check_route_table(
+    catalog: Catalog<'_>,
+    network: &Network,
+    subnet: &Value,
+) -> Option<Check> {
+    let Some(id) = observe::route_table_of(subnet) else {
+        let error = JobError::new(
+            "RouteTableMissing",
+            "userDefinedRouting needs a route table on the subnet.",
+            "Attach one with a default route; then retry the job.",
+        );
+        return (network.outbound_type == Some(OutboundType::UserDefinedRouting))
+            .then(|| Check::failed("routeTable", error));
+    };
+    if network.plugin != Plugin::Kubenet {
+        return None;
+    }
+    let table = catalog.resource(&Call::on(Method::GET, &id, NETWORK_API_VERSION)).await;
+    Some(on("routeTable", &table, |table| {
+        // Kubenet adds a route for each node, under the node's name.
+        let mut routes = table
+            .iter()
+            .flat_map(|table| items(&table["properties"]["routes"]))
+            .map(|route| text(&route["name"]));
+        match routes.find(|name| name.starts_with("aks-") && name.contains("vmss")) {
+            None => Ok(format!("No other kubenet cluster uses the route table {}.", id.name())),
+            Some(route) => {
+                let message = format!(
+                    "Another kubenet cluster uses the route table {}: it has the route {route}.",
+                    id.name()
+                );
+                Err(JobError::new(
+                    "RouteTableInUse",
+                    message,
+                    "Use a subnet with a route table of its own, or overlay networking.",
+                ))
+            }
+        }
+    }))
+}

@@ -1,0 +1,128 @@
+//! The options of Rancher's AKS driver, in all their spellings.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::input::{Fault, Path};
+
+/// Each option's usual name, then its other names. Letter case and separators never matter.
+const NAMES: &str = "name display-name subscription-id resource-group location kubernetes-version master-dns-prefix tags \
+    count max-pods agent-pool-name agent-vm-size agent-osdisk-size,os-disk-size,os-disk-size-gb agent-storage-profile \
+    agent-dns-prefix admin-username ssh-public-key-contents,public-key-contents ssh-public-key,public-key \
+    virtual-network virtual-network-resource-group subnet network-plugin network-policy service-cidr dns-service-ip \
+    pod-cidr docker-bridge-cidr load-balancer-sku enable-http-application-routing enable-monitoring \
+    log-analytics-workspace log-analytics-workspace-resource-group aad-tenant-id,add-tenant-id \
+    aad-client-app-id,add-client-app-id aad-server-app-id,add-server-app-id aad-server-app-secret,add-server-app-secret \
+    base-url auth-base-url client-id client-secret tenant-id";
+
+/// Where a Rancher cluster object keeps them.
+const SECTIONS: [&str; 2] = ["azurekubernetesserviceconfig", "genericengineconfig"];
+
+fn letters(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase()
+}
+
+fn usual_name(key: &str) -> Option<&'static str> {
+    let key = letters(key);
+    NAMES
+        .split(' ')
+        .find(|names| names.split(',').any(|name| letters(name) == key))?
+        .split(',')
+        .next()
+}
+
+/// The options that are set, and what has been said about them. No message quotes an option's value
+/// unless it is known to be no secret.
+#[derive(Default)]
+pub struct Options {
+    given: BTreeMap<&'static str, (Path, Value)>,
+    pub faults: Vec<Fault>,
+    pub warnings: Vec<String>,
+}
+
+impl Options {
+    pub fn read(document: &Value) -> Self {
+        let mut options = Self::default();
+        let Some(members) = document.as_object() else {
+            options.faults.push(Fault::at(&Path::default(), "must be an object of options"));
+            return options;
+        };
+        match members
+            .iter()
+            .find(|(key, value)| SECTIONS.contains(&letters(key).as_str()) && value.is_object())
+        {
+            None => options.take_all(&Path::default(), document),
+            Some((key, section)) => {
+                options.take_all(&Path::default().child(key), section);
+                if let Some(name) = members.get("name").filter(|_| !options.has("name")) {
+                    options.take(Path::dotted("name"), "name", name);
+                }
+            }
+        }
+        options
+    }
+
+    fn take_all(&mut self, section: &Path, members: &Value) {
+        for (key, value) in members.as_object().into_iter().flatten() {
+            if !matches!(letters(key).as_str(), "type" | "drivername") {
+                self.take(section.child(key), key, value);
+            }
+        }
+    }
+
+    fn take(&mut self, path: Path, key: &str, value: &Value) {
+        let is_empty = value.is_null()
+            || value.as_str().is_some_and(|text| text.trim().is_empty())
+            || value.as_array().is_some_and(Vec::is_empty);
+        match usual_name(key) {
+            _ if is_empty => {}
+            None => self
+                .warnings
+                .push(format!("{key}: dropped, since it is not an option of the AKS driver")),
+            Some(name) => match self.given.insert(name, (path, value.clone())) {
+                Some((other, earlier)) if earlier != *value => {
+                    self.reject(name, format!("is also given, differently, as {other}"))
+                }
+                _ => {}
+            },
+        }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.given.contains_key(name)
+    }
+
+    pub fn value(&self, name: &str) -> Value {
+        self.given.get(name).map(|(_, value)| value.clone()).unwrap_or_default()
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        let (_, value) = self.given.get(name)?;
+        Some(value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into()))
+    }
+
+    /// Rancher sends numbers and booleans as text too. Anything else is left for validation to report.
+    pub fn scalar(&self, name: &str) -> Value {
+        let parsed = self.text(name).and_then(|text| text.to_lowercase().parse::<Value>().ok());
+        parsed
+            .filter(|value| value.is_number() || value.is_boolean())
+            .unwrap_or_else(|| self.value(name))
+    }
+
+    /// Under the caller's own spelling.
+    fn path(&self, name: &str) -> Path {
+        self.given.get(name).map_or_else(|| Path::default().child(name), |(path, _)| path.clone())
+    }
+
+    pub fn reject(&mut self, name: &str, detail: impl Into<String>) {
+        self.faults.push(Fault::at(&self.path(name), detail));
+    }
+
+    pub fn warn(&mut self, name: &str, detail: &str) {
+        self.warnings.push(format!(
+            "{}: {detail}",
+            self.path(name).keys().last().map_or(name, String::as_str)
+        ));
+    }
+}

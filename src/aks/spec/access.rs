@@ -1,0 +1,155 @@
+//! Who can reach the cluster, and as whom it acts.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::azure::ResourceId;
+use crate::input::{AddressRange, FromInput, Node, Read, SshPublicKey, choice, quote};
+
+pub const IDENTITY_KIND: &str = "Microsoft.ManagedIdentity/userAssignedIdentities";
+const DNS_ZONE_KIND: &str = "Microsoft.Network/privateDnsZones";
+const MAX_RANGES: usize = 200;
+const MAX_GROUPS: usize = 100;
+
+choice! {
+    /// Whether Fleetyard gives the cluster's identity its roles on the subnet and the DNS zone
+    /// (`create`, the default), or only makes sure that it has them (`check`).
+    RoleAssignments { Create = "create", Check = "check" }
+}
+
+/// Where the API server can be reached from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ApiServer {
+    /// Give it a private address only.
+    #[serde(default)]
+    pub private: bool,
+    /// An existing private DNS zone for its name, in any subscription, such as a hub's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub private_dns_zone_id: Option<ResourceId>,
+    /// Up to 200 ranges or addresses that may reach a public one. An empty list allows all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allowed_cidrs: Option<BTreeSet<AddressRange>>,
+}
+
+impl FromInput for ApiServer {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let private = fields.or_default::<bool>("private");
+            let zone = fields
+                .optional_with("privateDnsZoneId", |node| ResourceId::read_a(DNS_ZONE_KIND, node));
+            let ranges = fields.optional_with("allowedCidrs", |node| {
+                node.list(MAX_RANGES, AddressRange::or_single_address)
+            });
+            if !private? && fields.has("privateDnsZoneId") {
+                fields.fault("privateDnsZoneId", "needs private to be true");
+            } else if private? && matches!(&ranges, Ok(Some(ranges)) if !ranges.is_empty()) {
+                fields.fault("allowedCidrs", "applies only to a public API server");
+            }
+            Ok(Self {
+                private: private?,
+                private_dns_zone_id: zone?,
+                allowed_cidrs: ranges?.map(BTreeSet::from_iter),
+            })
+        })
+    }
+}
+
+/// The identity as which the cluster manages its Azure resources.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Identity {
+    pub user_assigned_id: ResourceId,
+}
+
+impl FromInput for Identity {
+    fn from_input(node: &Node) -> Read<Self> {
+        let id = node.object(|fields| {
+            fields.required_with("userAssignedId", |node| ResourceId::read_a(IDENTITY_KIND, node))
+        });
+        Ok(Self { user_assigned_id: id? })
+    }
+}
+
+/// Sign in to Kubernetes with Entra ID. It cannot be turned off again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Entra {
+    /// True by default. False is the same as leaving `entra` out.
+    #[schema(required = false)]
+    pub enabled: bool,
+    /// The object ids of groups whose members are cluster admins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub admin_group_ids: Option<BTreeSet<Uuid>>,
+    /// Let Azure role assignments decide what users may do in Kubernetes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub azure_rbac: Option<bool>,
+    /// The subscription's own tenant by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tenant_id: Option<Uuid>,
+}
+
+impl Entra {
+    pub(super) fn read(node: &Node) -> Read<Option<Self>> {
+        node.object(|fields| {
+            let enabled = fields.optional("enabled");
+            let groups = fields
+                .optional_with("adminGroupIds", |node| node.list(MAX_GROUPS, Uuid::from_input));
+            let (azure_rbac, tenant_id) =
+                (fields.optional("azureRbac"), fields.optional("tenantId"));
+            let admin_group_ids = groups?.map(BTreeSet::from_iter);
+            let entra = Self {
+                enabled: true,
+                admin_group_ids,
+                azure_rbac: azure_rbac?,
+                tenant_id: tenant_id?,
+            };
+            Ok(enabled?.unwrap_or(true).then_some(entra))
+        })
+    }
+}
+
+/// SSH access to the nodes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Linux {
+    /// `azureuser` by default.
+    #[schema(required = false)]
+    pub admin_username: String,
+    /// AKS takes exactly one.
+    pub ssh_public_keys: Vec<SshPublicKey>,
+}
+
+impl FromInput for Linux {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let name = fields.optional_with("adminUsername", read_username);
+            let keys = fields
+                .required_with("sshPublicKeys", |node| node.list(1, SshPublicKey::from_input))?;
+            if keys.is_empty() {
+                fields.fault("sshPublicKeys", "needs one key");
+            }
+            Ok(Self {
+                admin_username: name?.unwrap_or_else(|| "azureuser".into()),
+                ssh_public_keys: keys,
+            })
+        })
+    }
+}
+
+fn read_username(node: &Node) -> Read<String> {
+    let name = node.text()?.trim();
+    let valid = name.len() <= 32
+        && name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if !valid {
+        return Err(node.fault(format!(
+            "{} is not a letter, then up to 31 letters, digits, '-' and '_'",
+            quote(name)
+        )));
+    }
+    Ok(name.into())
+}

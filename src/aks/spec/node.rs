@@ -1,0 +1,148 @@
+//! What a pool's nodes are like.
+
+use std::collections::BTreeSet;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::input::{
+    Fields, FromInput, Labels, Node, Read, choice, is_label_key, is_label_value, quote, text_type,
+};
+
+const AZURES_PREFIX: &str = "kubernetes.azure.com/";
+const MAX_TAINTS: usize = 64;
+
+choice! {
+    /// Spot nodes cost less, and Azure may take them away. Azure labels and taints them itself.
+    Priority { Regular = "regular", Spot = "spot" }
+}
+
+choice! {
+    /// What becomes of a spot node that Azure takes away.
+    EvictionPolicy { Delete = "delete", Deallocate = "deallocate" }
+}
+
+choice! {
+    /// The nodes' operating system.
+    OsSku {
+        Ubuntu = "ubuntu",
+        Ubuntu2204 = "ubuntu2204",
+        Ubuntu2404 = "ubuntu2404",
+        AzureLinux = "azureLinux",
+        AzureLinux3 = "azureLinux3",
+    }
+}
+
+text_type! {
+    /// `key=value:Effect` or `key:Effect`. The effect is NoSchedule, PreferNoSchedule or NoExecute.
+    #[schema(example = "dedicated=batch:NoSchedule")]
+    Taint
+}
+
+impl FromStr for Taint {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let malformed =
+            || format!("{} is not a taint such as dedicated=batch:NoSchedule", quote(text));
+        let (pair, effect) = text.rsplit_once(':').ok_or_else(malformed)?;
+        let effect = ["NoSchedule", "PreferNoSchedule", "NoExecute"]
+            .into_iter()
+            .find(|known| known.eq_ignore_ascii_case(effect.trim()));
+        let parts: Vec<_> = pair.splitn(2, '=').map(str::trim).collect();
+        if pair.starts_with(AZURES_PREFIX) {
+            return Err(format!("Azure sets the taints that start with {AZURES_PREFIX}"));
+        }
+        let valid =
+            is_label_key(parts[0]) && parts.get(1).is_none_or(|value| is_label_value(value));
+        effect
+            .filter(|_| valid)
+            .map(|effect| Self(format!("{}:{effect}", parts.join("="))))
+            .ok_or_else(malformed)
+    }
+}
+
+/// How many extra nodes an upgrade may add at a time: a count such as `2`, or a share such as `33%`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(example = "33%")]
+pub struct Surge(String);
+
+impl FromInput for Surge {
+    fn from_input(node: &Node) -> Read<Self> {
+        let text = if node.value().is_number() {
+            node.value().to_string()
+        } else {
+            node.text()?.replace(' ', "")
+        };
+        let (digits, unit, most) =
+            text.strip_suffix('%').map_or((text.as_str(), "", 1000), |digits| (digits, "%", 100));
+        let number = digits.parse::<u32>().ok().filter(|number| (1..=most).contains(number));
+        number
+            .map(|number| Self(format!("{number}{unit}")))
+            .ok_or_else(|| node.fault("must be from 1 to 1000, or from 1% to 100%"))
+    }
+}
+
+pub(super) fn read_zones(node: &Node) -> Read<BTreeSet<String>> {
+    let zones = node.list(9, |zone| match zone.value() {
+        Value::String(text) if matches!(text.trim().as_bytes(), [b'1'..=b'9']) => {
+            Ok(text.trim().into())
+        }
+        _ => zone.integer(1..=9).map(|number| number.to_string()),
+    });
+    zones.map(BTreeSet::from_iter)
+}
+
+pub(super) fn read_labels(node: &Node) -> Read<Labels> {
+    let labels = Labels::from_input(node)?;
+    for key in labels.0.keys() {
+        let domain = key.split_once('/').map_or("", |(domain, _)| domain);
+        let within = |name: &str| domain == name || domain.ends_with(&format!(".{name}"));
+        let open_to_kubelets = within("node.kubernetes.io") || within("kubelet.kubernetes.io");
+        if key.starts_with(AZURES_PREFIX)
+            || ((within("kubernetes.io") || within("k8s.io")) && !open_to_kubelets)
+        {
+            node.child(key).fault(format!("a node cannot be given a label in {domain}"));
+        }
+    }
+    Ok(labels)
+}
+
+pub(super) fn read_taints(node: &Node, for_system: bool) -> Read<BTreeSet<Taint>> {
+    let taints = node.list(MAX_TAINTS, |item| {
+        let taint: Taint = item.parse()?;
+        let key = taint.0.split(['=', ':']).next();
+        if for_system && key != Some("CriticalAddonsOnly") && !taint.0.ends_with(":PreferNoSchedule") {
+            return Err(item.fault("a system pool takes only the taint CriticalAddonsOnly, or the effect PreferNoSchedule"));
+        }
+        Ok(taint)
+    });
+    taints.map(BTreeSet::from_iter)
+}
+
+pub(super) type Spot = (Option<Priority>, Option<f64>, Option<EvictionPolicy>);
+
+pub(super) fn read_spot(fields: &mut Fields, for_system: bool) -> Read<Spot> {
+    let priority = fields.optional("priority");
+    let price = fields.optional_with("spotMaxPrice", |node| {
+        let price = node.value().as_f64().filter(|price| *price == -1.0 || *price > 0.0);
+        price.ok_or_else(|| node.fault("must be a price above 0, or -1"))
+    });
+    let eviction = fields.optional("evictionPolicy");
+
+    let is_spot = priority? == Some(Priority::Spot);
+    let (misplaced, reason): (&[&str], _) = if is_spot {
+        (&["maxSurge"], "does not apply to spot pools")
+    } else {
+        (&["spotMaxPrice", "evictionPolicy"], "needs priority 'spot'")
+    };
+    for name in misplaced.iter().filter(|name| fields.has(name)) {
+        fields.fault(name, reason);
+    }
+    if is_spot && for_system {
+        fields.fault("priority", "a system pool cannot be spot");
+    }
+    Ok((priority?, price?, eviction?))
+}

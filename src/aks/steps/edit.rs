@@ -1,0 +1,123 @@
+//! What every change to a running cluster shares. Each looks at the whole cluster, which shows in one
+//! read who owns it, what else is going on, and the pool in question.
+
+use async_trait::async_trait;
+use reqwest::Method;
+use serde_json::Value;
+
+use super::Context;
+use crate::aks::observe::cluster_call;
+use crate::aks::owner::cluster_is_stopped;
+use crate::aks::seen::{is_stopped, part};
+use crate::azure::resource::{State, operation_on};
+use crate::azure::{Call, Change, Error, Failure, Precondition, ResourceId, Verdict};
+
+pub(super) enum Verb {
+    Put,
+    Delete,
+    Post(&'static str),
+}
+
+/// How the cluster stands to an edit.
+pub(super) struct Standing {
+    /// Azure shows the wanted values. It does so while it works on them, and after it has failed, too.
+    pub shown: bool,
+    /// What only success can bring about is so as well.
+    pub reached: bool,
+    /// The write's body, or why there must be none.
+    pub body: Result<Option<Value>, Failure>,
+}
+
+impl Standing {
+    pub fn of(shown: bool, body: Option<Value>) -> Self {
+        Self { shown, reached: shown, body: Ok(body) }
+    }
+}
+
+pub(super) struct Edit<'a, Assess> {
+    pub context: &'a Context<'a>,
+    /// None for the cluster itself.
+    pub pool: Option<String>,
+    pub verb: Verb,
+    pub activity: String,
+    pub assess: Assess,
+}
+
+impl<Assess> Edit<'_, Assess> {
+    fn call(&self, method: Method) -> Call {
+        let call = cluster_call(method, self.context.owner);
+        self.pool.iter().fold(call, |call, pool| call.below(&format!("agentPools/{pool}")))
+    }
+
+    fn precondition(&self, cluster: &Value) -> Precondition {
+        match (&self.verb, &self.pool) {
+            (Verb::Post(_), _) => Precondition::None,
+            (_, None) => Precondition::unchanged(cluster),
+            (_, Some(pool)) => {
+                part(cluster, Some(pool)).map_or(Precondition::Absent, Precondition::unchanged)
+            }
+        }
+    }
+
+    fn is_power(&self) -> bool {
+        matches!(self.verb, Verb::Post("start" | "stop"))
+    }
+}
+
+#[async_trait]
+impl<Assess: Fn(&Value) -> Standing + Send + Sync> Change for Edit<'_, Assess> {
+    fn look(&self) -> Call {
+        cluster_call(Method::GET, self.context.owner)
+    }
+
+    fn write(&self) -> Call {
+        match self.verb {
+            Verb::Put => self.call(Method::PUT),
+            Verb::Delete => self.call(Method::DELETE),
+            Verb::Post(action) => self.call(Method::POST).below(action),
+        }
+    }
+
+    fn judge(&self, current: Option<&Value>) -> Verdict {
+        let owner = self.context.owner;
+        let Some(cluster) = current.filter(|cluster| owner.owns(cluster)) else {
+            return Verdict::Refuse(owner.is_missing());
+        };
+        let Standing { shown, reached, body } = (self.assess)(cluster);
+        let state = self.part(cluster).map_or(State::Succeeded, State::among);
+        if reached && state == State::Succeeded {
+            Verdict::Done
+        } else if shown && !state.at_rest() {
+            Verdict::Underway
+        } else if let Some(operation) = operation_on(cluster) {
+            Verdict::Blocked(format!("Another operation on the cluster to finish ({operation})"))
+        } else if is_stopped(cluster) && !self.is_power() {
+            Verdict::Refuse(cluster_is_stopped())
+        } else {
+            body.map_or_else(Verdict::Refuse, |body| {
+                Verdict::Write(body, self.precondition(cluster))
+            })
+        }
+    }
+
+    fn part<'a>(&self, cluster: &'a Value) -> Option<&'a Value> {
+        part(cluster, self.pool.as_deref())
+    }
+
+    fn activity(&self) -> String {
+        self.activity.clone()
+    }
+
+    fn swept_cluster(&self) -> Option<&ResourceId> {
+        Some(&self.context.owner.resource)
+    }
+
+    fn abort(&self) -> Option<Call> {
+        let can_abort = !self.is_power() && !matches!(self.verb, Verb::Delete);
+        can_abort.then(|| self.call(Method::POST).below("abort"))
+    }
+
+    async fn saw(&self, cluster: &Value) -> Result<(), Error> {
+        self.context.record_if_owned(self.context.owner, cluster).await
+    }
+}

@@ -1,0 +1,200 @@
+//! The changes to a running cluster: for each, when it is done, and what to send.
+
+use serde_json::{Value, json};
+
+use super::Context;
+use super::edit::{Edit, Standing, Verb};
+use crate::aks::body::{added_pool, changed_cluster, changed_pool, pool_resource, stand_in_pool};
+use crate::aks::differences::{Difference, of_overrides, of_settings};
+use crate::aks::seen::{is_stopped, part, pool, requested_version, running_version};
+use crate::azure::resource::{State, provisioning_state};
+use crate::azure::{Change, Failure};
+use crate::input::{KubernetesVersion, Scope};
+
+impl<'a> Context<'a> {
+    fn edit<Assess>(
+        &'a self,
+        pool: Option<&str>,
+        verb: Verb,
+        activity: String,
+        assess: Assess,
+    ) -> Edit<'a, Assess>
+    where
+        Assess: Fn(&Value) -> Standing,
+    {
+        Edit {
+            context: self,
+            pool: pool.map(String::from),
+            verb,
+            activity: format!("Azure is {activity}"),
+            assess,
+        }
+    }
+
+    pub(super) fn update_cluster(&'a self, paths: &'a Scope) -> impl Change {
+        self.edit(None, Verb::Put, "updating the cluster (usually 2 minutes)".into(), |cluster| {
+            let differences = [
+                of_settings(self.wanted.cluster_settings(), cluster),
+                of_overrides(self.wanted, cluster),
+            ]
+            .concat();
+            Standing::of(
+                none_in(paths, &differences),
+                Some(changed_cluster(self.wanted, paths, cluster.clone())),
+            )
+        })
+    }
+
+    pub(super) fn update_pool(&'a self, name: &'a str, paths: &'a Scope) -> impl Change {
+        self.edit(Some(name), Verb::Put, format!("updating the pool {name}"), move |cluster| {
+            let Some(profile) = pool(cluster, name) else { return pool_vanished(name) };
+            let shown = none_in(paths, &of_settings(self.wanted.pool_settings(name), profile));
+            Standing::of(
+                shown,
+                Some(pool_resource(changed_pool(self.wanted, name, paths, profile.clone()))),
+            )
+        })
+    }
+
+    pub(super) fn upgrade_control_plane(&'a self, to: KubernetesVersion) -> impl Change {
+        self.edit(None, Verb::Put, format!("upgrading the control plane to {to}"), move |cluster| {
+            let mut body = cluster.clone();
+            upgraded(&cluster["properties"], to, |version| {
+                body["properties"]["kubernetesVersion"] = version;
+                body
+            })
+        })
+    }
+
+    pub(super) fn upgrade_pool(&'a self, name: &'a str, to: KubernetesVersion) -> impl Change {
+        self.edit(
+            Some(name),
+            Verb::Put,
+            format!("upgrading the pool {name} to {to}, a few nodes at a time"),
+            move |cluster| {
+                let Some(profile) = pool(cluster, name) else { return pool_vanished(name) };
+                upgraded(profile, to, |version| {
+                    let mut body = pool_resource(profile.clone());
+                    body["properties"]["orchestratorVersion"] = version;
+                    body
+                })
+            },
+        )
+    }
+
+    pub(super) fn upgrade_node_image(&'a self, name: &'a str, to: &'a str) -> impl Change {
+        self.edit(
+            Some(name),
+            Verb::Post("upgradeNodeImageVersion"),
+            format!("upgrading the node image of {name}"),
+            move |cluster| {
+                let Some(profile) = pool(cluster, name) else { return pool_vanished(name) };
+                let reached = profile["nodeImageVersion"] == to;
+                Standing {
+                    shown: reached || provisioning_state(profile) == "UpgradingNodeImageVersion",
+                    reached,
+                    body: Ok(None),
+                }
+            },
+        )
+    }
+
+    pub(super) fn power(&'a self, on: bool) -> impl Change {
+        let (action, state) = if on { ("start", "Starting") } else { ("stop", "Stopping") };
+        self.edit(
+            None,
+            Verb::Post(action),
+            format!("{} the cluster", state.to_lowercase()),
+            move |cluster| {
+                let shown = provisioning_state(&cluster["properties"]) == state;
+                Standing { shown, reached: is_stopped(cluster) != on, body: Ok(None) }
+            },
+        )
+    }
+
+    pub(super) fn add_pool(&'a self, name: &'a str) -> impl Change {
+        let stand_in = self.owner.stand_in_for(name);
+        self.add(name.into(), move |cluster| {
+            added_pool(self.wanted, name, cluster, Some(&stand_in))
+        })
+    }
+
+    pub(super) fn add_stand_in(&'a self, name: &'a str) -> impl Change {
+        self.add(self.owner.stand_in_for(name), move |cluster| {
+            stand_in_pool(self.wanted, name, cluster)
+        })
+    }
+
+    fn add(
+        &'a self,
+        name: String,
+        profile: impl Fn(&Value) -> Option<Value> + Send + Sync,
+    ) -> impl Change {
+        self.edit(
+            Some(&name.clone()),
+            Verb::Put,
+            format!("adding the pool {name} (usually 3 minutes)"),
+            move |cluster| {
+                // One that failed is sent back as it is, for another attempt.
+                match (pool(cluster, &name), profile(cluster)) {
+                    (Some(existing), _) => {
+                        Standing::of(true, Some(pool_resource(existing.clone())))
+                    }
+                    (None, Some(new)) => Standing::of(false, Some(pool_resource(new))),
+                    (None, None) => pool_vanished(&name),
+                }
+            },
+        )
+    }
+
+    pub(super) fn delete_pool(&'a self, name: &str, replacing: bool) -> impl Change {
+        self.delete(name.into(), replacing.then(|| self.owner.stand_in_for(name)))
+    }
+
+    pub(super) fn delete_stand_in(&'a self, name: &str) -> impl Change {
+        self.delete(self.owner.stand_in_for(name), self.wanted.pool(name).map(|_| name.into()))
+    }
+
+    /// `heir` is the pool that takes over the load. Without it, capacity would fall.
+    fn delete(&'a self, name: String, heir: Option<String>) -> impl Change {
+        self.edit(Some(&name.clone()), Verb::Delete, format!("draining and deleting the pool {name}"), move |cluster| {
+            let state = |pool: &str| part(cluster, Some(pool)).map(State::among);
+            let own = state(&name);
+            // A pool that is itself broken carries no load worth waiting for.
+            let lacking = heir.as_ref().filter(|heir| state(heir) != Some(State::Succeeded) && (own != Some(State::Broken) || state(heir).is_none()));
+            let body = lacking.map_or(Ok(None), |heir| {
+                let message = format!("The pool {name} was not deleted, because {heir}, which takes over from it, is not ready.");
+                Err(Failure::new("PoolNotReady", message, "Retry the job."))
+            });
+            Standing { shown: matches!(own, None | Some(State::Deleting)), reached: own.is_none(), body }
+        })
+    }
+}
+
+fn none_in(paths: &Scope, differences: &[Difference]) -> bool {
+    !differences.iter().any(|difference| paths.includes(&difference.path))
+}
+
+/// Never asks for less than was asked before, in case Azure has gone further by itself.
+fn upgraded(
+    part: &Value,
+    to: KubernetesVersion,
+    body_with: impl FnOnce(Value) -> Value,
+) -> Standing {
+    let (requested, running) = (requested_version(part), running_version(part));
+    let body = body_with(json!(requested.max(running).max(Some(to))));
+    Standing {
+        shown: requested.max(running) >= Some(to),
+        reached: running >= Some(to),
+        body: Ok(Some(body)),
+    }
+}
+
+fn pool_vanished(name: &str) -> Standing {
+    let failure = Failure::new(
+        "PoolMissing",
+        format!("The pool {name} was deleted while the job ran."),
+        "Retry the job.",
+    );
+    Standing { shown: false, reached: false, body: Err(failure) }
+}

@@ -1,0 +1,109 @@
+//! The resources around a cluster: its identity, that identity's roles, and its monitoring's wiring.
+
+use serde_json::{Value, json};
+
+use super::owner::OWNER_TAG;
+use super::spec::{IDENTITY_KIND, Plugin};
+use super::{AksSpec, Owner};
+use crate::azure::roles::{self, Grant, Role};
+use crate::azure::{Location, ResourceId};
+
+pub(super) const IDENTITY_API_VERSION: &str = "2023-01-31";
+pub(super) const INSIGHTS_API_VERSION: &str = "2022-06-01";
+pub(super) const NETWORK_API_VERSION: &str = "2024-01-01";
+const RULE_KIND: &str = "Microsoft.Insights/dataCollectionRules";
+const STREAM: &str = "Microsoft-ContainerInsights-Group-Default";
+
+/// A cluster's own identity exists only once the cluster does, which is too late to give it roles
+/// on a network. So Fleetyard makes one beforehand, unless the spec names one.
+pub(super) fn identity_to_make(spec: &AksSpec, owner: &Owner) -> Option<ResourceId> {
+    let needs_roles = spec.network.subnet_id.is_some() || spec.private_dns_zone().is_some();
+    let name = owner.unique_name(owner.resource.name(), 128);
+    (needs_roles && spec.identity.is_none()).then(|| owner.resource.resource(IDENTITY_KIND, &name))
+}
+
+pub(super) fn identity_of(spec: &AksSpec, owner: &Owner) -> Option<ResourceId> {
+    spec.identity
+        .as_ref()
+        .map(|identity| identity.user_assigned_id.clone())
+        .or(identity_to_make(spec, owner))
+}
+
+pub(super) fn identity_body(spec: &AksSpec, owner: &Owner) -> Value {
+    json!({"location": spec.location, "tags": tags(spec, owner)})
+}
+
+/// The roles that the cluster's identity needs. `route_table` is that of its subnet.
+pub(super) fn grants(spec: &AksSpec, route_table: Option<ResourceId>) -> Vec<Grant> {
+    let zone = spec.private_dns_zone().cloned();
+    // Linking the zone to the network takes rights on all of the network.
+    let network = spec
+        .network
+        .subnet_id
+        .clone()
+        .map(|subnet| if zone.is_some() { subnet.parent() } else { subnet });
+    let route_table = route_table.filter(|_| spec.network.plugin == Plugin::Kubenet);
+    let on_network = network
+        .into_iter()
+        .chain(route_table)
+        .map(|scope| Grant { role: Role::NetworkContributor, scope });
+    on_network
+        .chain(zone.map(|scope| Grant { role: Role::PrivateDnsZoneContributor, scope }))
+        .collect()
+}
+
+/// The rule must lie in its workspace's region, and cannot move; hence the region in its name.
+pub(super) fn collection_rule(owner: &Owner, region: &Location) -> ResourceId {
+    owner.resource.resource(
+        RULE_KIND,
+        &owner.unique_name(&format!("MSCI-{region}-{}", owner.resource.name()), 64),
+    )
+}
+
+pub(super) fn collection_rule_body(spec: &AksSpec, owner: &Owner, region: &Location) -> Value {
+    let source = json!({
+        "name": "ContainerInsightsExtension",
+        "extensionName": "ContainerInsights",
+        "streams": [STREAM],
+        "extensionSettings": {"dataCollectionSettings": {"enableContainerLogV2": true}},
+    });
+    json!({
+        "location": region,
+        "kind": "Linux",
+        "tags": tags(spec, owner),
+        "properties": {
+            "dataSources": {"extensions": [source]},
+            "destinations": {"logAnalytics": [{"name": "workspace", "workspaceResourceId": spec.workspace()}]},
+            "dataFlows": [{"streams": [STREAM], "destinations": ["workspace"]}],
+        },
+    })
+}
+
+pub(super) fn rule_association(owner: &Owner) -> ResourceId {
+    owner.resource.child(
+        "providers/Microsoft.Insights/dataCollectionRuleAssociations/ContainerInsightsExtension",
+    )
+}
+
+pub(super) fn is_monitoring(id: &ResourceId, owner: &Owner) -> bool {
+    id.is_a(RULE_KIND) || *id == rule_association(owner)
+}
+
+/// For a resource that was made for a cluster: what to call it, and its API version.
+pub(super) fn describe(id: &ResourceId, owner: &Owner) -> (String, &'static str) {
+    if id.is_a(IDENTITY_KIND) {
+        (format!("identity {}", id.name()), IDENTITY_API_VERSION)
+    } else if id.is_a(RULE_KIND) {
+        (format!("data collection rule {}", id.name()), INSIGHTS_API_VERSION)
+    } else if *id == rule_association(owner) {
+        ("the cluster's link to its data collection rule".into(), INSIGHTS_API_VERSION)
+    } else {
+        (format!("the role assignment on {}", id.parent().parent().name()), roles::API_VERSION)
+    }
+}
+
+fn tags(spec: &AksSpec, owner: &Owner) -> Value {
+    let mut tags = json!(spec.tags);
+    tags[OWNER_TAG] = json!(owner.cluster_id);
+    tags
+}

@@ -1,0 +1,188 @@
+//! Observe, plan, check: the one path that both a job and its dry run take.
+
+use serde_json::Value;
+use uuid::Uuid;
+
+use super::differences::{Kind, differences};
+use super::fields::aks_path;
+use super::plan::{self, BeforeCreate, BeforeUpdate};
+use super::seen::pool;
+use super::{Memory, Owner, Step, Wanted, observe, preflight};
+use crate::azure::resource::operation_on;
+use crate::azure::{Catalog, Error, ResourceId, Session};
+use crate::input::Scope;
+use crate::jobs::Plan;
+
+/// A cluster as Fleetyard knows it.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub wanted: Wanted<'a>,
+    pub memory: &'a Memory,
+    pub owner: &'a Owner,
+}
+
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
+    Create,
+    Update {
+        scope: &'a Scope,
+        allow_replace: bool,
+    },
+    /// Update everything, or create the cluster if it is gone.
+    Reconcile {
+        allow_replace: bool,
+    },
+    Power {
+        on: bool,
+    },
+    UpgradeNodeImages,
+    Refresh,
+}
+
+pub struct Survey {
+    pub plan: Plan<Step>,
+    /// Our cluster as Azure showed it; none if Azure does not have it.
+    pub cluster: Option<Value>,
+    /// An operation under way, whose outcome the plan may depend on.
+    pub busy_with: Option<String>,
+}
+
+pub async fn survey(
+    azure: Session<'_>,
+    subject: Subject<'_>,
+    goal: Goal<'_>,
+) -> Result<Survey, Error> {
+    let owner = subject.owner;
+    let (found, group_exists) =
+        observe::read_with_group(azure, &observe::cluster_call(reqwest::Method::GET, owner))
+            .await?;
+    let surveyor = Surveyor { azure, subject, found: found.as_ref(), group_exists };
+
+    let mut plan = surveyor.plan(goal, azure.catalog()).await?;
+    if plan.refusal().is_some() {
+        plan = surveyor.plan(goal, azure.catalog().fresh()).await?;
+    }
+    let cluster = found.filter(|cluster| owner.owns(cluster));
+    let waits = !matches!(goal, Goal::Create | Goal::Refresh);
+    let busy_with = cluster.as_ref().and_then(operation_on).filter(|_| waits).map(String::from);
+    Ok(Survey { plan, cluster, busy_with })
+}
+
+struct Surveyor<'a> {
+    azure: Session<'a>,
+    subject: Subject<'a>,
+    found: Option<&'a Value>,
+    group_exists: bool,
+}
+
+impl Surveyor<'_> {
+    async fn plan(&self, goal: Goal<'_>, catalog: Catalog<'_>) -> Result<Plan<Step>, Error> {
+        let owner = self.subject.owner;
+        let cluster = self.found.filter(|cluster| owner.owns(cluster));
+        let mut plan = match (goal, cluster) {
+            (Goal::Refresh, _) => Plan::default(),
+            (Goal::Create | Goal::Reconcile { .. }, None) if self.found.is_some() => {
+                plan::refuse("ownership", owner.name_is_taken())
+            }
+            (Goal::Create, _) | (Goal::Reconcile { .. }, None) => {
+                self.create(cluster, catalog).await?
+            }
+            (_, None) => plan::refuse("ownership", owner.is_missing()),
+            (Goal::Update { scope, allow_replace }, Some(cluster)) => {
+                self.update(cluster, scope, allow_replace, catalog).await?
+            }
+            (Goal::Reconcile { allow_replace }, Some(cluster)) => {
+                self.update(cluster, &Scope::everything(), allow_replace, catalog).await?
+            }
+            (Goal::Power { on }, Some(cluster)) => plan::power(owner, cluster, on),
+            (Goal::UpgradeNodeImages, Some(cluster)) => self.node_images(cluster).await?,
+        };
+        let checks = preflight::check(catalog, self.subject, cluster, &plan).await;
+        plan.checks.extend(checks);
+        Ok(plan)
+    }
+
+    async fn create(
+        &self,
+        cluster: Option<&Value>,
+        catalog: Catalog<'_>,
+    ) -> Result<Plan<Step>, Error> {
+        let spec = self.subject.wanted.spec;
+        let workspace = observe::workspace(self.azure, spec).await?;
+        let grants =
+            if cluster.is_none() { observe::grants(catalog, spec).await } else { Vec::new() };
+        Ok(plan::create(
+            self.subject,
+            &BeforeCreate { group_exists: self.group_exists, cluster, workspace, grants },
+        ))
+    }
+
+    async fn update(
+        &self,
+        cluster: &Value,
+        scope: &Scope,
+        allow_replace: bool,
+        catalog: Catalog<'_>,
+    ) -> Result<Plan<Step>, Error> {
+        let Subject { wanted, memory, owner } = self.subject;
+        let differences = differences(wanted, memory, owner, cluster);
+        let asked = plan::in_scope(wanted, scope, &differences);
+
+        let versions = match asked.iter().any(|difference| difference.kind == Kind::Version) {
+            true => {
+                Some(catalog.versions(wanted.spec.subscription_id, &wanted.spec.location).await?)
+            }
+            false => None,
+        };
+        let monitoring = aks_path("monitoring");
+        let rewires = asked.iter().any(|difference| difference.path.overlaps(&monitoring))
+            || (scope.touches(&monitoring)
+                && observe::monitoring_is_unlinked(self.azure, self.subject).await?);
+        let workspace =
+            if rewires { observe::workspace(self.azure, wanted.spec).await? } else { None };
+        let before = BeforeUpdate {
+            cluster,
+            differences: &differences,
+            versions: versions.as_deref(),
+            workspace,
+        };
+        Ok(plan::update(self.subject, scope, allow_replace, &before))
+    }
+
+    async fn node_images(&self, cluster: &Value) -> Result<Plan<Step>, Error> {
+        let Subject { wanted, owner, .. } = self.subject;
+        let mut latest = Vec::new();
+        for name in wanted
+            .spec
+            .node_pools
+            .keys()
+            .map(|name| name.as_str())
+            .filter(|name| pool(cluster, name).is_some())
+        {
+            // After the first read, a wait in place saves starting over.
+            latest.push((
+                name,
+                observe::latest_node_image(self.azure.patiently(), owner, name).await?,
+            ));
+        }
+        Ok(plan::node_images(owner, cluster, &latest))
+    }
+}
+
+/// `groups` are those that the cluster has claimed.
+pub async fn survey_delete(
+    azure: Session<'_>,
+    owner: &Owner,
+    memory: &Memory,
+    groups: Vec<ResourceId>,
+    installation: Uuid,
+) -> Result<Plan<Step>, Error> {
+    let cluster =
+        if owner.claimed { observe::read_cluster(azure, &owner.resource).await? } else { None };
+    let mut standings = Vec::new();
+    for id in groups {
+        let standing = observe::group_standing(azure, &id, installation).await?;
+        standings.push((id, standing));
+    }
+    Ok(plan::delete(owner, memory, cluster.as_ref(), &standings))
+}

@@ -1,0 +1,105 @@
+//! A spec as a list of settings, each of which can be compared with Azure or written to it.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::AksSpec;
+use super::fields::{CLUSTER, Field, POOL, Slot, aks_path, pool_at, pool_path};
+use super::spec::NodePool;
+use crate::input::{KubernetesVersion, Path};
+
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    pub spec: &'a AksSpec,
+    /// See [`Memory`](super::Memory).
+    pub retired: &'a BTreeSet<Path>,
+}
+
+pub struct Setting {
+    pub path: Path,
+    pub slot: Slot,
+    pub value: Value,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn only(spec: &'a AksSpec) -> Self {
+        static NOTHING: BTreeSet<Path> = BTreeSet::new();
+        Self { spec, retired: &NOTHING }
+    }
+
+    /// All that would have to be undone in Azure if the spec stopped naming it.
+    pub(super) fn named_paths(spec: &AksSpec) -> BTreeSet<Path> {
+        let wanted = Wanted::only(spec);
+        let pools = spec.node_pools.keys().map(|name| name.as_str());
+        let settings = pools
+            .clone()
+            .flat_map(|name| wanted.pool_settings(name))
+            .chain(wanted.cluster_settings());
+        let undoable = settings.filter(|setting| setting.slot.unset().is_some());
+        undoable.map(|setting| setting.path).chain(pools.map(pool_path)).collect()
+    }
+
+    pub(super) fn pool(self, name: &str) -> Option<&'a NodePool> {
+        self.spec.node_pools.iter().find(|(own, _)| own.as_str() == name).map(|(_, pool)| pool)
+    }
+
+    /// The pool's own pin, or else the cluster's version.
+    pub(super) fn pool_version(self, name: &str) -> Option<KubernetesVersion> {
+        self.pool(name)?.kubernetes_version.or(self.spec.kubernetes_version)
+    }
+
+    pub(super) fn retired_pools(self) -> impl Iterator<Item = String> {
+        self.retired.iter().filter_map(|path| pool_at(path).filter(|name| *path == pool_path(name)))
+    }
+
+    pub(super) fn cluster_settings(self) -> Vec<Setting> {
+        let mut spec = json!(self.spec);
+        if self.spec.workspace().is_none() {
+            // Azure drops a disabled add-on's configuration.
+            json_patch::merge(&mut spec, &json!({"monitoring": {"workspaceId": null}}));
+        }
+        self.settings(CLUSTER, &aks_path(""), &spec)
+    }
+
+    pub(super) fn pool_settings(self, name: &str) -> Vec<Setting> {
+        let Some(pool) = self.pool(name) else { return Vec::new() };
+        let (root, mut spec) = (pool_path(name), json!(pool));
+        if pool.autoscaling.is_some() {
+            // The count is the autoscaler's.
+            spec["count"] = Value::Null;
+        }
+        let mut settings = self.settings(POOL, &root, &spec);
+        // A fixed count says that nothing may scale the pool.
+        for field in POOL
+            .iter()
+            .filter(|field| pool.autoscaling.is_none() && field.name.starts_with("autoscaling"))
+        {
+            let path = root.join(&field.whole().path());
+            settings.retain(|setting| setting.path != path);
+            settings.push(Setting { path, slot: field.whole(), value: Value::Null });
+        }
+        settings
+    }
+
+    fn settings(self, table: &'static [Field], root: &Path, spec: &Value) -> Vec<Setting> {
+        let mut settings: Vec<_> = table.iter().flat_map(|field| field.settings(spec)).collect();
+        for slot in self.retired.iter().filter_map(|path| Slot::at(table, &path.strip(root)?)) {
+            let named_again = settings.iter().any(|(named, _)| named.identity() == slot.identity());
+            settings.extend(slot.unset().filter(|_| !named_again).map(|value| (slot, value)));
+        }
+        settings
+            .into_iter()
+            .map(|(slot, value)| Setting { path: root.join(&slot.path()), slot, value })
+            .collect()
+    }
+
+    /// Each value of `armOverrides`, by its path in the ARM body.
+    pub(super) fn overrides(self) -> Vec<(Path, &'a Value)> {
+        self.spec
+            .arm_overrides
+            .as_ref()
+            .map(|overrides| Path::default().leaves(overrides))
+            .unwrap_or_default()
+    }
+}

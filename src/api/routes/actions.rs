@@ -1,0 +1,94 @@
+//! Requests on a cluster that carry no body.
+
+use axum::response::Response;
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::DryRun;
+use crate::api::extract::{ClusterName, Operator, Query, Write, WriteHeaders, flag};
+use crate::api::problem::Problem;
+use crate::api::replies::WriteReplies;
+use crate::clusters::{Confirmations, Request, Task};
+
+macro_rules! action {
+    ($(#[doc = $doc:tt])+ $handler:ident, $path:tt, $task:expr) => {
+        $(#[doc = $doc])+
+        #[utoipa::path(post, path = $path, tag = "Clusters",
+            params(("name" = String, Path, description = "The cluster's name."), DryRun, WriteHeaders),
+            responses(WriteReplies, (status = 404, description = "The caller's teams have no such cluster.")))]
+        pub async fn $handler(
+            Operator(caller): Operator,
+            ClusterName(name): ClusterName,
+            Query(query): Query<DryRun>,
+            write: Write,
+        ) -> Result<Response, Problem> {
+            let request = Request::Act { name, task: $task, confirmations: Confirmations::default() };
+            write.submit(&caller, request, query.dry_run).await
+        }
+    };
+}
+
+action! {
+    /// Start a stopped cluster.
+    start_cluster, "/clusters/{name}/start", Task::Start
+}
+
+action! {
+    /// Stop a cluster.
+    ///
+    /// Its nodes and control plane stop running. Until it is started, it takes no change in Azure.
+    stop_cluster, "/clusters/{name}/stop", Task::Stop
+}
+
+action! {
+    /// Observe a cluster now.
+    ///
+    /// Updates its `status` from Azure, and changes nothing there.
+    refresh_cluster, "/clusters/{name}/refresh", Task::Refresh
+}
+
+action! {
+    /// Upgrade the nodes' images.
+    ///
+    /// Pool by pool, for those that are not on Azure's newest image.
+    upgrade_node_images, "/clusters/{name}/upgrade-node-images", Task::UpgradeNodeImages
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ChangeQuery {
+    /// Answer with the plan, and change nothing.
+    #[serde(default, deserialize_with = "flag")]
+    pub dry_run: bool,
+    /// Confirms that pools may be removed.
+    #[serde(default, deserialize_with = "flag")]
+    confirm_remove: bool,
+    /// Confirms that pools may be replaced, which restarts their pods.
+    #[serde(default, deserialize_with = "flag")]
+    allow_replace: bool,
+}
+
+impl ChangeQuery {
+    pub fn confirmations(&self) -> Confirmations {
+        Confirmations { confirm_remove: self.confirm_remove, allow_replace: self.allow_replace }
+    }
+}
+
+/// Undo drift.
+///
+/// Brings every field that the spec names back to it, finishes changes that broke off, and creates
+/// the cluster again if it is missing.
+#[utoipa::path(post, path = "/clusters/{name}/reconcile", tag = "Clusters",
+    params(("name" = String, Path, description = "The cluster's name."), ChangeQuery, WriteHeaders),
+    responses(WriteReplies, (status = 404, description = "The caller's teams have no such cluster.")))]
+pub async fn reconcile_cluster(
+    Operator(caller): Operator,
+    ClusterName(name): ClusterName,
+    Query(query): Query<ChangeQuery>,
+    write: Write,
+) -> Result<Response, Problem> {
+    let request =
+        Request::Act { name, task: Task::Reconcile, confirmations: query.confirmations() };
+    write.submit(&caller, request, query.dry_run).await
+}

@@ -1,0 +1,94 @@
+//! Routes that help to write a request, and store nothing.
+
+use axum::Json;
+use axum::extract::rejection::PathRejection;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+
+use crate::aks::offers::{Options, Upgrades};
+use crate::api::App;
+use crate::api::extract::{ClusterName, Document, NoQuery, Operator, Query, Viewer};
+use crate::api::problem::Problem;
+use crate::clusters::Converted;
+
+/// List a cluster's upgrades.
+///
+/// Every version that one `PATCH` of `aks.kubernetesVersion` can reach, with the hops on the way.
+#[utoipa::path(get, path = "/clusters/{name}/upgrades", tag = "Clusters",
+    params(("name" = String, Path, description = "The cluster's name.")),
+    responses(
+        (status = 200, description = "The versions within reach.", body = Upgrades),
+        (status = 404, description = "The caller's teams have no such cluster."),
+        (status = 409, description = "The cluster has not been made in Azure."),
+        (status = 502, description = "Azure refused."),
+    ))]
+pub async fn list_upgrades(
+    State(app): State<App>,
+    Viewer(caller): Viewer,
+    ClusterName(name): ClusterName,
+    _: Query<NoQuery>,
+) -> Result<Json<Upgrades>, Problem> {
+    Ok(Json(app.clusters.upgrades(&caller, &name).await?))
+}
+
+/// List a region's options.
+///
+/// Versions, machine sizes and free quota, for a portal's drop-downs.
+#[utoipa::path(get, path = "/azure/{subscriptionId}/locations/{location}/options", tag = "Advice",
+    params(
+        ("subscriptionId" = uuid::Uuid, Path, description = "A subscription that an Azure profile covers."),
+        ("location" = String, Path, description = "The region."),
+    ),
+    responses(
+        (status = 200, description = "What is on offer.", body = Options),
+        (status = 404, description = "No Azure profile covers the subscription, or the path is malformed."),
+        (status = 502, description = "Azure refused."),
+    ))]
+pub async fn list_options(
+    State(app): State<App>,
+    _: Viewer,
+    path: Result<Path<(String, String)>, PathRejection>,
+    _: Query<NoQuery>,
+) -> Result<Json<Options>, Problem> {
+    let place = path
+        .ok()
+        .and_then(|Path((id, region))| Some((id.trim().parse().ok()?, region.parse().ok()?)));
+    let malformed = || {
+        Problem::new(
+            StatusCode::NOT_FOUND,
+            "InvalidId",
+            "the path needs a subscription's GUID and a region",
+        )
+    };
+    let (subscription, location) = place.ok_or_else(malformed)?;
+    Ok(Json(app.clusters.options(subscription, &location).await?))
+}
+
+/// Convert Rancher's AKS options.
+///
+/// Takes the driver's options in any spelling, or a Rancher cluster object that holds them. The
+/// `cluster` in the answer can be posted to `/clusters` as it is.
+#[utoipa::path(post, path = "/convert/rancher", tag = "Advice",
+    request_body(content(
+        (Object = "application/json", example = json!({
+            "name": "payments-dev",
+            "subscription-id": "11111111-1111-1111-1111-111111111111",
+            "resource-group": "payments",
+            "location": "westeurope",
+            "agent-vm-size": "Standard_D4s_v5",
+        })),
+        (Object = "application/yaml"),
+    )),
+    responses(
+        (status = 200, description = "The cluster, and what was dropped.", body = Converted),
+        (status = 422, description = "Options that cannot be honoured, by their own names."),
+    ))]
+pub async fn convert_rancher(
+    State(app): State<App>,
+    Operator(caller): Operator,
+    _: Query<NoQuery>,
+    Document(options): Document,
+) -> Result<Json<Converted>, Problem> {
+    let converted = app.clusters.convert_rancher(&caller, &options).await;
+    converted.map(Json).map_err(|(faults, warnings)| Problem::from(faults).with_warnings(warnings))
+}

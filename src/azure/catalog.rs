@@ -1,0 +1,198 @@
+//! What a region offers, and other slow-changing facts. Each is fetched once however many ask, so
+//! that a burst of creates does not repeat the calls.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use reqwest::Method;
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::resource::{items, text};
+use super::{AKS_API_VERSION, Azure, Call, Error, Location, PROVIDERS_API_VERSION, Versions};
+
+const COMPUTE_API_VERSION: &str = "2021-07-01";
+const HOUR: Duration = Duration::from_secs(3600);
+const MINUTE: Duration = Duration::from_secs(60);
+/// How old an answer may be and still count as fresh. Failures are kept this long too.
+const MOMENT: Duration = Duration::from_secs(5);
+
+pub type Known<T> = Result<Arc<T>, Arc<Error>>;
+
+/// A virtual machine size that the subscription may use in a region.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SizeOffer {
+    /// For a pool's `vmSize`.
+    pub name: String,
+    /// The name of its quota.
+    pub family: String,
+    /// For each node.
+    pub vcpus: u32,
+    /// For each node.
+    pub memory_gb: f64,
+    /// For a pool's `zones`.
+    pub zones: BTreeSet<String>,
+}
+
+/// One of a region's compute quotas.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Quota {
+    /// `cores` for all vCPUs, `lowPriorityCores` for spot ones, or a size's family.
+    pub name: String,
+    /// What the subscription may use.
+    pub limit: i64,
+    /// What is left of it.
+    pub free: i64,
+}
+
+type Slot<T> = Arc<tokio::sync::Mutex<Option<(Instant, Known<T>)>>>;
+
+struct Cache<T>(Mutex<HashMap<String, (Instant, Slot<T>)>>);
+
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Caches {
+    versions: Cache<Versions>,
+    sizes: Cache<Vec<SizeOffer>>,
+    quotas: Cache<Vec<Quota>>,
+    resources: Cache<Option<Value>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Catalog<'a> {
+    azure: &'a Azure,
+    fresh: bool,
+}
+
+impl Azure {
+    pub fn catalog(&self) -> Catalog<'_> {
+        Catalog { azure: self, fresh: false }
+    }
+}
+
+impl Catalog<'_> {
+    /// Takes no old answers. For a second look, before anything is refused on the strength of one.
+    pub fn fresh(self) -> Self {
+        Self { fresh: true, ..self }
+    }
+
+    async fn cached<T>(
+        self,
+        cache: &Cache<T>,
+        call: &Call,
+        keep: Duration,
+        fetch: impl Future<Output = Result<T, Error>>,
+    ) -> Known<T> {
+        let (pace, asked_at) = (self.azure.pace, Instant::now());
+        let slot = {
+            let mut slots = cache.0.lock().expect("no panic while it is held");
+            slots.retain(|_, (used_at, _)| used_at.elapsed() < HOUR);
+            let entry =
+                slots.entry(call.target.cache_key()).or_insert_with(|| (asked_at, Slot::default()));
+            entry.0 = asked_at;
+            entry.1.clone()
+        };
+        let mut slot = slot.lock().await;
+        if let Some((fetched_at, answer)) = slot.as_ref() {
+            let keep = if self.fresh || answer.is_err() { MOMENT } else { keep };
+            if asked_at.duration_since(*fetched_at) < pace.real(keep) {
+                return answer.clone();
+            }
+        }
+        let answer = fetch.await.map(Arc::new).map_err(Arc::new);
+        *slot = Some((Instant::now(), answer.clone()));
+        answer
+    }
+
+    pub async fn versions(self, subscription: Uuid, location: &Location) -> Known<Versions> {
+        let call =
+            Call::on_subscription(Method::GET, subscription, AKS_API_VERSION).below(&format!(
+                "providers/Microsoft.ContainerService/locations/{location}/kubernetesVersions"
+            ));
+        let fetch = async { Versions::read(&self.azure.patiently().fetch(&call).await?.body) };
+        self.cached(&self.azure.caches.versions, &call, HOUR, fetch).await
+    }
+
+    pub async fn sizes(self, subscription: Uuid, location: &Location) -> Known<Vec<SizeOffer>> {
+        let call = Call::on_subscription(Method::GET, subscription, COMPUTE_API_VERSION)
+            .below("providers/Microsoft.Compute/skus")
+            .filtered(&format!("location eq '{location}'"));
+        let fetch = async {
+            Ok(self
+                .azure
+                .patiently()
+                .list(&call)
+                .await?
+                .iter()
+                .filter_map(SizeOffer::read)
+                .collect())
+        };
+        self.cached(&self.azure.caches.sizes, &call, HOUR, fetch).await
+    }
+
+    pub async fn quotas(self, subscription: Uuid, location: &Location) -> Known<Vec<Quota>> {
+        let call = Call::on_subscription(Method::GET, subscription, COMPUTE_API_VERSION)
+            .below(&format!("providers/Microsoft.Compute/locations/{location}/usages"));
+        let fetch = async {
+            Ok(self.azure.patiently().list(&call).await?.iter().filter_map(Quota::read).collect())
+        };
+        self.cached(&self.azure.caches.quotas, &call, MINUTE, fetch).await
+    }
+
+    pub async fn provider(self, subscription: Uuid, namespace: &str) -> Known<Option<Value>> {
+        let call = Call::on_subscription(Method::GET, subscription, PROVIDERS_API_VERSION);
+        self.resource(&call.below(&format!("providers/{namespace}"))).await
+    }
+
+    /// A resource that many clusters may refer to, such as a network. None if it does not exist.
+    pub async fn resource(self, call: &Call) -> Known<Option<Value>> {
+        self.cached(&self.azure.caches.resources, call, MINUTE, self.azure.patiently().find(call))
+            .await
+    }
+}
+
+impl SizeOffer {
+    /// None for what is no machine size, or is closed to the subscription in the whole region.
+    fn read(sku: &Value) -> Option<Self> {
+        let restrictions = items(&sku["restrictions"]);
+        if sku["resourceType"] != "virtualMachines"
+            || restrictions.iter().any(|rule| rule["type"] == "Location")
+        {
+            return None;
+        }
+        let capability = |name: &str| {
+            items(&sku["capabilities"]).iter().find(|item| item["name"] == name)?["value"].as_str()
+        };
+        let closed: Vec<_> =
+            restrictions.iter().flat_map(|rule| items(&rule["restrictionInfo"]["zones"])).collect();
+        let zones =
+            items(&sku["locationInfo"][0]["zones"]).iter().filter(|zone| !closed.contains(zone));
+        Some(Self {
+            name: text(&sku["name"]).into(),
+            family: text(&sku["family"]).into(),
+            vcpus: capability("vCPUs")?.parse().ok()?,
+            memory_gb: capability("MemoryGB")?.parse().ok()?,
+            zones: zones.map(|zone| text(zone).into()).collect(),
+        })
+    }
+}
+
+impl Quota {
+    pub fn read(usage: &Value) -> Option<Self> {
+        let (limit, used) = (usage["limit"].as_i64()?, usage["currentValue"].as_i64()?);
+        Some(Self {
+            name: usage["name"]["value"].as_str()?.into(),
+            limit,
+            free: (limit - used).max(0),
+        })
+    }
+}

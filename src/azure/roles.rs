@@ -1,0 +1,101 @@
+//! Role assignments.
+
+use aws_lc_rs::digest::{SHA256, digest};
+use reqwest::Method;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::resource::text;
+use super::{Call, ResourceId};
+
+pub const API_VERSION: &str = "2022-04-01";
+const OWNER: &str = "8e3af657-a8ff-443c-a75c-2fe8c4bcb635";
+const CONTRIBUTOR: &str = "b24988ac-6180-42a0-ab88-20f7382dd24c";
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Role {
+    NetworkContributor,
+    PrivateDnsZoneContributor,
+}
+
+impl Role {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::NetworkContributor => "Network Contributor",
+            Self::PrivateDnsZoneContributor => "Private DNS Zone Contributor",
+        }
+    }
+
+    fn definition(self) -> &'static str {
+        match self {
+            Self::NetworkContributor => "4d97b98b-1d4f-4787-a291-c67834d212e7",
+            Self::PrivateDnsZoneContributor => "b12aa53e-6015-4669-85d0-8515ebb3ae7f",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grant {
+    pub role: Role,
+    pub scope: ResourceId,
+}
+
+/// Whether a principal has a grant.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Held {
+    Yes,
+    No,
+    Unknown(String),
+}
+
+impl Grant {
+    /// The same on every attempt, so that a repeat cannot make a second assignment.
+    pub fn assignment(&self, principal: Uuid) -> ResourceId {
+        let hash = digest(
+            &SHA256,
+            format!("{} {} {principal}", self.scope.key(), self.role.definition()).as_bytes(),
+        );
+        let name =
+            uuid::Builder::from_custom_bytes(std::array::from_fn(|index| hash.as_ref()[index]))
+                .into_uuid();
+        self.scope.child(&format!("providers/Microsoft.Authorization/roleAssignments/{name}"))
+    }
+
+    pub fn body(&self, principal: Uuid) -> Value {
+        let (subscription, role) = (self.scope.subscription(), self.role.definition());
+        json!({"properties": {
+            "roleDefinitionId": format!("/subscriptions/{subscription}/providers/Microsoft.Authorization/roleDefinitions/{role}"),
+            "principalId": principal,
+            // Spares Azure a directory lookup that fails for an identity made seconds ago.
+            "principalType": "ServicePrincipal",
+        }})
+    }
+
+    /// Lists the principal's assignments, its groups' included.
+    pub fn list_for(&self, principal: Uuid) -> Call {
+        Call::on(Method::GET, &self.scope, API_VERSION)
+            .below("providers/Microsoft.Authorization/roleAssignments")
+            .filtered(&format!("assignedTo('{principal}')"))
+    }
+
+    pub fn held_through(&self, assignments: &[Value]) -> Held {
+        // The list also has assignments on things below the scope, which do not count.
+        let below = format!("{}/", self.scope.key());
+        let properties = assignments.iter().map(|assignment| &assignment["properties"]);
+        let roles: Vec<_> = properties
+            .filter(|properties| !text(&properties["scope"]).to_lowercase().starts_with(&below))
+            .map(|properties| text(&properties["roleDefinitionId"]).to_lowercase())
+            .collect();
+        if roles.iter().any(|role| {
+            [self.role.definition(), CONTRIBUTOR, OWNER].iter().any(|id| role.ends_with(id))
+        }) {
+            Held::Yes
+        } else if roles.is_empty() {
+            Held::No
+        } else {
+            Held::Unknown("it has other roles there, which may be enough".into())
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Log Analytics workspaces. The default one is where the Azure CLI would look, so the two share it.
+
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::{Location, ResourceId};
+
+pub const API_VERSION: &str = "2025-07-01";
+pub const KIND: &str = "Microsoft.OperationalInsights/workspaces";
+
+/// The regions that have default workspaces, with their codes in those workspaces' names.
+const CODES: &str = "\
+    australiacentral=CAU australiacentral2=CBR2 australiaeast=EAU australiasoutheast=ASE \
+    brazilsouth=CQ brazilsoutheast=BRSE canadacentral=CCA canadaeast=YQ centralindia=CID \
+    centralus=CUS eastasia=EA eastus=EUS eastus2=EUS2 eastus2euap=EAP francecentral=PAR \
+    francesouth=MRS germanywestcentral=DEWC japaneast=EJP japanwest=OS jioindiacentral=JINC \
+    jioindiawest=JINW koreacentral=SE koreasouth=PS northcentralus=NCUS northeurope=NEU \
+    norwayeast=NOE norwaywest=NOW qatarcentral=QAC southafricanorth=JNB southcentralus=SCUS \
+    southeastasia=SEA southindia=MA swedencentral=SEC switzerlandnorth=CHN \
+    switzerlandwest=CHW uaecentral=AUH uaenorth=DXB uksouth=SUK ukwest=WUK \
+    westcentralus=WCUS westeurope=WEU westus=WUS westus2=WUS2 westus3=USW3 chinaeast2=EAST2 \
+    usgovarizona=PHX usgovvirginia=USGV";
+
+/// The region that holds the workspaces for clusters in `location`, and its code.
+fn home(location: &Location) -> (&'static str, &'static str) {
+    let find = |name: &str| {
+        CODES.split(' ').filter_map(|pair| pair.split_once('=')).find(|(region, _)| *region == name)
+    };
+    let stand_in = match location.as_str() {
+        "centraluseuap" => "eastus2euap",
+        "germanynorth" => "germanywestcentral",
+        "southafricawest" => "southafricanorth",
+        "westindia" => "centralindia",
+        name if name.starts_with("china") => "chinaeast2",
+        name if name.starts_with("usgov") || name.starts_with("usdod") => "usgovvirginia",
+        _ => "eastus",
+    };
+    find(location.as_str()).or(find(stand_in)).expect("every stand-in has a code")
+}
+
+/// Also returns the region in which to make it.
+pub fn default_for(subscription: Uuid, location: &Location) -> (ResourceId, Location) {
+    let (region, code) = home(location);
+    let group = format!("DefaultResourceGroup-{code}").parse().expect("a valid group name");
+    let id = ResourceId::of_group(subscription, &group)
+        .resource(KIND, &format!("DefaultWorkspace-{subscription}-{code}"));
+    (id, region.parse().expect("a valid region"))
+}
+
+pub fn body(location: &Location) -> Value {
+    json!({"location": location, "properties": {"sku": {"name": "PerGB2018"}}})
+}

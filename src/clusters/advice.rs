@@ -1,0 +1,62 @@
+//! Answers that help to write a request, and store nothing.
+
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{ClusterSpec, Clusters, Error};
+use crate::access::Caller;
+use crate::aks::offers::{self, Options, Upgrades};
+use crate::aks::rancher::Conversion;
+use crate::azure::{self, Location};
+use crate::input::{Faults, Name};
+
+/// Another tool's description of a cluster, in Fleetyard's terms.
+#[derive(Serialize, ToSchema)]
+pub struct Converted {
+    pub cluster: ClusterSpec,
+    /// What was dropped or assumed. Each starts with the option's name.
+    pub warnings: Vec<String>,
+}
+
+impl Clusters {
+    pub async fn upgrades(&self, caller: &Caller, name: &Name) -> Result<Upgrades, Error> {
+        let cluster = self.get(caller, name).await?;
+        let (Some(spec), Some(current)) = (&cluster.spec.aks, cluster.status.kubernetes_version)
+        else {
+            return Err(Error::NotReady);
+        };
+        let versions = self
+            .azure
+            .catalog()
+            .versions(spec.subscription_id, &spec.location)
+            .await
+            .map_err(azure::Error::from)?;
+        Ok(offers::upgrades(current, &versions))
+    }
+
+    pub async fn options(&self, subscription: Uuid, location: &Location) -> Result<Options, Error> {
+        if !self.azure.covers(subscription) {
+            return Err(Error::SubscriptionNotCovered(subscription));
+        }
+        Ok(offers::options(self.azure.catalog(), subscription, location).await?)
+    }
+
+    /// A refusal comes with the warnings too.
+    pub async fn convert_rancher(
+        &self,
+        caller: &Caller,
+        options: &Value,
+    ) -> Result<Converted, (Faults, Vec<String>)> {
+        let mut conversion = Conversion::of(options);
+        if let Some((subscription, location)) = conversion.version_to_check() {
+            let versions = self.azure.catalog().versions(subscription, &location).await;
+            conversion.check_version(versions.as_deref().map_err(ToString::to_string));
+        }
+        let spec = ClusterSpec::read(&conversion.document, &caller.default_team(), |id| {
+            self.azure.covers(id)
+        });
+        conversion.finish(spec).map(|(cluster, warnings)| Converted { cluster, warnings })
+    }
+}

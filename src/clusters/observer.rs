@@ -1,0 +1,149 @@
+//! Keeps `status` fresh between jobs, from list calls that spend only what jobs have left of the budget.
+//! It changes nothing in Azure.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use futures_util::{StreamExt, stream};
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use super::record::Record;
+use super::{Clusters, Phase};
+use crate::aks;
+use crate::azure::{Call, Error, resource};
+use crate::input::Timestamp;
+
+const SUBSCRIPTIONS_AT_ONCE: usize = 4;
+const LOOKS_PER_INTERVAL: u32 = 5;
+
+/// A job knows better than a list, so a cluster that one is working on, or has seen since, is left alone.
+macro_rules! where_unseen_and_idle {
+    () => {
+        " WHERE observed_at < $1 AND NOT EXISTS (SELECT FROM jobs WHERE queue = clusters.id AND finished_at IS NULL) "
+    };
+}
+
+pub struct Observer {
+    pub clusters: Clusters,
+    /// In Azure's time.
+    pub interval: Duration,
+}
+
+impl Observer {
+    pub async fn run(self, shutdown: CancellationToken) {
+        let interval = self.clusters.azure.pace.real(self.interval);
+        let rounds = async {
+            loop {
+                tokio::time::sleep(interval / LOOKS_PER_INTERVAL).await;
+                let due = self.claim_due(interval).await.inspect_err(
+                    |error| tracing::warn!(%error, "cannot look for due observations"),
+                );
+                let observe = async |(subscription, started)| {
+                    if let Err(error) = self.observe(subscription, started).await {
+                        tracing::warn!(%subscription, %error, "an observation broke off; the next takes over");
+                    }
+                };
+                stream::iter(due.unwrap_or_default())
+                    .for_each_concurrent(SUBSCRIPTIONS_AT_ONCE, observe)
+                    .await;
+            }
+        };
+        shutdown.run_until_cancelled(rounds).await;
+    }
+
+    /// One replica gets each subscription's turn. Also returns the database's time.
+    async fn claim_due(&self, interval: Duration) -> sqlx::Result<Vec<(Uuid, Timestamp)>> {
+        sqlx::query_as(
+            "INSERT INTO observations AS turn (subscription, due_at)
+             SELECT DISTINCT split_part(resource_key, '/', 3)::uuid, now() + $1 * interval '1s'
+             FROM clusters WHERE observed_at IS NOT NULL ORDER BY 1
+             ON CONFLICT (subscription) DO UPDATE SET due_at = excluded.due_at WHERE turn.due_at <= now()
+             RETURNING subscription, now()",
+        )
+        .bind(interval.as_secs_f64())
+        .fetch_all(&self.clusters.pool)
+        .await
+    }
+
+    async fn observe(&self, subscription: Uuid, started: Timestamp) -> Result<(), Error> {
+        let azure = self.clusters.azure.in_background();
+        let mut next = Some(Call::list_clusters(subscription));
+        while let Some(call) = next {
+            let listed;
+            (listed, next) = azure.page(&call).await?;
+            self.record_page(listed, started).await?;
+        }
+        // A list can miss a cluster, so only a read of its own makes it missing.
+        let unlisted: Vec<Record> = sqlx::query_as(concat!(
+            "SELECT * FROM clusters",
+            where_unseen_and_idle!(),
+            "AND starts_with(resource_key, $2)"
+        ))
+        .bind(started)
+        .bind(format!("/subscriptions/{subscription}/"))
+        .fetch_all(&self.clusters.pool)
+        .await?;
+        for record in unlisted {
+            let cluster = aks::read_cluster(azure, &record.spec.resource_id()).await?;
+            self.record(&record, cluster.as_ref(), started).await?;
+        }
+        Ok(())
+    }
+
+    async fn record_page(&self, listed: Vec<Value>, started: Timestamp) -> sqlx::Result<()> {
+        let listed: HashMap<_, _> = listed
+            .into_iter()
+            .filter_map(|cluster| Some((resource::id(&cluster)?.key(), cluster)))
+            .collect();
+        let records: Vec<Record> = sqlx::query_as(concat!(
+            "SELECT * FROM clusters",
+            where_unseen_and_idle!(),
+            "AND resource_key = ANY($2)"
+        ))
+        .bind(started)
+        .bind(listed.keys().collect::<Vec<_>>())
+        .fetch_all(&self.clusters.pool)
+        .await?;
+        let mut unchanged = Vec::new();
+        for record in &records {
+            let cluster = listed.get(&record.spec.resource_id().key());
+            if record.observed.as_ref() == cluster && record.idle_phase != Phase::Missing {
+                unchanged.push(record.id);
+            } else {
+                self.record(record, cluster, started).await?;
+            }
+        }
+        let touch = sqlx::query(concat!(
+            "UPDATE clusters SET observed_at = $1",
+            where_unseen_and_idle!(),
+            "AND id = ANY($2)"
+        ));
+        touch.bind(started).bind(unchanged).execute(&self.clusters.pool).await.map(drop)
+    }
+
+    async fn record(
+        &self,
+        record: &Record,
+        cluster: Option<&Value>,
+        started: Timestamp,
+    ) -> sqlx::Result<()> {
+        let owner = record.owner(&record.spec);
+        let mut transaction = self.clusters.pool.begin().await?;
+        let lock = sqlx::query(concat!(
+            "SELECT FROM clusters",
+            where_unseen_and_idle!(),
+            "AND id = $2 FOR NO KEY UPDATE"
+        ));
+        if lock.bind(started).bind(record.id).fetch_optional(&mut *transaction).await?.is_some() {
+            Record::observe(
+                &mut transaction,
+                record.id,
+                cluster.filter(|cluster| owner.owns(cluster)),
+            )
+            .await?;
+        }
+        transaction.commit().await
+    }
+}

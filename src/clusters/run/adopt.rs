@@ -1,0 +1,78 @@
+//! Adoption: reading a cluster that exists into a spec. It is recorded in Postgres alone.
+
+use serde_json::{Value, json};
+
+use super::Intent;
+use crate::aks::{self, AksSpec, Owner};
+use crate::azure::{Error, Session};
+use crate::clusters::order::{Order, Task};
+use crate::clusters::record::Record;
+use crate::clusters::{ClusterSpec, Clusters};
+use crate::jobs::{Check, FieldChange, Interrupted, JobError, Lease, Move, Plan, StepPreview};
+
+async fn read(
+    azure: Session<'_>,
+    request: &ClusterSpec,
+) -> Result<Result<(AksSpec, Value), JobError>, Error> {
+    let id = request.resource_id();
+    let Some(cluster) = aks::read_cluster(azure, &id).await? else {
+        let hint = "Correct adopt.resourceId with a PATCH, or delete this record.";
+        return Ok(Err(JobError::new("ResourceNotFound", format!("Azure has no {id}."), hint)));
+    };
+    let cannot = |why: String| {
+        JobError::new(
+            "ClusterNotAdoptable",
+            why,
+            "Delete this record, which leaves the cluster alone.",
+        )
+    };
+    if Owner::uid_of(&cluster).is_none() {
+        return Ok(Err(cannot(
+            "Azure gave no resourceUID, by which Fleetyard would know the cluster again.".into(),
+        )));
+    }
+    let spec = aks::import(&request.name, &id, &cluster);
+    Ok(spec
+        .map(|spec| (spec, cluster))
+        .map_err(|faults| cannot(format!("Fleetyard cannot describe the cluster: {faults}"))))
+}
+
+pub(super) async fn plan(azure: Session<'_>, request: &ClusterSpec) -> Result<Plan<Intent>, Error> {
+    let (spec, _) = match read(azure, request).await? {
+        Ok(found) => found,
+        Err(error) => return Ok(Plan::refused("adoptable", error)),
+    };
+    let id = request.resource_id();
+    let mut plan =
+        Plan { checks: vec![Check::passed("adoptable", "The cluster exists.")], ..Plan::default() };
+    let preview = StepPreview::new("read", &id, format!("Adopt AKS cluster {}", id.name()), 1);
+    plan.then(Intent::Adopt, preview.changing(FieldChange::setting_all(&json!({"aks": spec}))));
+    Ok(plan)
+}
+
+impl Clusters {
+    pub(super) async fn adopt(&self, lease: &Lease, order: &Order) -> Result<Move, Interrupted> {
+        if lease.canceled() {
+            return Ok(Move::Stopped);
+        }
+        let (aks, cluster) = match read(self.azure.for_job(lease.job.team.as_str()), &order.spec)
+            .await
+        {
+            Ok(Ok(found)) => found,
+            Ok(Err(error)) => return Ok(Move::Failed(error)),
+            Err(error) => {
+                return Ok(self
+                    .setback(lease, &error)
+                    .map_or_else(Move::Failed, |(delay, reason)| Move::Wait { delay, reason }));
+            }
+        };
+        let deletion_protection =
+            order.spec.deletion_protection || order.task == Task::Adopt { protect: true };
+        let spec =
+            ClusterSpec { aks: Some(aks), adopt: None, deletion_protection, ..order.spec.clone() };
+        let mut transaction = lease.begin().await?;
+        Record::adopt(&mut transaction, lease.job.queue, &spec).await?;
+        Record::observe(&mut transaction, lease.job.queue, Some(&cluster)).await?;
+        lease.commit(transaction).await.map(|()| Move::Done)
+    }
+}

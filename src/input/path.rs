@@ -1,0 +1,103 @@
+//! Places in a spec, and the part of a spec that a request names.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// Keys from the root down. They are kept apart because a tag's name may hold a dot.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Path(Vec<String>);
+
+impl Path {
+    pub fn dotted(text: &str) -> Self {
+        Self(text.split_terminator('.').map(String::from).collect())
+    }
+
+    pub fn keys(&self) -> &[String] {
+        &self.0
+    }
+
+    pub fn child(&self, key: &str) -> Self {
+        self.join(&Self(vec![key.into()]))
+    }
+
+    pub fn join(&self, rest: &Self) -> Self {
+        Self([self.keys(), rest.keys()].concat())
+    }
+
+    pub fn strip(&self, prefix: &Self) -> Option<Self> {
+        self.0.strip_prefix(prefix.keys()).map(|rest| Self(rest.to_vec()))
+    }
+
+    /// Whether one lies within the other.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(own, others)| own == others)
+    }
+
+    /// Null when there is nothing there.
+    pub fn find<'a>(&self, document: &'a Value) -> &'a Value {
+        self.0.iter().fold(document, |value, key| &value[key])
+    }
+
+    /// Every value below this path that is not an object.
+    pub fn leaves<'a>(&self, value: &'a Value) -> Vec<(Self, &'a Value)> {
+        match value {
+            Value::Object(members) => members
+                .iter()
+                .flat_map(|(key, value)| self.child(key.trim()).leaves(value))
+                .collect(),
+            _ => vec![(self.clone(), value)],
+        }
+    }
+
+    /// A merge patch that sets `value` here.
+    pub fn patch(&self, value: Value) -> Value {
+        self.0.iter().rev().fold(value, |value, key| serde_json::json!({key: value}))
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.join("."))
+    }
+}
+
+/// The fields that a job may touch.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scope(pub Vec<Path>);
+
+impl Scope {
+    pub fn everything() -> Self {
+        Self(vec![Path::default()])
+    }
+
+    pub fn named_by(patch: &Value) -> Self {
+        Self(Path::default().leaves(patch).into_iter().map(|(path, _)| path).collect())
+    }
+
+    pub fn changed(old: &Value, new: &Value) -> Self {
+        let leaves = [old, new].map(|document| Self::named_by(document).0).concat();
+        let mut changed: Vec<_> =
+            leaves.into_iter().filter(|path| path.find(old) != path.find(new)).collect();
+        changed.sort();
+        changed.dedup();
+        Self(changed)
+    }
+
+    pub fn and(mut self, other: &Self) -> Self {
+        self.0.extend(
+            other.0.iter().filter(|path| !self.0.contains(path)).cloned().collect::<Vec<_>>(),
+        );
+        self
+    }
+
+    pub fn touches(&self, path: &Path) -> bool {
+        self.0.iter().any(|own| own.overlaps(path))
+    }
+
+    /// Whether all that is at `path` is in scope.
+    pub fn includes(&self, path: &Path) -> bool {
+        self.0.iter().any(|own| path.strip(own).is_some())
+    }
+}

@@ -1,0 +1,247 @@
+//! What a cluster needs of the rest of the subscription: quota, a subnet, roles, a workspace.
+
+use ipnet::Ipv4Net;
+use serde_json::{Value, json};
+
+use super::{CLUSTER_KIND, pools};
+use crate::simulator::catalog;
+use crate::simulator::compute::{Vcpus, add_vcpus};
+use crate::simulator::wire::{Answer, Outcome, Request, is, items, text};
+use crate::simulator::world::World;
+
+const NETWORK_CONTRIBUTOR: &str = "4d97b98b-1d4f-4787-a291-c67834d212e7";
+const DNS_ZONE_CONTRIBUTOR: &str = "b12aa53e-6015-4669-85d0-8515ebb3ae7f";
+
+fn refuse(code: &str, message: String) -> Outcome<()> {
+    Err(Answer::aks_error(400, code, message))
+}
+
+fn count(pool: &Value) -> u64 {
+    pool["count"].as_u64().unwrap_or(0)
+}
+
+/// A pool's nodes, and one more while it is upgraded.
+fn nodes_needed(pool: &Value, old: Option<&Value>) -> u64 {
+    let earlier = old.into_iter().flat_map(pools).find(|earlier| earlier["name"] == pool["name"]);
+    let upgrades = earlier.is_some_and(|earlier| {
+        earlier["currentOrchestratorVersion"] != pool["currentOrchestratorVersion"]
+    });
+    count(pool) + u64::from(upgrades && count(pool) > 0 && !is(&pool["scaleSetPriority"], "Spot"))
+}
+
+fn addresses_per_node(cluster: &Value, pool: &Value) -> u64 {
+    let network = &cluster["properties"]["networkProfile"];
+    let flat = is(&network["networkPlugin"], "azure") && network["networkPluginMode"].is_null();
+    1 + if flat { pool["maxPods"].as_u64().unwrap_or(0) } else { 0 }
+}
+
+impl World {
+    fn clusters(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.store.under("/", "").filter(|(_, resource)| resource["type"] == CLUSTER_KIND)
+    }
+
+    /// By every cluster but `except`.
+    pub fn addresses_used(&self, subnet: &str, except: &str) -> u64 {
+        let of_cluster = |(_, cluster): (_, &Value)| -> u64 {
+            let there = pools(cluster).iter().filter(|pool| is(&pool["vnetSubnetID"], subnet));
+            there.map(|pool| count(pool) * addresses_per_node(cluster, pool)).sum()
+        };
+        self.clusters().filter(|(key, _)| *key != except).map(of_cluster).sum()
+    }
+
+    /// The routes that kubenet clusters have added to a route table.
+    pub fn kubenet_routes(&self, table: &str) -> Vec<Value> {
+        let kubenet = self.clusters().filter(|(_, cluster)| {
+            is(&cluster["properties"]["networkProfile"]["networkPlugin"], "kubenet")
+        });
+        let uses_table = |pool: &&Value| {
+            self.find(text(&pool["vnetSubnetID"]))
+                .is_some_and(|subnet| is(&subnet["properties"]["routeTable"]["id"], table))
+        };
+        let route = |pool: &Value| json!({"name": format!("aks-{}-00000000-vmss000000____102440024", text(&pool["name"]))});
+        kubenet.flat_map(|(_, cluster)| pools(cluster)).filter(uses_table).map(route).collect()
+    }
+
+    pub(super) fn check_surroundings(
+        &self,
+        request: &Request,
+        cluster: &Value,
+        old: Option<&Value>,
+    ) -> Outcome<()> {
+        self.check_sizes(cluster)?;
+        self.check_quota(request, cluster, old)?;
+        let properties = &cluster["properties"];
+        let subnet = &pools(cluster)[0]["vnetSubnetID"];
+        if pools(cluster).iter().any(|pool| pool["vnetSubnetID"].is_null() != subnet.is_null()) {
+            return refuse(
+                "InvalidParameter",
+                "Either all pools have vnetSubnetID, or none.".into(),
+            );
+        }
+        if subnet.is_string() {
+            self.check_subnet(request, cluster, old, self.linked(subnet)?)?;
+        }
+        if old.is_none() {
+            self.check_roles(cluster, subnet)?;
+        }
+        let monitoring = &properties["addonProfiles"]["omsagent"];
+        if monitoring["enabled"] == true {
+            self.linked(&monitoring["config"]["logAnalyticsWorkspaceResourceID"])?;
+        }
+        Ok(())
+    }
+
+    fn check_sizes(&self, cluster: &Value) -> Outcome<()> {
+        let offered = catalog::zones(text(&cluster["location"]));
+        for pool in pools(cluster) {
+            let closed = catalog::size(&pool["vmSize"]).and_then(|size| self.restriction(size));
+            if closed.is_some_and(Vec::is_empty) {
+                return refuse(
+                    "VMSizeNotSupported",
+                    format!("The size {} is closed to this subscription.", text(&pool["vmSize"])),
+                );
+            }
+            let usable = |zone: &str| {
+                offered.contains(&zone)
+                    && closed.is_none_or(|closed| !closed.iter().any(|other| other == zone))
+            };
+            if let Some(zone) =
+                items(&pool["availabilityZones"]).iter().find(|zone| !usable(text(zone)))
+            {
+                return refuse(
+                    "AvailabilityZoneNotSupported",
+                    format!("The zone {zone} is not supported for this pool."),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn check_quota(&self, request: &Request, cluster: &Value, old: Option<&Value>) -> Outcome<()> {
+        let (subscription, own, region) =
+            (request.ancestor(2), request.ancestor(8), text(&cluster["location"]));
+        let neighbours = self
+            .clusters()
+            .filter(|(key, other)| key.starts_with(&subscription) && other["location"] == region);
+        if old.is_none() && neighbours.count() >= self.settings.cluster_quota {
+            return refuse(
+                "ManagedClusterCountExceedsQuotaLimit",
+                format!("The subscription has no room for another cluster in {region}."),
+            );
+        }
+        let (used, mut needed, mut held) =
+            (self.vcpus_used(&subscription, region, &own), Vcpus::new(), Vcpus::new());
+        pools(cluster)
+            .iter()
+            .for_each(|pool| add_vcpus(&mut needed, pool, nodes_needed(pool, old)));
+        old.into_iter().flat_map(pools).for_each(|pool| add_vcpus(&mut held, pool, count(pool)));
+        for (quota, needed) in
+            needed.iter().filter(|(quota, needed)| Some(*needed) > held.get(*quota))
+        {
+            let left =
+                self.settings.vcpu_quota.saturating_sub(used.get(quota).copied().unwrap_or(0));
+            if *needed > left {
+                return refuse(
+                    "QuotaExceeded",
+                    format!(
+                        "Not enough {quota} quota in {region}: {needed} are needed, and {left} are left."
+                    ),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn check_subnet(
+        &self,
+        request: &Request,
+        cluster: &Value,
+        old: Option<&Value>,
+        subnet: &Value,
+    ) -> Outcome<()> {
+        let range = |value: &Value| text(value).parse::<Ipv4Net>().ok();
+        let Some(own) = range(&subnet["properties"]["addressPrefix"]) else {
+            return refuse("InvalidParameter", "The subnet has no range.".into());
+        };
+        let network = &cluster["properties"]["networkProfile"];
+        for other in
+            [range(&network["serviceCidr"]), range(&network["podCidr"])].into_iter().flatten()
+        {
+            if own.contains(&other) || other.contains(&own) {
+                return refuse(
+                    "ServiceCidrOverlapExistingSubnetsCidr",
+                    format!("The range {other} overlaps the subnet {own}."),
+                );
+            }
+        }
+        let table = &subnet["properties"]["routeTable"]["id"];
+        if is(&network["outboundType"], "userDefinedRouting") && table.is_null() {
+            return refuse(
+                "ExistingRouteTableNotAssociatedWithSubnet",
+                "The subnet has no route table.".into(),
+            );
+        }
+        if old.is_none()
+            && is(&network["networkPlugin"], "kubenet")
+            && table.is_string()
+            && !self.kubenet_routes(text(table)).is_empty()
+        {
+            return refuse(
+                "CustomRouteTableInvalidUpdateAttempt",
+                "Kubenet clusters cannot share a route table.".into(),
+            );
+        }
+        let needed: u64 = pools(cluster)
+            .iter()
+            .map(|pool| nodes_needed(pool, old) * addresses_per_node(cluster, pool))
+            .sum();
+        let free = (1u64 << (32 - own.prefix_len()))
+            .saturating_sub(5 + self.addresses_used(text(&subnet["id"]), &request.ancestor(8)));
+        if needed > free {
+            return refuse(
+                "SubnetIsFull",
+                format!("The subnet has room for {free} addresses, and {needed} are needed."),
+            );
+        }
+        Ok(())
+    }
+
+    /// Stricter than Azure, which accepts a cluster that lacks its subnet role, and breaks later.
+    fn check_roles(&self, cluster: &Value, subnet: &Value) -> Outcome<()> {
+        let zone = &cluster["properties"]["apiServerAccessProfile"]["privateDNSZone"];
+        let zone = Some(zone).filter(|zone| text(zone).starts_with('/'));
+        let Some(identity) = cluster["identity"]["userAssignedIdentities"]
+            .as_object()
+            .and_then(|ids| ids.keys().next())
+        else {
+            return zone.map_or(Ok(()), |_| {
+                refuse(
+                    "InvalidParameter",
+                    "A private DNS zone needs a user-assigned identity.".into(),
+                )
+            });
+        };
+        let principal = &self.linked(&json!(identity))?["properties"]["principalId"];
+        let needs = zone
+            .map(|zone| (zone, DNS_ZONE_CONTRIBUTOR))
+            .into_iter()
+            .chain(subnet.is_string().then_some((subnet, NETWORK_CONTRIBUTOR)));
+        for (scope, role) in needs {
+            self.linked(scope)?;
+            let within = |held: &Value| {
+                format!("{}/", text(scope).to_lowercase())
+                    .starts_with(&format!("{}/", text(&held["scope"])))
+            };
+            if !self
+                .assignments(principal)
+                .any(|held| within(held) && text(&held["roleDefinitionId"]).ends_with(role))
+            {
+                return refuse(
+                    "LinkedAuthorizationFailed",
+                    format!("The cluster's identity has no rights on {}.", text(scope)),
+                );
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,230 @@
+//! The resources around a cluster: networks, identities, role assignments and monitoring.
+
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::operations::{Operation, Work};
+use super::routes::not_simulated;
+use super::wire::{Answer, Outcome, Request, items, text};
+use super::world::World;
+use super::{TENANT, catalog, durations};
+
+const NETWORK: &str = "Microsoft.Network/virtualNetworks";
+const ROUTE_TABLE: &str = "Microsoft.Network/routeTables";
+const DNS_ZONE: &str = "Microsoft.Network/privateDnsZones";
+const IDENTITY: &str = "Microsoft.ManagedIdentity/userAssignedIdentities";
+const WORKSPACE: &str = "Microsoft.OperationalInsights/workspaces";
+const RULE: &str = "Microsoft.Insights/dataCollectionRules";
+const ASSOCIATION: &str = "Microsoft.Insights/dataCollectionRuleAssociations";
+const ASSIGNMENT: &str = "Microsoft.Authorization/roleAssignments";
+
+/// The resource that an extension resource hangs on, or else the group; and the kind and name at the path's end.
+fn split(key: &str) -> Option<(&str, &'static str, Option<&str>)> {
+    let (parent, rest) = key.rsplit_once("/providers/")?;
+    let kinds =
+        [NETWORK, ROUTE_TABLE, DNS_ZONE, IDENTITY, WORKSPACE, RULE, ASSOCIATION, ASSIGNMENT];
+    kinds.into_iter().find_map(|kind| {
+        let name = rest.strip_prefix(&kind.to_lowercase())?;
+        let name = if name.is_empty() {
+            None
+        } else {
+            Some(name.strip_prefix('/').filter(|name| !name.contains('/'))?)
+        };
+        Some((parent, kind, name))
+    })
+}
+
+fn not_found(id: &str) -> Answer {
+    Answer::arm_error(404, "ResourceNotFound", format!("The resource '{id}' was not found."))
+}
+
+impl World {
+    pub fn route_resource(&mut self, request: &Request) -> Outcome {
+        let (parent, kind, name) = split(&request.key).ok_or_else(|| not_simulated(request))?;
+        match (request.method.as_str(), name) {
+            ("GET", None) if kind == ASSIGNMENT => self.list_assignments(request, parent),
+            ("GET", Some(_)) => self.get_resource(request),
+            ("PUT", Some(_)) => self.put_resource(request, parent, kind),
+            ("DELETE", Some(_)) => self.delete_resource(request),
+            _ => Err(not_simulated(request)),
+        }
+    }
+
+    /// Subnets are stored inside their network.
+    pub fn find(&self, id: &str) -> Option<&Value> {
+        let key = id.to_lowercase();
+        self.store.get(&key).or_else(|| {
+            let network = self.store.get(key.rsplit_once("/subnets/")?.0)?;
+            items(&network["properties"]["subnets"])
+                .iter()
+                .find(|subnet| text(&subnet["id"]).to_lowercase() == key)
+        })
+    }
+
+    pub fn linked(&self, id: &Value) -> Outcome<&Value> {
+        let message = || format!("The linked resource '{}' was not found.", text(id));
+        self.find(text(id))
+            .ok_or_else(|| Answer::arm_error(400, "LinkedResourceNotFound", message()))
+    }
+
+    fn get_resource(&self, request: &Request) -> Outcome {
+        let mut resource =
+            self.store.get(&request.key).ok_or_else(|| not_found(&request.path))?.clone();
+        if resource["type"] == ROUTE_TABLE {
+            let routes = items(&resource["properties"]["routes"])
+                .iter()
+                .cloned()
+                .chain(self.kubenet_routes(&request.key));
+            resource["properties"]["routes"] = routes.collect();
+        } else if let Some(Value::Array(subnets)) = resource.pointer_mut("/properties/subnets") {
+            for subnet in subnets {
+                let used = self.addresses_used(text(&subnet["id"]), "");
+                subnet["properties"]["ipConfigurations"] =
+                    (0..used).map(|n| json!({"id": format!("ipconfig{n}")})).collect();
+            }
+        }
+        Answer::ok(resource)
+    }
+
+    fn put_resource(&mut self, request: &Request, parent: &str, kind: &str) -> Outcome {
+        self.find(parent).ok_or_else(|| not_found(parent))?;
+        let mut resource = request.body.clone();
+        if !resource.is_object()
+            || !(resource["properties"].is_object() || resource["properties"].is_null())
+        {
+            return Err(Answer::arm_error(
+                400,
+                "InvalidRequestContent",
+                "The body is not a JSON resource.",
+            ));
+        }
+        if ![ASSOCIATION, ASSIGNMENT, DNS_ZONE].contains(&kind) {
+            resource["location"] =
+                catalog::region(&request.body["location"], "LocationNotAvailableForResourceType")?
+                    .into();
+        }
+        let old = self.store.get(&request.key).cloned();
+        let own = self.properties_of(kind, request, parent, &resource, old.as_ref())?;
+        let name = request.path.rsplit('/').next();
+        let state = if kind == WORKSPACE { "Creating" } else { "Succeeded" };
+        json_patch::merge(
+            &mut resource,
+            &json!({"id": request.path, "name": name, "type": kind, "properties": own}),
+        );
+        resource["properties"]["provisioningState"] = state.into();
+        self.store.put(&request.key, resource.clone());
+
+        let answer = Answer::new(if old.is_some() { 200 } else { 201 }, resource.clone());
+        if kind != WORKSPACE {
+            return Ok(answer);
+        }
+        let id =
+            self.start_operation(request, &request.path, Work::Provision, &durations::PROVISION);
+        let url = format!(
+            "{}{}/operationstatuses/{id}?api-version=2025-07-01",
+            request.origin(),
+            request.ancestor(2)
+        );
+        Ok(answer.with("azure-asyncoperation", url).with("retry-after", 20))
+    }
+
+    /// Checks what is particular to a kind, and returns the properties that Azure adds.
+    fn properties_of(
+        &self,
+        kind: &str,
+        request: &Request,
+        parent: &str,
+        resource: &Value,
+        old: Option<&Value>,
+    ) -> Outcome<Value> {
+        let properties = &resource["properties"];
+        Ok(match kind {
+            IDENTITY if old.is_some() => {
+                old.map(|old| old["properties"].clone()).unwrap_or_default()
+            }
+            IDENTITY => {
+                json!({"tenantId": TENANT, "principalId": Uuid::new_v4(), "clientId": Uuid::new_v4()})
+            }
+            NETWORK => {
+                let with_id = |subnet: &Value| {
+                    let id = format!("{}/subnets/{}", request.path, text(&subnet["name"]));
+                    json!({"id": id, "name": subnet["name"], "properties": subnet["properties"].as_object()})
+                };
+                json!({"subnets": items(&properties["subnets"]).iter().map(with_id).collect::<Value>()})
+            }
+            RULE => {
+                let workspace = self.linked(
+                    &properties["destinations"]["logAnalytics"][0]["workspaceResourceId"],
+                )?;
+                if workspace["location"] != resource["location"] {
+                    return Err(Answer::arm_error(
+                        400,
+                        "InvalidPayload",
+                        "A rule must be in its workspace's region.",
+                    ));
+                }
+                json!({})
+            }
+            ASSOCIATION => self.linked(&properties["dataCollectionRuleId"]).map(|_| json!({}))?,
+            ASSIGNMENT => {
+                let role = |properties: &Value| {
+                    text(&properties["roleDefinitionId"]).rsplit('/').next().map(str::to_lowercase)
+                };
+                let mut held = self.assignments(&properties["principalId"]);
+                if held.any(|other| other["scope"] == parent && role(other) == role(properties)) {
+                    return Err(Answer::arm_error(
+                        409,
+                        "RoleAssignmentExists",
+                        "The role assignment already exists.",
+                    ));
+                }
+                json!({"scope": parent})
+            }
+            _ => json!({}),
+        })
+    }
+
+    pub fn finish_provisioning(&mut self, operation: &Operation) {
+        let Some(mut resource) = self.store.get(&operation.key()).cloned() else { return };
+        resource["properties"]["provisioningState"] = operation.status().into();
+        self.store.put(&operation.key(), resource);
+    }
+
+    fn delete_resource(&mut self, request: &Request) -> Outcome {
+        let links_to_it = |(_, other): (_, &Value)| {
+            text(&other["properties"]["dataCollectionRuleId"]).to_lowercase() == request.key
+        };
+        if self.store.under("/", "").any(links_to_it) {
+            return Err(Answer::arm_error(
+                400,
+                "ExistingAssociationsPreventDelete",
+                "The rule is still in use.",
+            ));
+        }
+        let status = if self.store.get(&request.key).is_some() { 200 } else { 204 };
+        self.store.remove(&request.key);
+        Ok(Answer::new(status, Value::Null))
+    }
+
+    /// The properties of each of a principal's role assignments.
+    pub fn assignments<'a>(&'a self, principal: &'a Value) -> impl Iterator<Item = &'a Value> {
+        let all = self.store.under("/", "").filter(|(_, resource)| resource["type"] == ASSIGNMENT);
+        all.map(|(_, assignment)| &assignment["properties"])
+            .filter(move |properties| properties["principalId"] == *principal)
+    }
+
+    /// Those at, above and below the scope, for the principal that the filter quotes.
+    fn list_assignments(&self, request: &Request, scope: &str) -> Outcome {
+        let principal =
+            json!(request.query.get("$filter").and_then(|filter| filter.split('\'').nth(1)));
+        let related = |properties: &&Value| {
+            let [own, asked] = [text(&properties["scope"]), scope].map(|scope| format!("{scope}/"));
+            own.starts_with(&asked) || asked.starts_with(&own)
+        };
+        let list = self
+            .assignments(&principal)
+            .filter(related)
+            .map(|properties| json!({"properties": properties}));
+        Answer::ok(json!({"value": list.collect::<Value>()}))
+    }
+}

@@ -10,7 +10,7 @@ use super::spec::{AksSpec, NodePool};
 use super::support::identity_of;
 use super::wanted::Wanted;
 use crate::azure::resource::{items, pools, text};
-use crate::input::{Path, Scope};
+use crate::input::{KubernetesVersion, Path, Scope};
 
 const MAX_DNS_PREFIX: usize = 54;
 const MAX_NODE_GROUP_NAME: usize = 80;
@@ -22,8 +22,13 @@ pub fn cluster_body(spec: &AksSpec, owner: &Owner) -> Value {
     // Tools that came before pool modes take the first pool for the system one.
     pools.sort_by_key(|(_, pool)| pool.mode);
     let pools = pools.into_iter().map(|(name, pool)| {
-        let mut profile =
-            new_pool(wanted, name.as_str(), pool, blank_pool(json!(spec.network.subnet_id)));
+        let mut profile = new_pool(
+            wanted,
+            name.as_str(),
+            pool,
+            blank_pool(json!(spec.network.subnet_id)),
+            spec.kubernetes_version,
+        );
         profile["name"] = json!(name);
         profile
     });
@@ -98,7 +103,13 @@ fn blank_pool(subnet: Value) -> Value {
     )
 }
 
-fn new_pool(wanted: Wanted, name: &str, spec: &NodePool, mut start: Value) -> Value {
+fn new_pool(
+    wanted: Wanted,
+    name: &str,
+    spec: &NodePool,
+    mut start: Value,
+    control_plane: Option<KubernetesVersion>,
+) -> Value {
     if start["count"].is_null() {
         start["count"] = spec.starting_count().into();
     }
@@ -117,7 +128,11 @@ fn new_pool(wanted: Wanted, name: &str, spec: &NodePool, mut start: Value) -> Va
         let patch = json!({"spotMaxPrice": null, "scaleSetEvictionPolicy": null, "nodeTaints": taints, "nodeLabels": labels});
         json_patch::merge(&mut profile, &patch);
     }
-    store(&mut profile, &Path::dotted("orchestratorVersion"), json!(spec.kubernetes_version));
+    // A bare minor version would mean its newest patch, which may be ahead of the control plane.
+    let pin = spec.kubernetes_version.filter(|pin| {
+        pin.has_patch() || !control_plane.is_some_and(|version| version.same_minor(*pin))
+    });
+    store(&mut profile, &Path::dotted("orchestratorVersion"), json!(pin.or(control_plane)));
     profile
 }
 
@@ -136,15 +151,7 @@ pub(super) fn added_pool(
             pools(cluster).first().map(|first| first["vnetSubnetID"].clone()).unwrap_or_default(),
         ),
     };
-    let mut profile = new_pool(wanted, name, spec, start);
-    // A bare minor version would mean its newest patch, which may be ahead of the control plane.
-    let control_plane = running_version(&cluster["properties"]);
-    if spec.kubernetes_version.is_none_or(|pin| {
-        !pin.has_patch() && control_plane.is_some_and(|version| version.same_minor(pin))
-    }) {
-        store(&mut profile, &Path::dotted("orchestratorVersion"), json!(control_plane));
-    }
-    Some(profile)
+    Some(new_pool(wanted, name, spec, start, running_version(&cluster["properties"])))
 }
 
 /// The pool that carries the load while `name` is replaced: as large as the old or the new one,

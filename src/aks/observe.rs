@@ -5,7 +5,7 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use super::support::{self, IDENTITY_API_VERSION, INSIGHTS_API_VERSION, NETWORK_API_VERSION};
-use super::{AksSpec, Owner, Subject};
+use super::{AksSpec, Owner};
 use crate::azure::resource::{self, items, text};
 use crate::azure::roles::{Grant, Held};
 use crate::azure::{
@@ -53,19 +53,15 @@ pub(super) async fn workspace(
     Ok(Some(Workspace { id, region, exists: found.is_some(), group_exists }))
 }
 
-/// Whether a job made the cluster's collection rule, and broke off before linking the cluster to it.
-pub(super) async fn monitoring_is_unlinked(
+/// The collection rule that the cluster is linked to.
+pub(super) async fn linked_rule(
     azure: Session<'_>,
-    subject: Subject<'_>,
-) -> Result<bool, Error> {
-    let Subject { wanted, memory, owner } = subject;
-    if wanted.spec.workspace().is_none()
-        || !memory.made.iter().any(|id| support::is_monitoring(id, owner))
-    {
-        return Ok(false);
-    }
-    let link = Call::on(Method::GET, &support::rule_association(owner), INSIGHTS_API_VERSION);
-    Ok(azure.find(&link).await?.is_none())
+    owner: &Owner,
+) -> Result<Option<ResourceId>, Error> {
+    let link = azure
+        .find(&Call::on(Method::GET, &support::rule_association(owner), INSIGHTS_API_VERSION))
+        .await?;
+    Ok(link.and_then(|link| text(&link["properties"]["dataCollectionRuleId"]).parse().ok()))
 }
 
 /// The virtual network that the spec's subnet is in, with all its subnets.

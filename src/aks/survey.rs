@@ -7,7 +7,7 @@ use super::differences::{Kind, differences};
 use super::fields::aks_path;
 use super::plan::{self, BeforeCreate, BeforeUpdate};
 use super::seen::pool;
-use super::{Memory, Owner, Step, Wanted, observe, preflight};
+use super::{Memory, Owner, Step, Wanted, observe, preflight, support};
 use crate::azure::resource::operation_on;
 use crate::azure::{Catalog, Error, ResourceId, Session};
 use crate::input::Scope;
@@ -135,9 +135,14 @@ impl Surveyor<'_> {
             false => None,
         };
         let monitoring = aks_path("monitoring");
+        let has_rule = memory.made.iter().any(|id| support::is_monitoring(id, owner));
+        let checks_link =
+            has_rule && wanted.spec.workspace().is_some() && scope.touches(&monitoring);
+        let linked_rule =
+            if checks_link { observe::linked_rule(self.azure, owner).await? } else { None };
+        // A job may have made the rule, and broken off before linking the cluster to it.
         let rewires = asked.iter().any(|difference| difference.path.overlaps(&monitoring))
-            || (scope.touches(&monitoring)
-                && observe::monitoring_is_unlinked(self.azure, self.subject).await?);
+            || (checks_link && linked_rule.is_none());
         let workspace =
             if rewires { observe::workspace(self.azure, wanted.spec).await? } else { None };
         let before = BeforeUpdate {
@@ -145,6 +150,7 @@ impl Surveyor<'_> {
             differences: &differences,
             versions: versions.as_deref(),
             workspace,
+            linked_rule,
         };
         Ok(plan::update(self.subject, scope, allow_replace, &before))
     }

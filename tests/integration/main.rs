@@ -3,6 +3,7 @@
 //! Tests marked `ignore` are the conformance tier; see `docs/testing.md`.
 
 mod access;
+mod aks;
 mod api_rules;
 mod azure_faults;
 mod commands;
@@ -10,6 +11,7 @@ mod conformance;
 mod crashes;
 mod create;
 mod delete;
+mod generators;
 mod harness;
 mod jobs;
 mod project;

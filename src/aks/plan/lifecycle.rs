@@ -48,7 +48,7 @@ pub fn create(subject: Subject, before: &BeforeCreate) -> Plan<Step> {
     };
     plan.then(Step::CreateCluster, preview);
     if let Some(workspace) = &before.workspace {
-        monitoring::link(&mut plan, subject, workspace);
+        monitoring::link(&mut plan, subject, workspace, None);
     }
     plan
 }

@@ -4,6 +4,7 @@ use super::lifecycle::{create_group, remove_made};
 use super::usually;
 use crate::aks::observe::Workspace;
 use crate::aks::{Owner, Step, Subject, support};
+use crate::azure::ResourceId;
 use crate::jobs::{Plan, StepPreview};
 
 pub(super) fn prepare(plan: &mut Plan<Step>, owner: &Owner, workspace: &Workspace) {
@@ -30,15 +31,20 @@ pub(super) fn prepare(plan: &mut Plan<Step>, owner: &Owner, workspace: &Workspac
     plan.then(Step::CreateCollectionRule { region: region.clone() }, preview);
 }
 
-pub(super) fn link(plan: &mut Plan<Step>, subject: Subject, workspace: &Workspace) {
+pub(super) fn link(
+    plan: &mut Plan<Step>,
+    subject: Subject,
+    workspace: &Workspace,
+    linked: Option<&ResourceId>,
+) {
     let owner = subject.owner;
     let (rule, link) =
         (support::collection_rule(owner, &workspace.region), support::rule_association(owner));
-    let summary = "Link the cluster to its data collection rule";
-    plan.then(
-        Step::LinkCollectionRule { rule: rule.clone() },
-        StepPreview::new("create", &link, summary.into(), usually::AT_ONCE),
-    );
+    if linked != Some(&rule) {
+        let summary = "Link the cluster to its data collection rule";
+        let preview = StepPreview::new("create", &link, summary.into(), usually::AT_ONCE);
+        plan.then(Step::LinkCollectionRule { rule: rule.clone() }, preview);
+    }
     let in_another_region =
         |id: &&_| support::is_monitoring(id, owner) && **id != rule && **id != link;
     remove_made(plan, owner, subject.memory.made.iter().filter(in_another_region));

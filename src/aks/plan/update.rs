@@ -10,7 +10,7 @@ use crate::aks::owner::cluster_is_stopped;
 use crate::aks::seen::is_stopped;
 use crate::aks::{Step, Subject, Wanted};
 use crate::azure::resource::State;
-use crate::azure::{Failure, Versions};
+use crate::azure::{Failure, ResourceId, Versions};
 use crate::input::Scope;
 use crate::jobs::{Plan, StepPreview};
 
@@ -22,6 +22,7 @@ pub struct BeforeUpdate<'a> {
     pub versions: Option<&'a Versions>,
     /// Set when monitoring is to be wired up.
     pub workspace: Option<Workspace>,
+    pub linked_rule: Option<ResourceId>,
 }
 
 /// The differences that a request is about.
@@ -73,7 +74,9 @@ pub fn update(
         update_cluster(&mut plan, subject, &asked);
     }
     match &before.workspace {
-        Some(workspace) => monitoring::link(&mut plan, subject, workspace),
+        Some(workspace) => {
+            monitoring::link(&mut plan, subject, workspace, before.linked_rule.as_ref())
+        }
         None if subject.wanted.spec.workspace().is_none()
             && scope.touches(&aks_path("monitoring")) =>
         {

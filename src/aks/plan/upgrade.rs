@@ -38,8 +38,11 @@ pub(super) fn plan(
             None => return plan.checks.push(no_way(control_plane, wanted, versions)),
         },
     };
-    let mut pools: Vec<_> = pools(cluster)
-        .iter()
+    // In an order of our own, since Azure's may differ between a dry run and its job.
+    let mut profiles: Vec<_> = pools(cluster).iter().collect();
+    profiles.sort_by_key(|profile| (profile["mode"] != "System", text(&profile["name"])));
+    let mut pools: Vec<_> = profiles
+        .into_iter()
         .filter_map(|profile| {
             let name = text(&profile["name"]);
             let moves = has(Kind::Version, Some(name)) && !has(Kind::Fixed, Some(name));

@@ -96,18 +96,18 @@ pub(super) fn read_zones(node: &Node) -> Read<BTreeSet<String>> {
 }
 
 pub(super) fn read_labels(node: &Node) -> Read<Labels> {
-    let labels = Labels::from_input(node)?;
-    for key in labels.0.keys() {
-        let domain = key.split_once('/').map_or("", |(domain, _)| domain);
+    let given = node.value().as_object().into_iter().flatten();
+    for (key, _) in given.filter(|(_, value)| !value.is_null()) {
+        let domain = key.trim().split_once('/').map_or("", |(domain, _)| domain);
         let within = |name: &str| domain == name || domain.ends_with(&format!(".{name}"));
         let open_to_kubelets = within("node.kubernetes.io") || within("kubelet.kubernetes.io");
-        if key.starts_with(AZURES_PREFIX)
+        if key.trim().starts_with(AZURES_PREFIX)
             || ((within("kubernetes.io") || within("k8s.io")) && !open_to_kubelets)
         {
             node.child(key).fault(format!("a node cannot be given a label in {domain}"));
         }
     }
-    Ok(labels)
+    Labels::from_input(node)
 }
 
 pub(super) fn read_taints(node: &Node, for_system: bool) -> Read<BTreeSet<Taint>> {

@@ -38,12 +38,8 @@ impl Admission<'_> {
         let mut whole = document.clone();
         fill_in(&mut whole, "name", json!(name));
         let Some(record) = Record::lock(self.transaction, name).await? else {
-            let admitted = self.create(&whole).await?;
-            return if admitted.record.spec.name == *name {
-                Ok(admitted)
-            } else {
-                Err(name_differs())
-            };
+            let is_another = whole["name"].as_str().is_some_and(|own| own.trim() != name.as_str());
+            return if is_another { Err(name_differs()) } else { self.create(&whole).await };
         };
         let record = self.visible(Some(record), name)?;
         let old = &record.spec;

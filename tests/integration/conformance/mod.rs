@@ -1,7 +1,9 @@
 //! Fleetyard and its simulator against evidence from outside: Azure's recorded traffic, its published
 //! schemas, and Microsoft's own SDK.
 
+mod catalog;
 mod python_sdk;
+mod rancher;
 mod recordings;
 mod replay;
 mod schemas;

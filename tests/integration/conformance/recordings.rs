@@ -18,7 +18,7 @@ use super::{reference, reference_json};
 use crate::harness::{new_database, text};
 
 /// For each recording, in order: how every write ends, every read's error, and every list's length.
-/// `unfinished` is a write whose end the recording does not hold.
+/// `unfinished` is a write whose end the recording does not hold. A write's own last look is part of it.
 const OUTCOMES: [&str; 30] = [
     "GET ResourceNotFound, PUT done",
     "GET ResourceNotFound, PUT done",
@@ -31,7 +31,7 @@ const OUTCOMES: [&str; 30] = [
     "POST done, POST done",
     "PUT done, PUT done",
     "PUT unfinished, POST done",
-    "DELETE done, DELETE done, GET NotFound, DELETE done",
+    "DELETE done, DELETE done, DELETE done",
     "POST done, POST done",
     "list of 1, POST done",
     "GET ResourceNotFound, PUT done, PUT done, PUT done",
@@ -49,7 +49,7 @@ const OUTCOMES: [&str; 30] = [
     "PUT unfinished",
     "list of 76",
     "DELETE VmssGatewayDeploymentFailed",
-    "PUT done, DELETE done, GET NotFound",
+    "PUT done, DELETE done",
 ];
 
 fn call(method: Method, path: &str) -> Call {

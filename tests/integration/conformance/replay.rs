@@ -57,6 +57,14 @@ async fn answer(State(tape): State<Arc<Mutex<Tape>>>, request: Request) -> Respo
         return Json(json!({"access_token": "recorded", "expires_in": 3600})).into_response();
     }
     let mut tape = tape.lock().unwrap();
+    // Some recorded clients watched the cluster between their reads of a pool.
+    let reads_parent = |next: &Value| {
+        next["request"]["method"] == "GET"
+            && path.starts_with(&format!("{}/agentPools/", url_of(next).path()))
+    };
+    if tape.accepted && tape.interactions.get(tape.position).is_some_and(reads_parent) {
+        tape.position += 1;
+    }
     let next = tape.interactions.get(tape.position).cloned();
     let is_next = |next: &Value| {
         next["request"]["method"] == method && url_of(next).path().eq_ignore_ascii_case(path)

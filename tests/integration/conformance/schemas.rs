@@ -3,8 +3,9 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::reference_json;
+use crate::generators::any_linked_request;
 use crate::harness::*;
-use crate::specs::{any_request, body_of, read};
+use crate::specs::{body_of, read};
 
 /// Stricter than Azure: no unknown field, no null, and each word in the schema's own letter case.
 fn schema(name: &str) -> Validator {
@@ -27,7 +28,7 @@ fn assert_valid(schema: &Validator, body: &Value) {
 #[ignore = "conformance tier"]
 fn the_body_of_any_valid_request_meets_azures_schema() {
     let schema = schema("managed-cluster");
-    proptest!(seeded(256), |(request in any_request())| assert_valid(&schema, &body_of(&read(&request).unwrap())));
+    proptest!(seeded(256), |(request in any_linked_request())| assert_valid(&schema, &body_of(&read(&request).unwrap())));
 
     let misspelt = json!({"properties": {"networkProfile": {"dnsServiceIp": "10.0.0.10"}}});
     assert!(!schema.is_valid(&merged(body_of(&read(&spec("a")).unwrap()), &misspelt)));
@@ -50,4 +51,21 @@ async fn what_goes_over_the_wire_in_both_directions_meets_azures_schema() {
         assert_valid(&schema, &put["body"]);
     }
     assert_valid(&schema, &yard.azure.cluster("wire").await);
+}
+
+#[tokio::test]
+#[ignore = "conformance tier"]
+async fn the_writes_of_any_sequence_of_patches_meet_azures_schemas() {
+    let (cluster, pool) = (schema("managed-cluster"), schema("agent-pool"));
+    let yard = crate::aks::sequences::play(true).await;
+    let puts = yard.azure.cluster_puts().await;
+    let mut checked = [0, 0];
+    for put in puts.iter().filter(|put| !text(&put["path"]).contains("Microsoft.Insights")) {
+        let is_pool = text(&put["path"]).contains("/agentPools/");
+        // The sequences plant a field that no schema has.
+        let body = merged(put["body"].clone(), &json!({"properties": {"tomorrow": null}}));
+        assert_valid(if is_pool { &pool } else { &cluster }, &body);
+        checked[usize::from(is_pool)] += 1;
+    }
+    assert!(checked.iter().all(|count| *count > 5), "{checked:?}");
 }

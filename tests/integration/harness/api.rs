@@ -1,6 +1,6 @@
 use reqwest::Method;
 use reqwest::header::HeaderMap;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{each, eventually, spec, text};
 
@@ -86,6 +86,37 @@ impl Api {
     /// Returns the finished job.
     pub async fn destroy(&self, name: &str) -> Value {
         self.succeeds(&self.delete(&format!("/clusters/{name}")).await.job()).await
+    }
+
+    /// Patches `aks`, with every confirmation. Returns the job's URL.
+    pub async fn begin_change(&self, name: &str, aks: Value) -> String {
+        let path = format!("/clusters/{name}?confirmRemove=true&allowReplace=true");
+        self.patch(&path, &json!({"aks": aks})).await.job()
+    }
+
+    /// Returns the finished job.
+    pub async fn change(&self, name: &str, aks: Value) -> Value {
+        self.succeeds(&self.begin_change(name, aks).await).await
+    }
+
+    pub async fn plan(&self, name: &str, aks: Value) -> Value {
+        self.patch(&format!("/clusters/{name}?dryRun=true"), &json!({"aks": aks})).await.expect(200)
+    }
+
+    /// Posts an action such as `stop`, and returns the finished job.
+    pub async fn run(&self, name: &str, action: &str) -> Value {
+        self.succeeds(&self.act(&format!("/clusters/{name}/{action}")).await.job()).await
+    }
+
+    /// After a fresh look at Azure.
+    pub async fn drift(&self, name: &str) -> Value {
+        self.run(name, "refresh").await;
+        self.cluster(name).await["status"]["drift"].take()
+    }
+
+    pub async fn assert_settled(&self, name: &str) {
+        let plan = self.act(&format!("/clusters/{name}/reconcile?dryRun=true")).await.expect(200);
+        assert_eq!((&plan["steps"], self.drift(name).await), (&json!([]), json!([])));
     }
 
     pub async fn cluster(&self, name: &str) -> Value {

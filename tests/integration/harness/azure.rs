@@ -75,6 +75,38 @@ impl Azure {
         self.resource(&cluster_path(name, name)).await
     }
 
+    pub async fn pools(&self, cluster: &str) -> Value {
+        let cluster = self.cluster(cluster).await;
+        let profiles = items(&cluster["properties"]["agentPoolProfiles"]).iter();
+        profiles.map(|profile| (text(&profile["name"]), profile.clone())).collect()
+    }
+
+    pub async fn tamper_with_pool(&self, cluster: &str, pool: &str, patch: Value) {
+        let mut pools = self.pools(cluster).await;
+        pools[pool] = merged(pools[pool].take(), &patch);
+        let profiles: Vec<_> = pools.as_object().unwrap().values().collect();
+        let patch = json!({"properties": {"agentPoolProfiles": profiles}});
+        self.tamper(&cluster_path(cluster, cluster), patch).await;
+    }
+
+    /// As another party would.
+    pub async fn put(&self, id: &str, body: Value) -> Value {
+        let reply = self.api.put(&format!("{id}?api-version=1"), &body).await;
+        assert!(reply.status < 300, "{reply:?}");
+        reply.body
+    }
+
+    /// The writes that arrive while `work` runs.
+    pub async fn writes_during<T>(&self, work: impl Future<Output = T>) -> Vec<Value> {
+        let all = async || self.api.get("/_simulator/requests").await.expect(200);
+        let earlier = items(&all().await).len();
+        work.await;
+        let is_write = |request: &&Value| {
+            request["method"] != "GET" && !text(&request["path"]).ends_with("/token")
+        };
+        items(&all().await)[earlier..].iter().filter(is_write).cloned().collect()
+    }
+
     pub async fn requests(&self, method: &str, path: &str) -> Vec<Value> {
         let all = self.api.get("/_simulator/requests").await.expect(200);
         let wanted = |request: &&Value| {

@@ -1,5 +1,6 @@
 mod api;
 mod azure;
+pub mod landing_zone;
 mod postgres;
 mod process;
 mod yard;

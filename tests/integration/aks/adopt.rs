@@ -1,0 +1,87 @@
+use super::*;
+use crate::generators::{any_linked_request, draw};
+
+fn adoption(id: &str) -> Value {
+    json!({"name": "demo", "adopt": {"resourceId": id}})
+}
+
+#[tokio::test]
+async fn an_adopted_cluster_is_not_written_and_a_later_write_differs_in_the_version_alone() {
+    let (yard, api) = start().await;
+    yard.azure.create_group("demo").await;
+    let unmodelled = json!({"tags": {"owner": "them"}, "properties": {"disableLocalAccounts": true, "tomorrow": {"x": 1}}});
+    yard.azure.put_cluster("demo", "demo", unmodelled).await.expect(201);
+    yard.azure.is_idle().await;
+
+    api.as_a("operator", &["default"])
+        .await
+        .post("/clusters", &adoption(&demo()))
+        .await
+        .problem(403, "Forbidden");
+    let adopting = async {
+        api.create_from(&adoption(&demo().to_uppercase().replace("DEMO", "demo"))).await;
+        api.assert_settled("demo").await;
+        api.succeeds(&api.put("/clusters/demo", &adoption(&demo())).await.job()).await;
+    };
+    assert_eq!(yard.azure.writes_during(adopting).await, [Value::Null; 0]);
+    let cluster = api.cluster("demo").await;
+    assert_eq!(
+        (&cluster["deletionProtection"], &cluster["aks"]["nodePools"]["main"]["count"]),
+        (&json!(true), &json!(2))
+    );
+    api.post("/clusters", &merged(adoption(&demo()), &json!({"name": "twin"})))
+        .await
+        .problem(409, "ResourceTaken");
+
+    let before = yard.azure.cluster("demo").await;
+    let writes =
+        yard.azure.writes_during(api.change("demo", json!({"kubernetesVersion": "1.34"}))).await;
+    assert_eq!(
+        writes[0]["body"],
+        merged(before, &json!({"properties": {"kubernetesVersion": "1.34.2"}}))
+    );
+
+    api.succeeds(&api.patch("/clusters/demo", &json!({"deletionProtection": false})).await.job())
+        .await;
+    api.destroy("demo").await;
+    assert_eq!(yard.azure.resource_names().await, json!(["demo"]), "the group was not ours");
+}
+
+#[tokio::test]
+async fn a_wrong_id_fails_and_can_be_corrected() {
+    let (yard, api) = start().await;
+    api.fails_with(
+        &api.begin_create(&adoption(&cluster_path("demo", "typo"))).await,
+        "ResourceNotFound",
+    )
+    .await;
+    yard.azure.create_group("demo").await;
+    yard.azure.put_cluster("demo", "Their_Name", json!({})).await.expect(201);
+    let patch = json!({"adopt": {"resourceId": cluster_path("demo", "Their_Name")}});
+    api.succeeds(&api.patch("/clusters/demo", &patch).await.job()).await;
+    assert_eq!(api.cluster("demo").await["aks"]["clusterName"], "Their_Name");
+}
+
+#[tokio::test]
+async fn any_cluster_can_be_forgotten_and_adopted_with_an_empty_plan() {
+    let yard = Yard::at_speed(10_000.0).await;
+    let api = yard.replica().await;
+    yard.azure.lay_out_landing_zone().await;
+    let mut runner = proptest::test_runner::TestRunner::new(seeded(1));
+    for _ in 0..15 {
+        api.create_from(&merged(
+            draw(&any_linked_request(), &mut runner),
+            &json!({"name": "demo"}),
+        ))
+        .await;
+        let id = api.cluster("demo").await["status"]["resourceId"].take();
+        let forget =
+            async || api.succeeds(&api.delete("/clusters/demo?orphan=true").await.job()).await;
+        forget().await;
+        api.create_from(&adoption(text(&id))).await;
+        api.assert_settled("demo").await;
+        let as_read = api.put("/clusters/demo?dryRun=true", &api.cluster("demo").await).await;
+        assert_eq!(as_read.expect(200)["steps"], json!([]));
+        forget().await;
+    }
+}

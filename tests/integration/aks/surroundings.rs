@@ -1,0 +1,115 @@
+//! Networks, identities, roles and monitoring.
+
+use super::*;
+use crate::harness::landing_zone::*;
+
+async fn start_in_landing_zone() -> (Yard, Replica) {
+    let (yard, api) = start().await;
+    yard.azure.lay_out_landing_zone().await;
+    (yard, api)
+}
+
+#[tokio::test]
+async fn a_private_cluster_in_a_spoke_gets_its_roles_first_and_leaves_nothing_behind() {
+    let (yard, api) = start_in_landing_zone().await;
+    let before = yard.azure.resource_names().await;
+    let not_yet = json!({"reply": {"status": 400, "body": {"error": {"code": "PrincipalNotFound"}}}, "times": 2});
+    yard.azure.on("PUT", "/roleAssignments/", not_yet).await;
+    let aks = json!({
+        "network": on_subnet("routed", json!({"outboundType": "userDefinedRouting"})),
+        "apiServer": {"private": true, "privateDnsZoneId": dns_zone()},
+    });
+    api.create_from(&aks_spec("demo", aks)).await;
+
+    let grants = yard.azure.requests("PUT", "/roleAssignments/").await;
+    let paths: std::collections::BTreeSet<_> =
+        grants.iter().map(|grant| text(&grant["path"])).collect();
+    let scopes: Vec<_> =
+        paths.iter().map(|path| path.rsplit_once("/providers/").unwrap().0).collect();
+    assert_eq!(scopes, [network(), dns_zone()], "one stable name for each");
+    assert_mentions(&api.cluster("demo").await["status"]["endpoint"], "privatelink");
+    api.change("demo", json!({"nodePools": {"work": {}}})).await;
+    api.assert_settled("demo").await;
+
+    api.destroy("demo").await;
+    assert_eq!(yard.azure.resource_names().await, before);
+}
+
+#[tokio::test]
+async fn a_named_identitys_roles_can_be_only_checked_and_are_never_taken_away() {
+    let (yard, api) = start_in_landing_zone().await;
+    let aks = |mode| json!({"network": on_subnet("large", json!({})), "identity": {"userAssignedId": identity()}, "roleAssignments": mode});
+    let job = api.begin_create(&aks_spec("checked", aks("check"))).await;
+    assert_mentions(&api.fails_with(&job, "RoleMissing").await, "Network Contributor");
+
+    api.create_from(&aks_spec("granting", aks("create"))).await;
+    api.destroy("granting").await;
+    api.succeeds(&api.retry(&job).await).await;
+    assert_eq!(yard.azure.requests("PUT", "/roleAssignments/").await.len(), 1);
+}
+
+#[tokio::test]
+async fn the_default_workspace_is_made_once_and_outlasts_its_clusters() {
+    let (yard, api) = start().await;
+    let jobs = ["one", "two"].map(|name| aks_spec(name, json!({"monitoring": {"enabled": true}})));
+    for request in &jobs {
+        api.create_from(request).await;
+    }
+    let workspace = format!("DefaultWorkspace-{SUBSCRIPTION}-WEU");
+    assert_eq!(
+        brief(&yard.azure.requests("PUT", "/workspaces/").await),
+        [format!("PUT {workspace}")]
+    );
+    assert_mentions(
+        &yard.azure.cluster("two").await["properties"]["addonProfiles"]["omsagent"],
+        &workspace,
+    );
+    for name in ["one", "two"] {
+        api.destroy(name).await;
+    }
+    assert_eq!(yard.azure.resource_names().await, json!(["DefaultResourceGroup-WEU", workspace]));
+}
+
+#[tokio::test]
+async fn monitoring_moves_to_a_workspace_in_another_region_and_is_turned_off() {
+    let (yard, api) = start_in_landing_zone().await;
+    yard.azure.put(&workspace("far"), json!({"location": "eastus"})).await;
+    api.create_from(&aks_spec("demo", json!({"monitoring": {"workspaceId": workspace("near")}})))
+        .await;
+    let rules = async || -> Vec<String> {
+        let names = yard.azure.resource_names().await;
+        items(&names)
+            .iter()
+            .map(text)
+            .filter(|name| name.starts_with("MSCI"))
+            .map(|name| name[..11].into())
+            .collect()
+    };
+    api.change("demo", json!({"monitoring": {"workspaceId": workspace("far")}})).await;
+    assert_eq!(rules().await, ["MSCI-eastus"]);
+    api.change("demo", json!({"monitoring": {"enabled": false}})).await;
+    assert_eq!(rules().await, [""; 0]);
+    api.assert_settled("demo").await;
+}
+
+#[tokio::test]
+async fn a_workspace_that_cannot_be_read_is_not_taken_for_absent() {
+    let (yard, api) = start().await;
+    let denied =
+        json!({"reply": {"status": 403, "body": {"error": {"code": "AuthorizationFailed"}}}});
+    yard.azure.on("GET", "/workspaces/", denied).await;
+    let job = api.begin_create(&aks_spec("demo", json!({"monitoring": {}}))).await;
+    api.fails_with(&job, "AuthorizationFailed").await;
+    assert_eq!(yard.azure.resource_names().await, json!([]));
+}
+
+#[tokio::test]
+async fn the_private_cluster_example_works_in_its_landing_zone() {
+    let (_yard, api) = start_in_landing_zone().await;
+    let (yaml, example) = (
+        api.with("content-type", "application/yaml"),
+        include_str!("../../../examples/private-cluster.yaml"),
+    );
+    api.succeeds(&yaml.send(reqwest::Method::POST, "/clusters", example).await.job()).await;
+    api.assert_settled("payments-prod").await;
+}

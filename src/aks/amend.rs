@@ -44,7 +44,7 @@ pub fn complete_replacement(before: &Before, document: &mut Value) {
         .iter()
         .filter(|field| field.rule == Rule::Fixed && before.owner.claimed)
         .map(|field| field.name);
-    for name in fixed.chain(["kubernetesVersion", "nodePools", "clusterName"]) {
+    for name in fixed.chain(["kubernetesVersion", "nodePools", "clusterName", "oidcIssuer"]) {
         // Half a section would not be valid.
         keep(before, &aks_path(if name.starts_with("linux") { "linux" } else { name }), document);
     }
@@ -81,7 +81,8 @@ fn keep(before: &Before, path: &Path, document: &mut Value) {
     }
 }
 
-/// Turning autoscaling off, with no count given, leaves the pool at the size that it has.
+/// Turning autoscaling off, with no count given, leaves the pool at the size that it has. This is
+/// the size last seen; see [`Memory::note_guessed_counts`].
 fn hold_count(before: &Before, name: &str, document: &mut Value) {
     let path = pool_path(name);
     if path.find(document)["autoscaling"].is_null()
@@ -132,11 +133,13 @@ pub fn review(
             Some(cluster) if !before.in_motion => needs_replacing(name, cluster, scope),
             _ => needs_replacing(name, &promised, &changed),
         });
-    let removed = old
-        .node_pools
-        .keys()
-        .filter(|name| !new.node_pools.contains_key(name))
-        .map(ToString::to_string);
+    // A pool whose removal was canceled is still retired, and still needs consent.
+    let is_there = |name: &String| {
+        Wanted::only(old).pool(name).is_some()
+            || before.cluster.is_some_and(|cluster| pool(cluster, name).is_some())
+    };
+    let removed =
+        wanted.retired_pools().filter(|name| is_there(name) && scope.touches(&pool_path(name)));
     Ok(Consequences { removed: removed.collect(), replaced: replaced.collect() })
 }
 

@@ -26,7 +26,7 @@ pub fn cluster_body(spec: &AksSpec, owner: &Owner) -> Value {
             wanted,
             name.as_str(),
             pool,
-            blank_pool(json!(spec.network.subnet_id)),
+            blank_pool(&json!({"vnetSubnetID": spec.network.subnet_id})),
             spec.kubernetes_version,
         );
         profile["name"] = json!(name);
@@ -97,10 +97,14 @@ pub(super) fn changed_pool(wanted: Wanted, name: &str, scope: &Scope, mut profil
     profile
 }
 
-fn blank_pool(subnet: Value) -> Value {
-    without_nulls(
-        &json!({"type": "VirtualMachineScaleSets", "osType": "Linux", "vnetSubnetID": subnet}),
-    )
+/// Either all of a cluster's pools name their subnets, or none does.
+fn blank_pool(sibling: &Value) -> Value {
+    without_nulls(&json!({
+        "type": "VirtualMachineScaleSets",
+        "osType": "Linux",
+        "vnetSubnetID": sibling["vnetSubnetID"],
+        "podSubnetID": sibling["podSubnetID"],
+    }))
 }
 
 fn new_pool(
@@ -136,28 +140,32 @@ fn new_pool(
     profile
 }
 
-/// The profile of a pool to add to `cluster`. With `like`, it keeps that pool's node count, and all
-/// its settings that the spec does not name.
+/// The profile of a pool to add to `cluster`. If there is a pool called `like`, it keeps that one's
+/// settings where the spec names none and, with `keep_count`, is no smaller.
 pub(super) fn added_pool(
     wanted: Wanted,
     name: &str,
     cluster: &Value,
-    like: Option<&str>,
+    like: &str,
+    keep_count: bool,
 ) -> Option<Value> {
-    let spec = wanted.pool(name)?;
-    let start = match like.and_then(|like| pool(cluster, like)) {
+    let (spec, model) = (wanted.pool(name)?, pool(cluster, like));
+    let start = match model {
         Some(model) => copy_of(model, spec),
-        None => blank_pool(
-            pools(cluster).first().map(|first| first["vnetSubnetID"].clone()).unwrap_or_default(),
-        ),
+        None => blank_pool(pools(cluster).first().unwrap_or(&Value::Null)),
     };
-    Some(new_pool(wanted, name, spec, start, running_version(&cluster["properties"])))
+    let mut profile = new_pool(wanted, name, spec, start, running_version(&cluster["properties"]));
+    if let Some(model) = model.filter(|_| keep_count && spec.autoscaling.is_none()) {
+        profile["count"] = node_count(&profile).max(node_count(model)).into();
+    }
+    Some(profile)
 }
 
 /// The pool that carries the load while `name` is replaced: as large as the old or the new one,
 /// whichever is larger, and out of the autoscaler's reach.
 pub(super) fn stand_in_pool(wanted: Wanted, name: &str, cluster: &Value) -> Option<Value> {
-    let (mut profile, old) = (added_pool(wanted, name, cluster, Some(name))?, pool(cluster, name)?);
+    let (mut profile, old) =
+        (added_pool(wanted, name, cluster, name, false)?, pool(cluster, name)?);
     let count = node_count(&profile).max(node_count(old));
     json_patch::merge(
         &mut profile,

@@ -32,13 +32,14 @@ pub(super) fn import_pool(profile: &Value) -> Value {
 pub fn import(name: &Name, id: &ResourceId, cluster: &Value) -> Result<AksSpec, Faults> {
     let minor = |part| running_version(part).map(|version| version.without_patch());
     let version = minor(&cluster["properties"]);
-    // A pool with no one size is of a kind that Fleetyard does not model.
-    let pools =
-        pools(cluster).iter().filter(|profile| profile["vmSize"].is_string()).map(|profile| {
-            let mut pool = import_pool(profile);
-            pool["kubernetesVersion"] = json!(minor(profile).filter(|own| Some(*own) != version));
-            (text(&profile["name"]), pool)
-        });
+    // Windows pools, and those with no one size, are of kinds that Fleetyard does not model.
+    let is_modelled =
+        |profile: &&Value| profile["vmSize"].is_string() && profile["osType"] != "Windows";
+    let pools = pools(cluster).iter().filter(is_modelled).map(|profile| {
+        let mut pool = import_pool(profile);
+        pool["kubernetesVersion"] = json!(minor(profile).filter(|own| Some(*own) != version));
+        (text(&profile["name"]), pool)
+    });
     let mut spec = import_fields(CLUSTER, cluster);
     let identity = json!({
         "subscriptionId": id.subscription(),

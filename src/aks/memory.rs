@@ -7,7 +7,8 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use super::AksSpec;
-use super::seen::part;
+use super::fields::pool_path;
+use super::seen::{node_count, part, pool};
 use super::wanted::Wanted;
 use crate::azure::ResourceId;
 use crate::azure::resource::State;
@@ -18,7 +19,8 @@ use crate::input::{Path, Scope};
 #[serde(rename_all = "camelCase", default)]
 pub struct Memory {
     /// Pools, tags and other settings that the spec once named and that are still to be taken out
-    /// of Azure. It is what tells Fleetyard's own from other people's.
+    /// of Azure. It is what tells Fleetyard's own from other people's. A pool's count is here while the
+    /// spec holds only a guess at it.
     pub retired: BTreeSet<Path>,
     /// Changes that broke off, by pool; the cluster's own is under the empty name. Azure shows the
     /// wanted values on a failed resource too.
@@ -55,6 +57,36 @@ impl Memory {
         let [before, after] = [old, new].map(Wanted::named_paths);
         self.retired =
             self.retired.union(&before).filter(|path| !after.contains(path)).cloned().collect();
+    }
+
+    /// The autoscaler may have resized a pool since it was last seen. So where `request` turns
+    /// autoscaling off and gives no count, its job leaves the count alone, and the spec learns it after.
+    pub fn note_guessed_counts(&mut self, old: &AksSpec, new: &AksSpec, request: &Value) {
+        for (name, before) in &old.node_pools {
+            let count = pool_path(name.as_str()).child("count");
+            let is_fixed =
+                new.node_pools.get(name).is_some_and(|after| after.autoscaling.is_none());
+            if !is_fixed || !count.find(request).is_null() {
+                self.retired.remove(&count);
+            } else if before.autoscaling.is_some() {
+                self.retired.insert(count);
+            }
+        }
+    }
+
+    /// Puts the real counts in place of those guesses that a job with this `scope` has settled.
+    pub fn correct_guessed_counts(&self, spec: &mut AksSpec, scope: &Scope, cluster: &Value) {
+        for (name, own) in &mut spec.node_pools {
+            let count = pool_path(name.as_str()).child("count");
+            let settled = |profile: &&Value| {
+                profile["enableAutoScaling"] != true
+                    && self.retired.contains(&count)
+                    && scope.touches(&count)
+            };
+            if let Some(profile) = pool(cluster, name.as_str()).filter(settled) {
+                own.count = Some(node_count(profile));
+            }
+        }
     }
 
     /// A job that set out with `retired` has succeeded.

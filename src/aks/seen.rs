@@ -42,6 +42,9 @@ impl Condition {
     pub fn of(cluster: &Value) -> Option<Self> {
         match State::of(cluster) {
             State::Succeeded if is_stopped(cluster) => Some(Self::Stopped),
+            State::Succeeded if working_system_pools(cluster).next().is_none() => {
+                Some(Self::Broken)
+            }
             State::Succeeded => Some(Self::Running),
             State::Broken | State::Deleting => Some(Self::Broken),
             State::Busy => None,
@@ -78,6 +81,12 @@ pub(super) fn is_stopped(cluster: &Value) -> bool {
 
 pub(super) fn pool<'a>(cluster: &'a Value, name: &str) -> Option<&'a Value> {
     pools(cluster).iter().find(|profile| profile["name"] == name)
+}
+
+pub(super) fn working_system_pools(cluster: &Value) -> impl Iterator<Item = &str> {
+    let works =
+        |profile: &&Value| profile["mode"] != "User" && State::among(profile) != State::Broken;
+    pools(cluster).iter().filter(works).map(|profile| text(&profile["name"]))
 }
 
 /// A pool's profile or, with no name, the cluster's own properties.

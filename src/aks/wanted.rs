@@ -65,7 +65,7 @@ impl<'a> Wanted<'a> {
     pub(super) fn pool_settings(self, name: &str) -> Vec<Setting> {
         let Some(pool) = self.pool(name) else { return Vec::new() };
         let (root, mut spec) = (pool_path(name), json!(pool));
-        if pool.autoscaling.is_some() {
+        if pool.autoscaling.is_some() || self.retired.contains(&root.child("count")) {
             // The count is the autoscaler's.
             spec["count"] = Value::Null;
         }

@@ -5,6 +5,7 @@ use sqlx::types::Json;
 use sqlx::{FromRow, PgConnection, PgExecutor};
 use uuid::Uuid;
 
+use super::order::Order;
 use super::{ClusterSpec, Error, Phase};
 use crate::aks::{Condition, Memory, Owner, Seen};
 use crate::input::Name;
@@ -82,7 +83,10 @@ impl Record {
         spec: ClusterSpec,
     ) -> Result<(), Error> {
         if spec == self.spec {
-            return Ok(());
+            return Ok(Self::remember(transaction, self.id, |memory| {
+                *memory = self.memory.clone()
+            })
+            .await?);
         }
         sqlx::query(
             "UPDATE clusters SET spec = $2, team = $3, resource_key = $4, memory = $5,
@@ -192,6 +196,27 @@ impl Record {
         .execute(transaction)
         .await
         .map(drop)
+    }
+
+    /// After a change has succeeded.
+    pub async fn settle(
+        transaction: &mut PgConnection,
+        id: Uuid,
+        order: &Order,
+    ) -> sqlx::Result<()> {
+        let query = sqlx::query_as("SELECT * FROM clusters WHERE id = $1 FOR NO KEY UPDATE");
+        let Some::<Self>(mut record) = query.bind(id).fetch_optional(&mut *transaction).await?
+        else {
+            return Ok(());
+        };
+        if let (Some(spec), Some(cluster)) = (&mut record.spec.aks, &record.observed) {
+            record.memory.correct_guessed_counts(spec, &order.scope, cluster);
+        }
+        record.memory.job_succeeded(&order.retired, &order.scope);
+        sqlx::query(
+            "UPDATE clusters SET spec = $2, memory = $3, generation = generation + (spec <> $2)::int
+             WHERE id = $1",
+).bind(id).bind(Json(record.spec)).bind(Json(record.memory)).execute(transaction).await.map(drop)
     }
 
     pub async fn remove(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<()> {

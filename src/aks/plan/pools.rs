@@ -4,18 +4,22 @@ use serde_json::Value;
 
 use super::update::{BeforeUpdate, not_mended_by_upgrade, paths_of};
 use super::{changes, pool_id, usually};
+use crate::aks::body::changed_pool;
 use crate::aks::differences::{Difference, Kind};
-use crate::aks::seen::pool;
+use crate::aks::fields::pool_path;
+use crate::aks::seen::{node_count, pool};
 use crate::aks::spec::PoolMode;
-use crate::aks::{Owner, Step, Subject};
+use crate::aks::{Owner, Step, Subject, Wanted};
 use crate::azure::resource::State;
-use crate::jobs::{Check, JobError, Plan, StepPreview};
+use crate::input::Scope;
+use crate::jobs::{Check, FieldChange, JobError, Plan, StepPreview};
 
 pub(super) fn plan(
     plan: &mut Plan<Step>,
     subject: Subject,
     before: &BeforeUpdate,
     asked: &[&Difference],
+    scope: &Scope,
     allow_replace: bool,
 ) {
     let Subject { wanted, owner, .. } = subject;
@@ -34,11 +38,11 @@ pub(super) fn plan(
         wanted.spec.node_pools.iter().map(|(name, pool)| (name.as_str(), pool.mode)).collect();
     kept.sort_by_key(|(name, mode)| (*mode != PoolMode::System, !has(name, Kind::MissingPool)));
     for (name, _) in kept {
-        let mut planner = PoolPlanner { plan, owner, name, cluster: before.cluster };
+        let mut planner = PoolPlanner { plan, wanted, owner, scope, name, cluster: before.cluster };
         if has(name, Kind::MissingPool) {
             planner.add(&of_pool(name));
         } else if has(name, Kind::Fixed) {
-            // The new pool is made to its whole spec.
+            // The new pool is made to its whole spec, but for a count that was not asked for.
             let all = before
                 .differences
                 .iter()
@@ -52,7 +56,8 @@ pub(super) fn plan(
         }
     }
     for name in wanted.retired_pools() {
-        let mut planner = PoolPlanner { plan, owner, name: &name, cluster: before.cluster };
+        let mut planner =
+            PoolPlanner { plan, wanted, owner, scope, name: &name, cluster: before.cluster };
         if has(&name, Kind::RetiredPool) {
             planner.remove(&of_pool(&name));
         }
@@ -64,7 +69,9 @@ pub(super) fn plan(
 
 struct PoolPlanner<'a> {
     plan: &'a mut Plan<Step>,
+    wanted: Wanted<'a>,
     owner: &'a Owner,
+    scope: &'a Scope,
     name: &'a str,
     cluster: &'a Value,
 }
@@ -90,13 +97,17 @@ impl PoolPlanner<'_> {
     }
 
     fn add(&mut self, differences: &[&Difference]) {
-        let shown = differences
-            .iter()
-            .copied()
-            .filter(|difference| difference.kind != Kind::LeftoverStandIn);
+        let count = pool_path(self.name).child("count");
+        let keep_count = !self.scope.includes(&count);
+        let shown = differences.iter().copied().filter(|difference| {
+            let is_kept = keep_count
+                && difference.path == count
+                && difference.wanted.as_u64() < difference.observed.as_u64();
+            difference.kind != Kind::LeftoverStandIn && !is_kept
+        });
         let preview =
             self.preview("create", "Add pool", usually::ADD_POOL).changing(changes(shown));
-        self.plan.then(Step::AddPool { pool: self.name.into() }, preview);
+        self.plan.then(Step::AddPool { pool: self.name.into(), keep_count }, preview);
     }
 
     fn update(&mut self, differences: Vec<&Difference>) {
@@ -104,15 +115,18 @@ impl PoolPlanner<'_> {
         if differences.is_empty() {
             return;
         }
-        let shrinks = differences.iter().any(|difference| {
-            difference.path.keys().last().is_some_and(|key| key == "count")
-                && difference.wanted.as_u64() < difference.observed.as_u64()
-        });
-        let step = Step::UpdatePool { pool: self.name.into(), paths: paths_of(&differences) };
-        let preview = self
-            .preview("update", "Update pool", usually::UPDATE_POOL)
-            .changing(changes(differences));
-        self.plan.then(step, if shrinks { preview.disruptive() } else { preview });
+        let (paths, mut shown) = (paths_of(&differences), changes(differences));
+        // A new autoscaling range can resize the pool too.
+        let profile = pool(self.cluster, self.name).cloned().unwrap_or_default();
+        let from = node_count(&profile);
+        let to = node_count(&changed_pool(self.wanted, self.name, &paths, profile));
+        let count = pool_path(self.name).child("count");
+        if from != to && !paths.includes(&count) {
+            shown.push(FieldChange { path: count.to_string(), from: from.into(), to: to.into() });
+        }
+        let step = Step::UpdatePool { pool: self.name.into(), paths };
+        let preview = self.preview("update", "Update pool", usually::UPDATE_POOL).changing(shown);
+        self.plan.then(step, if to < from { preview.disruptive() } else { preview });
     }
 
     fn replace(&mut self, differences: &[&Difference], allowed: bool) {

@@ -9,7 +9,7 @@ use crate::aks::observe::Workspace;
 use crate::aks::owner::cluster_is_stopped;
 use crate::aks::seen::is_stopped;
 use crate::aks::{Step, Subject, Wanted};
-use crate::azure::resource::State;
+use crate::azure::resource::{self, State, text};
 use crate::azure::{Failure, ResourceId, Versions};
 use crate::input::Scope;
 use crate::jobs::{Plan, StepPreview};
@@ -57,7 +57,8 @@ pub fn update(
     before: &BeforeUpdate,
 ) -> Plan<Step> {
     let asked = in_scope(subject.wanted, scope, before.differences);
-    let mut plan = Plan::default();
+    let mut plan =
+        Plan { warnings: without_effect(subject.wanted, scope, before.cluster), ..Plan::default() };
     if let Some(workspace) = &before.workspace {
         monitoring::prepare(&mut plan, subject.owner, workspace);
     }
@@ -69,7 +70,7 @@ pub fn update(
     if let Some(versions) = before.versions {
         upgrade::plan(&mut plan, subject, before.cluster, &asked, versions);
     }
-    pools::plan(&mut plan, subject, before, &asked, allow_replace);
+    pools::plan(&mut plan, subject, before, &asked, scope, allow_replace);
     if broken {
         update_cluster(&mut plan, subject, &asked);
     }
@@ -93,6 +94,25 @@ pub fn update(
         Some(failure) => refuse("earlierChange", failure),
         None => plan,
     }
+}
+
+/// What a patch names, and its job will not act on.
+fn without_effect(wanted: Wanted, scope: &Scope, cluster: &Value) -> Vec<String> {
+    let names = resource::pools(cluster).iter().map(|profile| text(&profile["name"]));
+    let warning = |name: &str| match (wanted.pool(name), pool_path(name)) {
+        (None, path) if scope.0.contains(&path) && !wanted.retired.contains(&path) => {
+            Some(format!("The pool {name} stays: it is not in the spec, so it is not Fleetyard's."))
+        }
+        (Some(pool), path)
+            if pool.autoscaling.is_some()
+                && pool.count.is_some()
+                && scope.0.contains(&path.child("count")) =>
+        {
+            Some(format!("The autoscaler sizes the pool {name}, so its count has no effect."))
+        }
+        _ => None,
+    };
+    names.filter_map(warning).collect()
 }
 
 fn update_cluster(plan: &mut Plan<Step>, subject: Subject, asked: &[&Difference]) {

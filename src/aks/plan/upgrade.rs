@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::{pool_id, usually};
 use crate::aks::differences::{Difference, Kind};
 use crate::aks::fields::{aks_path, pool_path};
-use crate::aks::seen::running_version;
+use crate::aks::seen::{requested_version, running_version};
 use crate::aks::spec::MAX_SKEW;
 use crate::aks::{Owner, Step, Subject};
 use crate::azure::Versions;
-use crate::azure::resource::{pools, text};
+use crate::azure::resource::{State, pools, text};
 use crate::input::{KubernetesVersion as Version, Path};
 use crate::jobs::{Check, FieldChange, JobError, Plan, StepPreview};
 
@@ -18,6 +18,8 @@ struct Pool<'a> {
     at: Version,
     /// None for a pool that stays: pinned, somebody else's, or about to be replaced.
     goal: Option<Version>,
+    /// Where it was going when it broke. Azure shows that version as reached.
+    broke_at: Option<Version>,
 }
 
 pub(super) fn plan(
@@ -50,15 +52,20 @@ pub(super) fn plan(
                 name,
                 at: running_version(profile)?,
                 goal: subject.wanted.pool_version(name).filter(|_| moves),
+                broke_at: requested_version(profile)
+                    .max(running_version(profile))
+                    .filter(|_| moves && State::among(profile) == State::Broken),
             })
         })
         .collect();
 
-    for pool in pools
-        .iter_mut()
-        .filter(|pool| hops.is_empty() || control_plane.minors_ahead_of(pool.at) > 0)
-    {
-        pool.catch_up(plan, subject.owner, control_plane, versions);
+    for pool in &mut pools {
+        if let Some(to) = pool.broke_at {
+            pool.upgrade(plan, subject.owner, to);
+        }
+        if hops.is_empty() || control_plane.minors_ahead_of(pool.at) > 0 {
+            pool.catch_up(plan, subject.owner, control_plane, versions);
+        }
     }
     for to in hops {
         if let Some(pool) = pools.iter().find(|pool| to.minors_ahead_of(pool.at) > MAX_SKEW) {
@@ -121,17 +128,18 @@ impl Pool<'_> {
         };
         while self.at < ceiling {
             let to = versions.next_minor(self.at).map_or(ceiling, |next| next.min(ceiling));
-            let summary = format!("Upgrade pool {} to {to}", self.name);
-            let preview = StepPreview::new(
-                "upgrade",
-                &pool_id(owner, self.name),
-                summary,
-                usually::UPGRADE_POOL,
-            );
-            let preview = preview.changing(change(pool_path(self.name), self.at, to)).disruptive();
-            plan.then(Step::UpgradePool { pool: self.name.into(), to }, preview);
-            self.at = to;
+            self.upgrade(plan, owner, to);
         }
+    }
+
+    fn upgrade(&mut self, plan: &mut Plan<Step>, owner: &Owner, to: Version) {
+        let verb = if to == self.at { "Finish upgrading" } else { "Upgrade" };
+        let summary = format!("{verb} pool {} to {to}", self.name);
+        let preview =
+            StepPreview::new("upgrade", &pool_id(owner, self.name), summary, usually::UPGRADE_POOL);
+        let preview = preview.changing(change(pool_path(self.name), self.at, to)).disruptive();
+        plan.then(Step::UpgradePool { pool: self.name.into(), to }, preview);
+        self.at = to;
     }
 }
 

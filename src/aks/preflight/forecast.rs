@@ -39,9 +39,9 @@ impl Forecast {
                     ));
                     continue;
                 }
-                Step::AddPool { pool } => (
+                Step::AddPool { pool, keep_count } => (
                     pool.clone(),
-                    added_pool(wanted, pool, &future, Some(&owner.stand_in_for(pool))),
+                    added_pool(wanted, pool, &future, &owner.stand_in_for(pool), *keep_count),
                 ),
                 Step::AddStandIn { pool } => {
                     (owner.stand_in_for(pool), stand_in_pool(wanted, pool, &future))

@@ -13,6 +13,7 @@ const MAX_POOLS: usize = 100;
 const MAX_NODES: u32 = 1000;
 const DEFAULT_NAME: &str = "system";
 const DEFAULT_COUNT: u32 = 3;
+const SYSTEM_PODS: u32 = 30;
 
 text_type! {
     /// A lower-case letter, then up to 11 lower-case letters and digits.
@@ -143,7 +144,11 @@ impl NodePool {
             {
                 fields.fault("count", format!("is outside the autoscaling range, {min} to {max}"));
             }
-            let (priority, spot_max_price, eviction_policy) = spot?;
+            let fewest = autoscaling.map(|range| range.min).or(count).unwrap_or(DEFAULT_COUNT);
+if for_system && matches!(max_pods, Ok(Some(pods)) if (1..SYSTEM_PODS).contains(&(pods * fewest))) {
+fields.fault("maxPods", format!("a system pool needs room for {SYSTEM_PODS} pods on its {fewest} nodes together"));
+}
+let (priority, spot_max_price, eviction_policy) = spot?;
             Ok(Self {
                 vm_size: vm_size?.unwrap_or_else(default_size),
                 count: count.or(autoscaling.is_none().then_some(DEFAULT_COUNT)),

@@ -6,7 +6,9 @@ use super::Context;
 use super::edit::{Edit, Standing, Verb};
 use crate::aks::body::{added_pool, changed_cluster, changed_pool, pool_resource, stand_in_pool};
 use crate::aks::differences::{Difference, of_overrides, of_settings};
-use crate::aks::seen::{is_stopped, part, pool, requested_version, running_version};
+use crate::aks::seen::{
+    is_stopped, part, pool, requested_version, running_version, working_system_pools,
+};
 use crate::azure::resource::{State, provisioning_state};
 use crate::azure::{Change, Failure};
 use crate::input::{KubernetesVersion, Scope};
@@ -112,10 +114,10 @@ impl<'a> Context<'a> {
         )
     }
 
-    pub(super) fn add_pool(&'a self, name: &'a str) -> impl Change {
+    pub(super) fn add_pool(&'a self, name: &'a str, keep_count: bool) -> impl Change {
         let stand_in = self.owner.stand_in_for(name);
         self.add(name.into(), move |cluster| {
-            added_pool(self.wanted, name, cluster, Some(&stand_in))
+            added_pool(self.wanted, name, cluster, &stand_in, keep_count)
         })
     }
 
@@ -157,17 +159,39 @@ impl<'a> Context<'a> {
 
     /// `heir` is the pool that takes over the load. Without it, capacity would fall.
     fn delete(&'a self, name: String, heir: Option<String>) -> impl Change {
-        self.edit(Some(&name.clone()), Verb::Delete, format!("draining and deleting the pool {name}"), move |cluster| {
-            let state = |pool: &str| part(cluster, Some(pool)).map(State::among);
-            let own = state(&name);
-            // A pool that is itself broken carries no load worth waiting for.
-            let lacking = heir.as_ref().filter(|heir| state(heir) != Some(State::Succeeded) && (own != Some(State::Broken) || state(heir).is_none()));
-            let body = lacking.map_or(Ok(None), |heir| {
-                let message = format!("The pool {name} was not deleted, because {heir}, which takes over from it, is not ready.");
-                Err(Failure::new("PoolNotReady", message, "Retry the job."))
-            });
-            Standing { shown: matches!(own, None | Some(State::Deleting)), reached: own.is_none(), body }
-        })
+        self.edit(
+            Some(&name.clone()),
+            Verb::Delete,
+            format!("draining and deleting the pool {name}"),
+            move |cluster| {
+                let state = |pool: &str| part(cluster, Some(pool)).map(State::among);
+                let own = state(&name);
+                // A pool that is itself broken carries no load worth waiting for.
+                let lacking = heir.as_ref().filter(|heir| {
+                    state(heir) != Some(State::Succeeded)
+                        && (own != Some(State::Broken) || state(heir).is_none())
+                });
+                let cause = match lacking {
+                    Some(heir) => Some(format!("{heir}, which takes over from it, is not ready")),
+                    None => working_system_pools(cluster)
+                        .eq([name.as_str()])
+                        .then(|| "no other system pool is ready".into()),
+                };
+                let body = cause.map_or(Ok(None), |cause| {
+                    let message = format!("The pool {name} was not deleted, because {cause}.");
+                    Err(Failure::new(
+                        "PoolNotReady",
+                        message,
+                        "Mend that pool; then retry the job.",
+                    ))
+                });
+                Standing {
+                    shown: matches!(own, None | Some(State::Deleting)),
+                    reached: own.is_none(),
+                    body,
+                }
+            },
+        )
     }
 }
 

@@ -65,9 +65,11 @@ pub enum Step {
     Power {
         on: bool,
     },
-    /// Like its stand-in, if it has one.
+    /// Like its stand-in, if it has one; with `keep_count`, as large too.
+    #[serde(rename_all = "camelCase")]
     AddPool {
         pool: String,
+        keep_count: bool,
     },
     UpdatePool {
         pool: String,
@@ -186,7 +188,9 @@ impl Step {
                 context.make(&context.upgrade_control_plane(*to), state).await
             }
             Self::Power { on } => context.make(&context.power(*on), state).await,
-            Self::AddPool { pool } => context.make(&context.add_pool(pool), state).await,
+            Self::AddPool { pool, keep_count } => {
+                context.make(&context.add_pool(pool, *keep_count), state).await
+            }
             Self::UpdatePool { pool, paths } => {
                 context.make(&context.update_pool(pool, paths), state).await
             }
@@ -212,7 +216,7 @@ impl Step {
             Self::CreateCluster => (None, vec![aks_path("")]),
             Self::UpdateCluster { paths } => (None, paths.0.clone()),
             Self::UpgradeControlPlane { .. } => (None, vec![aks_path("kubernetesVersion")]),
-            Self::AddPool { pool } | Self::DeletePool { pool, .. } => {
+            Self::AddPool { pool, .. } | Self::DeletePool { pool, .. } => {
                 (Some(pool), vec![pool_path(pool)])
             }
             Self::UpdatePool { pool, paths } => (Some(pool), paths.0.clone()),

@@ -128,6 +128,9 @@ impl Admission<'_> {
         } else if changed.touches(&Path::dotted("aks")) && will_be_stopped(&record, &unfinished) {
             return Err(Error::Stopped);
         } else {
+            if let (Some(old), Some(new)) = (&old.aks, &spec.aks) {
+                record.memory.note_guessed_counts(old, new, body);
+            }
             self.amend(record, spec, Task::Update, scope.and(&changed), confirmations, &unfinished)
                 .await?
         };

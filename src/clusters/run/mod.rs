@@ -141,10 +141,7 @@ impl Handler for Clusters {
             (Task::Delete, _) => groups::reopen(transaction, job.queue, job.id).await,
             (Task::Create, _) => Record::learn_default_version(transaction, job.queue).await,
             (Task::Update | Task::Reconcile, Ending::Succeeded) => {
-                Record::remember(transaction, job.queue, |memory| {
-                    memory.job_succeeded(&order.retired, &order.scope)
-                })
-                .await
+                Record::settle(transaction, job.queue, &order).await
             }
             _ => Ok(()),
         }

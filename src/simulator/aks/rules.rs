@@ -131,9 +131,15 @@ fn check_pool(pool: &Value, control_plane: &str) -> Outcome<()> {
         })?;
         (system.into(), 1000)
     };
-    within("count", fewest, most)?;
+    let room = within("count", fewest, most)? * within("maxPods", 10, 250)?;
     check_marks(pool, system)?;
-    within("maxPods", 10, 250)?;
+    if system && room < 30 {
+        return Err(Answer::aks_error(
+            400,
+            "InsufficientAgentPoolMaxPodsPerAgentPool",
+            "A system pool needs room for 30 pods.",
+        ));
+    }
     within("osDiskSizeGB", 30, 2048)?;
 
     let size = catalog::size(&pool["vmSize"]).ok_or_else(|| {

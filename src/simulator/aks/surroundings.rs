@@ -72,11 +72,16 @@ impl World {
         self.check_quota(request, cluster, old)?;
         let properties = &cluster["properties"];
         let subnet = &pools(cluster)[0]["vnetSubnetID"];
-        if pools(cluster).iter().any(|pool| pool["vnetSubnetID"].is_null() != subnet.is_null()) {
-            return refuse(
-                "InvalidParameter",
-                "Either all pools have vnetSubnetID, or none.".into(),
-            );
+        for field in ["vnetSubnetID", "podSubnetID"] {
+            if pools(cluster)
+                .iter()
+                .any(|pool| pool[field].is_null() != pools(cluster)[0][field].is_null())
+            {
+                return refuse(
+                    "InvalidParameter",
+                    format!("Either all pools have {field}, or none."),
+                );
+            }
         }
         if subnet.is_string() {
             self.check_subnet(request, cluster, old, self.linked(subnet)?)?;

@@ -85,3 +85,24 @@ async fn any_cluster_can_be_forgotten_and_adopted_with_an_empty_plan() {
         forget().await;
     }
 }
+
+#[tokio::test]
+async fn windows_pools_are_left_alone_and_new_pools_get_the_pod_subnet() {
+    let (yard, api) = start().await;
+    yard.azure.create_group("demo").await;
+    let pool = |name, mode, os| json!({"name": name, "mode": mode, "osType": os, "count": 1, "vmSize": "Standard_D4s_v5", "podSubnetID": "pods"});
+    let profiles = [pool("main", "System", "Linux"), pool("win", "User", "Windows")];
+    yard.azure
+        .put_cluster("demo", "demo", json!({"properties": {"agentPoolProfiles": profiles}}))
+        .await
+        .expect(201);
+    api.create_from(&adoption(&demo())).await;
+
+    let job = api.change("demo", json!({"nodePools": {"win": null, "work": {}}})).await;
+    assert_mentions(&job["warnings"], "The pool win stays");
+    let pools = yard.azure.pools("demo").await;
+    assert_eq!(
+        (&pools["work"]["podSubnetID"], &pools["win"]["count"]),
+        (&json!("pods"), &json!(1))
+    );
+}

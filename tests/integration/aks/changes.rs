@@ -175,3 +175,11 @@ async fn a_cluster_that_someone_else_stopped_is_not_started_unasked() {
     assert_mentions(&api.fails_with(&job, "ClusterStopped").await["hint"], "Start it");
     assert_eq!(api.phase("demo").await, "stopped");
 }
+
+#[tokio::test]
+async fn a_put_keeps_the_issuer_that_workload_identity_turned_on() {
+    let (_yard, api) = start_with(json!({"workloadIdentity": true})).await;
+    api.succeeds(&api.put("/clusters/demo", &spec("demo")).await.job()).await;
+    let aks = api.cluster("demo").await["aks"].take();
+    assert_eq!((&aks["oidcIssuer"], &aks["workloadIdentity"]), (&json!(true), &Value::Null));
+}

@@ -16,8 +16,75 @@ async fn the_autoscalers_count_is_kept_and_is_no_drift() {
     api.change("demo", json!({"tier": "standard", "nodePools": {"system": {"maxSurge": 2}}})).await;
     assert_eq!(yard.azure.pools("demo").await["system"]["count"], 9);
 
-    api.change("demo", pools(json!({"system": {"autoscaling": null}}))).await;
-    assert_eq!(yard.azure.pools("demo").await["system"]["count"], 9);
+    let narrower = api.plan("demo", pools(json!({"system": {"autoscaling": {"max": 4}}}))).await;
+    assert_eq!(narrower["steps"][0]["disruptive"], true);
+    assert_eq!(
+        narrower["steps"][0]["changes"][1],
+        json!({"path": "aks.nodePools.system.count", "from": 9, "to": 4})
+    );
+    let job = api.change("demo", pools(json!({"system": {"count": 3}}))).await;
+    assert_mentions(&job["warnings"], "its count has no effect");
+
+    // The autoscaler has acted since Fleetyard last looked.
+    yard.azure.tamper_with_pool("demo", "system", json!({"count": 10})).await;
+    api.change("demo", pools(json!({"system": {"autoscaling": null, "count": null}}))).await;
+    assert_eq!(yard.azure.pools("demo").await["system"]["count"], 10);
+    assert_eq!(api.cluster("demo").await["aks"]["nodePools"]["system"]["count"], 10);
+    api.assert_settled("demo").await;
+}
+
+#[tokio::test]
+async fn the_last_working_system_pool_is_not_deleted() {
+    let (yard, api) = start_with(json!({})).await;
+    yard.azure
+        .on("PUT", "/agentPools/core", merged(failure("AllocationFailed"), &json!({"hold": true})))
+        .await;
+    api.begin_change("demo", pools(json!({"core": {"mode": "system"}}))).await;
+    let removal = api.begin_change("demo", pools(json!({"system": null}))).await;
+    yard.azure.release().await;
+    api.fails_with(&removal, "PoolNotReady").await;
+    assert_eq!(api.phase("demo").await, "ready");
+
+    yard.azure.tamper_with_pool("demo", "system", json!({"provisioningState": "Failed"})).await;
+    api.run("demo", "refresh").await;
+    assert_eq!(api.phase("demo").await, "failed");
+}
+
+#[tokio::test]
+async fn a_canceled_removal_needs_consent_again() {
+    let (yard, api) = start_with(pools(json!({"system": {}, "work": {}}))).await;
+    yard.azure.on_cluster_put(json!({"hold": true})).await;
+    let ahead = api.begin_change("demo", json!({"tier": "standard"})).await;
+    let removal = api.begin_change("demo", pools(json!({"work": null}))).await;
+    api.cancel(&removal).await;
+    api.ends_as(&removal, "canceled").await;
+    yard.azure.release().await;
+    api.succeeds(&ahead).await;
+
+    api.act("/clusters/demo/reconcile").await.problem(409, "ConfirmationRequired");
+    api.put("/clusters/demo", &api.cluster("demo").await)
+        .await
+        .problem(409, "ConfirmationRequired");
+    api.run("demo", "reconcile?confirmRemove=true").await;
+    api.run("demo", "reconcile").await;
+}
+
+#[tokio::test]
+async fn a_replacement_keeps_a_count_that_its_request_does_not_name() {
+    let (yard, api) = start_with(json!({})).await;
+    yard.azure.tamper_with_pool("demo", "system", json!({"count": 12})).await;
+    api.change("demo", pools(json!({"system": {"vmSize": "Standard_D8s_v5"}}))).await;
+    assert_eq!(
+        api.drift("demo").await,
+        json!([{"path": "aks.nodePools.system.count", "wanted": 3, "observed": 12}])
+    );
+}
+
+#[tokio::test]
+async fn a_system_pool_needs_room_for_thirty_pods() {
+    let (_yard, api) = start().await;
+    let cramped = aks_spec("demo", pools(json!({"system": {"count": 2, "maxPods": 14}})));
+    assert_eq!(api.post("/clusters", &cramped).await.faults(), ["#/aks/nodePools/system/maxPods"]);
 }
 
 #[tokio::test]

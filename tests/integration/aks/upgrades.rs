@@ -106,3 +106,17 @@ async fn a_failed_upgrade_is_drift_and_no_unrelated_patch_restarts_it() {
     assert_eq!(versions(&api).await, json!(["1.34.2", "1.34.2"]));
     api.assert_settled("demo").await;
 }
+
+#[tokio::test]
+async fn a_retry_finishes_a_pools_failed_hop_before_the_control_plane_moves_on() {
+    let (yard, api) = start_with(version("1.31")).await;
+    yard.azure.on("PUT", "/agentPools/", failure("PodDrainFailure")).await;
+    let job = api.begin_change("demo", version("1.33")).await;
+    api.fails_with(&job, "PodDrainFailure").await;
+
+    let writes =
+        yard.azure.writes_during(async { api.succeeds(&api.retry(&job).await).await }).await;
+    assert_eq!(brief(&writes), ["PUT system", "PUT demo", "PUT system"]);
+    assert_eq!(writes[0]["body"]["properties"]["orchestratorVersion"], "1.32.9");
+    api.assert_settled("demo").await;
+}

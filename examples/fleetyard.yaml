@@ -6,6 +6,8 @@ database:
   # Keep the password out of this file: set FLEETYARD_DATABASE_URL or PGPASSWORD.
   url: postgres://fleetyard@postgres.example.com/fleetyard?sslmode=verify-full
 
+# Also set FLEETYARD_SECRETS_KEYS, to the output of `openssl rand -base64 32`.
+
 azure:
   profiles:
     main:

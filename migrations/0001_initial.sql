@@ -35,20 +35,37 @@ CREATE TABLE clusters (
     name         text COLLATE "C" NOT NULL CONSTRAINT cluster_name_is_unique UNIQUE,
     team         text NOT NULL,
     spec         jsonb NOT NULL,
+    secrets      jsonb NOT NULL DEFAULT '[]',
     generation   bigint NOT NULL DEFAULT 1,
     -- The Azure resource id in lower case, so that no two records name one resource.
-    resource_key text COLLATE "C" NOT NULL CONSTRAINT cluster_resource_is_unique UNIQUE,
+    resource_key text COLLATE "C" CONSTRAINT cluster_resource_is_unique UNIQUE,
     -- Set before the create is sent, or on adoption. Without it Fleetyard never touches the resource.
     owned        boolean NOT NULL DEFAULT false,
     memory       jsonb NOT NULL DEFAULT '{}',
     -- The cluster as Azure last showed it. It is kept when the cluster goes missing.
     observed     jsonb,
     observed_at  timestamptz,
+    -- Why the last look at it failed.
+    trouble      jsonb,
+    -- One list shows all of a subscription's AKS clusters. The rest takes a visit to each.
+    is_listed    boolean NOT NULL GENERATED ALWAYS AS (spec ? 'aks') STORED,
+    is_visited   boolean NOT NULL GENERATED ALWAYS AS (NOT spec ? 'aks' OR spec ? 'gitops') STORED,
+    visited_at   timestamptz NOT NULL DEFAULT now(),
     -- The phase while no job is unfinished.
     idle_phase   text NOT NULL DEFAULT 'failed',
     created_at   timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX clusters_by_team ON clusters (team, name);
+CREATE INDEX clusters_to_visit ON clusters (visited_at) WHERE is_visited;
+
+CREATE TABLE secrets (
+    id         uuid PRIMARY KEY,
+    owner      uuid NOT NULL,
+    key_id     text NOT NULL,
+    nonce      bytea NOT NULL,
+    ciphertext bytea NOT NULL
+);
+CREATE INDEX secrets_by_owner ON secrets (owner);
 
 CREATE TABLE group_claims (
     cluster_id uuid NOT NULL REFERENCES clusters ON DELETE CASCADE,

@@ -1,12 +1,20 @@
+//! Credentials for a cluster's API server. They are fetched when needed, and never stored.
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use reqwest::Method;
 
 use super::Owner;
 use super::observe::{cluster_call, read_cluster};
-use crate::azure::{Error, Session};
+use super::owner::cluster_is_stopped;
+use super::seen::is_stopped;
+use crate::azure::{Error, Failure, Session};
+use crate::kubernetes::{self, Access};
 
-/// A kubeconfig as YAML, fetched now and never stored. None unless the cluster in Azure is ours.
+/// AKS's server application, which is the same in every tenant.
+const API_SERVER_SCOPE: &str = "6dae42f8-4368-4678-94ff-3960e28e3630/.default";
+
+/// As YAML. None unless the cluster in Azure is ours.
 pub async fn kubeconfig(
     azure: Session<'_>,
     owner: &Owner,
@@ -16,9 +24,38 @@ pub async fn kubeconfig(
     if !cluster.is_some_and(|cluster| owner.owns(&cluster)) {
         return Ok(None);
     }
+    fetch(azure, owner, admin).await.map(Some)
+}
+
+/// Fleetyard's own way in: the admin credential or, where that is turned off, its Entra identity.
+pub async fn access(azure: Session<'_>, owner: &Owner) -> Result<Access, kubernetes::Error> {
+    let refuse = |failure: Failure| {
+        kubernetes::Error::no_access(&failure.code, failure.message, failure.hint)
+    };
+    let cluster = read_cluster(azure, &owner.resource).await?.filter(|cluster| owner.owns(cluster));
+    let cluster = cluster.ok_or_else(|| refuse(owner.is_missing()))?;
+    if is_stopped(&cluster) {
+        return Err(refuse(cluster_is_stopped()));
+    }
+    let access = if cluster["properties"]["disableLocalAccounts"] == true {
+        let token = azure.token_for(owner.resource.subscription(), API_SERVER_SCOPE).await?;
+        Access::with_token(&fetch(azure, owner, false).await?, token.secret().into())
+    } else {
+        Access::from_kubeconfig(&fetch(azure, owner, true).await?)
+    };
+    access.map_err(|cause| {
+        refuse(Failure::new(
+            "InvalidCredentials",
+            format!("Azure's kubeconfig cannot be used: {cause}."),
+            "Please report this.",
+        ))
+    })
+}
+
+async fn fetch(azure: Session<'_>, owner: &Owner, admin: bool) -> Result<String, Error> {
     let action = if admin { "listClusterAdminCredential" } else { "listClusterUserCredential" };
     let reply = azure.fetch(&cluster_call(Method::POST, owner).below(action)).await?;
     let encoded = reply.body["kubeconfigs"][0]["value"].as_str();
     let text = encoded.and_then(|encoded| String::from_utf8(STANDARD.decode(encoded).ok()?).ok());
-    text.map(Some).ok_or_else(|| Error::NoReply("it held no kubeconfig".into()))
+    text.ok_or_else(|| Error::NoReply("it held no kubeconfig".into()))
 }

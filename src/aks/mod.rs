@@ -23,7 +23,7 @@ mod wanted;
 pub use self::body::cluster_body;
 pub use self::differences::differences;
 pub use self::import::import;
-pub use self::kubeconfig::kubeconfig;
+pub use self::kubeconfig::{access, kubeconfig};
 pub use self::memory::{Memory, Note};
 pub use self::observe::read_cluster;
 pub use self::owner::Owner;

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::azure::resource::{State, pools, text};
 use crate::input::KubernetesVersion;
 
-#[derive(Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
 pub struct Seen {
     pub kubernetes_version: Option<KubernetesVersion>,
     pub endpoint: Option<String>,
@@ -19,7 +19,7 @@ pub struct Seen {
 }
 
 /// A node pool as Azure last showed it.
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PoolStatus {
     /// How many nodes it has.

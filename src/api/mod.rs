@@ -31,6 +31,7 @@ pub struct App {
     pub changes: Changes,
     /// Off only under `fleetyard dev`, where a caller without a key is an admin.
     pub require_auth: bool,
+    pub bootstrap_needs_auth: bool,
     /// Where clients reach the service, when the request's own `Host` does not say.
     pub public_url: Option<Url>,
     pub shutdown: CancellationToken,
@@ -42,6 +43,7 @@ pub fn router(app: App) -> Router {
         .config(Config::from("../openapi.json").validator_url("none"));
     let router = Router::from(routes::all())
         .route("/", get(async || Redirect::temporary("docs/")))
+        .merge(routes::agent_baker::redirects())
         .merge(docs)
         .fallback(async || {
             Problem::new(

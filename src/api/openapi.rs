@@ -19,6 +19,7 @@ use super::routes;
     tags(
         (name = "Clusters", description = "The inventory, and changes to it."),
         (name = "Jobs", description = "Accepted changes, and how far they have got."),
+        (name = "Node bootstrap", description = "First-boot data for nodes. AgentBaker's three routes need no key."),
         (name = "Advice", description = "Help with writing a request. These store nothing."),
         (name = "Access", description = "API keys and callers."),
         (name = "Health", description = "Probes, open without a key."),
@@ -59,7 +60,7 @@ fn add_shared_rules(operation: &mut Operation) {
             ("503", "The database or Azure cannot be reached just now."),
         ]);
     }
-    if operation.request_body.is_some() {
+    if operation.request_body.is_some() && operation.security.is_none() {
         shared.extend([
             ("408", "The body took over 30 seconds."),
             ("413", "The body is over 1 MiB."),
@@ -70,7 +71,9 @@ fn add_shared_rules(operation: &mut Operation) {
         responses.entry(status.into()).or_insert_with(|| Response::new(description).into());
     }
     for (_, response) in responses.iter_mut().filter(|(status, _)| status.starts_with(['4', '5'])) {
-        if let RefOr::T(response) = response {
+        if let RefOr::T(response) = response
+            && response.content.is_empty()
+        {
             response.content.insert(
                 MEDIA_TYPE.into(),
                 Content::new(Some(Ref::from_schema_name("Problem"))).into(),

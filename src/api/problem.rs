@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use crate::access::Denied;
 use crate::azure::{self, Failure, Remedy};
 use crate::input::{Fault, Faults};
-use crate::{clusters, db};
+use crate::{clusters, db, kubernetes};
 
 pub(super) const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -31,7 +31,7 @@ pub struct Problem {
     #[schema(example = "NameTaken")]
     code: &'static str,
     /// What went wrong this time, for people.
-    detail: String,
+    pub(super) detail: String,
     /// With `InvalidContent`, every fault in the body.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schema(required = false)]
@@ -96,6 +96,9 @@ impl From<clusters::Error> for Problem {
             Invalid(faults) => return faults.into(),
             Azure(error) => return error.into(),
             Database(error) => return error.into(),
+            Kubernetes(error) => return error.into(),
+            PoolNotFound(_) => (StatusCode::NOT_FOUND, "PoolNotFound"),
+            WrongKind(_) => (conflict, "WrongClusterKind"),
             ClusterNotFound(_) => (StatusCode::NOT_FOUND, "ClusterNotFound"),
             JobNotFound(_) => (StatusCode::NOT_FOUND, "JobNotFound"),
             PreconditionFailed => (StatusCode::PRECONDITION_FAILED, "PreconditionFailed"),
@@ -155,6 +158,17 @@ impl From<azure::Error> for Problem {
                 )
             }
         }
+    }
+}
+
+impl From<kubernetes::Error> for Problem {
+    fn from(error: kubernetes::Error) -> Self {
+        let (status, code) = if error.is_passing() {
+            (StatusCode::SERVICE_UNAVAILABLE, "ClusterUnreachable")
+        } else {
+            (StatusCode::BAD_GATEWAY, "ClusterRefused")
+        };
+        Self::new(status, code, format!("{error} ({})", error.hint()))
     }
 }
 

@@ -22,6 +22,7 @@ use super::credentials::Tokens;
 use super::error::{redact, with_causes};
 use super::limits::{Limit, Limits};
 use super::{ArmError, Call, Error, Pace, Precondition, Profile, Remedy, Subscriptions};
+use crate::input::is_loopback;
 
 /// ARM gives a provider 60 seconds.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(70);
@@ -40,13 +41,7 @@ pub struct Simulated {
 
 impl Simulated {
     pub fn new(url: Url, pace: Pace) -> Result<Self, &'static str> {
-        let on_loopback = match url.host() {
-            Some(url::Host::Domain(name)) => name == "localhost",
-            Some(url::Host::Ipv4(address)) => address.is_loopback(),
-            Some(url::Host::Ipv6(address)) => address.is_loopback(),
-            None => false,
-        };
-        if url.scheme() != "http" || !on_loopback {
+        if url.scheme() != "http" || !is_loopback(&url) {
             return Err(
                 "a simulator's URL must be http on loopback, such as http://127.0.0.1:8090",
             );
@@ -123,6 +118,10 @@ impl Azure {
         Session { azure: self, spender: Spender::Background }
     }
 
+    pub fn is_simulated(&self) -> bool {
+        self.simulator.is_some()
+    }
+
     fn tokens(&self, subscription: Uuid) -> Result<&Tokens, Error> {
         let listed = self.profiles.iter().find(|tokens| {
             matches!(&tokens.profile().subscriptions, Subscriptions::Listed(own) if own.contains(&subscription))
@@ -153,6 +152,11 @@ impl<'a> Session<'a> {
 
     pub fn patiently(self) -> Self {
         self.azure.patiently()
+    }
+
+    /// A token for `scope`, as the identity that manages `subscription`.
+    pub async fn token_for(self, subscription: Uuid, scope: &str) -> Result<Secret, Error> {
+        self.azure.tokens(subscription)?.get_for(scope).await
     }
 
     /// Gets a token and budget for all of `calls` or for none, so that a move is not left half made.

@@ -66,7 +66,7 @@ impl Tokens {
         if let Some((answer, _)) = cached.as_ref().filter(|(_, until)| Instant::now() < *until) {
             return Ok(answer.clone()?);
         }
-        let (answer, keep) = match self.sign_in().await {
+        let (answer, keep) = match self.sign_in(self.profile.cloud.scope()).await {
             Ok((token, keep)) => (Ok(token), keep),
             Err(error) => (Err(self.explain(&error)), KEEP_FAILURE),
         };
@@ -79,9 +79,14 @@ impl Tokens {
         self.cached.lock().await.take_if(|(answer, _)| answer.as_ref().ok() == Some(refused));
     }
 
-    async fn sign_in(&self) -> azure_core::Result<(Secret, Duration)> {
+    /// For something other than ARM. It is not kept.
+    pub async fn get_for(&self, scope: &str) -> Result<Secret, Error> {
+        Ok(self.sign_in(scope).await.map_err(|error| self.explain(&error))?.0)
+    }
+
+    async fn sign_in(&self, scope: &str) -> azure_core::Result<(Secret, Duration)> {
         // A new credential each time, since its own cache cannot be told to forget.
-        let token = self.credential()?.get_token(&[self.profile.cloud.scope()], None).await?;
+        let token = self.credential()?.get_token(&[scope], None).await?;
         let life: Duration =
             (token.expires_on - OffsetDateTime::now_utc()).try_into().unwrap_or_default();
         Ok((token.token, life.saturating_sub(RENEW_BEFORE_EXPIRY).max(KEEP_AT_LEAST.min(life / 2))))

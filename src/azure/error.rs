@@ -8,6 +8,7 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use super::credentials::SignInError;
+use crate::kubernetes;
 
 const MAX_MESSAGE_LENGTH: usize = 4000;
 const FOR_A_NEW_TOKEN: Duration = Duration::from_secs(10);
@@ -258,6 +259,24 @@ impl From<&Error> for Failure {
     fn from(error: &Error) -> Self {
         let hint = "Ask Fleetyard's operator to check its Azure profiles; then retry the job.";
         error.refusal().map_or_else(|| Self::new(error.code(), error.to_string(), hint), Self::from)
+    }
+}
+
+impl From<&kubernetes::Error> for Failure {
+    fn from(error: &kubernetes::Error) -> Self {
+        let message = match error {
+            kubernetes::Error::NoAccess { message, .. } => message.clone(),
+            _ => error.to_string().replacen("the", "The", 1),
+        };
+        Self::new(error.code(), message, error.hint())
+    }
+}
+
+/// For a call that fetches a cluster's credentials.
+impl From<Error> for kubernetes::Error {
+    fn from(error: Error) -> Self {
+        let Failure { code, message, hint, .. } = (&error).into();
+        Self::NoAccess { code, message, hint, passing: error.remedy() == Remedy::Retry }
     }
 }
 

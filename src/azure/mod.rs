@@ -37,4 +37,6 @@ pub use self::write::{Change, Journal, Progress, Verdict, WriteState, advance};
 
 pub const AKS_API_VERSION: &str = "2026-05-01";
 pub const AKS_CLUSTER: &str = "Microsoft.ContainerService/managedClusters";
+pub const ARC_CLUSTER: &str = "Microsoft.Kubernetes/connectedClusters";
+pub const ARC_API_VERSION: &str = "2024-01-01";
 const PROVIDERS_API_VERSION: &str = "2021-04-01";

@@ -13,9 +13,11 @@ use url::Url;
 use super::environment;
 use super::logging::LogSettings;
 use crate::azure::{Pace, Profile, Simulated};
+use crate::db::SealingKey;
 use crate::input::{self, Fields, Format, FromInput, Node, Read, parse_document};
 
 const MAX_PROFILES: usize = 1000;
+const MAX_KEYS: usize = 16;
 const SPANS: std::ops::RangeInclusive<Duration> =
     Duration::from_secs(1)..=Duration::from_secs(30 * 24 * 3600);
 
@@ -25,6 +27,8 @@ pub struct Config {
     pub database: Database,
     pub jobs: Jobs,
     pub observer_interval: Duration,
+    pub sealing_keys: Vec<SealingKey>,
+    pub bootstrap_needs_auth: bool,
     pub log: LogSettings,
     pub profiles: BTreeMap<String, Profile>,
     pub simulator: Option<Simulated>,
@@ -79,6 +83,11 @@ impl FromInput for Config {
             let observer_interval = fields.section("observer", |observer| {
                 read_span(observer, "interval", Duration::from_secs(300))
             });
+            let sealing_keys = fields.section("secrets", |secrets| {
+                secrets.optional_with("keys", |keys| keys.list(MAX_KEYS, SealingKey::from_input))
+            });
+            let bootstrap_needs_auth =
+                fields.section("bootstrap", |bootstrap| bootstrap.or_default("requireAuth"));
             let log = fields.section("log", LogSettings::read);
             let azure = fields.section("azure", |azure| {
                 let profiles = azure.optional_with("profiles", read_profiles);
@@ -93,6 +102,8 @@ impl FromInput for Config {
                 database: database?,
                 jobs: jobs?,
                 observer_interval: observer_interval?,
+                sealing_keys: sealing_keys?.unwrap_or_default(),
+                bootstrap_needs_auth: bootstrap_needs_auth?,
                 log: log?,
                 profiles,
                 simulator,

@@ -15,10 +15,11 @@ const PROFILES: &str = "AZURE_PROFILES_";
 enum Kind {
     Text,
     Number,
+    Switch,
     List,
 }
 
-const SETTINGS: [(&str, Kind); 11] = [
+const SETTINGS: &[(&str, Kind)] = &[
     ("listen", Kind::Text),
     ("publicUrl", Kind::Text),
     ("database.url", Kind::Text),
@@ -26,6 +27,8 @@ const SETTINGS: [(&str, Kind); 11] = [
     ("jobs.concurrency", Kind::Number),
     ("jobs.deadline", Kind::Text),
     ("observer.interval", Kind::Text),
+    ("secrets.keys", Kind::List),
+    ("bootstrap.requireAuth", Kind::Switch),
     ("log.format", Kind::Text),
     ("log.level", Kind::Text),
     ("azure.simulator.url", Kind::Text),
@@ -58,7 +61,9 @@ pub fn apply(
         let value = match kind {
             _ if text.is_empty() => continue,
             Kind::Text => json!(text),
-            Kind::Number => text.parse().unwrap_or_else(|_| json!(text)),
+            Kind::Number | Kind::Switch => {
+                text.to_lowercase().parse().unwrap_or_else(|_| json!(text))
+            }
             Kind::List => {
                 text.split([',', ' ', '\n']).filter(|item| !item.trim().is_empty()).collect()
             }

@@ -5,6 +5,7 @@ mod dev;
 mod environment;
 mod keys;
 mod logging;
+mod reseal;
 mod service;
 mod simulate;
 
@@ -33,6 +34,8 @@ enum Command {
     /// Manage API keys directly in the database
     #[command(subcommand)]
     Keys(keys::Command),
+    /// Seal every stored secret with the first of secrets.keys, so that the others can be dropped
+    Reseal(ConfigFile),
     /// Print the OpenAPI document
     Openapi,
 }
@@ -58,6 +61,7 @@ pub async fn run() -> anyhow::Result<()> {
         }
         Command::Simulate(arguments) => simulate::run(arguments).await,
         Command::Keys(command) => keys::run(command).await,
+        Command::Reseal(file) => reseal::run(Config::load(file.config.as_deref())?).await,
         Command::Openapi => {
             println!("{}", crate::api::document().to_pretty_json()?);
             Ok(())

@@ -17,8 +17,8 @@ use super::config::Config;
 use crate::access::Keys;
 use crate::api::{self, App};
 use crate::azure::{Azure, Sweeper};
-use crate::clusters::{Clusters, Observer};
-use crate::db;
+use crate::clusters::{Clusters, Connections, Observer};
+use crate::db::{self, SealingKey, Vault};
 use crate::jobs::{Changes, Queue, Worker};
 
 /// Within Kubernetes' default grace of 30 s. What is cut off then resumes as after a crash.
@@ -51,10 +51,20 @@ impl Service {
     pub async fn start(config: Config) -> anyhow::Result<Self> {
         let pool =
             db::open(config.database.url.expose_secret(), config.database.max_connections).await?;
+        let installation = db::installation_id(&pool).await?;
+        // No secret that matters is stored beside a simulator.
+        let stand_in = (config.sealing_keys.is_empty() && config.simulator.is_some())
+            .then(|| SealingKey::derived_from(installation));
         let clusters = Clusters {
+            vault: Vault::unlock(
+                &pool,
+                config.sealing_keys.iter().cloned().chain(stand_in).collect(),
+            )
+            .await?,
+            connections: Connections::default(),
             azure: Azure::new(pool.clone(), config.profiles.clone(), config.simulator.clone())?,
             queue: Queue::new(pool.clone(), config.jobs.deadline),
-            installation: db::installation_id(&pool).await?,
+            installation,
             pool,
         };
         Ok(Self { listener: listen(config.listen).await?, config, clusters })
@@ -88,6 +98,7 @@ impl Service {
             keys,
             changes,
             require_auth,
+            bootstrap_needs_auth: config.bootstrap_needs_auth,
             public_url: config.public_url,
             shutdown: shutdown.clone(),
         };

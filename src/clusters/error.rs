@@ -1,7 +1,7 @@
 use uuid::Uuid;
 
 use crate::access::Denied;
-use crate::azure::{self, ResourceId};
+use crate::azure;
 use crate::input::{Faults, Name};
 use crate::jobs::JobStatus;
 
@@ -23,14 +23,18 @@ pub enum Error {
     #[error("a cluster called '{0}' exists already")]
     NameTaken(Name),
     #[error("another cluster in Fleetyard stands for {0}")]
-    ResourceTaken(Box<ResourceId>),
+    ResourceTaken(String),
     #[error("the cluster is protected; PATCH deletionProtection to false first")]
     DeletionProtected,
     #[error("the cluster is being deleted")]
     BeingDeleted,
     #[error("{0}")]
     Busy(&'static str),
-    #[error("the cluster is not running in Azure; its status and last job say why")]
+    #[error("{0}")]
+    WrongKind(&'static str),
+    #[error("the cluster has no Linux pool called '{0}'")]
+    PoolNotFound(String),
+    #[error("the cluster is not running; its status and last job say why")]
     NotReady,
     #[error("the cluster is stopped; start it first")]
     Stopped,
@@ -50,6 +54,8 @@ pub enum Error {
     Superseded(Uuid),
     #[error(transparent)]
     Azure(#[from] azure::Error),
+    #[error(transparent)]
+    Kubernetes(#[from] crate::kubernetes::Error),
     #[error(transparent)]
     Database(#[from] sqlx::Error),
 }

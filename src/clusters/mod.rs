@@ -3,13 +3,17 @@
 mod accept;
 mod advice;
 mod cancel;
+mod connect;
+mod credentials;
 mod error;
+mod external;
 mod groups;
 mod observer;
 mod order;
 mod read;
 mod record;
 mod run;
+mod sight;
 mod spec;
 
 mod view;
@@ -21,12 +25,15 @@ use uuid::Uuid;
 
 pub use self::accept::{Confirmations, Outcome, Request, Terms};
 pub use self::advice::Converted;
+pub use self::connect::Connections;
+pub use self::credentials::NewNode;
 pub use self::error::Error;
 pub use self::observer::Observer;
 pub use self::order::Task;
 pub use self::spec::ClusterSpec;
 pub use self::view::{Cluster, ClusterFilter, Phase};
 use crate::azure::Azure;
+use crate::db::Vault;
 use crate::jobs::Queue;
 
 #[derive(Clone)]
@@ -34,5 +41,7 @@ pub struct Clusters {
     pub pool: PgPool,
     pub queue: Queue,
     pub azure: Arc<Azure>,
+    pub vault: Vault,
+    pub connections: Connections,
     pub installation: Uuid,
 }

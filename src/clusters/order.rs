@@ -8,6 +8,7 @@ use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
 
 use super::ClusterSpec;
+use crate::db::SecretRefs;
 use crate::input::{Path, Scope};
 use crate::jobs::JobStatus;
 
@@ -16,8 +17,9 @@ use crate::jobs::JobStatus;
 #[serde(rename_all = "camelCase")]
 pub(super) struct Order {
     pub task: Task,
-    /// These three are as of acceptance, so that later requests never leak into the job.
+    /// These four are as of acceptance, so that later requests never leak into the job.
     pub spec: ClusterSpec,
+    pub secrets: SecretRefs,
     pub generation: i64,
     pub retired: BTreeSet<Path>,
     /// The fields that the job may touch.

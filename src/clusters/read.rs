@@ -1,15 +1,12 @@
 //! Reads, each within the caller's teams. What belongs to another team does not exist.
 
-use serde_json::json;
 use sqlx::PgExecutor;
 use uuid::Uuid;
 
 use super::view::Row;
-use super::{Cluster, ClusterFilter, Clusters, Error, Phase};
-use crate::access::{Caller, Role};
-use crate::aks;
-use crate::events::{AuditEntry, audit};
-use crate::input::{Name, Preconditions};
+use super::{Cluster, ClusterFilter, Clusters, Error};
+use crate::access::Caller;
+use crate::input::Name;
 use crate::jobs::{Job, JobFilter};
 
 impl Clusters {
@@ -50,40 +47,7 @@ impl Clusters {
         Ok(Job::list(&self.pool, &filter, before, limit).await?)
     }
 
-    /// Nothing is handed out unless its audit entry is stored.
-    pub async fn kubeconfig(
-        &self,
-        caller: &Caller,
-        name: &Name,
-        admin: bool,
-        preconditions: &Preconditions,
-    ) -> Result<String, Error> {
-        caller.require_role(if admin { Role::Admin } else { Role::Operator })?;
-        let Row { record, phase, .. } = self.row(caller, name).await?;
-        if !preconditions.allow(Some(&record.etag())) {
-            return Err(Error::PreconditionFailed);
-        } else if phase == Phase::Deleting {
-            return Err(Error::BeingDeleted);
-        } else if phase == Phase::Stopped {
-            return Err(Error::Stopped);
-        } else if phase == Phase::Provisioning || !record.owned {
-            return Err(Error::NotReady);
-        }
-        let owner = record.owner(&record.spec);
-        let kubeconfig =
-            aks::kubeconfig(self.azure.patiently(), &owner, admin).await?.ok_or(Error::NotReady)?;
-        let entry = AuditEntry {
-            action: "cluster.kubeconfig",
-            team: Some(&record.spec.team),
-            cluster: Some((record.id, name.as_str())),
-            job: None,
-            detail: json!({"admin": admin}),
-        };
-        audit(&self.pool, &caller.actor, entry).await?;
-        Ok(kubeconfig)
-    }
-
-    async fn row(&self, caller: &Caller, name: &Name) -> Result<Row, Error> {
+    pub(super) async fn row(&self, caller: &Caller, name: &Name) -> Result<Row, Error> {
         let filter =
             ClusterFilter { teams: caller.teams.filter(), name: Some(name), ..Default::default() };
         let row = Row::select(&self.pool, &filter, "", 1).await?.pop();

@@ -5,9 +5,10 @@ use sqlx::types::Json;
 use sqlx::{FromRow, PgConnection, PgExecutor};
 use uuid::Uuid;
 
-use super::order::Order;
-use super::{ClusterSpec, Error, Phase};
-use crate::aks::{Condition, Memory, Owner, Seen};
+use super::order::{Order, StoredOrder};
+use super::{ClusterSpec, Clusters, Error, Phase};
+use crate::aks::{AksSpec, Memory, Owner, Seen};
+use crate::db::{SecretRefs, Vault};
 use crate::input::Name;
 
 #[derive(Debug, FromRow)]
@@ -15,6 +16,8 @@ pub(super) struct Record {
     pub id: Uuid,
     #[sqlx(json)]
     pub spec: ClusterSpec,
+    #[sqlx(json)]
+    pub secrets: SecretRefs,
     pub generation: i64,
     pub owned: bool,
     #[sqlx(json)]
@@ -34,10 +37,10 @@ impl Record {
     }
 
     /// `spec` is a job's own copy, which says where that job's resource is.
-    pub fn owner(&self, spec: &ClusterSpec) -> Owner {
+    pub fn owner(&self, spec: &AksSpec) -> Owner {
         Owner {
             cluster_id: self.id,
-            resource: spec.resource_id(),
+            resource: spec.resource_id(&self.spec.name),
             claimed: self.owned,
             resource_uid: self.observed.as_ref().and_then(Owner::uid_of).map(String::from),
         }
@@ -53,16 +56,33 @@ impl Record {
         query.bind(name).fetch_optional(transaction).await
     }
 
-    pub async fn insert(transaction: &mut PgConnection, spec: &ClusterSpec) -> Result<Self, Error> {
+    pub async fn lock_by_id(
+        transaction: &mut PgConnection,
+        id: Uuid,
+    ) -> sqlx::Result<Option<Self>> {
+        sqlx::query_as("SELECT * FROM clusters WHERE id = $1 FOR NO KEY UPDATE")
+            .bind(id)
+            .fetch_optional(transaction)
+            .await
+    }
+
+    pub async fn insert(
+        transaction: &mut PgConnection,
+        id: Uuid,
+        spec: &ClusterSpec,
+        secrets: &SecretRefs,
+    ) -> Result<Self, Error> {
         let inserted = sqlx::query_as(
-            "INSERT INTO clusters (id, name, team, spec, resource_key) VALUES ($1, $2, $3, $4, $5)
+            "INSERT INTO clusters (id, name, team, spec, resource_key, secrets)
+             VALUES ($1, $2, $3, $4, $5, $6)
              ON CONFLICT DO NOTHING RETURNING *",
         )
-        .bind(Uuid::now_v7())
+        .bind(id)
         .bind(&spec.name)
         .bind(&spec.team)
         .bind(Json(spec))
-        .bind(spec.resource_id().key())
+        .bind(resource_key(spec))
+        .bind(Json(secrets))
         .fetch_optional(&mut *transaction)
         .await?;
         if let Some(record) = inserted {
@@ -72,7 +92,7 @@ impl Record {
         Err(if name_taken.bind(&spec.name).fetch_one(transaction).await? {
             Error::NameTaken(spec.name.clone())
         } else {
-            Error::ResourceTaken(spec.resource_id().into())
+            resource_taken(spec)
         })
     }
 
@@ -81,27 +101,27 @@ impl Record {
         &mut self,
         transaction: &mut PgConnection,
         spec: ClusterSpec,
+        secrets: SecretRefs,
     ) -> Result<(), Error> {
-        if spec == self.spec {
+        if spec == self.spec && secrets == self.secrets {
             return Ok(Self::remember(transaction, self.id, |memory| {
                 *memory = self.memory.clone()
             })
             .await?);
         }
         sqlx::query(
-            "UPDATE clusters SET spec = $2, team = $3, resource_key = $4, memory = $5,
+            "UPDATE clusters SET spec = $2, team = $3, resource_key = $4, memory = $5, secrets = $6,
                  generation = generation + 1 WHERE id = $1",
         )
         .bind(self.id)
         .bind(Json(&spec))
         .bind(&spec.team)
-        .bind(spec.resource_id().key())
-        .bind(Json(&self.memory))
+        .bind(resource_key(&spec)).bind(Json(&self.memory)).bind(Json(&secrets))
         .execute(&mut *transaction)
         .await
         .map_err(|error| match error.as_database_error() {
             Some(cause) if cause.is_unique_violation() => {
-                Error::ResourceTaken(spec.resource_id().into())
+                resource_taken(&spec)
             }
             _ => error.into(),
         })?;
@@ -115,7 +135,7 @@ impl Record {
             .execute(transaction)
             .await?;
         }
-        self.spec = spec;
+        (self.spec, self.secrets) = (spec, secrets);
         self.generation += 1;
         Ok(())
     }
@@ -136,29 +156,6 @@ impl Record {
             "UPDATE clusters SET spec = $2, owned = true, generation = generation + 1 WHERE id = $1",
         );
         statement.bind(id).bind(Json(spec)).execute(transaction).await.map(drop)
-    }
-
-    /// `cluster` is as Azure showed it; none when it is gone.
-    pub async fn observe(
-        transaction: &mut PgConnection,
-        id: Uuid,
-        cluster: Option<&Value>,
-    ) -> sqlx::Result<()> {
-        let phase =
-            cluster.map_or(Some(Phase::Missing), |cluster| Condition::of(cluster).map(Phase::from));
-        let interrupted: Option<bool> = sqlx::query_scalar(
-            "UPDATE clusters SET observed = coalesce($2, observed), observed_at = now(), idle_phase = coalesce($3, idle_phase)
-             WHERE id = $1 RETURNING coalesce(memory->'interrupted' <> '{}', false)",
-        )
-        .bind(id)
-        .bind(cluster)
-        .bind(phase)
-        .fetch_optional(&mut *transaction)
-        .await?;
-        match cluster.filter(|_| interrupted == Some(true)) {
-            Some(cluster) => Self::remember(transaction, id, |memory| memory.saw(cluster)).await,
-            None => Ok(()),
-        }
     }
 
     pub async fn remember(
@@ -189,7 +186,7 @@ impl Record {
         };
         sqlx::query(
             "UPDATE clusters SET generation = generation + 1, spec = jsonb_set(spec, '{aks,kubernetesVersion}', $2)
-             WHERE id = $1 AND spec#>>'{aks,kubernetesVersion}' IS NULL",
+             WHERE id = $1 AND is_listed AND spec#>>'{aks,kubernetesVersion}' IS NULL",
         )
         .bind(id)
         .bind(Json(version.without_patch()))
@@ -204,9 +201,7 @@ impl Record {
         id: Uuid,
         order: &Order,
     ) -> sqlx::Result<()> {
-        let query = sqlx::query_as("SELECT * FROM clusters WHERE id = $1 FOR NO KEY UPDATE");
-        let Some::<Self>(mut record) = query.bind(id).fetch_optional(&mut *transaction).await?
-        else {
+        let Some(mut record) = Self::lock_by_id(transaction, id).await? else {
             return Ok(());
         };
         if let (Some(spec), Some(cluster)) = (&mut record.spec.aks, &record.observed) {
@@ -219,7 +214,39 @@ impl Record {
 ).bind(id).bind(Json(record.spec)).bind(Json(record.memory)).execute(transaction).await.map(drop)
     }
 
-    pub async fn remove(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<()> {
-        sqlx::query("DELETE FROM clusters WHERE id = $1").bind(id).execute(db).await.map(drop)
+    /// Keeps those that the spec, or a job other than the `ending` one, still needs.
+    pub async fn prune_secrets(
+        transaction: &mut PgConnection,
+        id: Uuid,
+        ending: Uuid,
+    ) -> sqlx::Result<()> {
+        let Some(record) = Self::lock_by_id(transaction, id).await? else { return Ok(()) };
+        let jobs = StoredOrder::unfinished(&mut *transaction, id).await?;
+        let of_jobs =
+            jobs.iter().filter(|job| job.id != ending).flat_map(|job| job.order.secrets.ids());
+        Vault::forget_all_but(transaction, id, &Vec::from_iter(of_jobs.chain(record.secrets.ids())))
+            .await
     }
+
+    pub async fn remove(transaction: &mut PgConnection, id: Uuid) -> sqlx::Result<()> {
+        sqlx::query("DELETE FROM clusters WHERE id = $1")
+            .bind(id)
+            .execute(&mut *transaction)
+            .await?;
+        Vault::forget_all_but(transaction, id, &[]).await
+    }
+}
+
+impl Clusters {
+    pub(super) async fn reveal(&self, record: &mut Record) -> sqlx::Result<()> {
+        self.vault.reveal(&self.pool, record.id, &record.secrets, record.spec.secrets()).await
+    }
+}
+
+fn resource_key(spec: &ClusterSpec) -> Option<String> {
+    spec.resource_id().map(|id| id.key())
+}
+
+fn resource_taken(spec: &ClusterSpec) -> Error {
+    Error::ResourceTaken(spec.resource_id().map(|id| id.to_string()).unwrap_or_default())
 }

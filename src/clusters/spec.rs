@@ -3,11 +3,15 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::external::External;
 use crate::aks::AksSpec;
 use crate::azure::{AKS_CLUSTER, ResourceId};
-use crate::input::{self, Faults, FromInput, Labels, Name, Node, Read};
+use crate::input::{self, Faults, FromInput, Labels, Name, Node, Path, Read, Secret, SecretField};
 
-/// What is asked of a cluster. It has exactly one of `aks` and `adopt`.
+/// A spec has exactly one of these.
+pub(super) const KINDS: [&str; 3] = ["aks", "external", "adopt"];
+
+/// What is asked of a cluster. It has exactly one of `aks`, `external` and `adopt`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ClusterSpec {
@@ -24,6 +28,8 @@ pub struct ClusterSpec {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub aks: Option<AksSpec>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub external: Option<External>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub adopt: Option<Adoption>,
 }
 
@@ -35,6 +41,14 @@ pub struct Adoption {
     pub resource_id: ResourceId,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Kind<'a> {
+    Aks(&'a AksSpec),
+    Adopting(&'a ResourceId),
+    Kubeconfig(&'a Secret),
+    Arc(&'a ResourceId),
+}
+
 impl ClusterSpec {
     /// `covered` says whether the operator has given Fleetyard a way in to a subscription.
     pub fn read(
@@ -42,48 +56,43 @@ impl ClusterSpec {
         default_team: &Name,
         covered: impl Fn(Uuid) -> bool,
     ) -> Result<Self, Faults> {
-        let check_covered = |node: Node, subscription: Option<Uuid>| {
-            if subscription.is_some_and(|id| !covered(id)) {
-                node.fault("no Azure profile covers this subscription; ask Fleetyard's operator");
-            }
-        };
-        let read_aks = |aks: &Node| {
-            check_covered(
-                aks.child("subscriptionId"),
-                aks.value()["subscriptionId"].as_str().and_then(|text| text.trim().parse().ok()),
-            );
-            AksSpec::from_input(aks)
-        };
-        let read_adoption = |node: &Node| -> Read<Adoption> {
-            let resource_id = node.object(|fields| {
-                fields.required_with("resourceId", |id| ResourceId::read_a(AKS_CLUSTER, id))
-            })?;
-            check_covered(node.child("resourceId"), Some(resource_id.subscription()));
-            Ok(Adoption { resource_id })
-        };
         input::read(document, |node| {
+            check_subscriptions(node, covered);
             node.object(|fields| {
                 let name = fields.required("name");
                 let team = fields.optional("team");
                 let labels = fields.or_default("labels");
                 let deletion_protection = fields.or_default("deletionProtection");
-                let aks = fields.optional_with("aks", read_aks);
-                let adopt = fields.optional_with("adopt", read_adoption);
+                let aks = fields.optional("aks");
+                let external = fields.optional("external");
+                let adopt = fields.optional("adopt");
                 fields.ignore("status");
-                match (fields.has("aks"), fields.has("adopt")) {
-                    (false, false) => {
-                        Err(fields.fault("aks", "is required, unless adopt is given"))
+                match *Vec::from_iter(KINDS.into_iter().filter(|kind| fields.has(kind))) {
+                    [] => {
+                        return Err(fields.fault(
+                            "aks",
+                            format!(
+                                "is required, unless one of these is given: {}",
+                                KINDS[1..].join(", ")
+                            ),
+                        ));
                     }
-                    (true, true) => Err(fields.fault("adopt", "cannot be given together with aks")),
-                    _ => Ok(Self {
-                        name: name?,
-                        team: team?.unwrap_or_else(|| default_team.clone()),
-                        labels: labels?,
-                        deletion_protection: deletion_protection?,
-                        aks: aks?,
-                        adopt: adopt?,
-                    }),
+                    [first, second, ..] => {
+                        return Err(
+                            fields.fault(second, format!("cannot be given together with {first}"))
+                        );
+                    }
+                    [_] => {}
                 }
+                Ok(Self {
+                    name: name?,
+                    team: team?.unwrap_or_else(|| default_team.clone()),
+                    labels: labels?,
+                    deletion_protection: deletion_protection?,
+                    aks: aks?,
+                    external: external?,
+                    adopt: adopt?,
+                })
             })
         })
     }
@@ -93,10 +102,56 @@ impl ClusterSpec {
         document["team"].as_str()?.trim().parse().ok()
     }
 
-    pub fn resource_id(&self) -> ResourceId {
-        let adopted = self.adopt.as_ref().map(|adoption| adoption.resource_id.clone());
-        adopted
-            .or_else(|| Some(self.aks.as_ref()?.resource_id(&self.name)))
-            .expect("a spec has aks or adopt")
+    pub(super) fn kind(&self) -> Kind<'_> {
+        match self {
+            Self { aks: Some(aks), .. } => Kind::Aks(aks),
+            Self { adopt: Some(adoption), .. } => Kind::Adopting(&adoption.resource_id),
+            Self { external: Some(External { kubeconfig: Some(text), .. }), .. } => {
+                Kind::Kubeconfig(text)
+            }
+            Self { external: Some(External { arc_resource_id: Some(id), .. }), .. } => {
+                Kind::Arc(id)
+            }
+            _ => unreachable!("a spec has one kind"),
+        }
+    }
+
+    pub fn resource_id(&self) -> Option<ResourceId> {
+        match self.kind() {
+            Kind::Aks(aks) => Some(aks.resource_id(&self.name)),
+            Kind::Adopting(id) | Kind::Arc(id) => Some(id.clone()),
+            Kind::Kubeconfig(_) => None,
+        }
+    }
+
+    pub(super) fn secrets(&mut self) -> Vec<SecretField<'_>> {
+        let kubeconfig = self.external.as_mut().and_then(|external| external.kubeconfig.as_mut());
+        // A kubeconfig names its own server.
+        Vec::from_iter(kubeconfig.map(|secret| SecretField {
+            path: Path::dotted("external.kubeconfig"),
+            recipient: String::new(),
+            secret,
+        }))
+    }
+}
+
+impl FromInput for Adoption {
+    fn from_input(node: &Node) -> Read<Self> {
+        let id = node.object(|fields| {
+            fields.required_with("resourceId", |id| ResourceId::read_a(AKS_CLUSTER, id))
+        });
+        Ok(Self { resource_id: id? })
+    }
+}
+
+fn check_subscriptions(spec: &Node, covered: impl Fn(Uuid) -> bool) {
+    for place in ["aks.subscriptionId", "adopt.resourceId", "external.arcResourceId"] {
+        let node = spec.at(&Path::dotted(place));
+        let text = node.value().as_str().unwrap_or_default().trim();
+        let subscription =
+            text.parse().or_else(|_| text.parse().map(|id: ResourceId| id.subscription()));
+        if subscription.is_ok_and(|id| !covered(id)) {
+            node.fault("no Azure profile covers this subscription; ask Fleetyard's operator");
+        }
     }
 }

@@ -16,8 +16,8 @@ use crate::input::{KubernetesVersion, Name, Timestamp, choice};
 use crate::jobs::{JobError, JobStatus};
 
 choice! {
-    /// `provisioning`, `updating` and `deleting` while a job is unfinished; otherwise how Azure last
-    /// showed the cluster. One that was never made is `failed`.
+    /// `provisioning`, `updating` and `deleting` while a job is unfinished; otherwise how the cluster
+/// was last seen. One that was never made, or that does not answer, is `failed`.
     Phase {
         Provisioning = "provisioning",
         Ready = "ready",
@@ -60,7 +60,7 @@ pub struct ClusterStatus {
     pub endpoint: Option<String>,
     /// For federated credentials; set while `oidcIssuer` is on.
     pub oidc_issuer_url: Option<String>,
-    /// Null until Azure has the cluster.
+    /// Null unless Azure has the cluster.
     pub resource_id: Option<ResourceId>,
     /// By name.
     pub node_pools: BTreeMap<String, PoolStatus>,
@@ -70,7 +70,9 @@ pub struct ClusterStatus {
     pub last_job: Option<JobSummary>,
     /// Where Azure differs from the spec. Only a request undoes it.
     pub drift: Vec<Drift>,
-    /// When Azure was last asked.
+    /// Why the last look at it failed.
+    pub problem: Option<JobError>,
+    /// When it was last looked at.
     pub observed_at: Option<Timestamp>,
 }
 
@@ -114,6 +116,8 @@ pub(super) struct Row {
     pub record: Record,
     pub phase: Phase,
     observed_at: Option<Timestamp>,
+    #[sqlx(json(nullable))]
+    trouble: Option<JobError>,
     #[sqlx(json(nullable))]
     active_job: Option<JobSummary>,
     #[sqlx(json(nullable))]
@@ -173,8 +177,12 @@ impl From<Row> for Cluster {
         let etag = row.record.etag();
         let drift = drift(&row.record);
         let Record { spec, observed, .. } = row.record;
-        let resource_id = observed.is_some().then(|| spec.resource_id());
-        let seen = observed.as_ref().map(Seen::of).unwrap_or_default();
+        let resource_id = spec.resource_id().filter(|_| observed.is_some());
+        let seen = match (&spec.aks, &observed) {
+            (_, None) => Seen::default(),
+            (Some(_), Some(cluster)) => Seen::of(cluster),
+            (None, Some(seen)) => Seen::deserialize(seen).unwrap_or_default(),
+        };
         let status = ClusterStatus {
             phase: row.phase,
             kubernetes_version: seen.kubernetes_version,
@@ -185,6 +193,7 @@ impl From<Row> for Cluster {
             node_pools: seen.node_pools,
             active_job: row.active_job,
             last_job: row.last_job,
+            problem: row.trouble,
             observed_at: row.observed_at,
         };
         Self { spec, status, etag }
@@ -195,8 +204,7 @@ fn drift(record: &Record) -> Vec<Drift> {
     let cluster = record.observed.as_ref().filter(|_| record.idle_phase != Phase::Missing);
     let (Some(spec), Some(cluster)) = (&record.spec.aks, cluster) else { return Vec::new() };
     let wanted = Wanted { spec, retired: &record.memory.retired };
-    let mut differences =
-        aks::differences(wanted, &record.memory, &record.owner(&record.spec), cluster);
+    let mut differences = aks::differences(wanted, &record.memory, &record.owner(spec), cluster);
     differences.sort_by(|a, b| a.path.cmp(&b.path));
     differences.dedup_by(|later, first| later.path == first.path);
     let drift = differences.into_iter();

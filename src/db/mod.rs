@@ -1,6 +1,8 @@
-//! The connection pool, migrations, and the Postgres that `fleetyard dev` starts.
+//! The connection pool, migrations, sealed secrets, and the Postgres that `fleetyard dev` starts.
 
 mod local;
+mod secret_refs;
+mod vault;
 
 use std::time::Duration;
 
@@ -10,6 +12,8 @@ use sqlx::{Connection, Executor, PgConnection, PgPool};
 use uuid::Uuid;
 
 pub use self::local::LocalPostgres;
+pub use self::secret_refs::SecretRefs;
+pub use self::vault::{SealingKey, Vault};
 
 /// Migrates the database and opens a pool. Any number of replicas may do so at once.
 pub async fn open(url: &str, max_connections: u32) -> anyhow::Result<PgPool> {

@@ -10,6 +10,8 @@ use super::{FromInput, Node, Read, quote};
 
 const MAX_LABELS: usize = 64;
 const WORD_RULE: &str = "up to 63 letters, digits and inner '-', '_' or '.'";
+const OPEN_TO_KUBELETS: [&str; 2] =
+    ["topology.kubernetes.io/region", "topology.kubernetes.io/zone"];
 
 /// Up to 64 labels, with Kubernetes' syntax for keys and values.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -19,6 +21,15 @@ pub struct Labels(pub BTreeMap<String, String>);
 impl Labels {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn for_nodes(node: &Node) -> Read<Self> {
+        let labels = node.map(MAX_LABELS, |key, node| {
+            let value = node.text()?.trim();
+            label_refused_by_kubelet(key, value)
+                .map_or_else(|| Ok(value.into()), |reason| Err(node.fault(reason)))
+        });
+        labels.map(Self)
     }
 }
 
@@ -35,6 +46,25 @@ impl FromInput for Labels {
             Ok(value.to_owned())
         });
         labels.map(Self)
+    }
+}
+
+/// Why a kubelet would not start with this label for its node.
+pub fn label_refused_by_kubelet(key: &str, value: &str) -> Option<String> {
+    let domain = key.split_once('/').map_or("", |(domain, _)| domain);
+    let within = |name: &str| {
+        domain.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    };
+    let is_open = within("node.kubernetes.io")
+        || within("kubelet.kubernetes.io")
+        || OPEN_TO_KUBELETS.contains(&key);
+    if !is_label_key(key) {
+        Some(format!("a key is an optional DNS name and '/', then {WORD_RULE}"))
+    } else if !is_label_value(value) {
+        Some(format!("{} is not {WORD_RULE}", quote(value)))
+    } else {
+        ((within("kubernetes.io") || within("k8s.io")) && !is_open)
+            .then(|| format!("a node cannot be given a label in {domain}"))
     }
 }
 

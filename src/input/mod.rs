@@ -8,18 +8,24 @@ mod name;
 mod path;
 mod preconditions;
 mod reader;
+mod secret;
 mod ssh_key;
 mod time;
+mod url;
 mod version;
 
 pub use self::address::AddressRange;
 pub use self::document::{Format, SyntaxError, parse_document};
-pub use self::labels::{Labels, is_label_key, is_label_value};
+pub use self::labels::{Labels, is_label_key, is_label_value, label_refused_by_kubelet};
 pub(crate) use self::macros::{choice, text_type, written_as_text};
 pub use self::name::Name;
 pub use self::path::{Path, Scope};
 pub use self::preconditions::Preconditions;
-pub use self::reader::{Fault, Faults, Fields, FromInput, Node, Read, Reported, quote, read};
+pub use self::reader::{
+    Fault, Faults, Fields, FromInput, Node, Read, Reported, quote, read, unknown_field,
+};
+pub use self::secret::{Secret, SecretField};
 pub use self::ssh_key::SshPublicKey;
 pub use self::time::{Timestamp, format_duration};
+pub use self::url::is_loopback;
 pub use self::version::KubernetesVersion;

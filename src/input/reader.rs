@@ -289,7 +289,7 @@ impl<'a> Fields<'a> {
     }
 }
 
-fn unknown_field(key: &str, known: &[&str]) -> String {
+pub fn unknown_field(key: &str, known: &[&str]) -> String {
     let typed = key.trim().to_lowercase();
     let likeness = |name: &str| strsim::jaro_winkler(&typed, &name.to_lowercase());
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {

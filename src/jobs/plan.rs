@@ -52,6 +52,11 @@ impl<Intent> Plan<Intent> {
         self.stages.iter().flatten().map(|step| &step.intent)
     }
 
+    pub fn map<New>(self, convert: impl Fn(Intent) -> New) -> Plan<New> {
+        let Ok(plan) = self.try_map(|intent| Ok::<_, std::convert::Infallible>(convert(intent)));
+        plan
+    }
+
     pub fn try_map<New, E>(
         self,
         convert: impl Fn(Intent) -> Result<New, E>,

@@ -2,13 +2,13 @@
 
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::routing::{get, post};
+use axum::routing::{any, get, post};
 use axum::{Json, Router};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::Simulator;
 use super::wire::{Answer, Outcome, text};
+use super::{Simulator, kubernetes};
 
 pub fn routes() -> Router<Simulator> {
     Router::new()
@@ -19,6 +19,7 @@ pub fn routes() -> Router<Simulator> {
         .route("/_simulator/settings", get(settings).patch(patch_settings))
         .route("/_simulator/faults", post(add_fault).delete(clear_faults))
         .route("/_simulator/release", post(release))
+        .route("/_simulator/kubernetes/{uid}/{*path}", any(kubernetes::handle))
 }
 
 fn bad_request(error: impl ToString) -> Answer {

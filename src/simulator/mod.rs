@@ -11,6 +11,7 @@ mod durations;
 mod faults;
 mod gateway;
 mod groups;
+mod kubernetes;
 mod limits;
 mod operations;
 mod providers;

@@ -12,6 +12,7 @@ use super::{TENANT, catalog, durations};
 const NETWORK: &str = "Microsoft.Network/virtualNetworks";
 const ROUTE_TABLE: &str = "Microsoft.Network/routeTables";
 const DNS_ZONE: &str = "Microsoft.Network/privateDnsZones";
+const ARC_CLUSTER: &str = "Microsoft.Kubernetes/connectedClusters";
 const IDENTITY: &str = "Microsoft.ManagedIdentity/userAssignedIdentities";
 const WORKSPACE: &str = "Microsoft.OperationalInsights/workspaces";
 const RULE: &str = "Microsoft.Insights/dataCollectionRules";
@@ -21,8 +22,17 @@ const ASSIGNMENT: &str = "Microsoft.Authorization/roleAssignments";
 /// The resource that an extension resource hangs on, or else the group; and the kind and name at the path's end.
 fn split(key: &str) -> Option<(&str, &'static str, Option<&str>)> {
     let (parent, rest) = key.rsplit_once("/providers/")?;
-    let kinds =
-        [NETWORK, ROUTE_TABLE, DNS_ZONE, IDENTITY, WORKSPACE, RULE, ASSOCIATION, ASSIGNMENT];
+    let kinds = [
+        NETWORK,
+        ROUTE_TABLE,
+        DNS_ZONE,
+        ARC_CLUSTER,
+        IDENTITY,
+        WORKSPACE,
+        RULE,
+        ASSOCIATION,
+        ASSIGNMENT,
+    ];
     kinds.into_iter().find_map(|kind| {
         let name = rest.strip_prefix(&kind.to_lowercase())?;
         let name = if name.is_empty() {
@@ -144,6 +154,9 @@ impl World {
             }
             IDENTITY => {
                 json!({"tenantId": TENANT, "principalId": Uuid::new_v4(), "clientId": Uuid::new_v4()})
+            }
+            ARC_CLUSTER => {
+                json!({"connectivityStatus": "Connected", "kubernetesVersion": "1.33.5"})
             }
             NETWORK => {
                 let with_id = |subnet: &Value| {

@@ -8,7 +8,8 @@ use super::world::World;
 pub const TENANT: &str = "00000000-0000-0000-0000-000000000000";
 pub const CLIENT_SECRET: &str = "simulator-secret";
 const FIXED_TOKEN: &str = "simulator";
-const SCOPES: [&str; 3] = [
+const SCOPES: [&str; 4] = [
+    "6dae42f8-4368-4678-94ff-3960e28e3630/.default",
     "https://management.azure.com/.default",
     "https://management.core.usgovcloudapi.net/.default",
     "https://management.chinacloudapi.cn/.default",

@@ -3,7 +3,7 @@ use serde_json::json;
 use crate::harness::*;
 
 #[tokio::test]
-async fn every_operation_but_the_probes_needs_a_key_and_every_write_needs_more_than_a_viewer() {
+async fn every_operation_but_the_open_ones_needs_a_key_and_every_write_needs_more_than_a_viewer() {
     let (_yard, api) = Yard::start().await;
     let (nobody, viewer) = (Api::new(api.url.clone()), api.as_a("viewer", &["*"]).await);
     let document = nobody.get("/openapi.json").await.expect(200);
@@ -12,7 +12,7 @@ async fn every_operation_but_the_probes_needs_a_key_and_every_write_needs_more_t
         for method in operations.as_object().unwrap().keys() {
             let method: reqwest::Method = method.to_uppercase().parse().unwrap();
             let reply = nobody.send(method.clone(), path, "not even JSON").await;
-            if reply.status == 200 {
+            if reply.status != 401 {
                 open.push(path.as_str());
                 continue;
             }
@@ -23,7 +23,16 @@ async fn every_operation_but_the_probes_needs_a_key_and_every_write_needs_more_t
             }
         }
     }
-    assert_eq!(open, ["/healthz", "/readyz"]);
+    assert_eq!(
+        open,
+        [
+            "/getdistrosigimageconfig",
+            "/getlatestsigimageconfig",
+            "/getnodebootstrapdata",
+            "/healthz",
+            "/readyz"
+        ]
+    );
     assert_mentions(&nobody.get("/docs").await.expect(200), "swagger-ui-bundle.js");
     nobody.get("/docs/swagger-ui-bundle.js").await.expect(200);
 }

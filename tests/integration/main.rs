@@ -1,19 +1,22 @@
 //! The real binary, on a real Postgres, against the simulator, over HTTP.
 //!
-//! Tests marked `ignore` are the conformance tier; see `docs/testing.md`.
+//! Tests marked `ignore` are the conformance and Kubernetes tiers; see `docs/testing.md`.
 
 mod access;
 mod aks;
 mod api_rules;
 mod azure_faults;
+mod bootstrap;
 mod commands;
 mod conformance;
 mod crashes;
 mod create;
 mod delete;
+mod external;
 mod generators;
 mod harness;
 mod jobs;
+mod kubernetes;
 mod project;
 mod queue;
 mod sign_in;

@@ -4,19 +4,22 @@ use std::fs;
 use std::path::Path;
 
 /// From the top. A module imports only those after it.
-const LAYERS: [&str; 11] = [
+const LAYERS: &[&str] = &[
     "cli",
     "api",
     "clusters",
     "aks",
+    "bootstrap",
     "access",
     "jobs",
     "events",
     "azure",
+    "kubernetes",
     "db",
     "input",
     "simulator",
 ];
+const FEATURES: &[&str] = &["aks", "bootstrap"];
 
 fn sources(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -55,7 +58,7 @@ fn imports_point_down_and_features_hold_no_sql() {
             );
             assert!(import != "azure" || *layer != "jobs", "jobs know nothing of Azure");
         }
-        assert!(*layer != "aks" || !source.contains("sqlx::query"), "{layer} holds SQL");
+        assert!(!FEATURES.contains(layer) || !source.contains("sqlx::query"), "{layer} holds SQL");
     }
 }
 

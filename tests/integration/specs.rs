@@ -70,7 +70,7 @@ proptest! {
 
     #[test]
     fn an_id_equals_itself_in_any_letter_case(request in any_request()) {
-        let id = read(&request).unwrap().resource_id();
+        let id = read(&request).unwrap().resource_id().unwrap();
         for spelling in [id.to_string(), id.to_string().to_lowercase(), id.to_string().to_uppercase()] {
             prop_assert_eq!(&spelling.parse::<ResourceId>().unwrap(), &id);
         }
@@ -86,7 +86,7 @@ async fn azure_accepts_the_body_of_any_valid_request() {
         let spec =
             read(&merged(request, &json!({"aks": {"subscriptionId": uuid::Uuid::new_v4()}})))
                 .unwrap();
-        let id = spec.resource_id();
+        let id = spec.resource_id().unwrap();
         azure
             .api
             .put(&format!("{}?api-version=1", id.group()), &json!({"location": "westus"}))
@@ -99,7 +99,7 @@ async fn azure_accepts_the_body_of_any_valid_request() {
 pub fn body_of(spec: &ClusterSpec) -> Value {
     let owner = fleetyard::aks::Owner {
         cluster_id: uuid::Uuid::now_v7(),
-        resource: spec.resource_id(),
+        resource: spec.resource_id().unwrap(),
         claimed: true,
         resource_uid: None,
     };

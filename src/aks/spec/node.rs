@@ -97,17 +97,12 @@ pub(super) fn read_zones(node: &Node) -> Read<BTreeSet<String>> {
 
 pub(super) fn read_labels(node: &Node) -> Read<Labels> {
     let given = node.value().as_object().into_iter().flatten();
-    for (key, _) in given.filter(|(_, value)| !value.is_null()) {
-        let domain = key.trim().split_once('/').map_or("", |(domain, _)| domain);
-        let within = |name: &str| domain == name || domain.ends_with(&format!(".{name}"));
-        let open_to_kubelets = within("node.kubernetes.io") || within("kubelet.kubernetes.io");
-        if key.trim().starts_with(AZURES_PREFIX)
-            || ((within("kubernetes.io") || within("k8s.io")) && !open_to_kubelets)
-        {
-            node.child(key).fault(format!("a node cannot be given a label in {domain}"));
-        }
+    for (key, _) in
+        given.filter(|(key, value)| key.trim().starts_with(AZURES_PREFIX) && !value.is_null())
+    {
+        node.child(key).fault(format!("Azure sets the labels that start with {AZURES_PREFIX}"));
     }
-    Labels::from_input(node)
+    Labels::for_nodes(node)
 }
 
 pub(super) fn read_taints(node: &Node, for_system: bool) -> Read<BTreeSet<Taint>> {

@@ -16,15 +16,13 @@ const MAX_BYTES: usize = 1024 * 1024;
 const DISCARD_UP_TO: usize = 16 * MAX_BYTES;
 const TIME_TO_SEND: Duration = Duration::from_secs(30);
 
-/// The body: JSON, unless its `Content-Type` says YAML.
-pub struct Document(pub Value);
+/// The body's bytes, within the limits on size and time.
+pub struct RawBody(pub Vec<u8>);
 
-impl<S: Sync> FromRequest<S> for Document {
+impl<S: Sync> FromRequest<S> for RawBody {
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
-        let media_type = request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
-        let is_yaml = media_type.is_some_and(|text| text.to_ascii_lowercase().contains("yaml"));
         let too_slow = |_| {
             Problem::new(
                 StatusCode::REQUEST_TIMEOUT,
@@ -32,14 +30,28 @@ impl<S: Sync> FromRequest<S> for Document {
                 "a body must arrive within 30s",
             )
         };
-        let bytes = tokio::time::timeout(TIME_TO_SEND, receive(request.into_body()))
+        tokio::time::timeout(TIME_TO_SEND, receive(request.into_body()))
             .await
-            .map_err(too_slow)??;
+            .map_err(too_slow)?
+            .map(Self)
+    }
+}
+
+/// The body, if there is one: JSON, unless its `Content-Type` says YAML.
+pub struct OptionalDocument(pub Option<Value>);
+
+impl<S: Sync> FromRequest<S> for OptionalDocument {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        let media_type = request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+        let is_yaml = media_type.is_some_and(|text| text.to_ascii_lowercase().contains("yaml"));
+        let RawBody(bytes) = RawBody::from_request(request, state).await?;
         if bytes.trim_ascii().is_empty() {
-            return Err(malformed("the body is empty"));
+            return Ok(Self(None));
         }
-        parse_document(&bytes, if is_yaml { Format::Yaml } else { Format::Json }).map(Self).map_err(
-            |error| {
+        let document = parse_document(&bytes, if is_yaml { Format::Yaml } else { Format::Json })
+            .map_err(|error| {
                 let might_be_yaml = !is_yaml && !bytes.trim_ascii_start().starts_with(b"{");
                 let advice = if might_be_yaml {
                     "; for YAML, send Content-Type: application/yaml"
@@ -47,8 +59,19 @@ impl<S: Sync> FromRequest<S> for Document {
                     ""
                 };
                 malformed(format!("the body is {error}{advice}"))
-            },
-        )
+            });
+        Ok(Self(Some(document?)))
+    }
+}
+
+pub struct Document(pub Value);
+
+impl<S: Sync> FromRequest<S> for Document {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        let OptionalDocument(document) = OptionalDocument::from_request(request, state).await?;
+        document.map(Self).ok_or_else(|| malformed("the body is empty"))
     }
 }
 

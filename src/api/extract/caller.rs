@@ -30,6 +30,20 @@ role_extractor!(Viewer);
 role_extractor!(Operator);
 role_extractor!(Admin);
 
+/// Anyone at all, unless the operator has closed AgentBaker's routes.
+pub struct AgentBakerClient;
+
+impl FromRequestParts<App> for AgentBakerClient {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+        if app.bootstrap_needs_auth {
+            identify(parts, app).await?;
+        }
+        Ok(Self)
+    }
+}
+
 async fn identify(parts: &Parts, app: &App) -> Result<Caller, Problem> {
     let refuse = |detail| Problem::new(StatusCode::UNAUTHORIZED, "Unauthenticated", detail);
     let authorization =

@@ -8,8 +8,8 @@ mod write;
 
 use axum::http::HeaderMap;
 
-pub use self::body::Document;
-pub use self::caller::{Admin, Operator, Viewer};
+pub use self::body::{Document, OptionalDocument, RawBody};
+pub use self::caller::{Admin, AgentBakerClient, Operator, Viewer};
 pub use self::parameters::{ClusterName, Conditional, Id, NoQuery, Query, flag, parsed};
 pub use self::write::{Write, WriteHeaders};
 use super::problem::Problem;

@@ -1,7 +1,6 @@
 use axum::Json;
 use axum::extract::State;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use serde::Deserialize;
 use serde_json::json;
 use utoipa::IntoParams;
@@ -19,7 +18,7 @@ use crate::api::replies::{WriteReplies, tagged};
 use crate::clusters::{Cluster, ClusterFilter, ClusterSpec, Confirmations, Phase, Request, Task};
 use crate::input::Name;
 
-/// Create or adopt a cluster.
+/// Create, register or adopt a cluster.
 ///
 /// Answers once the request is stored. Follow the job for progress.
 #[utoipa::path(post, path = "/clusters", tag = "Clusters", params(DryRun, WriteHeaders),
@@ -185,37 +184,4 @@ pub async fn delete_cluster(
     let task = if query.orphan { Task::Orphan } else { Task::Delete };
     let request = Request::Act { name, task, confirmations: Confirmations::default() };
     write.submit(&caller, request, query.dry_run).await
-}
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct KubeconfigQuery {
-    /// Ask Azure for the cluster's admin credential instead of its user credential. Admins only.
-    #[serde(default, deserialize_with = "flag")]
-    admin: bool,
-}
-
-/// Get a kubeconfig.
-///
-/// Fetched from Azure on each call, and audited. Without Entra ID it gives cluster-admin rights.
-#[utoipa::path(post, path = "/clusters/{name}/kubeconfig", tag = "Clusters",
-    params(("name" = String, Path, description = "The cluster's name."), KubeconfigQuery),
-    responses(
-        (status = 200, description = "The kubeconfig.", body = String, content_type = "application/yaml"),
-        (status = 404, description = "The caller's teams have no such cluster."),
-        (status = 409, description = "The cluster is not running in Azure."),
-        (status = 412, description = "A precondition does not hold."),
-        (status = 502, description = "Azure refused."),
-    ))]
-pub async fn get_kubeconfig(
-    State(app): State<App>,
-    Operator(caller): Operator,
-    ClusterName(name): ClusterName,
-    Query(query): Query<KubeconfigQuery>,
-    Conditional(preconditions): Conditional,
-) -> Result<Response, Problem> {
-    let kubeconfig = app.clusters.kubeconfig(&caller, &name, query.admin, &preconditions).await?;
-    Ok(([(CONTENT_TYPE, "application/yaml"), (CACHE_CONTROL, "no-store")], kubeconfig)
-        .into_response())
 }

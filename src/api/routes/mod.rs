@@ -1,7 +1,9 @@
 mod access;
 mod actions;
 mod advice;
+pub mod agent_baker;
 mod clusters;
+mod credentials;
 mod health;
 mod jobs;
 
@@ -22,7 +24,11 @@ pub fn all() -> OpenApiRouter<App> {
             clusters::patch_cluster,
             clusters::delete_cluster
         ))
-        .routes(routes!(clusters::get_kubeconfig))
+        .routes(routes!(credentials::get_kubeconfig))
+        .routes(routes!(credentials::bootstrap_node))
+        .routes(routes!(agent_baker::get_node_bootstrap_data))
+        .routes(routes!(agent_baker::get_latest_image))
+        .routes(routes!(agent_baker::get_all_images))
         .routes(routes!(actions::start_cluster))
         .routes(routes!(actions::stop_cluster))
         .routes(routes!(actions::refresh_cluster))

@@ -3,19 +3,21 @@
 use sqlx::PgConnection;
 use uuid::Uuid;
 
+use super::specify::Wanted;
 use super::{Confirmations, Request, Terms};
 use crate::access::{Caller, Role};
-use crate::azure::Azure;
+
 use crate::clusters::order::{Order, StoredOrder, Task};
 use crate::clusters::read::visible_job;
 use crate::clusters::record::Record;
-use crate::clusters::{Error, Phase};
+use crate::clusters::spec::KINDS;
+use crate::clusters::{Clusters, Error, Phase};
 use crate::input::{Name, Path, Scope};
 use crate::jobs::JobStatus;
 
 pub(super) struct Admission<'a> {
     pub transaction: &'a mut PgConnection,
-    pub azure: &'a Azure,
+    pub clusters: &'a Clusters,
     pub caller: &'a Caller,
     pub terms: &'a Terms,
 }
@@ -38,6 +40,7 @@ impl Admitted {
         let order = Order {
             task,
             spec: record.spec.clone(),
+            secrets: record.secrets.clone(),
             generation: record.generation,
             retired: record.memory.retired.clone(),
             scope,
@@ -57,7 +60,7 @@ impl Admitted {
     /// A job that makes or adopts the cluster, as its spec says.
     pub fn provisioning(record: Record, protect: bool) -> Self {
         let task = if record.spec.adopt.is_some() { Task::Adopt { protect } } else { Task::Create };
-        Self::new(record, task, Scope(vec![Path::dotted("aks"), Path::dotted("adopt")]))
+        Self::new(record, task, Scope(KINDS.map(Path::dotted).into()))
     }
 }
 
@@ -94,13 +97,18 @@ impl Admission<'_> {
         let unfinished = self.unfinished_unless_deleting(&record).await?;
         let on_its_way = unfinished.iter().any(|job| job.order.task == Task::Create);
         match task {
-            Task::Reconcile if record.spec.aks.is_some() && !record.owned && !on_its_way => {
+            Task::Start | Task::Stop | Task::UpgradeNodeImages
+                if record.spec.external.is_some() =>
+            {
+                Err(Error::WrongKind("this applies to AKS clusters only"))
+            }
+            Task::Reconcile if record.spec.adopt.is_none() && !record.owned && !on_its_way => {
                 Ok(Admitted::provisioning(record, false))
             }
             _ if !record.owned && !on_its_way => Err(Error::NotReady),
             Task::Reconcile => {
-                let spec = record.spec.clone();
-                self.amend(record, spec, task, Scope::everything(), confirmations, &unfinished)
+                let wanted = Wanted { spec: record.spec.clone(), secrets: record.secrets.clone() };
+                self.amend(record, wanted, task, Scope::everything(), confirmations, &unfinished)
                     .await
             }
             Task::UpgradeNodeImages if will_be_stopped(&record, &unfinished) => Err(Error::Stopped),

@@ -95,9 +95,13 @@ impl Clusters {
         }
 
         let admission =
-            Admission { transaction: &mut transaction, azure: &self.azure, caller, terms: &terms };
-        let admitted = admission.admit(&request).await?;
+            Admission { transaction: &mut transaction, clusters: self, caller, terms: &terms };
+        let mut admitted = admission.admit(&request).await?;
         if terms.dry_run {
+            let Admitted { record, order, .. } = &mut admitted;
+            self.vault
+                .reveal(&mut *transaction, record.id, &order.secrets, order.spec.secrets())
+                .await?;
             transaction.rollback().await?;
             return Ok(Outcome::Planned(self.preview(admitted).await?));
         }

@@ -1,6 +1,7 @@
 //! The requests that carry a spec: `POST`, `PUT` and `PATCH`.
 
 use serde_json::{Value, json};
+use uuid::Uuid;
 
 use super::Confirmations;
 use super::admit::{Admission, Admitted, will_be_stopped};
@@ -8,8 +9,18 @@ use crate::access::Role;
 use crate::aks::amend::{self, Before};
 use crate::clusters::order::{StoredOrder, Task};
 use crate::clusters::record::Record;
+use crate::clusters::spec::Kind;
 use crate::clusters::{ClusterSpec, Error};
+use crate::db::SecretRefs;
 use crate::input::{Faults, Name, Path, Scope};
+
+const FOR_ADMINS: [&str; 3] = ["adopt", "external", "aks.armOverrides"];
+
+/// A valid spec, with its secrets sealed.
+pub(super) struct Wanted {
+    pub spec: ClusterSpec,
+    pub secrets: SecretRefs,
+}
 
 impl Admission<'_> {
     pub(super) async fn create(&mut self, document: &Value) -> Result<Admitted, Error> {
@@ -21,9 +32,12 @@ impl Admission<'_> {
         }
         self.guard_admins_fields(&Value::Null, document)?;
         self.check_preconditions(None)?;
-        let spec = ClusterSpec::read(document, &default_team, |id| self.azure.covers(id))?;
+
+        let spec = ClusterSpec::read(document, &default_team, |id| self.clusters.azure.covers(id))?;
+        let id = Uuid::now_v7();
+        let Wanted { spec, secrets } = self.seal(id, &SecretRefs::default(), spec).await?;
         let only_if_absent = self.terms.preconditions.if_none_match.as_deref() == Some("*");
-        match Record::insert(self.transaction, &spec).await {
+        match Record::insert(self.transaction, id, &spec, &secrets).await {
             Err(Error::NameTaken(_)) if only_if_absent => Err(Error::PreconditionFailed),
             record => Ok(Admitted::provisioning(record?, document["deletionProtection"].is_null())),
         }
@@ -44,24 +58,23 @@ impl Admission<'_> {
         let record = self.visible(Some(record), name)?;
         let old = &record.spec;
         fill_in(&mut whole, "deletionProtection", json!(old.deletion_protection));
+
         // The request that adopted a cluster can be sent again.
         let adopts_again = old.aks.is_some()
             && whole["adopt"]["resourceId"]
                 .as_str()
-                .is_some_and(|id| id.trim().parse() == Ok(old.resource_id()));
+                .is_some_and(|id| id.trim().parse().ok() == old.resource_id());
         if adopts_again && record.owned && whole["aks"].is_null() {
             json_patch::merge(&mut whole, &json!({"adopt": null, "aks": old.aks}));
         }
         if let Some(spec) = &old.aks {
-            amend::complete_replacement(
-                &Before {
-                    spec,
-                    owner: &record.owner(old),
-                    cluster: record.observed.as_ref(),
-                    in_motion: false,
-                },
-                &mut whole,
-            );
+            let before = Before {
+                spec,
+                owner: &record.owner(spec),
+                cluster: record.observed.as_ref(),
+                in_motion: false,
+            };
+            amend::complete_replacement(&before, &mut whole);
         }
         let scope = if adopts_again { Scope::default() } else { Scope::everything() };
         self.respecify(record, &whole, document, scope, confirmations).await
@@ -78,7 +91,7 @@ impl Admission<'_> {
         if let Some(spec) = &record.spec.aks {
             let before = Before {
                 spec,
-                owner: &record.owner(&record.spec),
+                owner: &record.owner(spec),
                 cluster: record.observed.as_ref(),
                 in_motion: false,
             };
@@ -102,37 +115,52 @@ impl Admission<'_> {
         }
         self.guard_admins_fields(&json!(old), whole)?;
         self.check_preconditions(Some(&record.etag()))?;
-        let covered = |id| id == old.resource_id().subscription() || self.azure.covers(id);
+
+        let covered = |id| {
+            old.resource_id().is_some_and(|own| own.subscription() == id)
+                || self.clusters.azure.covers(id)
+        };
         let spec = ClusterSpec::read(whole, &old.team, covered)?;
         if spec.name != old.name {
             return Err(name_differs());
+        } else if spec.external.is_some() != old.external.is_some() {
+            return Err(kind_differs());
         }
+        let wanted = self.seal(record.id, &record.secrets, spec).await?;
         let unfinished = self.unfinished_unless_deleting(&record).await?;
-        if spec.team != old.team && !unfinished.is_empty() {
+        if wanted.spec.team != old.team && !unfinished.is_empty() {
             return Err(Error::Busy(
                 "the team can change only while the cluster has no unfinished job",
             ));
         }
 
-        let changed = Scope::changed(&json!(old), &json!(spec));
+        let changed = Scope::changed(&json!(old), &json!(wanted.spec))
+            .and(&wanted.secrets.changed_from(&record.secrets));
         let provisioning = unfinished.iter().any(|job| job.order.task.provisions());
         let mut admitted = if !record.owned && !provisioning {
-            if spec.adopt.is_some() {
+            if wanted.spec.adopt.is_some() {
                 self.caller.require_role(Role::Admin)?;
             }
             record.memory.retired.clear();
-            record.set_spec(self.transaction, spec).await?;
+            record.set_spec(self.transaction, wanted.spec, wanted.secrets).await?;
             Admitted::provisioning(record, body["deletionProtection"].is_null())
         } else if old.adopt.is_some() {
             return Err(Error::Busy("the cluster is being adopted; wait for that job"));
         } else if changed.touches(&Path::dotted("aks")) && will_be_stopped(&record, &unfinished) {
             return Err(Error::Stopped);
         } else {
-            if let (Some(old), Some(new)) = (&old.aks, &spec.aks) {
+            if let (Some(old), Some(new)) = (&old.aks, &wanted.spec.aks) {
                 record.memory.note_guessed_counts(old, new, body);
             }
-            self.amend(record, spec, Task::Update, scope.and(&changed), confirmations, &unfinished)
-                .await?
+            self.amend(
+                record,
+                wanted,
+                Task::Update,
+                scope.and(&changed),
+                confirmations,
+                &unfinished,
+            )
+            .await?
         };
         admitted.order.changed = changed;
         Ok(admitted)
@@ -142,53 +170,78 @@ impl Admission<'_> {
     pub(super) async fn amend(
         &mut self,
         mut record: Record,
-        spec: ClusterSpec,
+        wanted: Wanted,
         task: Task,
         scope: Scope,
         confirmations: Confirmations,
         unfinished: &[StoredOrder],
     ) -> Result<Admitted, Error> {
-        let (Some(old), Some(new)) = (&record.spec.aks, &spec.aks) else {
-            return Err(Faults::one("#/adopt", "this record already has a cluster").into());
-        };
-        record.memory.spec_changed(old, new);
-        let in_motion = unfinished.iter().any(|job| job.order.scope.touches(&Path::dotted("aks")));
-        let before = Before {
-            spec: old,
-            owner: &record.owner(&record.spec),
-            cluster: record.observed.as_ref(),
-            in_motion,
-        };
-        let consequences = amend::review(&before, new, &record.memory, &scope)?;
-
-        let removals = consequences
-            .removed
-            .into_iter()
-            .filter(|_| !confirmations.confirm_remove)
-            .map(Error::RemovalUnconfirmed);
-        let replacements = consequences
-            .replaced
-            .into_iter()
-            .filter(|_| !confirmations.allow_replace)
-            .map(Error::ReplacementUnconfirmed);
-        let mut unconfirmed = removals.chain(replacements);
-        if !self.terms.dry_run
-            && let Some(error) = unconfirmed.next()
-        {
-            return Err(error);
+        let mut unconfirmed = Vec::new();
+        match (record.spec.kind(), wanted.spec.kind()) {
+            (Kind::Aks(old), Kind::Aks(new)) => {
+                record.memory.spec_changed(old, new);
+                let in_motion =
+                    unfinished.iter().any(|job| job.order.scope.touches(&Path::dotted("aks")));
+                let before = Before {
+                    spec: old,
+                    owner: &record.owner(old),
+                    cluster: record.observed.as_ref(),
+                    in_motion,
+                };
+                let consequences = amend::review(&before, new, &record.memory, &scope)?;
+                unconfirmed.extend(
+                    consequences
+                        .removed
+                        .into_iter()
+                        .filter(|_| !confirmations.confirm_remove)
+                        .map(Error::RemovalUnconfirmed),
+                );
+                unconfirmed.extend(
+                    consequences
+                        .replaced
+                        .into_iter()
+                        .filter(|_| !confirmations.allow_replace)
+                        .map(Error::ReplacementUnconfirmed),
+                );
+            }
+            (Kind::Kubeconfig(_), Kind::Kubeconfig(_)) => {}
+            (Kind::Arc(old), Kind::Arc(new)) if old == new => {}
+            (_, Kind::Adopting(_)) => {
+                return Err(Faults::one("#/adopt", "this record already has a cluster").into());
+            }
+            _ => return Err(kind_differs()),
         }
-        record.set_spec(self.transaction, spec).await?;
+        if !self.terms.dry_run && !unconfirmed.is_empty() {
+            return Err(unconfirmed.swap_remove(0));
+        }
+
+        record.set_spec(self.transaction, wanted.spec, wanted.secrets).await?;
         let mut admitted = Admitted::new(record, task, scope);
         admitted.unconfirmed = unconfirmed
+            .iter()
             .map(|error| format!("The real request will be refused: {error}."))
             .collect();
         admitted.order.allow_replace = confirmations.allow_replace || self.terms.dry_run;
         Ok(admitted)
     }
 
+    async fn seal(
+        &mut self,
+        cluster: Uuid,
+        earlier: &SecretRefs,
+        mut spec: ClusterSpec,
+    ) -> Result<Wanted, Error> {
+        let secrets = self
+            .clusters
+            .vault
+            .seal_fields(self.transaction, cluster, earlier, spec.secrets())
+            .await??;
+        Ok(Wanted { spec, secrets })
+    }
+
     fn guard_admins_fields(&self, old: &Value, new: &Value) -> Result<(), Error> {
         let changes = |path: Path| path.find(old) != path.find(new);
-        if ["adopt", "aks.armOverrides"].map(Path::dotted).into_iter().any(changes) {
+        if FOR_ADMINS.map(Path::dotted).into_iter().any(changes) {
             self.caller.require_role(Role::Admin)?;
         }
         Ok(())
@@ -203,4 +256,12 @@ fn fill_in(document: &mut Value, field: &str, value: Value) {
 
 fn name_differs() -> Error {
     Faults::one("#/name", "must be the name in the URL; a cluster cannot be renamed").into()
+}
+
+fn kind_differs() -> Error {
+    Faults::one(
+        "#",
+        "a record cannot stand for another kind of cluster, or another resource; make a new one",
+    )
+    .into()
 }

@@ -4,18 +4,20 @@ use serde_json::{Value, json};
 
 use super::Intent;
 use crate::aks::{self, AksSpec, Owner};
-use crate::azure::{Error, Session};
+use crate::azure::{Error, ResourceId, Session};
 use crate::clusters::order::{Order, Task};
 use crate::clusters::record::Record;
+use crate::clusters::sight::Sight;
 use crate::clusters::{ClusterSpec, Clusters};
+use crate::input::Name;
 use crate::jobs::{Check, FieldChange, Interrupted, JobError, Lease, Move, Plan, StepPreview};
 
 async fn read(
     azure: Session<'_>,
-    request: &ClusterSpec,
+    name: &Name,
+    id: &ResourceId,
 ) -> Result<Result<(AksSpec, Value), JobError>, Error> {
-    let id = request.resource_id();
-    let Some(cluster) = aks::read_cluster(azure, &id).await? else {
+    let Some(cluster) = aks::read_cluster(azure, id).await? else {
         let hint = "Correct adopt.resourceId with a PATCH, or delete this record.";
         return Ok(Err(JobError::new("ResourceNotFound", format!("Azure has no {id}."), hint)));
     };
@@ -31,48 +33,60 @@ async fn read(
             "Azure gave no resourceUID, by which Fleetyard would know the cluster again.".into(),
         )));
     }
-    let spec = aks::import(&request.name, &id, &cluster);
+    let spec = aks::import(name, id, &cluster);
     Ok(spec
         .map(|spec| (spec, cluster))
         .map_err(|faults| cannot(format!("Fleetyard cannot describe the cluster: {faults}"))))
 }
 
-pub(super) async fn plan(azure: Session<'_>, request: &ClusterSpec) -> Result<Plan<Intent>, Error> {
-    let (spec, _) = match read(azure, request).await? {
+pub(super) async fn plan(
+    azure: Session<'_>,
+    name: &Name,
+    id: &ResourceId,
+) -> Result<Plan<Intent>, Error> {
+    let (spec, _) = match read(azure, name, id).await? {
         Ok(found) => found,
         Err(error) => return Ok(Plan::refused("adoptable", error)),
     };
-    let id = request.resource_id();
+
     let mut plan =
         Plan { checks: vec![Check::passed("adoptable", "The cluster exists.")], ..Plan::default() };
-    let preview = StepPreview::new("read", &id, format!("Adopt AKS cluster {}", id.name()), 1);
-    plan.then(Intent::Adopt, preview.changing(FieldChange::setting_all(&json!({"aks": spec}))));
+    let preview = StepPreview::new("read", id, format!("Adopt AKS cluster {}", id.name()), 1);
+    plan.then(
+        Intent::Adopt { id: id.clone() },
+        preview.changing(FieldChange::setting_all(&json!({"aks": spec}))),
+    );
     Ok(plan)
 }
 
 impl Clusters {
-    pub(super) async fn adopt(&self, lease: &Lease, order: &Order) -> Result<Move, Interrupted> {
+    pub(super) async fn adopt(
+        &self,
+        lease: &Lease,
+        order: &Order,
+        id: &ResourceId,
+    ) -> Result<Move, Interrupted> {
         if lease.canceled() {
             return Ok(Move::Stopped);
         }
-        let (aks, cluster) = match read(self.azure.for_job(lease.job.team.as_str()), &order.spec)
-            .await
-        {
-            Ok(Ok(found)) => found,
-            Ok(Err(error)) => return Ok(Move::Failed(error)),
-            Err(error) => {
-                return Ok(self
-                    .setback(lease, &error)
-                    .map_or_else(Move::Failed, |(delay, reason)| Move::Wait { delay, reason }));
-            }
-        };
+        let (aks, cluster) =
+            match read(self.azure.for_job(lease.job.team.as_str()), &order.spec.name, id).await {
+                Ok(Ok(found)) => found,
+                Ok(Err(error)) => return Ok(Move::Failed(error)),
+                Err(error) => {
+                    return Ok(self.setback(lease, &error).map_or_else(
+                        Move::Failed,
+                        |(delay, reason)| Move::Wait { delay, reason },
+                    ));
+                }
+            };
         let deletion_protection =
             order.spec.deletion_protection || order.task == Task::Adopt { protect: true };
         let spec =
             ClusterSpec { aks: Some(aks), adopt: None, deletion_protection, ..order.spec.clone() };
         let mut transaction = lease.begin().await?;
         Record::adopt(&mut transaction, lease.job.queue, &spec).await?;
-        Record::observe(&mut transaction, lease.job.queue, Some(&cluster)).await?;
+        Sight::Aks(cluster).store(&mut transaction, lease.job.queue).await?;
         lease.commit(transaction).await.map(|()| Move::Done)
     }
 }

@@ -8,6 +8,7 @@ use crate::aks::{Note, Records};
 use crate::azure::{Journal, ResourceId, WriteState};
 use crate::clusters::groups;
 use crate::clusters::record::Record;
+use crate::clusters::sight::Sight;
 use crate::input::Timestamp;
 use crate::jobs::{ActiveStep, Interrupted};
 
@@ -63,7 +64,7 @@ impl Records for StepJournal<'_> {
     async fn record_sight(&self, cluster: Option<&Value>) -> sqlx::Result<()> {
         let lease = self.0.lease();
         let mut transaction = lease.begin().await?;
-        Record::observe(&mut transaction, lease.job.queue, cluster).await?;
+        Sight::of_aks(cluster.cloned()).store(&mut transaction, lease.job.queue).await?;
         still_held(lease.commit(transaction).await).map(drop)
     }
 

@@ -13,32 +13,42 @@ use sqlx::PgConnection;
 use self::journal::StepJournal;
 use super::order::{Order, Task};
 use super::record::Record;
+use super::sight::Sight;
+use super::spec::Kind;
 use super::{Clusters, groups};
 use crate::aks::{self, Wanted};
-use crate::azure::{self, Failure, Progress, Remedy, Waker};
+use crate::azure::{self, Failure, Progress, Remedy, ResourceId, Waker};
+use crate::input::Scope;
 use crate::jobs::{
     ActiveStep, Assignment, Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning,
     Queue,
 };
 
 const LOOK_AGAIN: Duration = Duration::from_secs(15);
+/// How long a job waits for an API server that does not answer.
+const PATIENCE: Duration = Duration::from_secs(300);
 
 /// A step of any feature, as it is stored.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) enum Intent {
     Aks(aks::Step),
-    Adopt,
+    Adopt { id: ResourceId },
 }
 
 impl Clusters {
     /// Returns whether the cluster's resource group can be used now.
-    async fn join_group(&self, lease: &Lease, order: &Order) -> Result<bool, Interrupted> {
+    async fn join_group(&self, lease: &Lease, group: &ResourceId) -> Result<bool, Interrupted> {
         let mut transaction = lease.begin().await?;
-        let open =
-            groups::join(&mut transaction, lease.job.queue, &order.spec.resource_id().group())
-                .await?;
+        let open = groups::join(&mut transaction, lease.job.queue, group).await?;
         lease.commit(transaction).await.map(|()| open)
+    }
+
+    /// With its secrets revealed.
+    async fn order_of(&self, job: &Assignment) -> Result<Order, Interrupted> {
+        let mut order = Order::deserialize(&job.input)?;
+        self.vault.reveal(&self.pool, job.queue, &order.secrets, order.spec.secrets()).await?;
+        Ok(order)
     }
 
     /// How long to wait after a failed read, and why; or how the job fails.
@@ -54,7 +64,7 @@ impl Clusters {
 #[async_trait]
 impl Handler for Clusters {
     async fn plan(&self, lease: &Lease) -> Result<Planning, Interrupted> {
-        let order = Order::deserialize(&lease.job.input)?;
+        let order = self.order_of(&lease.job).await?;
         let Some(record) = Record::find(&self.pool, lease.job.queue).await? else {
             let already_done = order.task.removes_cluster();
             return Ok(if already_done {
@@ -66,7 +76,8 @@ impl Handler for Clusters {
         let wait =
             |reason: String| Ok(Planning::Wait { delay: self.azure.pace.real(LOOK_AGAIN), reason });
         if (order.task.provisions() || order.task == Task::Reconcile)
-            && !self.join_group(lease, &order).await?
+            && let Some(id) = order.spec.resource_id().filter(|_| order.spec.external.is_none())
+            && !self.join_group(lease, &id.group()).await?
         {
             return wait("The last cluster in the resource group to finish deleting it".into());
         }
@@ -81,12 +92,22 @@ impl Handler for Clusters {
                     ));
                 }
             };
-        if let Some(sight) =
-            planned.sight.filter(|sight| sight.is_some() || record.observed.is_some())
+        if let Some(sight) = planned
+            .sight
+            .filter(|sight| !matches!(sight, Sight::Missing) || record.observed.is_some())
         {
             let mut transaction = lease.begin().await?;
-            Record::observe(&mut transaction, record.id, sight.as_ref()).await?;
+            sight.store(&mut transaction, record.id).await?;
             lease.commit(transaction).await?;
+        }
+        let (so_far, pace) = (lease.now().since(lease.job.started_at), self.azure.pace);
+        if let Some(error) =
+            planned.plan.refusal().filter(|_| planned.may_pass && so_far < pace.real(PATIENCE))
+        {
+            return Ok(Planning::Wait {
+                delay: pace.backoff(so_far),
+                reason: format!("Another try. {}", error.message),
+            });
         }
         match planned.busy_with {
             Some(operation) => {
@@ -98,26 +119,34 @@ impl Handler for Clusters {
 
     async fn advance(&self, step: &ActiveStep<'_>) -> Result<Move, Interrupted> {
         let job = &step.lease().job;
-        let order = Order::deserialize(&job.input)?;
-        let (Intent::Aks(intent), Some(spec)) = (step.intent()?, &order.spec.aks) else {
-            return self.adopt(step.lease(), &order).await;
-        };
+        let order = self.order_of(job).await?;
         let Some(record) = Record::find(&self.pool, job.queue).await? else {
             return Ok(Move::Failed(cluster_gone()));
         };
-        let journal = StepJournal(step);
-        let context = aks::Context {
-            azure: &self.azure,
-            session: self.azure.for_job(job.team.as_str()),
-            journal: &journal,
-            records: &journal,
-            wanted: Wanted { spec, retired: &order.retired },
-            owner: &record.owner(&order.spec),
-            installation: self.installation,
+        let (journal, session) = (StepJournal(step), self.azure.for_job(job.team.as_str()));
+        let progress = match (step.intent()?, order.spec.kind()) {
+            (Intent::Adopt { id }, _) => return self.adopt(step.lease(), &order, &id).await,
+            (Intent::Aks(intent), Kind::Aks(spec)) => {
+                let context = aks::Context {
+                    azure: &self.azure,
+                    session,
+                    journal: &journal,
+                    records: &journal,
+                    wanted: Wanted { spec, retired: &order.retired },
+                    owner: &record.owner(spec),
+                    installation: self.installation,
+                };
+                let mut state = step.state()?;
+                let progress = intent.advance(&context, &mut state).await?;
+                step.remember(&state).await?;
+                progress
+            }
+            _ => {
+                return Err(Interrupted::Unreadable(serde::de::Error::custom(
+                    "a step does not fit its cluster's kind",
+                )));
+            }
         };
-        let mut state = step.state()?;
-        let progress = intent.advance(&context, &mut state).await?;
-        step.remember(&state).await?;
         Ok(match progress {
             Progress::Done => Move::Done,
             Progress::Skipped(reason) => Move::Skipped(reason),
@@ -134,6 +163,9 @@ impl Handler for Clusters {
         ending: &Ending,
     ) -> sqlx::Result<()> {
         let Ok(order) = Order::deserialize(&job.input) else { return Ok(()) };
+        if !order.secrets.ids().is_empty() || order.changed != Scope::default() {
+            Record::prune_secrets(transaction, job.queue, job.id).await?;
+        }
         match (order.task, ending) {
             (Task::Delete | Task::Orphan, Ending::Succeeded) => {
                 Record::remove(transaction, job.queue).await
@@ -155,7 +187,7 @@ impl Waker for Queue {
     }
 }
 
-fn job_error(failure: Failure) -> JobError {
+pub(super) fn job_error(failure: Failure) -> JobError {
     JobError {
         azure_request_id: failure.request_id,
         ..JobError::new(&failure.code, failure.message, failure.hint)

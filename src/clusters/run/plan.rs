@@ -1,75 +1,86 @@
 //! Observing and planning, for a job and for its dry run alike.
 
-use std::convert::Infallible;
-
-use serde_json::Value;
-
-use super::{Intent, adopt};
-use crate::aks::{self, Goal, Subject, Wanted};
+use super::{Intent, adopt, job_error};
+use crate::aks::{self, AksSpec, Goal, Subject, Wanted};
 use crate::azure::{Error, Session};
 use crate::clusters::order::{Order, Task};
 use crate::clusters::record::Record;
+use crate::clusters::sight::Sight;
+use crate::clusters::spec::Kind;
 use crate::clusters::{Clusters, groups};
 use crate::input::Path;
-use crate::jobs::{JobError, Plan};
+use crate::jobs::{Check, JobError, Plan};
 
+#[derive(Default)]
 pub(in crate::clusters) struct Planned {
     pub plan: Plan<Intent>,
-    /// Set if Azure was asked for the cluster: what it showed.
-    pub sight: Option<Option<Value>>,
+    /// Set if the cluster was looked at.
+    pub sight: Option<Sight>,
     pub busy_with: Option<String>,
+    /// Whether the plan's refusal is one that waiting may lift.
+    pub may_pass: bool,
 }
 
 impl From<Plan<Intent>> for Planned {
     fn from(plan: Plan<Intent>) -> Self {
-        Self { plan, sight: None, busy_with: None }
+        Self { plan, ..Self::default() }
     }
 }
 
-fn of_aks(plan: Plan<aks::Step>) -> Plan<Intent> {
-    let Ok(plan) = plan.try_map(|step| Ok::<_, Infallible>(Intent::Aks(step)));
-    plan
-}
-
 impl Clusters {
+    /// `order` has its secrets revealed.
     pub(in crate::clusters) async fn plan_for(
         &self,
         azure: Session<'_>,
         record: &Record,
         order: &Order,
     ) -> Result<Planned, Error> {
-        let owner = record.owner(&order.spec);
-        let goal = match order.task {
-            Task::Adopt { .. } => return Ok(adopt::plan(azure, &order.spec).await?.into()),
-            Task::Orphan => {
-                let warning =
-                    "Everything in Azure stays as it is. Fleetyard only forgets the cluster.";
-                return Ok(Plan { warnings: vec![warning.into()], ..Plan::default() }.into());
+        match (order.task, order.spec.kind()) {
+            (Task::Orphan, _)
+            | (Task::Delete, Kind::Kubeconfig(_) | Kind::Arc(_) | Kind::Adopting(_)) => {
+                let warning = "The cluster stays as it is, with all that runs in it. Fleetyard only forgets it.";
+                Ok(Plan { warnings: vec![warning.into()], ..Plan::default() }.into())
             }
-            // A record that never got as far as a spec has made nothing.
-            Task::Delete if order.spec.aks.is_none() => return Ok(Plan::default().into()),
-            Task::Delete => {
+            (Task::Adopt { .. }, Kind::Adopting(id)) => {
+                Ok(adopt::plan(azure, &order.spec.name, id).await?.into())
+            }
+            (_, Kind::Adopting(_)) => Ok(not_provisioned().into()),
+            (_, Kind::Aks(spec)) => self.plan_aks(azure, record, order, spec).await,
+            (_, Kind::Kubeconfig(_) | Kind::Arc(_)) => {
+                self.plan_external(azure, record, order).await
+            }
+        }
+    }
+
+    async fn plan_aks(
+        &self,
+        azure: Session<'_>,
+        record: &Record,
+        order: &Order,
+        spec: &AksSpec,
+    ) -> Result<Planned, Error> {
+        let owner = record.owner(spec);
+        let goal = match order.task {
+            Task::Delete | Task::Orphan => {
                 let groups = groups::claimed_by(&self.pool, record.id).await?;
-                return Ok(of_aks(
+                let plan =
                     aks::survey_delete(azure, &owner, &record.memory, groups, self.installation)
-                        .await?,
-                )
-                .into());
+                        .await?;
+                return Ok(plan.map(Intent::Aks).into());
             }
             Task::Create => Goal::Create,
             Task::Reconcile => Goal::Reconcile { allow_replace: order.allow_replace },
             _ if record.observed.is_none() => return Ok(not_provisioned().into()),
             Task::Update if !order.scope.touches(&Path::dotted("aks")) => {
-                return Ok(Plan::default().into());
+                return Ok(Planned::default());
             }
             Task::Update => {
                 Goal::Update { scope: &order.scope, allow_replace: order.allow_replace }
             }
-            Task::Refresh => Goal::Refresh,
+            Task::Refresh | Task::Adopt { .. } => Goal::Refresh,
             Task::Start | Task::Stop => Goal::Power { on: order.task == Task::Start },
             Task::UpgradeNodeImages => Goal::UpgradeNodeImages,
         };
-        let Some(spec) = &order.spec.aks else { return Ok(not_provisioned().into()) };
         let subject = Subject {
             wanted: Wanted { spec, retired: &order.retired },
             memory: &record.memory,
@@ -77,9 +88,36 @@ impl Clusters {
         };
         let survey = aks::survey(azure, subject, goal).await?;
         Ok(Planned {
-            plan: of_aks(survey.plan),
-            sight: Some(survey.cluster),
+            plan: survey.plan.map(Intent::Aks),
+            sight: Some(Sight::of_aks(survey.cluster)),
             busy_with: survey.busy_with,
+            may_pass: false,
+        })
+    }
+
+    /// There is nothing to do but to see that the cluster answers.
+    async fn plan_external(
+        &self,
+        azure: Session<'_>,
+        record: &Record,
+        order: &Order,
+    ) -> Result<Planned, Error> {
+        if order.task == Task::Update && !order.scope.touches(&Path::dotted("external")) {
+            return Ok(Planned::default());
+        }
+        let sight = self.look(azure, record, &order.spec).await?;
+        let (check, may_pass) = match &sight {
+            Sight::Unreachable(error) => (
+                Check::failed("connection", job_error(error.into())),
+                error.is_passing() && order.task != Task::Refresh,
+            ),
+            _ => (Check::passed("connection", "The cluster answers."), false),
+        };
+        Ok(Planned {
+            plan: Plan { checks: vec![check], ..Plan::default() },
+            sight: Some(sight),
+            busy_with: None,
+            may_pass,
         })
     }
 }

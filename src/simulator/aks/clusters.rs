@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::{CLUSTER_KIND, defaults};
 use crate::simulator::durations::{self, Spread};
 use crate::simulator::groups::new_group;
+use crate::simulator::kubernetes;
 use crate::simulator::operations::{Operation, Work};
 use crate::simulator::wire::{Answer, Outcome, Request, ancestor, text};
 use crate::simulator::world::World;
@@ -76,6 +77,7 @@ impl World {
             let mut group =
                 new_group(&request.segment(1).to_lowercase(), name, text(&cluster["location"]));
             group["managedBy"] = cluster["id"].clone();
+            self.start_api_server(text(&cluster["properties"]["resourceUID"]), &request.key);
             self.store.put(&text(&group["id"]).to_lowercase(), group);
         }
         let version = |cluster: &Value| cluster["properties"]["currentKubernetesVersion"].clone();
@@ -245,6 +247,11 @@ impl World {
     }
 
     pub fn remove_with_node_group(&mut self, key: &str) {
+        if let Some(uid) =
+            self.store.get(key).and_then(|cluster| cluster["properties"]["resourceUID"].as_str())
+        {
+            self.store.remove(&kubernetes::root_of(uid));
+        }
         let node_group = self
             .store
             .get(key)

@@ -2,11 +2,12 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
 
+use crate::simulator::kubernetes::CA_CERTIFICATE;
 use crate::simulator::wire::{Answer, Outcome, Request, text};
 use crate::simulator::world::World;
 
 impl World {
-    /// A kubeconfig laid out as Azure's. Its server does not exist.
+    /// A kubeconfig laid out as Azure's. Its server is the simulator's stand-in.
     pub(super) fn credentials(&self, request: &Request, role: &str) -> Outcome {
         let cluster = self.cluster(request)?;
         let (name, properties) = (text(&cluster["name"]), &cluster["properties"]);
@@ -18,10 +19,15 @@ impl World {
             ));
         }
         let user = format!("{role}_{}_{name}", request.segment(3));
+        let server = format!(
+            "{}/_simulator/kubernetes/{}",
+            request.origin(),
+            text(&properties["resourceUID"])
+        );
         let kubeconfig = json!({
             "apiVersion": "v1",
             "kind": "Config",
-            "clusters": [{"name": name, "cluster": {"server": format!("https://{}:443", text(&properties["fqdn"]))}}],
+            "clusters": [{"name": name, "cluster": {"server": server, "certificate-authority-data": STANDARD.encode(&*CA_CERTIFICATE)}}],
             "contexts": [{"name": name, "context": {"cluster": name, "user": user}}],
             "current-context": name,
             "users": [{"name": user, "user": {"token": format!("simulated-{role}-{}", text(&properties["resourceUID"]))}}],

@@ -172,3 +172,43 @@ impl Azure {
             .await
     }
 }
+
+impl Azure {
+    /// The stand-in for the API server of a cluster in the group of the same name.
+    pub async fn api_server(&self, cluster: &str) -> Api {
+        let uid = self.cluster(cluster).await["properties"]["resourceUID"].take();
+        Api::new(format!("{}/_simulator/kubernetes/{}", self.api.url, text(&uid)))
+            .with_key("simulator")
+    }
+
+    /// Makes a cluster that is not Fleetyard's, and returns its API server.
+    pub async fn run_elsewhere(&self, name: &str) -> Api {
+        self.create_group(name).await;
+        self.put_cluster(name, name, json!({})).await.expect(201);
+        self.api_server(name).await
+    }
+
+    /// Returns the id of a cluster that is connected to Arc.
+    pub async fn connect_to_arc(&self, name: &str) -> String {
+        self.create_group(name).await;
+        let id =
+            format!("{}/providers/Microsoft.Kubernetes/connectedClusters/{name}", group_path(name));
+        self.put(&id, json!({"location": "westeurope"})).await;
+        id
+    }
+}
+
+pub fn kubeconfig(server: &str, token: &str) -> Value {
+    json!({
+        "apiVersion": "v1",
+        "kind": "Config",
+        "clusters": [{"name": "c", "cluster": {"server": server}}],
+        "users": [{"name": "u", "user": {"token": token}}],
+        "contexts": [{"name": "x", "context": {"cluster": "c", "user": "u"}}],
+        "current-context": "x",
+    })
+}
+
+pub fn registration(name: &str, kubeconfig: impl ToString) -> Value {
+    json!({"name": name, "external": {"kubeconfig": kubeconfig.to_string()}})
+}

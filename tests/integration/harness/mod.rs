@@ -3,17 +3,21 @@ mod azure;
 pub mod landing_zone;
 mod postgres;
 mod process;
+mod reference;
 mod yard;
 
 use std::time::{Duration, Instant};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 pub use self::api::{Api, Reply};
-pub use self::azure::{Azure, SPEED};
+pub use self::azure::{Azure, SPEED, kubeconfig, registration};
 pub use self::postgres::new_database;
 pub use self::process::{Process, fleetyard};
+pub use self::reference::{reference, reference_json, required_path};
 pub use self::yard::{Replica, Yard};
 
 pub const SUBSCRIPTION: &str = "11111111-1111-1111-1111-111111111111";
@@ -59,6 +63,20 @@ pub fn each(list: &Value, field: &str) -> Value {
 #[track_caller]
 pub fn assert_mentions(value: &Value, wanted: &str) {
     assert!(value.to_string().contains(wanted), "{value} does not mention '{wanted}'");
+}
+
+/// In none of the forms in which a secret is usually written down.
+#[track_caller]
+pub fn assert_hides(haystack: &str, secret: &str) {
+    let hex: String = secret.bytes().map(|byte| format!("{byte:02x}")).collect();
+    // Base64 depends on where in its input the secret starts.
+    let base64 = (0..3).map(|skip| {
+        let rest = &secret[skip..];
+        STANDARD.encode(&rest[..rest.len() / 3 * 3])
+    });
+    for form in [secret.into(), hex].into_iter().chain(base64) {
+        assert!(!haystack.contains(&form), "{secret} shows as {form}");
+    }
 }
 
 pub async fn eventually<T>(what: &str, mut look: impl AsyncFnMut() -> Option<T>) -> T {

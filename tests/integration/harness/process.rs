@@ -33,6 +33,10 @@ impl Process {
         Self { child: command.stdout(file()).stderr(file()).spawn().unwrap(), output }
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn output(&self) -> String {
         fs::read_to_string(self.output.path()).unwrap()
     }
@@ -50,7 +54,7 @@ impl Process {
     }
 
     pub fn signal(&self, signal: Signal) {
-        kill(Pid::from_raw(self.child.id().try_into().unwrap()), signal).unwrap();
+        kill(Pid::from_raw(self.id().try_into().unwrap()), signal).unwrap();
     }
 
     pub async fn exited(&mut self) -> ExitStatus {

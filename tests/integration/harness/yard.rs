@@ -84,6 +84,25 @@ impl Yard {
         Replica { api, process }
     }
 
+    /// Every row of every table, with binary columns in hex.
+    pub async fn dump(&self) -> String {
+        let tables =
+            sqlx::query_scalar("SELECT tablename::text FROM pg_tables WHERE schemaname = 'public'");
+        let (tables, mut rows): (Vec<String>, Vec<String>) =
+            (tables.fetch_all(&self.db).await.unwrap(), Vec::new());
+        for table in tables {
+            let query = sqlx::query_scalar::<_, String>(sqlx::AssertSqlSafe(format!(
+                "SELECT row::text FROM {table} AS row"
+            )));
+            rows.extend(query.fetch_all(&self.db).await.unwrap());
+        }
+        rows.join("\n")
+    }
+
+    pub async fn sealed_secrets(&self) -> i64 {
+        sqlx::query_scalar("SELECT count(*) FROM secrets").fetch_one(&self.db).await.unwrap()
+    }
+
     /// Oldest first, less the harness's own key.
     pub async fn audit(&self) -> Value {
         let query = "SELECT coalesce(jsonb_agg(audit ORDER BY id), '[]') FROM audit WHERE caller_id <> 'test'";

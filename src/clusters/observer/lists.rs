@@ -1,56 +1,41 @@
-//! Keeps `status` fresh between jobs, from list calls that spend only what jobs have left of the budget.
-//! It changes nothing in Azure.
+//! AKS clusters, a subscription's list at a time.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use serde_json::Value;
-use tokio_util::sync::CancellationToken;
+
 use uuid::Uuid;
 
-use super::record::Record;
-use super::{Clusters, Phase};
+use super::Observer;
 use crate::aks;
 use crate::azure::{Call, Error, resource};
+use crate::clusters::Phase;
+use crate::clusters::record::Record;
+use crate::clusters::sight::Sight;
 use crate::input::Timestamp;
 
 const SUBSCRIPTIONS_AT_ONCE: usize = 4;
-const LOOKS_PER_INTERVAL: u32 = 5;
 
 /// A job knows better than a list, so a cluster that one is working on, or has seen since, is left alone.
 macro_rules! where_unseen_and_idle {
     () => {
-        " WHERE observed_at < $1 AND NOT EXISTS (SELECT FROM jobs WHERE queue = clusters.id AND finished_at IS NULL) "
+        " WHERE is_listed AND observed_at < $1 AND NOT EXISTS (SELECT FROM jobs WHERE queue = clusters.id AND finished_at IS NULL) "
     };
 }
 
-pub struct Observer {
-    pub clusters: Clusters,
-    /// In Azure's time.
-    pub interval: Duration,
-}
-
 impl Observer {
-    pub async fn run(self, shutdown: CancellationToken) {
-        let interval = self.clusters.azure.pace.real(self.interval);
-        let rounds = async {
-            loop {
-                tokio::time::sleep(interval / LOOKS_PER_INTERVAL).await;
-                let due = self.claim_due(interval).await.inspect_err(
-                    |error| tracing::warn!(%error, "cannot look for due observations"),
-                );
-                let observe = async |(subscription, started)| {
-                    if let Err(error) = self.observe(subscription, started).await {
-                        tracing::warn!(%subscription, %error, "an observation broke off; the next takes over");
-                    }
-                };
-                stream::iter(due.unwrap_or_default())
-                    .for_each_concurrent(SUBSCRIPTIONS_AT_ONCE, observe)
-                    .await;
+    pub(super) async fn read_due_lists(&self, interval: Duration) -> sqlx::Result<()> {
+        let observe = async |(subscription, started)| {
+            if let Err(error) = self.observe(subscription, started).await {
+                tracing::warn!(%subscription, %error, "an observation broke off; the next takes over");
             }
         };
-        shutdown.run_until_cancelled(rounds).await;
+        stream::iter(self.claim_due(interval).await?)
+            .for_each_concurrent(SUBSCRIPTIONS_AT_ONCE, observe)
+            .await;
+        Ok(())
     }
 
     /// One replica gets each subscription's turn. Also returns the database's time.
@@ -58,7 +43,7 @@ impl Observer {
         sqlx::query_as(
             "INSERT INTO observations AS turn (subscription, due_at)
              SELECT DISTINCT split_part(resource_key, '/', 3)::uuid, now() + $1 * interval '1s'
-             FROM clusters WHERE observed_at IS NOT NULL ORDER BY 1
+             FROM clusters WHERE is_listed AND observed_at IS NOT NULL ORDER BY 1
              ON CONFLICT (subscription) DO UPDATE SET due_at = excluded.due_at WHERE turn.due_at <= now()
              RETURNING subscription, now()",
         )
@@ -86,7 +71,8 @@ impl Observer {
         .fetch_all(&self.clusters.pool)
         .await?;
         for record in unlisted {
-            let cluster = aks::read_cluster(azure, &record.spec.resource_id()).await?;
+            let Some(id) = record.spec.resource_id() else { continue };
+            let cluster = aks::read_cluster(azure, &id).await?;
             self.record(&record, cluster.as_ref(), started).await?;
         }
         Ok(())
@@ -108,7 +94,7 @@ impl Observer {
         .await?;
         let mut unchanged = Vec::new();
         for record in &records {
-            let cluster = listed.get(&record.spec.resource_id().key());
+            let cluster = record.spec.resource_id().and_then(|id| listed.get(&id.key()));
             if record.observed.as_ref() == cluster && record.idle_phase != Phase::Missing {
                 unchanged.push(record.id);
             } else {
@@ -129,7 +115,9 @@ impl Observer {
         cluster: Option<&Value>,
         started: Timestamp,
     ) -> sqlx::Result<()> {
-        let owner = record.owner(&record.spec);
+        let is_ours = |cluster: &&Value| {
+            record.spec.aks.as_ref().is_some_and(|spec| record.owner(spec).owns(cluster))
+        };
         let mut transaction = self.clusters.pool.begin().await?;
         let lock = sqlx::query(concat!(
             "SELECT FROM clusters",
@@ -137,12 +125,9 @@ impl Observer {
             "AND id = $2 FOR NO KEY UPDATE"
         ));
         if lock.bind(started).bind(record.id).fetch_optional(&mut *transaction).await?.is_some() {
-            Record::observe(
-                &mut transaction,
-                record.id,
-                cluster.filter(|cluster| owner.owns(cluster)),
-            )
-            .await?;
+            Sight::of_aks(cluster.filter(is_ours).cloned())
+                .store(&mut transaction, record.id)
+                .await?;
         }
         transaction.commit().await
     }

@@ -1,0 +1,82 @@
+//! AgentBaker's routes, in its own wire format. They read no stored data.
+
+use axum::http::StatusCode;
+use axum::http::header::{CACHE_CONTROL, LOCATION};
+use axum::response::{IntoResponse, Response};
+use axum::routing::any;
+use axum::{Json, Router};
+use serde::Serialize;
+
+use crate::api::App;
+use crate::api::extract::{AgentBakerClient, RawBody};
+use crate::api::problem::Problem;
+use crate::bootstrap::{self, Decode, NodeBootstrapping, Refusal, SigImageConfig};
+
+const PATHS: [&str; 3] =
+    ["/getnodebootstrapdata", "/getlatestsigimageconfig", "/getdistrosigimageconfig"];
+
+pub fn redirects() -> Router<App> {
+    PATHS.into_iter().fold(Router::new(), |router, path| {
+        router.route(
+            &format!("{path}/"),
+            any(async move || (StatusCode::MOVED_PERMANENTLY, [(LOCATION, path)])),
+        )
+    })
+}
+
+fn serve<Request: Decode, Answer: Serialize>(
+    body: Result<RawBody, Problem>,
+    answer: impl FnOnce(&Request) -> Result<Answer, Refusal>,
+) -> Response {
+    let answer = body.map_err(|problem| problem.detail).and_then(|RawBody(bytes)| {
+        bootstrap::decode(&bytes)
+            .and_then(|request| answer(&request))
+            .map_err(|refusal| refusal.to_string())
+    });
+    match answer {
+        Ok(answer) => ([(CACHE_CONTROL, "no-store")], Json(answer)).into_response(),
+        Err(line) => (StatusCode::BAD_REQUEST, line + "\n").into_response(),
+    }
+}
+
+/// Get a node's bootstrap data.
+///
+/// The body is AgentBaker's `NodeBootstrappingConfiguration`.
+#[utoipa::path(post, path = "/getnodebootstrapdata", tag = "Node bootstrap", security(()),
+    request_body = Object,
+    responses(
+        (status = 200, description = "What to create the machine with.", body = NodeBootstrapping),
+        (status = 400, description = "Why not, in one line.", body = String),
+    ))]
+pub async fn get_node_bootstrap_data(
+    _: AgentBakerClient,
+    body: Result<RawBody, Problem>,
+) -> Response {
+    serve(body, bootstrap::answer)
+}
+
+/// Get a distro's image.
+///
+/// The body has `SIGConfig`, `Distro` and `Region`.
+#[utoipa::path(post, path = "/getlatestsigimageconfig", tag = "Node bootstrap", security(()),
+    request_body = Object,
+    responses(
+        (status = 200, description = "The image.", body = SigImageConfig),
+        (status = 400, description = "Why not, in one line.", body = String),
+    ))]
+pub async fn get_latest_image(_: AgentBakerClient, body: Result<RawBody, Problem>) -> Response {
+    serve(body, bootstrap::latest_image)
+}
+
+/// Get every distro's image.
+///
+/// The body has `SIGConfig`.
+#[utoipa::path(post, path = "/getdistrosigimageconfig", tag = "Node bootstrap", security(()),
+    request_body = Object,
+    responses(
+        (status = 200, description = "By distro.", body = std::collections::BTreeMap<String, SigImageConfig>),
+        (status = 400, description = "Why not, in one line.", body = String),
+    ))]
+pub async fn get_all_images(_: AgentBakerClient, body: Result<RawBody, Problem>) -> Response {
+    serve(body, bootstrap::all_images)
+}

@@ -1,0 +1,103 @@
+//! The routes that hand out credentials.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use crate::api::App;
+use crate::api::extract::{
+    Admin, ClusterName, Conditional, Operator, OptionalDocument, Query, flag, parsed,
+};
+use crate::api::problem::Problem;
+use crate::bootstrap::NodeBootstrapping;
+use crate::clusters::NewNode;
+
+const TOKEN_LIVES: std::ops::RangeInclusive<Duration> =
+    Duration::from_mins(1)..=Duration::from_hours(24);
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct KubeconfigQuery {
+    /// Ask Azure for the cluster's admin credential instead of its user credential. Admins only.
+    #[serde(default, deserialize_with = "flag")]
+    admin: bool,
+}
+
+/// Get a kubeconfig.
+///
+/// Fetched from Azure on each call, and audited. Without Entra ID it gives cluster-admin rights.
+#[utoipa::path(post, path = "/clusters/{name}/kubeconfig", tag = "Clusters",
+    params(("name" = String, Path, description = "The cluster's name."), KubeconfigQuery),
+    responses(
+        (status = 200, description = "The kubeconfig.", body = String, content_type = "application/yaml"),
+        (status = 404, description = "The caller's teams have no such cluster."),
+        (status = 409, description = "The cluster is not running, or is external."),
+        (status = 412, description = "A precondition does not hold."),
+        (status = 502, description = "Azure refused."),
+    ))]
+pub async fn get_kubeconfig(
+    State(app): State<App>,
+    Operator(caller): Operator,
+    ClusterName(name): ClusterName,
+    Query(query): Query<KubeconfigQuery>,
+    Conditional(preconditions): Conditional,
+) -> Result<Response, Problem> {
+    let kubeconfig = app.clusters.kubeconfig(&caller, &name, query.admin, &preconditions).await?;
+    Ok(([(CONTENT_TYPE, "application/yaml"), (CACHE_CONTROL, "no-store")], kubeconfig)
+        .into_response())
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct NodeQuery {
+    /// How long the node has to join: from `1m` to `24h`, and `1h` by default.
+    #[serde(default, deserialize_with = "parsed")]
+    ttl: Option<String>,
+    /// On AKS, the pool that the node is modelled on. By default the first user pool, if there is one.
+    #[serde(default, deserialize_with = "parsed")]
+    pool: Option<String>,
+}
+
+/// Get bootstrap data for one more node.
+///
+/// Mints a bootstrap token in the cluster, and fills in AgentBaker's request from the cluster's own
+/// facts. The body, if any, is laid over that request. Admins only, and audited.
+#[utoipa::path(post, path = "/clusters/{name}/node-bootstrap", tag = "Node bootstrap",
+    params(("name" = String, Path, description = "The cluster's name."), NodeQuery),
+    request_body(content = Option<Object>, example = json!({"AgentPoolProfile": {"customNodeLabels": {"rack": "7"}}})),
+    responses(
+        (status = 200, description = "What to create the machine with.", body = NodeBootstrapping),
+        (status = 404, description = "There is no such cluster or pool."),
+        (status = 409, description = "The cluster is not running, or Fleetyard has no way in to it."),
+        (status = 412, description = "A precondition does not hold."),
+        (status = 422, description = "The overrides are invalid."),
+        (status = 502, description = "The cluster refused."),
+    ))]
+pub async fn bootstrap_node(
+    State(app): State<App>,
+    Admin(caller): Admin,
+    ClusterName(name): ClusterName,
+    Query(query): Query<NodeQuery>,
+    Conditional(preconditions): Conditional,
+    OptionalDocument(overrides): OptionalDocument,
+) -> Result<Response, Problem> {
+    let life = humantime::parse_duration(&query.ttl.as_deref().unwrap_or("1h").to_lowercase())
+        .ok()
+        .filter(|life| TOKEN_LIVES.contains(life));
+    let token_life =
+        life.ok_or_else(|| Problem::bad_request("InvalidQuery", "ttl must be from 1m to 24h"))?;
+    let node = NewNode {
+        overrides: &overrides.unwrap_or_default(),
+        pool: query.pool.as_deref(),
+        token_life,
+    };
+    let answer = app.clusters.node_bootstrap(&caller, &name, node, &preconditions).await?;
+    Ok(([(CACHE_CONTROL, "no-store")], Json(answer)).into_response())
+}

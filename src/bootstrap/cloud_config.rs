@@ -1,0 +1,77 @@
+//! A cloud-config. It is written as JSON, which is YAML too. Files are in base64 and commands are lists
+//! of words, so that no text in them can become syntax.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::Refusal;
+
+/// Azure's limit, in base64 characters.
+const MAX_CUSTOM_DATA: usize = 87_380;
+
+#[derive(Default, Serialize)]
+pub struct CloudConfig {
+    write_files: Vec<File>,
+    runcmd: Vec<Vec<String>>,
+    /// For cloud-init's other modules.
+    #[serde(flatten)]
+    pub modules: Map<String, Value>,
+}
+
+#[derive(Serialize)]
+struct File {
+    path: String,
+    owner: &'static str,
+    permissions: &'static str,
+    encoding: &'static str,
+    content: String,
+}
+
+#[derive(Clone, Copy)]
+pub enum Mode {
+    Public,
+    Secret,
+    Program,
+}
+
+impl CloudConfig {
+    pub fn write(&mut self, path: &str, mode: Mode, content: impl AsRef<[u8]>) {
+        let permissions = match mode {
+            Mode::Public => "0644",
+            Mode::Secret => "0600",
+            Mode::Program => "0755",
+        };
+        let content = STANDARD.encode(content);
+        self.write_files.push(File {
+            path: path.into(),
+            owner: "root:root",
+            permissions,
+            encoding: "b64",
+            content,
+        });
+    }
+
+    /// cloud-init quotes each word for the shell.
+    pub fn run<Word: Into<String>>(&mut self, words: impl IntoIterator<Item = Word>) {
+        self.runcmd.push(words.into_iter().map(Into::into).collect());
+    }
+
+    pub fn custom_data(&self) -> Result<String, Refusal> {
+        let mut document =
+            Vec::with_capacity(self.write_files.iter().map(|file| file.content.len() + 512).sum());
+        document.extend(b"#cloud-config\n");
+        serde_json::to_writer(&mut document, self).expect("a cloud-config is plain JSON");
+        document.push(b'\n');
+        let encoded = STANDARD.encode(document);
+        if encoded.len() > MAX_CUSTOM_DATA {
+            return Err(Refusal::plain(format!(
+                "the custom data would be {} base64 characters, and Azure's limit is {MAX_CUSTOM_DATA}; \
+                 certificates are usually the largest part",
+                encoded.len()
+            )));
+        }
+        Ok(encoded)
+    }
+}

@@ -1,0 +1,134 @@
+//! Fills in a request for one more node of a running cluster.
+
+use serde_json::{Value, json};
+
+use super::images::{Distro, REQUIRED_GALLERIES, usual_group};
+use super::{BootstrapToken, Refusal, Request};
+
+/// Where Microsoft publishes the node images in the public cloud.
+const IMAGE_TENANT: &str = "33e01921-4d64-4f8c-a055-5bdaffd5e33d";
+const IMAGE_SUBSCRIPTION: &str = "109a5e88-712a-48ae-9078-9ca8b3c81345";
+const AKS_PAUSE_IMAGE: &str = "mcr.microsoft.com/oss/kubernetes/pause:3.6";
+
+pub struct LiveCluster<'a> {
+    /// A host, or `host:port`.
+    pub api_server: String,
+    pub ca_certificate: String,
+    pub version: String,
+    pub dns_service_ip: Option<String>,
+    pub aks: Option<AksFacts<'a>>,
+}
+
+/// As ARM shows them. The node is made like those of `pool`.
+pub struct AksFacts<'a> {
+    pub subscription: String,
+    pub cluster: &'a Value,
+    pub pool: &'a Value,
+}
+
+impl LiveCluster<'_> {
+    /// For a stock Ubuntu image or, on AKS, for the pool's own image.
+    pub fn request(&self, token: &BootstrapToken, overrides: &Value) -> Result<Request, Refusal> {
+        let mut request = Request::default();
+        request.override_with(&json!({
+            "ContainerService": {"properties": {
+                "orchestratorProfile": {"orchestratorVersion": self.version, "kubernetesConfig": {}},
+                "certificateProfile": {"caCertificate": self.ca_certificate},
+                "hostedMasterProfile": {"fqdn": self.api_server},
+            }},
+            "CloudSpecConfig": {"cloudName": "AzurePublicCloud"},
+            "K8sComponents": {},
+            "AgentPoolProfile": {"name": "extra", "distro": "CustomizedImage"},
+            "OSSKU": "StockUbuntu",
+            "KubeletClientTLSBootstrapToken": token.text(),
+            "KubeletConfig": {
+                "--anonymous-auth": "false",
+                "--authentication-token-webhook": "true",
+                "--authorization-mode": "Webhook",
+                "--client-ca-file": "/etc/kubernetes/certs/ca.crt",
+                "--cluster-domain": "cluster.local",
+                "--read-only-port": "0",
+                "--resolv-conf": "/run/systemd/resolve/resolv.conf",
+                "--rotate-certificates": "true",
+            },
+            "SIGConfig": {
+                "tenantID": IMAGE_TENANT,
+                "subscriptionID": IMAGE_SUBSCRIPTION,
+                "galleries": Value::from_iter(REQUIRED_GALLERIES.map(|name| (name, json!({"galleryName": name, "resourceGroup": usual_group(name)})))),
+            },
+        }))?;
+        if let Some(address) = &self.dns_service_ip {
+            request.override_with(&json!({"KubeletConfig": {"--cluster-dns": address}}))?;
+        }
+        if let Some(aks) = &self.aks {
+            request.override_with(&aks.settings())?;
+        }
+        request.override_with(overrides).map(|()| request)
+    }
+}
+
+impl AksFacts<'_> {
+    fn settings(&self) -> Value {
+        let (properties, pool) = (&self.cluster["properties"], self.pool);
+        let network = &properties["networkProfile"];
+        let distro = pool["nodeImageVersion"].as_str().and_then(Distro::of_node_image);
+        let taints: Vec<_> =
+            pool["nodeTaints"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+        let mut labels = json!({"kubernetes.azure.com/cluster": properties["nodeResourceGroup"]});
+        if pool["nodeLabels"].is_object() {
+            json_patch::merge(&mut labels, &pool["nodeLabels"]);
+        }
+        let profile = json!({
+            "name": pool["name"],
+            "vmSize": pool["vmSize"],
+            "osType": pool["osType"],
+            "distro": distro.map(|distro| distro.0),
+            "availabilityProfile": "VirtualMachineScaleSets",
+            "vnetSubnetID": pool["vnetSubnetID"],
+            "customNodeLabels": labels,
+            "kubernetesConfig": {"containerRuntime": "containerd", "dnsServiceIP": network["dnsServiceIP"]},
+        });
+        // Under overlay, the cluster's own agent installs the plugin.
+        let plugin = if network["networkPluginMode"] == "overlay" {
+            &json!("none")
+        } else {
+            &network["networkPlugin"]
+        };
+        let mut settings = json!({});
+        // A merge leaves out the nulls, which would clear what was filled in before.
+        json_patch::merge(
+            &mut settings,
+            &json!({
+                "ContainerService": {"location": self.cluster["location"], "properties": {
+                    "orchestratorProfile": {"kubernetesConfig": {
+                        "networkPlugin": plugin,
+                        "networkPolicy": network["networkPolicy"],
+                        "loadBalancerSku": network["loadBalancerSku"],
+                        "useManagedIdentity": true,
+                        "useInstanceMetadata": true,
+                    }},
+                    "agentPoolProfiles": [profile],
+                    "hostedMasterProfile": {"dnsPrefix": properties["dnsPrefix"]},
+                    "linuxProfile": {"adminUsername": properties["linuxProfile"]["adminUsername"]},
+                    "servicePrincipalProfile": {"clientId": "msi", "secret": "msi"},
+                }},
+                "K8sComponents": {"PodInfraContainerImageURL": AKS_PAUSE_IMAGE},
+                "AgentPoolProfile": profile,
+                "OSSKU": pool["osSKU"].as_str().unwrap_or("Ubuntu"),
+                "IsARM64": distro.is_some_and(|distro| distro.0.contains("arm64")),
+                "TenantID": self.cluster["identity"]["tenantId"],
+                "SubscriptionID": self.subscription,
+                "ResourceGroupName": properties["nodeResourceGroup"],
+                "UserAssignedIdentityClientID": properties["identityProfile"]["kubeletidentity"]["clientId"],
+                "KubeletConfig": {
+                    "--cloud-provider": "external",
+                    "--cluster-dns": network["dnsServiceIP"],
+                    "--kubeconfig": "/var/lib/kubelet/kubeconfig",
+                    "--max-pods": pool["maxPods"].as_u64().map(|pods| pods.to_string()),
+                    "--register-with-taints": Some(taints.join(",")).filter(|taints| !taints.is_empty()),
+                },
+            }),
+        );
+        settings
+    }
+}

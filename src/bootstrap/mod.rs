@@ -1,0 +1,87 @@
+//! What a new node needs at its first boot. Pure functions, with no I/O.
+//!
+//! Requests hold secrets, so their types have no `Debug`, and a refusal quotes no secret.
+
+mod cloud_config;
+mod controller;
+mod images;
+mod json;
+mod kubelet;
+mod live;
+mod names;
+mod node;
+mod request;
+mod stock;
+mod token;
+
+use std::fmt;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use self::images::{Distro, OsImageConfig};
+pub use self::images::{SigImageConfig, all_images, latest_image};
+pub use self::live::{AksFacts, LiveCluster};
+use self::node::Node;
+pub use self::request::{Decode, ImageRequest, Request, decode};
+pub use self::token::BootstrapToken;
+
+/// What to create a node's virtual machine with.
+#[derive(Serialize, ToSchema)]
+pub struct NodeBootstrapping {
+    /// A cloud-config in base64, for `osProfile.customData`. It holds the node's credentials.
+    #[serde(rename = "CustomData")]
+    custom_data: String,
+    /// A command for the custom script extension. It fails unless the node came up.
+    #[serde(rename = "CSE")]
+    cse: &'static str,
+    #[serde(rename = "OSImageConfig")]
+    #[schema(required = true)]
+    os_image_config: Option<OsImageConfig>,
+    #[serde(rename = "SigImageConfig")]
+    #[schema(required = true)]
+    sig_image_config: Option<SigImageConfig>,
+}
+
+/// Why a request gets no answer. It is always one line.
+#[derive(Debug)]
+pub struct Refusal {
+    /// A dotted path. Empty where the wording is AgentBaker's own, or no one field is at fault.
+    pub field: String,
+    pub detail: String,
+}
+
+impl Refusal {
+    fn of(field: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { field: field.into(), detail: detail.into() }
+    }
+
+    fn plain(detail: impl Into<String>) -> Self {
+        Self::of("", detail)
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let separator = if self.field.is_empty() { "" } else { ": " };
+        let line = format!("{}{separator}{}", self.field, self.detail);
+        f.write_str(&line.replace(char::is_control, " "))
+    }
+}
+
+pub fn answer(request: &Request) -> Result<NodeBootstrapping, Refusal> {
+    let node = Node::of(request)?;
+    let distro = Distro(&node.pool.distro);
+    let sig_image_config = distro.image_for_node(&node.cloud.cloud_name, &request.sig_config)?;
+    let (cloud_config, cse) = if stock::is_asked_for(&node)? {
+        (stock::cloud_config(&node)?, stock::CSE)
+    } else {
+        (controller::cloud_config(&node)?, controller::CSE)
+    };
+    Ok(NodeBootstrapping {
+        custom_data: cloud_config.custom_data()?,
+        cse,
+        os_image_config: distro.marketplace_image(),
+        sig_image_config,
+    })
+}

@@ -1,0 +1,108 @@
+//! The names that AKS gives the network resources around a pool.
+
+use super::Refusal;
+use super::request::{Pool, Properties};
+
+const POOLS: &str = "ContainerService.properties.agentPoolProfiles";
+
+pub struct Names {
+    pub security_group: String,
+    pub route_table: String,
+    pub network_group: String,
+    pub network: String,
+    pub subnet: String,
+    pub has_scale_sets: bool,
+    pub availability_set: String,
+}
+
+impl Names {
+    pub fn of(properties: &Properties) -> Result<Self, Refusal> {
+        let pools: Vec<&Pool> = properties.pools.iter().flatten().flatten().collect();
+        if properties
+            .pools
+            .as_ref()
+            .is_some_and(|given| given.is_empty() || given.len() > pools.len())
+        {
+            return Err(Refusal::of(POOLS, "must hold at least one pool, and no null"));
+        }
+        let (prefix, seed) = match &properties.hosted_master {
+            Some(master) => ("aks", master.dns_prefix.as_str()),
+            None => ("k8s", pools.first().map_or("", |pool| pool.name.as_str())),
+        };
+        let id = if properties.cluster_id.is_empty() {
+            &derived_id(seed)
+        } else {
+            &properties.cluster_id
+        };
+        let is =
+            |pool: &Pool, profile: &str| pool.availability_profile.eq_ignore_ascii_case(profile);
+        let own_subnet =
+            pools.first().filter(|_| pools.iter().all(|pool| !pool.subnet_id.is_empty()));
+        let [network_group, network, subnet] =
+            match own_subnet.map(|pool| pool.subnet_id.split('/').collect::<Vec<_>>()) {
+                None => [String::new(), format!("{prefix}-vnet-{id}"), format!("{prefix}-subnet")],
+                Some(parts) if parts.len() > 10 => [4, 8, 10].map(|index| parts[index].into()),
+                Some(_) => {
+                    return Err(Refusal::of(
+                        format!("{POOLS}.0.vnetSubnetID"),
+                        "is not the id of a subnet",
+                    ));
+                }
+            };
+        let in_a_set = pools.first().filter(|pool| is(pool, "AvailabilitySet"));
+        Ok(Self {
+            security_group: format!("{prefix}-agentpool-{id}-nsg"),
+            route_table: format!("{prefix}-agentpool-{id}-routetable"),
+            network_group,
+            network,
+            subnet,
+            has_scale_sets: pools.iter().any(|pool| is(pool, "VirtualMachineScaleSets")),
+            availability_set: in_a_set
+                .map(|pool| format!("{}-availabilitySet-{id}", pool.name))
+                .unwrap_or_default(),
+        })
+    }
+}
+
+/// The first number that Go's `math/rand` draws when seeded with the text's FNV-1a hash. That draw
+/// is the sum of two of the generator's 607 words, so only those are worked out.
+fn derived_id(text: &str) -> String {
+    const MODULUS: u64 = (1 << 31) - 1;
+    const MULTIPLIER: u64 = 48271;
+    const fn jump(steps: u64) -> u64 {
+        let (mut factor, mut taken) = (1, 0);
+        while taken < steps {
+            (factor, taken) = (factor * MULTIPLIER % MODULUS, taken + 1);
+        }
+        factor
+    }
+    // Seeding discards 20 steps, and then takes three for each word.
+    const WORDS: [(u64, i64); 2] =
+        [(jump(20 + 3 * 333), -4633371852008891965), (jump(20 + 3 * 606), 4152330101494654406)];
+
+    let hash = text.bytes().fold(0xcbf29ce484222325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100000001b3)
+    });
+    let seed = match (hash as i64).rem_euclid(MODULUS as i64) {
+        0 => 89482311,
+        seed => seed as u64,
+    };
+    let [first, second] = WORDS.map(|(jump, mask)| {
+        let mut state = seed * jump % MODULUS;
+        [40, 20, 0].into_iter().fold(mask as u64, |word, shift| {
+            state = state * MULTIPLIER % MODULUS;
+            word ^ (state << shift)
+        })
+    });
+    let number = (first.wrapping_add(second) & (u64::MAX >> 1)) >> 31;
+    format!("{number:08}")[..8].into()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn derived_ids_are_agentbakers() {
+        let ids = ["", "demo-dns", "fleet-prod-westeurope", "c147"].map(super::derived_id);
+        assert_eq!(ids, ["12857252", "98537448", "22763881", "05104437"]);
+    }
+}

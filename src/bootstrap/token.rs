@@ -1,0 +1,54 @@
+//! Kubernetes' bootstrap tokens.
+
+use serde_json::{Value, json};
+
+use crate::input::Timestamp;
+
+const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz0123456789";
+/// kubeadm lets this group join. AKS lets in `system:bootstrappers`, which every token is in.
+const GROUP: &str = "system:bootstrappers:kubeadm:default-node-token";
+
+pub struct BootstrapToken {
+    /// Not a secret.
+    pub id: String,
+    secret: String,
+}
+
+impl BootstrapToken {
+    pub fn random() -> Self {
+        Self { id: random_word(6), secret: random_word(16) }
+    }
+
+    pub fn text(&self) -> String {
+        format!("{}.{}", self.id, self.secret)
+    }
+
+    /// The Secret that makes it valid.
+    pub fn object(&self, expires_at: Timestamp) -> Value {
+        json!({
+            "apiVersion": "v1",
+            "kind": "Secret",
+            "metadata": {"namespace": "kube-system", "name": format!("bootstrap-token-{}", self.id)},
+            "type": "bootstrap.kubernetes.io/token",
+            "stringData": {
+                "description": "Made by Fleetyard for new nodes.",
+                "token-id": self.id,
+                "token-secret": self.secret,
+                "expiration": expires_at,
+                "usage-bootstrap-authentication": "true",
+                "usage-bootstrap-signing": "true",
+                "auth-extra-groups": GROUP,
+            },
+        })
+    }
+}
+
+fn random_word(length: usize) -> String {
+    let draws = std::iter::repeat_with(|| {
+        let mut byte = [0];
+        aws_lc_rs::rand::fill(&mut byte).expect("the system supplies random bytes");
+        // Those that fall outside the alphabet are dropped, so that no letter is favoured.
+        ALPHABET.get(usize::from(byte[0] & 63))
+    });
+    draws.flatten().take(length).map(|letter| char::from(*letter)).collect()
+}

@@ -1,0 +1,170 @@
+//! The requests whose job is to hand out credentials. Nothing leaves unless its audit entry is stored.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::record::Record;
+use super::spec::Kind;
+use super::view::Row;
+use super::{Clusters, Error, Phase};
+use crate::access::{Caller, Role};
+use crate::aks;
+use crate::azure::resource::{pools, text};
+use crate::bootstrap::{self, AksFacts, BootstrapToken, LiveCluster, NodeBootstrapping, Refusal};
+use crate::events::{AuditEntry, audit};
+use crate::input::{Fault, Faults, Name, Path, Preconditions, Timestamp};
+use crate::kubernetes::{self, Client, Collection};
+
+/// What one more node is to be like.
+pub struct NewNode<'a> {
+    /// Laid over the AgentBaker request that the cluster's own facts give.
+    pub overrides: &'a Value,
+    /// The AKS pool that it is modelled on.
+    pub pool: Option<&'a str>,
+    pub token_life: Duration,
+}
+
+impl Clusters {
+    pub async fn kubeconfig(
+        &self,
+        caller: &Caller,
+        name: &Name,
+        admin: bool,
+        preconditions: &Preconditions,
+    ) -> Result<String, Error> {
+        caller.require_role(if admin { Role::Admin } else { Role::Operator })?;
+        let row = self.row(caller, name).await?;
+        if matches!(row.record.spec.kind(), Kind::Kubeconfig(_) | Kind::Arc(_)) {
+            return Err(Error::WrongKind(
+                "an external cluster's credentials never leave Fleetyard",
+            ));
+        }
+        let record = running(row, preconditions)?;
+        let Kind::Aks(spec) = record.spec.kind() else { return Err(Error::NotReady) };
+        let kubeconfig = aks::kubeconfig(self.azure.patiently(), &record.owner(spec), admin)
+            .await?
+            .ok_or(Error::NotReady)?;
+        self.audit_handout(caller, &record, "cluster.kubeconfig", json!({"admin": admin})).await?;
+        Ok(kubeconfig)
+    }
+
+    pub async fn node_bootstrap(
+        &self,
+        caller: &Caller,
+        name: &Name,
+        node: NewNode<'_>,
+        preconditions: &Preconditions,
+    ) -> Result<NodeBootstrapping, Error> {
+        let mut record = running(self.row(caller, name).await?, preconditions)?;
+        if matches!(record.spec.kind(), Kind::Arc(_)) {
+            return Err(Error::WrongKind(
+                "Fleetyard has no credentials for an Arc cluster's API server",
+            ));
+        }
+        self.reveal(&mut record).await?;
+        let aks = aks_facts(&record, node.pool)?;
+        let client = self.connect(self.azure.patiently(), &record, &record.spec).await?;
+        let cluster = live_facts(&client, aks).await?;
+
+        // Rendered first, so that a refusal leaves no token behind.
+        let (token, expires_at) = (BootstrapToken::random(), Timestamp::now() + node.token_life);
+        let answer = cluster
+            .request(&token, node.overrides)
+            .and_then(|request| bootstrap::answer(&request))
+            .map_err(as_faults)?;
+        client.create(&token.object(expires_at)).await?;
+        self.audit_handout(
+            caller,
+            &record,
+            "cluster.nodeBootstrap",
+            json!({"tokenId": token.id, "expiresAt": expires_at}),
+        )
+        .await?;
+        Ok(answer)
+    }
+
+    async fn audit_handout(
+        &self,
+        caller: &Caller,
+        record: &Record,
+        action: &str,
+        detail: Value,
+    ) -> sqlx::Result<()> {
+        let cluster = Some((record.id, record.spec.name.as_str()));
+        audit(
+            &self.pool,
+            &caller.actor,
+            AuditEntry { action, team: Some(&record.spec.team), cluster, job: None, detail },
+        )
+        .await
+    }
+}
+
+fn running(row: Row, preconditions: &Preconditions) -> Result<Record, Error> {
+    match row.phase {
+        _ if !preconditions.allow(Some(&row.record.etag())) => Err(Error::PreconditionFailed),
+        Phase::Deleting => Err(Error::BeingDeleted),
+        Phase::Stopped => Err(Error::Stopped),
+        Phase::Provisioning | Phase::Missing => Err(Error::NotReady),
+        _ if !row.record.owned => Err(Error::NotReady),
+        _ => Ok(row.record),
+    }
+}
+
+fn aks_facts<'a>(record: &'a Record, pool: Option<&str>) -> Result<Option<AksFacts<'a>>, Error> {
+    let (Kind::Aks(spec), Some(cluster)) = (record.spec.kind(), &record.observed) else {
+        return pool
+            .map_or(Ok(None), |_| Err(Error::WrongKind("pool applies to AKS clusters only")));
+    };
+    let linux = pools(cluster).iter().filter(|profile| profile["osType"] != "Windows");
+    let candidates = linux.filter(|profile| pool.is_none_or(|name| profile["name"] == name));
+    let chosen =
+        candidates.min_by_key(|profile| (profile["mode"] == "System", text(&profile["name"])));
+    let pool = chosen.ok_or_else(|| Error::PoolNotFound(pool.unwrap_or_default().into()))?;
+    Ok(Some(AksFacts { subscription: spec.subscription_id.to_string(), cluster, pool }))
+}
+
+async fn live_facts<'a>(
+    client: &Client,
+    aks: Option<AksFacts<'a>>,
+) -> Result<LiveCluster<'a>, kubernetes::Error> {
+    let read = async |kind, name| {
+        Ok(client
+            .get(&Collection::of("v1", kind).within("kube-system").named(name))
+            .await?
+            .unwrap_or_default())
+    };
+    let (version, dns) = tokio::try_join!(client.version(), read("Service", "kube-dns"))?;
+    let ca_certificate = match client.access().ca_certificate.clone() {
+        Some(certificate) => certificate,
+        None => text(&read("ConfigMap", "kube-root-ca.crt").await?["data"]["ca.crt"]).into(),
+    };
+    let server = &client.access().server;
+    // A URL with a path is a proxy's, which is no way in for a node. The request must then name one.
+    let is_direct = server.path() == "/" || server.scheme() == "http";
+    let api_server = match &aks {
+        Some(AksFacts { cluster, .. }) => cluster["properties"]["privateFQDN"]
+            .as_str()
+            .unwrap_or(text(&cluster["properties"]["fqdn"])),
+        None if is_direct => server.authority(),
+        None => "",
+    }
+    .into();
+    Ok(LiveCluster {
+        api_server,
+        ca_certificate,
+        version: version.to_string(),
+        dns_service_ip: dns["spec"]["clusterIP"].as_str().map(String::from),
+        aks,
+    })
+}
+
+fn as_faults(refusal: Refusal) -> Faults {
+    // A label's name has dots of its own.
+    let path = match refusal.field.split_once(".customNodeLabels.") {
+        Some((pool, label)) => Path::dotted(pool).child("customNodeLabels").child(label),
+        None => Path::dotted(&refusal.field),
+    };
+    Faults(vec![Fault::at(&path, refusal.detail)])
+}

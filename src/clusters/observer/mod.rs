@@ -1,0 +1,44 @@
+//! Keeps `status` fresh between jobs. It changes nothing in any cluster, and spends only what jobs have
+//! left of Azure's budget.
+
+mod lists;
+mod visits;
+
+use std::time::Duration;
+
+use tokio_util::sync::CancellationToken;
+
+use super::Clusters;
+
+const LOOKS_PER_INTERVAL: u32 = 5;
+
+pub struct Observer {
+    pub clusters: Clusters,
+    /// In Azure's time.
+    pub interval: Duration,
+}
+
+impl Observer {
+    pub async fn run(self, shutdown: CancellationToken) {
+        let interval = self.clusters.azure.pace.real(self.interval);
+        let both = async {
+            tokio::join!(
+                repeat(interval, || self.read_due_lists(interval)),
+                repeat(interval, || self.pay_due_visits(interval))
+            )
+        };
+        shutdown.run_until_cancelled(both).await;
+    }
+}
+
+async fn repeat<Round: Future<Output = sqlx::Result<()>>>(
+    interval: Duration,
+    round: impl Fn() -> Round,
+) {
+    loop {
+        tokio::time::sleep(interval / LOOKS_PER_INTERVAL).await;
+        if let Err(error) = round().await {
+            tracing::warn!(%error, "cannot look for due observations");
+        }
+    }
+}

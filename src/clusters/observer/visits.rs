@@ -1,0 +1,62 @@
+//! What no list shows, a cluster at a time.
+
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use sqlx::FromRow;
+
+use super::Observer;
+use crate::azure::Error;
+use crate::clusters::record::Record;
+use crate::input::Timestamp;
+
+const VISITS_AT_ONCE: i64 = 32;
+
+#[derive(FromRow)]
+struct Visit {
+    #[sqlx(flatten)]
+    record: Record,
+    visited_at: Timestamp,
+}
+
+impl Observer {
+    pub(super) async fn pay_due_visits(&self, interval: Duration) -> sqlx::Result<()> {
+        loop {
+            let due: Vec<Visit> = sqlx::query_as(
+                "UPDATE clusters SET visited_at = now() WHERE id = ANY(ARRAY(
+                     SELECT id FROM clusters WHERE is_visited AND owned AND visited_at < now() - $1 * interval '1s'
+                     ORDER BY visited_at LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED))
+                 RETURNING *",
+).bind(interval.as_secs_f64()).bind(VISITS_AT_ONCE).fetch_all(&self.clusters.pool).await?;
+            if due.is_empty() {
+                return Ok(());
+            }
+            for error in join_all(due.into_iter().map(|visit| self.visit(visit)))
+                .await
+                .into_iter()
+                .filter_map(Result::err)
+            {
+                tracing::warn!(%error, "a visit to a cluster broke off; the next takes over");
+            }
+        }
+    }
+
+    async fn visit(&self, Visit { mut record, visited_at }: Visit) -> Result<(), Error> {
+        let (clusters, azure) = (&self.clusters, self.clusters.azure.in_background());
+        clusters.reveal(&mut record).await?;
+        let sight = clusters.look(azure, &record, &record.spec).await?;
+
+        // A job knows better, if one has been at work since the visit began.
+        let mut transaction = clusters.pool.begin().await?;
+        let lock = sqlx::query(
+            "SELECT FROM clusters WHERE id = $1 AND NOT EXISTS (
+                 SELECT FROM jobs WHERE queue = $1 AND (finished_at IS NULL OR finished_at > $2))
+             FOR NO KEY UPDATE",
+        );
+        if lock.bind(record.id).bind(visited_at).fetch_optional(&mut *transaction).await?.is_some()
+        {
+            sight.store(&mut transaction, record.id).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+}

@@ -1,0 +1,57 @@
+//! What a look at a cluster showed, and storing that.
+
+use serde_json::Value;
+use sqlx::PgConnection;
+use sqlx::types::Json;
+use uuid::Uuid;
+
+use super::Phase;
+use super::record::Record;
+use super::run::job_error;
+use crate::aks::Condition;
+use crate::kubernetes;
+
+pub(super) enum Sight {
+    /// As Azure showed it.
+    Aks(Value),
+    /// Any other kind, as an [`aks::Seen`](crate::aks::Seen).
+    Reached(Value),
+    Unreachable(kubernetes::Error),
+    Missing,
+}
+
+impl Sight {
+    pub fn of_aks(cluster: Option<Value>) -> Self {
+        cluster.map_or(Self::Missing, Self::Aks)
+    }
+
+    /// What was last seen is kept when nothing can be seen now.
+    pub async fn store(&self, transaction: &mut PgConnection, cluster: Uuid) -> sqlx::Result<()> {
+        let (observed, phase, trouble) = match self {
+            Self::Aks(shown) => (Some(shown), Condition::of(shown).map(Phase::from), None),
+            Self::Reached(seen) => (Some(seen), Some(Phase::Ready), None),
+            Self::Unreachable(error) => {
+                (None, Some(Phase::Failed), Some(Json(job_error(error.into()))))
+            }
+            Self::Missing => (None, Some(Phase::Missing), None),
+        };
+        let interrupted: Option<bool> = sqlx::query_scalar(
+            "UPDATE clusters SET observed = coalesce($2, observed), observed_at = now(),
+                 idle_phase = coalesce($3, idle_phase), trouble = $4, owned = owned OR $5
+             WHERE id = $1 RETURNING coalesce(memory->'interrupted' <> '{}', false)",
+        )
+        .bind(cluster)
+        .bind(observed)
+        .bind(phase)
+        .bind(trouble)
+        .bind(matches!(self, Self::Reached(_)))
+        .fetch_optional(&mut *transaction)
+        .await?;
+        match self {
+            Self::Aks(shown) if interrupted == Some(true) => {
+                Record::remember(transaction, cluster, |memory| memory.saw(shown)).await
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Which sealed value each secret field of a spec stands for. A spec is stored with these beside it.
+
+use serde::{Deserialize, Serialize};
+use sqlx::{PgConnection, PgExecutor};
+use uuid::Uuid;
+
+use super::Vault;
+use crate::input::{Fault, Faults, Path, Scope, Secret, SecretField};
+
+/// A stored format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SecretRefs(Vec<SecretRef>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SecretRef {
+    path: Path,
+    recipient: String,
+    id: Uuid,
+}
+
+impl SecretRefs {
+    pub fn ids(&self) -> Vec<Uuid> {
+        self.0.iter().map(|own| own.id).collect()
+    }
+
+    fn at(&self, path: &Path) -> Option<&SecretRef> {
+        self.0.iter().find(|own| own.path == *path)
+    }
+
+    /// The fields whose values differ.
+    pub fn changed_from(&self, earlier: &Self) -> Scope {
+        let paths = self.0.iter().chain(&earlier.0).map(|own| &own.path);
+        let differs =
+            |path: &&Path| self.at(path).map(|own| own.id) != earlier.at(path).map(|own| own.id);
+        Scope(
+            std::collections::BTreeSet::from_iter(paths.filter(differs).cloned())
+                .into_iter()
+                .collect(),
+        )
+    }
+}
+
+impl Vault {
+    /// Seals the values that a request gave, and keeps the `earlier` ones where it said `(set)`.
+    pub async fn seal_fields(
+        &self,
+        transaction: &mut PgConnection,
+        owner: Uuid,
+        earlier: &SecretRefs,
+        fields: Vec<SecretField<'_>>,
+    ) -> sqlx::Result<Result<SecretRefs, Faults>> {
+        let any_given = fields.iter().any(|field| field.secret.expose().is_some());
+        let stored = self
+            .open(&mut *transaction, owner, &if any_given { earlier.ids() } else { Vec::new() })
+            .await?;
+        let (mut refs, mut faults) = (Vec::new(), Vec::new());
+        for SecretField { path, recipient, secret } in fields {
+            let id = match (secret.expose(), earlier.at(&path)) {
+                (Some(text), Some(old)) if stored.get(&old.id).is_some_and(|own| own == text) => {
+                    old.id
+                }
+                (Some(text), _) => self.seal(&mut *transaction, owner, text).await?,
+                (None, Some(old)) if old.recipient == recipient => old.id,
+                (None, old) => {
+                    let cause = if old.is_some() {
+                        "the host that would receive it has changed"
+                    } else {
+                        "none is stored"
+                    };
+                    faults.push(Fault::at(&path, format!("give the value itself, since {cause}")));
+                    continue;
+                }
+            };
+            refs.push(SecretRef { path, recipient, id });
+        }
+        Ok(if faults.is_empty() { Ok(SecretRefs(refs)) } else { Err(Faults(faults)) })
+    }
+
+    pub async fn reveal(
+        &self,
+        db: impl PgExecutor<'_>,
+        owner: Uuid,
+        refs: &SecretRefs,
+        fields: Vec<SecretField<'_>>,
+    ) -> sqlx::Result<()> {
+        let mut stored = self.open(db, owner, &refs.ids()).await?;
+        for field in fields {
+            if let Some(text) = refs.at(&field.path).and_then(|own| stored.remove(&own.id)) {
+                *field.secret = Secret::new(text);
+            }
+        }
+        Ok(())
+    }
+}

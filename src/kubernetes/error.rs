@@ -1,0 +1,59 @@
+/// Why a request to a cluster failed.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the cluster's API server could not be reached: {0}")]
+    Unreachable(String),
+    #[error("the cluster's API server answered {status}: {message}")]
+    Refused { status: u16, message: String },
+    /// Fleetyard could not get credentials for it.
+    #[error("{message}")]
+    NoAccess { code: String, message: String, hint: String, passing: bool },
+}
+
+impl Error {
+    pub fn no_access(code: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::NoAccess {
+            code: code.into(),
+            message: message.into(),
+            hint: hint.into(),
+            passing: false,
+        }
+    }
+
+    pub fn status(&self) -> Option<u16> {
+        match self {
+            Self::Refused { status, .. } => Some(*status),
+            _ => None,
+        }
+    }
+
+    pub fn is_passing(&self) -> bool {
+        match self {
+            Self::Unreachable(_) => true,
+            Self::Refused { status, .. } => matches!(status, 408 | 429 | 500..),
+            Self::NoAccess { passing, .. } => *passing,
+        }
+    }
+
+    pub fn code(&self) -> &str {
+        match self {
+            Self::NoAccess { code, .. } => code,
+            _ if self.is_passing() => "ClusterUnreachable",
+            Self::Refused { status: 401 | 403, .. } => "ClusterAccessDenied",
+            _ => "ClusterRefused",
+        }
+    }
+
+    pub fn hint(&self) -> &str {
+        match self {
+            Self::NoAccess { hint, .. } => hint,
+            _ if self.is_passing() => {
+                "Check that the cluster is up, and that Fleetyard has a route to its API server; then try again."
+            }
+            Self::Refused { status: 401 | 403, .. } => {
+                "Give Fleetyard credentials that have these rights in the cluster; then try again."
+            }
+            _ => "Correct what the message names; then try again.",
+        }
+    }
+}

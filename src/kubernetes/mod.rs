@@ -1,0 +1,11 @@
+//! Clusters' own API servers: ways in to them, and requests on raw JSON.
+
+mod access;
+mod client;
+mod error;
+mod object;
+
+pub use self::access::{Access, Credential};
+pub use self::client::{Client, Reach};
+pub use self::error::Error;
+pub use self::object::{Collection, ObjectRef};

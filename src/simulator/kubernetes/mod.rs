@@ -1,0 +1,89 @@
+//! A stand-in for the API servers of simulated clusters: a store of objects, with no validation, that
+//! goes just far enough for every kind of job to finish.
+
+mod objects;
+
+use std::sync::LazyLock;
+
+use axum::body::Bytes;
+use axum::extract::{Path, Query, State};
+use axum::http::{HeaderMap, Method};
+use serde_json::{Value, json};
+
+use super::Simulator;
+use super::wire::{Answer, Outcome, text};
+use super::world::World;
+
+/// For kubeconfigs. Nothing is signed by it, since the stand-in speaks plain HTTP.
+pub static CA_CERTIFICATE: LazyLock<String> = LazyLock::new(|| {
+    let made = rcgen::generate_simple_self_signed(["simulator.invalid".into()]);
+    made.expect("the name is valid").cert.pem()
+});
+
+fn refusal(code: u16, message: impl Into<String>) -> Answer {
+    Answer::new(
+        code,
+        json!({"kind": "Status", "status": "Failure", "code": code, "message": message.into()}),
+    )
+}
+
+/// The start of the keys of a cluster's objects in the store.
+pub fn root_of(uid: &str) -> String {
+    format!("kubernetes/{uid}")
+}
+
+pub struct Call {
+    method: Method,
+    root: String,
+    path: String,
+    selector: String,
+    is_apply: bool,
+    body: Value,
+}
+
+pub async fn handle(
+    State(simulator): State<Simulator>,
+    Path((uid, path)): Path<(String, String)>,
+    Query(mut query): Query<std::collections::HashMap<String, String>>,
+    method: Method,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Outcome {
+    let header = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    if !header("authorization").starts_with("Bearer simulat") {
+        return Err(refusal(401, "Unauthorized"));
+    }
+    let call = Call {
+        method,
+        root: root_of(&uid),
+        path,
+        selector: query.remove("labelSelector").unwrap_or_default(),
+        is_apply: header("content-type").contains("apply"),
+        body: serde_json::from_slice(&body).unwrap_or_default(),
+    };
+    let mut world = simulator.world();
+    let answer = world.serve_kubernetes(&call);
+    world.store.commit().map_err(|error| refusal(500, error.to_string()))?;
+    answer
+}
+
+impl World {
+    /// `resource` is the key of the cluster in Azure.
+    pub fn start_api_server(&mut self, uid: &str, resource: &str) {
+        self.store.put(&root_of(uid), json!({"resource": resource}));
+    }
+
+    fn serve_kubernetes(&mut self, call: &Call) -> Outcome {
+        let cluster =
+            self.store.get(&call.root).and_then(|server| self.store.get(text(&server["resource"])));
+        let running =
+            cluster.filter(|cluster| cluster["properties"]["powerState"]["code"] != "Stopped");
+        let cluster = running.ok_or_else(|| refusal(503, "The cluster is not running."))?;
+        if call.path == "version" {
+            return Answer::ok(
+                json!({"gitVersion": format!("v{}", text(&cluster["properties"]["currentKubernetesVersion"]))}),
+            );
+        }
+        self.serve_objects(call)
+    }
+}

@@ -1,0 +1,77 @@
+//! Reading and writing objects of any kind.
+
+use axum::http::Method;
+use serde_json::{Value, json};
+
+use super::{Call, refusal};
+use crate::simulator::wire::{Answer, Outcome, text};
+use crate::simulator::world::World;
+
+fn is_collection(path: &str) -> bool {
+    let before_plural = if path.starts_with("api/") { 2 } else { 3 };
+    path.split('/').skip(before_plural).count() % 2 == 1
+}
+
+/// Only `key=value` terms are understood.
+fn matches(selector: &str, object: &Value) -> bool {
+    selector
+        .split(',')
+        .filter_map(|term| term.split_once('='))
+        .all(|(key, value)| object["metadata"]["labels"][key] == value)
+}
+
+impl World {
+    pub(super) fn serve_objects(&mut self, call: &Call) -> Outcome {
+        let key = format!("{}/{}", call.root, call.path);
+        let existing =
+            |world: &Self| world.store.get(&key).cloned().ok_or_else(|| refusal(404, "not found"));
+        match (&call.method, is_collection(&call.path)) {
+            (&Method::GET, true) => {
+                let prefix = format!("{key}/");
+                let items = self
+                    .store
+                    .under(&prefix, "")
+                    .map(|(_, object)| object)
+                    .filter(|object| matches(&call.selector, object));
+                Answer::ok(json!({"items": Vec::from_iter(items)}))
+            }
+            (&Method::GET, false) => Answer::ok(existing(self)?),
+            (&Method::POST, true) => {
+                let key = format!("{key}/{}", text(&call.body["metadata"]["name"]));
+                if self.store.get(&key).is_some() {
+                    return Err(refusal(409, "already exists"));
+                }
+                Ok(Answer::new(201, self.store_object(&key, call.body.clone())))
+            }
+            (&Method::PATCH, false) if call.is_apply => {
+                Answer::ok(self.store_object(&key, call.body.clone()))
+            }
+            (&Method::PATCH, false) => {
+                let mut object = existing(self)?;
+                json_patch::merge(&mut object, &call.body);
+                Answer::ok(self.store_object(&key, object))
+            }
+            (&Method::DELETE, false) => {
+                let object = existing(self)?;
+                self.store.remove(&key);
+                Answer::ok(object)
+            }
+            _ => Err(refusal(405, "The simulator does not serve this.")),
+        }
+    }
+
+    fn store_object(&mut self, key: &str, mut object: Value) -> Value {
+        let old = self.store.get(key).cloned().unwrap_or_default();
+        let generation = old["metadata"]["generation"].as_u64().unwrap_or(0)
+            + u64::from(old.is_null() || old["spec"] != object["spec"]);
+        let uid = old["metadata"]["uid"]
+            .as_str()
+            .map_or_else(|| uuid::Uuid::new_v4().to_string(), String::from);
+        json_patch::merge(
+            &mut object,
+            &json!({"metadata": {"generation": generation, "uid": uid}}),
+        );
+        self.store.put(key, object.clone());
+        object
+    }
+}

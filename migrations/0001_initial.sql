@@ -45,6 +45,8 @@ CREATE TABLE clusters (
     -- The cluster as Azure last showed it. It is kept when the cluster goes missing.
     observed     jsonb,
     observed_at  timestamptz,
+    -- By name: the Flux configurations that Fleetyard has put in the cluster, as they were last seen.
+    gitops       jsonb NOT NULL DEFAULT '{}',
     -- Why the last look at it failed.
     trouble      jsonb,
     -- One list shows all of a subscription's AKS clusters. The rest takes a visit to each.

@@ -11,6 +11,7 @@ pub mod cli;
 pub mod clusters;
 pub mod db;
 pub mod events;
+pub mod gitops;
 pub mod input;
 pub mod jobs;
 pub mod kubernetes;

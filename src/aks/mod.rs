@@ -26,7 +26,7 @@ pub use self::import::import;
 pub use self::kubeconfig::{access, kubeconfig};
 pub use self::memory::{Memory, Note};
 pub use self::observe::read_cluster;
-pub use self::owner::Owner;
+pub use self::owner::{Owner, cluster_is_stopped};
 pub use self::seen::{Condition, PoolStatus, Seen};
 pub use self::spec::AksSpec;
 pub use self::steps::{Context, Records, Step};

@@ -54,7 +54,7 @@ impl Owner {
         )
     }
 
-    pub(super) fn is_missing(&self) -> Failure {
+    pub fn is_missing(&self) -> Failure {
         Failure::new(
             "ClusterMissing",
             format!("Azure no longer has the cluster that was at {}.", self.resource),
@@ -67,6 +67,6 @@ impl Owner {
     }
 }
 
-pub(super) fn cluster_is_stopped() -> Failure {
+pub fn cluster_is_stopped() -> Failure {
     Failure::new("ClusterStopped", "The cluster is stopped.", "Start it; then retry the job.")
 }

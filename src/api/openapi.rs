@@ -18,6 +18,7 @@ use super::routes;
     ),
     tags(
         (name = "Clusters", description = "The inventory, and changes to it."),
+        (name = "GitOps", description = "Flux configurations, on any cluster."),
         (name = "Jobs", description = "Accepted changes, and how far they have got."),
         (name = "Node bootstrap", description = "First-boot data for nodes. AgentBaker's three routes need no key."),
         (name = "Advice", description = "Help with writing a request. These store nothing."),

@@ -2,11 +2,12 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 
+use super::extract::parsed;
 use super::problem::Problem;
 use crate::input::{Format, parse_document};
 
@@ -72,4 +73,26 @@ fn decode<Position: DeserializeOwned>(cursor: &str, filters: &Value) -> Option<P
     let document = parse_document(&URL_SAFE_NO_PAD.decode(cursor).ok()?, Format::Json).ok()?;
     let (position, its_filters): (Position, Value) = serde_json::from_value(document).ok()?;
     (its_filters == *filters).then_some(position)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct PageQuery {
+    /// Items to a page.
+    #[serde(default, deserialize_with = "parsed")]
+    #[param(minimum = 1, maximum = 500, default = 100)]
+    pub limit: Option<i64>,
+    /// The last page's `nextCursor`.
+    #[serde(default, deserialize_with = "parsed")]
+    pub cursor: Option<String>,
+}
+
+impl PageQuery {
+    /// Of a list that is in memory, sorted by name.
+    pub fn of<T>(&self, all: Vec<T>, name_of: impl Fn(&T) -> String) -> Result<Page<T>, Problem> {
+        let paging = Paging::<String>::new(self.limit, self.cursor.as_deref(), Value::Null)?;
+        let rest = all.into_iter().filter(|item| Some(name_of(item)) > paging.position);
+        Ok(paging.page(rest.take(paging.rows_to_fetch() as usize).collect(), &name_of))
+    }
 }

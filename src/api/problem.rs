@@ -97,6 +97,8 @@ impl From<clusters::Error> for Problem {
             Azure(error) => return error.into(),
             Database(error) => return error.into(),
             Kubernetes(error) => return error.into(),
+            ConfigurationNotFound(_) => (StatusCode::NOT_FOUND, "ConfigurationNotFound"),
+            KustomizationNotFound(_) => (StatusCode::NOT_FOUND, "KustomizationNotFound"),
             PoolNotFound(_) => (StatusCode::NOT_FOUND, "PoolNotFound"),
             WrongKind(_) => (conflict, "WrongClusterKind"),
             ClusterNotFound(_) => (StatusCode::NOT_FOUND, "ClusterNotFound"),
@@ -110,7 +112,9 @@ impl From<clusters::Error> for Problem {
             Busy(_) => (conflict, "ClusterBusy"),
             NotReady => (conflict, "ClusterNotReady"),
             Stopped => (conflict, "ClusterStopped"),
-            RemovalUnconfirmed(_) | ReplacementUnconfirmed(_) => (conflict, "ConfirmationRequired"),
+            RemovalUnconfirmed(_) | ReplacementUnconfirmed(_) | PruneUnconfirmed(_) => {
+                (conflict, "ConfirmationRequired")
+            }
             SubscriptionNotCovered(_) => (StatusCode::NOT_FOUND, "SubscriptionNotFound"),
             JobEnded(_) => (conflict, "JobEnded"),
             NotRetryable(_) => (conflict, "JobNotRetryable"),

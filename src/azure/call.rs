@@ -86,6 +86,11 @@ impl Call {
         self
     }
 
+    pub fn with_flag(mut self, name: &str) -> Self {
+        self.target.query += &format!("&{name}=true");
+        self
+    }
+
     /// Lists a subscription's AKS clusters.
     pub fn list_clusters(subscription: Uuid) -> Self {
         Self::on_subscription(Method::GET, subscription, AKS_API_VERSION)

@@ -48,6 +48,10 @@ impl Simulated {
         }
         Ok(Self { url, pace })
     }
+
+    pub fn url(&self) -> &Url {
+        &self.url
+    }
 }
 
 pub struct Azure {

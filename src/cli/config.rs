@@ -14,6 +14,7 @@ use super::environment;
 use super::logging::LogSettings;
 use crate::azure::{Pace, Profile, Simulated};
 use crate::db::SealingKey;
+use crate::gitops;
 use crate::input::{self, Fields, Format, FromInput, Node, Read, parse_document};
 
 const MAX_PROFILES: usize = 1000;
@@ -29,6 +30,7 @@ pub struct Config {
     pub observer_interval: Duration,
     pub sealing_keys: Vec<SealingKey>,
     pub bootstrap_needs_auth: bool,
+    pub gitops: gitops::Settings,
     pub log: LogSettings,
     pub profiles: BTreeMap<String, Profile>,
     pub simulator: Option<Simulated>,
@@ -95,6 +97,13 @@ impl FromInput for Config {
                     azure.optional_with("simulator", |node| node.object(read_simulator));
                 Ok((profiles?.unwrap_or_default(), simulator?))
             });
+            let simulator_url = azure
+                .as_ref()
+                .ok()
+                .and_then(|(_, simulator)| simulator.as_ref())
+                .map(Simulated::url);
+            let gitops =
+                fields.section("gitops", |fields| gitops::Settings::read(fields, simulator_url));
             let (profiles, simulator) = azure?;
             Ok(Self {
                 listen: listen?.unwrap_or(([0, 0, 0, 0], 8080).into()),
@@ -104,6 +113,7 @@ impl FromInput for Config {
                 observer_interval: observer_interval?,
                 sealing_keys: sealing_keys?.unwrap_or_default(),
                 bootstrap_needs_auth: bootstrap_needs_auth?,
+                gitops: gitops?,
                 log: log?,
                 profiles,
                 simulator,

@@ -14,7 +14,7 @@ use url::Url;
 
 use super::config::Config;
 use super::service::{Service, listen};
-use super::{logging, simulate};
+use super::{environment, logging, simulate};
 use crate::access::{Caller, KeyRequest, Keys, Role, Teams};
 use crate::azure::{Pace, Simulated};
 use crate::db::LocalPostgres;
@@ -75,21 +75,27 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
         }
     };
 
-    let config = Config::read(&json!({
-        "listen": address,
-        "database": {"url": database_url},
-        "log": {"format": "text", "level": std::env::var("FLEETYARD_LOG_LEVEL").ok()},
-        "azure": {
-            "simulator": {"url": azure_url, "speed": speed.speed()},
-            "profiles": {"simulator": {
-                "credential": "clientSecret",
-                "tenantId": simulator::TENANT,
-                "clientId": "fleetyard",
-                "clientSecret": simulator::CLIENT_SECRET,
-                "subscriptions": "*",
-            }},
-        },
-    }))?;
+    let mut settings = json!({"log": {"format": "text"}});
+    environment::apply(&mut settings, std::env::vars_os())?;
+    json_patch::merge(&mut settings, &json!({"azure": null, "publicUrl": null}));
+    json_patch::merge(
+        &mut settings,
+        &json!({
+            "listen": address,
+            "database": {"url": database_url},
+            "azure": {
+                "simulator": {"url": azure_url, "speed": speed.speed()},
+                "profiles": {"simulator": {
+                    "credential": "clientSecret",
+                    "tenantId": simulator::TENANT,
+                    "clientId": "fleetyard",
+                    "clientSecret": simulator::CLIENT_SECRET,
+                    "subscriptions": "*",
+                }},
+            },
+        }),
+    );
+    let config = Config::read(&settings)?;
     logging::start(&config.log)?;
     let service = Service::start(config).await?;
     let url = format!("http://{}", service.address()?);

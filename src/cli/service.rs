@@ -62,6 +62,7 @@ impl Service {
             )
             .await?,
             connections: Connections::default(),
+            gitops: config.gitops.clone().into(),
             azure: Azure::new(pool.clone(), config.profiles.clone(), config.simulator.clone())?,
             queue: Queue::new(pool.clone(), config.jobs.deadline),
             installation,

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use async_trait::async_trait;
 use serde_json::json;
 use uuid::Uuid;
 
@@ -13,6 +14,7 @@ use super::spec::Kind;
 use super::{ClusterSpec, Clusters, external};
 use crate::aks;
 use crate::azure::{self, Session};
+use crate::gitops::{Connector, Site};
 use crate::input::Secret;
 use crate::kubernetes::{Access, Client, Error, Reach};
 
@@ -33,7 +35,43 @@ impl Connections {
     }
 }
 
+struct Route<'a> {
+    clusters: &'a Clusters,
+    azure: Session<'a>,
+    record: &'a Record,
+    spec: &'a ClusterSpec,
+    client: tokio::sync::OnceCell<Client>,
+}
+
+#[async_trait]
+impl Connector for Route<'_> {
+    async fn connect(&self) -> Result<Client, Error> {
+        self.client
+            .get_or_try_init(|| self.clusters.connect(self.azure, self.record, self.spec))
+            .await
+            .cloned()
+    }
+}
+
 impl Clusters {
+    pub(super) fn site<'a>(
+        &'a self,
+        azure: Session<'a>,
+        record: &'a Record,
+        spec: &'a ClusterSpec,
+    ) -> Site<'a> {
+        let connector =
+            Box::new(Route { clusters: self, azure, record, spec, client: Default::default() });
+        Site {
+            azure,
+            resource: spec.resource_id(),
+            connector,
+            reach: self.reach(),
+            installation: self.installation,
+            settings: &self.gitops,
+        }
+    }
+
     pub(super) fn reach(&self) -> Reach {
         if self.azure.is_simulated() { Reach::Loopback } else { Reach::Anywhere }
     }

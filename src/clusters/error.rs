@@ -42,6 +42,14 @@ pub enum Error {
     RemovalUnconfirmed(String),
     #[error("this replaces the pool '{0}' and restarts its pods, which needs ?allowReplace=true")]
     ReplacementUnconfirmed(String),
+    #[error(
+        "this deletes the workloads of the kustomization '{0}', which needs ?confirmPrune=true"
+    )]
+    PruneUnconfirmed(String),
+    #[error("the cluster has no Flux configuration called '{0}'")]
+    ConfigurationNotFound(String),
+    #[error("the configuration has no kustomization called '{0}'")]
+    KustomizationNotFound(String),
     #[error("no Azure profile covers the subscription {0}")]
     SubscriptionNotCovered(Uuid),
     #[error("the job has already ended as {0}")]

@@ -7,6 +7,7 @@ mod connect;
 mod credentials;
 mod error;
 mod external;
+mod gitops_view;
 mod groups;
 mod observer;
 mod order;
@@ -23,17 +24,19 @@ use std::sync::Arc;
 use sqlx::PgPool;
 use uuid::Uuid;
 
-pub use self::accept::{Confirmations, Outcome, Request, Terms};
+pub use self::accept::{Confirmations, Edit, GitopsPlace, Outcome, Request, Terms};
 pub use self::advice::Converted;
 pub use self::connect::Connections;
 pub use self::credentials::NewNode;
 pub use self::error::Error;
+pub use self::gitops_view::{ConfigurationView, KustomizationView};
 pub use self::observer::Observer;
 pub use self::order::Task;
 pub use self::spec::ClusterSpec;
 pub use self::view::{Cluster, ClusterFilter, Phase};
 use crate::azure::Azure;
 use crate::db::Vault;
+use crate::gitops;
 use crate::jobs::Queue;
 
 #[derive(Clone)]
@@ -43,5 +46,6 @@ pub struct Clusters {
     pub azure: Arc<Azure>,
     pub vault: Vault,
     pub connections: Connections,
+    pub gitops: Arc<gitops::Settings>,
     pub installation: Uuid,
 }

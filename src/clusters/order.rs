@@ -7,8 +7,9 @@ use sqlx::types::Json;
 use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
 
-use super::ClusterSpec;
+use super::{ClusterSpec, Confirmations};
 use crate::db::SecretRefs;
+use crate::gitops::FluxName;
 use crate::input::{Path, Scope};
 use crate::jobs::JobStatus;
 
@@ -26,7 +27,11 @@ pub(super) struct Order {
     pub scope: Scope,
     /// The fields to which the request gave a new value.
     pub changed: Scope,
-    pub allow_replace: bool,
+    /// Flux configurations to take out of the cluster.
+    pub removed: BTreeSet<FluxName>,
+    /// The part of the spec that the request's URL named.
+    pub place: Path,
+    pub confirmations: Confirmations,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +48,9 @@ pub enum Task {
     Start,
     Stop,
     UpgradeNodeImages,
+    ApplyGitops,
+    DeleteGitops,
+    RefreshGitops,
     Delete,
     /// Forget the cluster, and leave Azure alone.
     Orphan,
@@ -59,6 +67,9 @@ impl Task {
             Self::Start => "cluster.start",
             Self::Stop => "cluster.stop",
             Self::UpgradeNodeImages => "cluster.upgradeNodeImages",
+            Self::ApplyGitops => "gitops.apply",
+            Self::DeleteGitops => "gitops.delete",
+            Self::RefreshGitops => "gitops.refresh",
             Self::Delete | Self::Orphan => "cluster.delete",
         }
     }
@@ -69,6 +80,10 @@ impl Task {
 
     pub(super) fn removes_cluster(self) -> bool {
         matches!(self, Self::Delete | Self::Orphan)
+    }
+
+    pub(super) fn is_refresh(self) -> bool {
+        matches!(self, Self::Refresh | Self::RefreshGitops)
     }
 
     pub(super) fn is_power(self) -> bool {

@@ -1,6 +1,7 @@
 //! A cluster's row.
 
-use serde_json::Value;
+use aws_lc_rs::digest::{SHA256, digest};
+use serde_json::{Value, json};
 use sqlx::types::Json;
 use sqlx::{FromRow, PgConnection, PgExecutor};
 use uuid::Uuid;
@@ -9,7 +10,8 @@ use super::order::{Order, StoredOrder};
 use super::{ClusterSpec, Clusters, Error, Phase};
 use crate::aks::{AksSpec, Memory, Owner, Seen};
 use crate::db::{SecretRefs, Vault};
-use crate::input::Name;
+use crate::gitops::{self, Deployed, FluxName};
+use crate::input::{Name, Path};
 
 #[derive(Debug, FromRow)]
 pub(super) struct Record {
@@ -22,18 +24,49 @@ pub(super) struct Record {
     pub owned: bool,
     #[sqlx(json)]
     pub memory: Memory,
+    #[sqlx(json)]
+    pub gitops: gitops::Memory,
     pub observed: Option<Value>,
     pub idle_phase: Phase,
 }
 
-/// Follows the spec, and differs between two clusters that bore one name.
-pub(super) fn etag(cluster: Uuid, generation: i64) -> String {
-    format!("{}-{generation}", cluster.simple())
+/// Follows the part of the spec at `place`, and differs between two clusters that bore one name. None
+/// if there is no such part.
+pub(super) fn etag(
+    cluster: Uuid,
+    generation: i64,
+    spec: &ClusterSpec,
+    secrets: &SecretRefs,
+    place: &Path,
+) -> Option<String> {
+    if place.keys().is_empty() {
+        return Some(format!("{}-{generation}", cluster.simple()));
+    }
+    let spec = json!(spec);
+    let content = json!([
+        cluster,
+        Some(place.find(&spec)).filter(|part| !part.is_null())?,
+        secrets.within(place)
+    ]);
+    Some(
+        digest(&SHA256, content.to_string().as_bytes()).as_ref()[..12]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect(),
+    )
 }
 
 impl Record {
     pub fn etag(&self) -> String {
-        etag(self.id, self.generation)
+        self.etag_of(&Path::default()).unwrap_or_default()
+    }
+
+    pub fn etag_of(&self, place: &Path) -> Option<String> {
+        etag(self.id, self.generation, &self.spec, &self.secrets, place)
+    }
+
+    pub fn gitops_subject(&self) -> gitops::Subject<'_> {
+        gitops::Subject { wanted: &self.spec.gitops, secrets: &self.secrets, memory: &self.gitops }
     }
 
     /// `spec` is a job's own copy, which says where that job's resource is.
@@ -172,6 +205,20 @@ impl Record {
         let statement =
             sqlx::query("UPDATE clusters SET memory = $2 WHERE id = $1 AND memory <> $2");
         statement.bind(id).bind(Json(memory)).execute(transaction).await.map(drop)
+    }
+
+    /// None forgets the configuration.
+    pub async fn remember_gitops(
+        db: impl PgExecutor<'_>,
+        id: Uuid,
+        name: &FluxName,
+        deployed: Option<&Deployed>,
+    ) -> sqlx::Result<()> {
+        let change =
+            json!(Value::from_iter(deployed.map(|deployed| (name.as_str(), json!(deployed)))));
+        let statement =
+            sqlx::query("UPDATE clusters SET gitops = (gitops - $2) || $3 WHERE id = $1");
+        statement.bind(id).bind(name).bind(change).execute(db).await.map(drop)
     }
 
     /// Stores the minor version that Azure chose, where the request left that to Azure.

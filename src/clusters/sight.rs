@@ -9,7 +9,7 @@ use super::Phase;
 use super::record::Record;
 use super::run::job_error;
 use crate::aks::Condition;
-use crate::kubernetes;
+use crate::{gitops, kubernetes};
 
 pub(super) enum Sight {
     /// As Azure showed it.
@@ -53,5 +53,24 @@ impl Sight {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// All that one look took in.
+#[derive(Default)]
+pub(super) struct Sights {
+    pub cluster: Option<Sight>,
+    pub configurations: gitops::Memory,
+}
+
+impl Sights {
+    pub async fn store(&self, transaction: &mut PgConnection, cluster: Uuid) -> sqlx::Result<()> {
+        if let Some(sight) = &self.cluster {
+            sight.store(transaction, cluster).await?;
+        }
+        for (name, deployed) in &self.configurations {
+            Record::remember_gitops(&mut *transaction, cluster, name, Some(deployed)).await?;
+        }
+        Ok(())
     }
 }

@@ -6,6 +6,7 @@ use uuid::Uuid;
 use super::external::External;
 use crate::aks::AksSpec;
 use crate::azure::{AKS_CLUSTER, ResourceId};
+use crate::gitops::{Backend, Configurations};
 use crate::input::{self, Faults, FromInput, Labels, Name, Node, Path, Read, Secret, SecretField};
 
 /// A spec has exactly one of these.
@@ -31,6 +32,9 @@ pub struct ClusterSpec {
     pub external: Option<External>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adopt: Option<Adoption>,
+    /// A request sets the configurations that it names, and leaves others alone.
+    #[serde(default, skip_serializing_if = "Configurations::is_empty")]
+    pub gitops: Configurations,
 }
 
 /// Take over an existing AKS cluster, with no write to Azure. The job replaces this with `aks`, and
@@ -66,6 +70,22 @@ impl ClusterSpec {
                 let aks = fields.optional("aks");
                 let external = fields.optional("external");
                 let adopt = fields.optional("adopt");
+                let is_arc = !document["external"]["arcResourceId"].is_null();
+                let backends: &[_] = if fields.has("aks") {
+                    &[Backend::Azure, Backend::Native]
+                } else if is_arc {
+                    &[Backend::Azure]
+                } else {
+                    &[Backend::Native]
+                };
+                let gitops =
+                    fields.optional_with("gitops", |node| Configurations::read(node, backends));
+                if fields.has("adopt") && fields.has("gitops") {
+                    fields.fault(
+                        "gitops",
+                        "cannot be given with adopt, which changes nothing; set it afterwards",
+                    );
+                }
                 fields.ignore("status");
                 match *Vec::from_iter(KINDS.into_iter().filter(|kind| fields.has(kind))) {
                     [] => {
@@ -92,6 +112,7 @@ impl ClusterSpec {
                     aks: aks?,
                     external: external?,
                     adopt: adopt?,
+                    gitops: gitops?.unwrap_or_default(),
                 })
             })
         })
@@ -127,11 +148,12 @@ impl ClusterSpec {
     pub(super) fn secrets(&mut self) -> Vec<SecretField<'_>> {
         let kubeconfig = self.external.as_mut().and_then(|external| external.kubeconfig.as_mut());
         // A kubeconfig names its own server.
-        Vec::from_iter(kubeconfig.map(|secret| SecretField {
+        let kubeconfig = kubeconfig.map(|secret| SecretField {
             path: Path::dotted("external.kubeconfig"),
             recipient: String::new(),
             secret,
-        }))
+        });
+        kubeconfig.into_iter().chain(self.gitops.secrets()).collect()
     }
 }
 

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::ClusterSpec;
+use super::gitops_view::GitopsStatus;
 use super::record::Record;
 use crate::aks::{self, Condition, PoolStatus, Seen, Wanted};
 use crate::azure::ResourceId;
@@ -70,6 +71,8 @@ pub struct ClusterStatus {
     pub last_job: Option<JobSummary>,
     /// Where Azure differs from the spec. Only a request undoes it.
     pub drift: Vec<Drift>,
+    /// Of its Flux configurations, by name.
+    pub gitops: BTreeMap<String, GitopsStatus>,
     /// Why the last look at it failed.
     pub problem: Option<JobError>,
     /// When it was last looked at.
@@ -148,7 +151,7 @@ impl Row {
              FROM clusters, LATERAL (
                  SELECT CASE WHEN bool_or(kind = 'cluster.delete') THEN 'deleting'
                              WHEN bool_or(kind IN ('cluster.create', 'cluster.adopt')) THEN 'provisioning'
-                             WHEN bool_or(kind <> 'cluster.refresh') THEN 'updating'
+                             WHEN bool_or(kind NOT LIKE '%.refresh') THEN 'updating'
                              ELSE idle_phase END AS phase
                  FROM jobs WHERE queue = clusters.id AND finished_at IS NULL
              ) AS unfinished
@@ -176,6 +179,14 @@ impl From<Row> for Cluster {
     fn from(row: Row) -> Self {
         let etag = row.record.etag();
         let drift = drift(&row.record);
+        let gitops = row
+            .record
+            .spec
+            .gitops
+            .0
+            .keys()
+            .map(|name| (name.to_string(), row.record.gitops_status(name)))
+            .collect();
         let Record { spec, observed, .. } = row.record;
         let resource_id = spec.resource_id().filter(|_| observed.is_some());
         let seen = match (&spec.aks, &observed) {
@@ -193,6 +204,7 @@ impl From<Row> for Cluster {
             node_pools: seen.node_pools,
             active_job: row.active_job,
             last_job: row.last_job,
+            gitops,
             problem: row.trouble,
             observed_at: row.observed_at,
         };

@@ -27,6 +27,32 @@ impl SecretRefs {
         self.0.iter().find(|own| own.path == *path)
     }
 
+    pub fn within(&self, root: &Path) -> Self {
+        Self(self.0.iter().filter(|own| own.path.strip(root).is_some()).cloned().collect())
+    }
+
+    pub fn has(&self, path: &Path) -> bool {
+        self.at(path).is_some()
+    }
+
+    /// For secrets that their recipient has, and that Fleetyard was never given.
+    pub fn add_unknown(&mut self, fields: Vec<SecretField>) {
+        self.0.extend(fields.into_iter().map(|SecretField { path, recipient, .. }| SecretRef {
+            path,
+            recipient,
+            id: Uuid::nil(),
+        }));
+    }
+
+    /// The recipient of a secret that Fleetyard was never given.
+    pub fn sole_holder(&self, path: &Path) -> Option<&str> {
+        self.at(path).filter(|own| own.id.is_nil()).map(|own| own.recipient.as_str())
+    }
+
+    pub fn any_unknown(&self) -> bool {
+        self.0.iter().any(|own| own.id.is_nil())
+    }
+
     /// The fields whose values differ.
     pub fn changed_from(&self, earlier: &Self) -> Scope {
         let paths = self.0.iter().chain(&earlier.0).map(|own| &own.path);

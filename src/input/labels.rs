@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::name::is_dns_label;
+use super::name::is_dns_name;
 use super::{FromInput, Node, Read, quote};
 
 const MAX_LABELS: usize = 64;
@@ -70,9 +70,7 @@ pub fn label_refused_by_kubelet(key: &str, value: &str) -> Option<String> {
 
 pub fn is_label_key(key: &str) -> bool {
     match key.split_once('/') {
-        Some((prefix, word)) => {
-            prefix.len() <= 253 && prefix.split('.').all(is_dns_label) && is_word(word)
-        }
+        Some((prefix, word)) => is_dns_name(prefix) && is_word(word),
         None => is_word(key),
     }
 }

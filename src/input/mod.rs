@@ -18,8 +18,8 @@ pub use self::address::AddressRange;
 pub use self::document::{Format, SyntaxError, parse_document};
 pub use self::labels::{Labels, is_label_key, is_label_value, label_refused_by_kubelet};
 pub(crate) use self::macros::{choice, text_type, written_as_text};
-pub use self::name::Name;
-pub use self::path::{Path, Scope};
+pub use self::name::{Name, is_dns_name};
+pub use self::path::{Path, Scope, merge_patch};
 pub use self::preconditions::Preconditions;
 pub use self::reader::{
     Fault, Faults, Fields, FromInput, Node, Read, Reported, quote, read, unknown_field,

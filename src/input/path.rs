@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// Keys from the root down. They are kept apart because a tag's name may hold a dot.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -49,6 +49,12 @@ impl Path {
                 .collect(),
             _ => vec![(self.clone(), value)],
         }
+    }
+
+    /// Replaces what is here, where a merge would keep the old members. Null removes it.
+    pub fn set(&self, document: &mut Value, value: &Value) {
+        json_patch::merge(document, &self.patch(Value::Null));
+        json_patch::merge(document, &self.patch(value.clone()));
     }
 
     /// A merge patch that sets `value` here.
@@ -100,4 +106,16 @@ impl Scope {
     pub fn includes(&self, path: &Path) -> bool {
         self.0.iter().any(|own| path.strip(own).is_some())
     }
+}
+
+/// The merge patch that turns one object into the other.
+pub fn merge_patch(old: &Value, new: &Value) -> Value {
+    let (Some(old), Some(new)) = (old.as_object(), new.as_object()) else { return new.clone() };
+    let removed =
+        old.keys().filter(|key| !new.contains_key(*key)).map(|key| (key.clone(), Value::Null));
+    let changed = new.iter().filter(|(key, value)| old.get(*key) != Some(value));
+    let changed = changed.map(|(key, value)| {
+        (key.clone(), merge_patch(old.get(key).unwrap_or(&Value::Null), value))
+    });
+    Map::from_iter(removed.chain(changed)).into()
 }

@@ -7,7 +7,6 @@ use utoipa::ToSchema;
 
 use super::{FromInput, Node, Path, Read};
 
-const SET: &str = "(set)";
 const MAX_LENGTH: usize = 64 * 1024;
 
 /// Write-only. It reads back as `(set)`, and sending that keeps the stored value, unless the host
@@ -25,6 +24,8 @@ pub struct SecretField<'a> {
 }
 
 impl Secret {
+    pub const SET: &str = "(set)";
+
     pub fn new(text: String) -> Self {
         Self(Some(text.into()))
     }
@@ -37,7 +38,7 @@ impl Secret {
     /// `tidy` checks the text, and gives its clean form. Its errors must not quote it.
     pub fn read(node: &Node, tidy: impl FnOnce(&str) -> Result<String, String>) -> Read<Self> {
         match node.text()?.trim_start_matches('\u{feff}') {
-            text if text.trim() == SET => Ok(Self(None)),
+            text if text.trim() == Self::SET => Ok(Self(None)),
             text if text.trim().is_empty() => Err(node.fault("must not be empty")),
             text if text.len() > MAX_LENGTH => Err(node.fault("is limited to 64 KiB")),
             text => tidy(text).map(Self::new).map_err(|error| node.fault(error)),
@@ -54,7 +55,7 @@ impl FromInput for Secret {
 /// No reply, plan or stored spec can hold the value, since it has no written form.
 impl Serialize for Secret {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(SET)
+        serializer.serialize_str(Self::SET)
     }
 }
 

@@ -43,6 +43,13 @@ impl<Intent> Plan<Intent> {
         self.stages.extend(Some(stage).filter(|stage| !stage.is_empty()));
     }
 
+    /// Adds the other's stages after these.
+    pub fn append(&mut self, other: Self) {
+        self.stages.extend(other.stages);
+        self.checks.extend(other.checks);
+        self.warnings.extend(other.warnings);
+    }
+
     /// A plan that goes no further than one failed check.
     pub fn refused(check: &'static str, error: JobError) -> Self {
         Self { checks: vec![Check::failed(check, error)], ..Self::default() }
@@ -115,7 +122,7 @@ pub struct StepPreview {
     /// What is done to the resource.
     #[schema(example = "create")]
     pub action: &'static str,
-    /// The Azure resource's id.
+    /// The Azure resource's id, or the Kubernetes object.
     pub resource: String,
     /// The step's name in the job.
     pub summary: String,

@@ -27,6 +27,15 @@ pub enum Reach {
 }
 
 impl Reach {
+    pub fn http(self) -> reqwest::ClientBuilder {
+        let builder =
+            reqwest::Client::builder().user_agent(concat!("fleetyard/", env!("CARGO_PKG_VERSION")));
+        match self {
+            Self::Anywhere => builder,
+            Self::Loopback => builder.no_proxy().redirect(reqwest::redirect::Policy::none()),
+        }
+    }
+
     pub fn check(self, url: &Url) -> Result<(), Error> {
         if self == Self::Anywhere || is_loopback(url) {
             return Ok(());

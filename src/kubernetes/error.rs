@@ -5,7 +5,7 @@ pub enum Error {
     Unreachable(String),
     #[error("the cluster's API server answered {status}: {message}")]
     Refused { status: u16, message: String },
-    /// Fleetyard could not get credentials for it.
+    /// Fleetyard could not get what the request needs, such as credentials.
     #[error("{message}")]
     NoAccess { code: String, message: String, hint: String, passing: bool },
 }

@@ -3,9 +3,11 @@
 mod access;
 mod client;
 mod error;
+mod manifest;
 mod object;
 
 pub use self::access::{Access, Credential};
 pub use self::client::{Client, Reach};
 pub use self::error::Error;
+pub use self::manifest::Manifest;
 pub use self::object::{Collection, ObjectRef};

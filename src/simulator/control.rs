@@ -19,6 +19,7 @@ pub fn routes() -> Router<Simulator> {
         .route("/_simulator/settings", get(settings).patch(patch_settings))
         .route("/_simulator/faults", post(add_fault).delete(clear_faults))
         .route("/_simulator/release", post(release))
+        .route("/_simulator/manifests/{name}", get(kubernetes::manifest))
         .route("/_simulator/kubernetes/{uid}/{*path}", any(kubernetes::handle))
 }
 

@@ -9,6 +9,7 @@ mod compute;
 mod control;
 mod durations;
 mod faults;
+mod flux;
 mod gateway;
 mod groups;
 mod kubernetes;

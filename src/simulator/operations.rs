@@ -22,8 +22,9 @@ pub enum Work {
     UpgradeNodeImage,
     Abort,
     DeleteGroup,
-    /// Any other resource's create.
+    /// Any other resource's write, or its delete.
     Provision,
+    Remove,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -100,7 +101,10 @@ impl World {
 
     /// On a cluster, or on one of its pools.
     pub fn running_on(&self, key: &str) -> Option<&Operation> {
-        self.store.running().find(|operation| ancestor(&operation.key(), 8) == key)
+        self.store.running().find(|operation| {
+            !matches!(operation.work, Work::Provision | Work::Remove)
+                && ancestor(&operation.key(), 8) == key
+        })
     }
 
     pub fn finish_due_operations(&mut self) {
@@ -114,7 +118,8 @@ impl World {
             operation.finished_at = Some(operation.due_at);
             match operation.work {
                 Work::DeleteGroup => self.finish_group_delete(&operation),
-                Work::Provision => self.finish_provisioning(&operation),
+                Work::Remove if operation.error.is_none() => self.store.remove(&operation.key()),
+                Work::Provision | Work::Remove => self.finish_provisioning(&operation),
                 _ => self.finish_cluster_operation(&operation),
             }
             self.store.record(operation);
@@ -183,7 +188,7 @@ impl World {
     }
 }
 
-fn time_text(unix_seconds: f64) -> Value {
+pub fn time_text(unix_seconds: f64) -> Value {
     let time = OffsetDateTime::from_unix_timestamp_nanos((unix_seconds * 1e6) as i128 * 1000).ok();
     time.and_then(|time| time.format(&Rfc3339).ok()).into()
 }

@@ -200,6 +200,14 @@ impl World {
     pub fn finish_provisioning(&mut self, operation: &Operation) {
         let Some(mut resource) = self.store.get(&operation.key()).cloned() else { return };
         resource["properties"]["provisioningState"] = operation.status().into();
+        if let Some(error) = &operation.error {
+            let cause = if operation.key().contains("/extensions/") {
+                json!({"errorInfo": error})
+            } else {
+                json!({"errorMessage": error["message"]})
+            };
+            json_patch::merge(&mut resource["properties"], &cause);
+        }
         self.store.put(&operation.key(), resource);
     }
 

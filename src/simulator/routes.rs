@@ -38,6 +38,26 @@ impl World {
                 self.admit_to_group(request)?;
                 self.route_aks_in_group(request, rest)
             }
+            (
+                _,
+                [
+                    "resourcegroups",
+                    _,
+                    "providers",
+                    _,
+                    _,
+                    _,
+                    "providers",
+                    "microsoft.kubernetesconfiguration",
+                    rest @ ..,
+                ],
+            ) => {
+                self.admit_to_group(request)?;
+                if request.method == "PUT" {
+                    self.check_registered(request, request.segment(9))?;
+                }
+                self.route_flux(request, rest)
+            }
             (_, ["resourcegroups", _, "providers", ..]) => {
                 self.admit_to_group(request)?;
                 self.route_resource(request)

@@ -26,6 +26,10 @@ pub struct Settings {
     pub subscription_put_limit: Option<Rate>,
     /// Raise it, and every token issued so far has expired.
     pub token_generation: u32,
+    /// Flux's error for each source URL or kustomization path that contains the key.
+    pub flux_failures: BTreeMap<String, String>,
+    /// While true, Flux reports nothing new.
+    pub flux_paused: bool,
     /// Makes durations repeatable.
     pub seed: Option<u64>,
 }
@@ -62,6 +66,8 @@ impl Default for Settings {
             lists_new_clusters: true,
             subscription_put_limit: None,
             token_generation: 0,
+            flux_failures: BTreeMap::new(),
+            flux_paused: false,
             seed: None,
         }
     }

@@ -14,6 +14,7 @@ mod create;
 mod delete;
 mod external;
 mod generators;
+mod gitops;
 mod harness;
 mod jobs;
 mod kubernetes;

@@ -9,6 +9,7 @@ const LAYERS: &[&str] = &[
     "api",
     "clusters",
     "aks",
+    "gitops",
     "bootstrap",
     "access",
     "jobs",
@@ -19,7 +20,7 @@ const LAYERS: &[&str] = &[
     "input",
     "simulator",
 ];
-const FEATURES: &[&str] = &["aks", "bootstrap"];
+const FEATURES: &[&str] = &["aks", "gitops", "bootstrap"];
 
 fn sources(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

@@ -12,8 +12,8 @@ use uuid::Uuid;
 
 use super::header;
 use crate::api::problem::Problem;
-use crate::clusters;
-use crate::input::{Name, Preconditions, quote};
+use crate::clusters::{self, GitopsPlace};
+use crate::input::{Faults, Name, Preconditions, quote};
 
 /// The query. Give `T` `deny_unknown_fields`: a misspelt `dryRun` must not become a real delete.
 pub struct Query<T>(pub T);
@@ -62,9 +62,26 @@ pub fn flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error
     }
 }
 
+async fn path_parameters(parts: &mut Parts) -> impl Iterator<Item = String> + use<> {
+    let path = Path::<Vec<String>>::from_request_parts(parts, &()).await;
+    path.map(|Path(all)| all).unwrap_or_default().into_iter().map(|text| text.trim().to_lowercase())
+}
+
 async fn path_parameter(parts: &mut Parts) -> String {
-    let path = Path::<String>::from_request_parts(parts, &()).await;
-    path.map(|Path(text)| text.trim().to_lowercase()).unwrap_or_default()
+    path_parameters(parts).await.next().unwrap_or_default()
+}
+
+impl<S: Sync> FromRequestParts<S> for GitopsPlace {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        let ClusterName(cluster) = ClusterName::from_request_parts(parts, state).await?;
+        let mut names = path_parameters(parts).await.skip(1).map(|text| {
+            text.parse().map_err(|error| Faults::one("#", format!("in the URL, {error}")))
+        });
+        let config = names.next().expect("the route has it")?;
+        Ok(Self { cluster, config, kustomization: names.next().transpose()? })
+    }
 }
 
 pub struct ClusterName(pub Name);

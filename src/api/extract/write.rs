@@ -66,7 +66,8 @@ impl Write {
         Ok(match self.app.clusters.submit(caller, request, terms).await? {
             Outcome::Planned(plan) => Json(plan).into_response(),
             Outcome::Accepted { job, etag } => {
-                ([(ETAG, quoted(&etag))], accepted(&self.base, &job)).into_response()
+                (etag.map(|etag| [(ETAG, quoted(&etag))]), accepted(&self.base, &job))
+                    .into_response()
             }
         })
     }

@@ -3,14 +3,14 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::CACHE_CONTROL;
 use axum::response::{IntoResponse, Response};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 
 use crate::access::{ApiKey, IssuedKey, KeyRequest, Role, Teams};
 use crate::api::App;
-use crate::api::extract::{Admin, Document, Id, NoQuery, Query, Viewer, parsed};
-use crate::api::paging::{Page, Paging};
+use crate::api::extract::{Admin, Document, Id, NoQuery, Query, Viewer};
+use crate::api::paging::{Page, PageQuery, Paging};
 use crate::api::problem::Problem;
 use crate::input::{self, FromInput};
 
@@ -33,28 +33,15 @@ pub async fn create_api_key(
     Ok((StatusCode::CREATED, [(CACHE_CONTROL, "no-store")], Json(key)).into_response())
 }
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct ListQuery {
-    /// Items to a page.
-    #[serde(default, deserialize_with = "parsed")]
-    #[param(minimum = 1, maximum = 500, default = 100)]
-    limit: Option<i64>,
-    /// The last page's `nextCursor`.
-    #[serde(default, deserialize_with = "parsed")]
-    cursor: Option<String>,
-}
-
 /// List API keys.
 ///
 /// Admins only. By name.
-#[utoipa::path(get, path = "/api-keys", tag = "Access", params(ListQuery),
+#[utoipa::path(get, path = "/api-keys", tag = "Access", params(PageQuery),
     responses((status = 200, description = "One page.", body = Page<ApiKey>)))]
 pub async fn list_api_keys(
     State(app): State<App>,
     _: Admin,
-    Query(query): Query<ListQuery>,
+    Query(query): Query<PageQuery>,
 ) -> Result<Json<Page<ApiKey>>, Problem> {
     let paging = Paging::new(query.limit, query.cursor.as_deref(), Value::Null)?;
     let keys = app.keys.list(paging.position.clone(), paging.rows_to_fetch()).await?;

@@ -67,11 +67,19 @@ pub struct ChangeQuery {
     /// Confirms that pools may be replaced, which restarts their pods.
     #[serde(default, deserialize_with = "flag")]
     allow_replace: bool,
+    /// Confirms that kustomizations with `prune` may be removed, and their workloads with them.
+    #[serde(default, deserialize_with = "flag")]
+    confirm_prune: bool,
 }
 
 impl ChangeQuery {
     pub fn confirmations(&self) -> Confirmations {
-        Confirmations { confirm_remove: self.confirm_remove, allow_replace: self.allow_replace }
+        Confirmations {
+            confirm_remove: self.confirm_remove,
+            allow_replace: self.allow_replace,
+            confirm_prune: self.confirm_prune,
+            force: false,
+        }
     }
 }
 

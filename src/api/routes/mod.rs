@@ -4,6 +4,7 @@ mod advice;
 pub mod agent_baker;
 mod clusters;
 mod credentials;
+mod gitops;
 mod health;
 mod jobs;
 
@@ -37,6 +38,21 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(advice::list_upgrades))
         .routes(routes!(advice::list_options))
         .routes(routes!(advice::convert_rancher))
+        .routes(routes!(gitops::list_configurations))
+        .routes(routes!(
+            gitops::get_configuration,
+            gitops::put_configuration,
+            gitops::patch_configuration,
+            gitops::delete_configuration
+        ))
+        .routes(routes!(gitops::refresh_configuration))
+        .routes(routes!(gitops::list_kustomizations))
+        .routes(routes!(
+            gitops::get_kustomization,
+            gitops::put_kustomization,
+            gitops::patch_kustomization,
+            gitops::delete_kustomization
+        ))
         .routes(routes!(jobs::list_jobs))
         .routes(routes!(jobs::get_job))
         .routes(routes!(jobs::cancel_job))

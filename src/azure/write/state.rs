@@ -20,6 +20,11 @@ impl WriteState {
     pub fn in_flight(&self) -> bool {
         self.phase.in_flight()
     }
+
+    /// Whether Azure is known to have taken it.
+    pub fn accepted(&self) -> bool {
+        matches!(self.phase, Phase::Accepted(_) | Phase::Finished { .. })
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

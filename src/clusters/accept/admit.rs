@@ -1,5 +1,7 @@
 //! Each request's own rules. Rights come first, then preconditions, then content, then conflicts.
 
+use std::collections::BTreeSet;
+
 use sqlx::PgConnection;
 use uuid::Uuid;
 
@@ -45,7 +47,9 @@ impl Admitted {
             retired: record.memory.retired.clone(),
             scope,
             changed: Scope::default(),
-            allow_replace: false,
+            removed: BTreeSet::new(),
+            place: Path::default(),
+            confirmations: Confirmations::default(),
         };
         Self {
             record,
@@ -60,7 +64,11 @@ impl Admitted {
     /// A job that makes or adopts the cluster, as its spec says.
     pub fn provisioning(record: Record, protect: bool) -> Self {
         let task = if record.spec.adopt.is_some() { Task::Adopt { protect } } else { Task::Create };
-        Self::new(record, task, Scope(KINDS.map(Path::dotted).into()))
+        Self::new(
+            record,
+            task,
+            Scope(KINDS.into_iter().chain(["gitops"]).map(Path::dotted).collect()),
+        )
     }
 }
 
@@ -83,6 +91,9 @@ impl Admission<'_> {
                 } else {
                     self.act(record, *task, *confirmations).await
                 }
+            }
+            Request::Gitops { place, edit, confirmations } => {
+                self.edit_gitops(place, edit, *confirmations).await
             }
             Request::Retry { job } => self.retry(*job).await,
         }
@@ -152,8 +163,25 @@ impl Admission<'_> {
         if let Some(later) = later.iter().find(|later| later.supersedes(&order)) {
             return Err(Error::Superseded(later.id));
         }
+        let is_locked = |name| {
+            record
+                .spec
+                .gitops
+                .0
+                .get(name)
+                .map(|own| own.locked)
+                .or(record.gitops.get(name).map(|own| own.locked))
+        };
+        if order.removed.iter().any(|name| is_locked(name) == Some(true)) {
+            self.caller.require_role(Role::Admin)?;
+        }
+        let removed = order
+            .removed
+            .into_iter()
+            .filter(|name| !record.spec.gitops.0.contains_key(name))
+            .collect();
         let mut admitted = Admitted::new(record, order.task, order.scope);
-        admitted.order.allow_replace = order.allow_replace;
+        admitted.order = Order { removed, confirmations: order.confirmations, ..admitted.order };
         let joins = doing(order.task, &unfinished).filter(|_| order.task.provisions());
         Ok(Admitted { retry_of: Some(id), joins, ..admitted })
     }

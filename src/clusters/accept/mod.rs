@@ -4,16 +4,18 @@
 //! A dry run takes the same path, and rolls the transaction back.
 
 mod admit;
+mod gitops;
 mod specify;
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sqlx::PgConnection;
 use uuid::Uuid;
 
 use self::admit::{Admission, Admitted};
+pub use self::gitops::{Edit, GitopsPlace};
 use super::order::{StoredOrder, Task};
 use super::read::visible_job;
 use super::record::etag;
@@ -47,16 +49,23 @@ pub enum Request {
         task: Task,
         confirmations: Confirmations,
     },
+    Gitops {
+        place: GitopsPlace,
+        edit: Edit,
+        confirmations: Confirmations,
+    },
     Retry {
         job: Uuid,
     },
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Confirmations {
     pub confirm_remove: bool,
     pub allow_replace: bool,
+    pub confirm_prune: bool,
+    pub force: bool,
 }
 
 /// What any write may come with.
@@ -68,10 +77,10 @@ pub struct Terms {
 }
 
 pub enum Outcome {
-    /// `etag` is the cluster's, as of this request.
+    /// `etag` is that of what the URL named, as of this request.
     Accepted {
         job: Box<Job>,
-        etag: String,
+        etag: Option<String>,
     },
     Planned(Preview),
 }
@@ -118,7 +127,10 @@ impl Clusters {
         transaction.commit().await?;
         self.queue.nudge();
         tracing::info!(job_id = %job.id, kind = job.kind, cluster = job.subject, "request accepted");
-        Ok(Outcome::Accepted { job: job.into(), etag: admitted.record.etag() })
+        Ok(Outcome::Accepted {
+            job: job.into(),
+            etag: admitted.record.etag_of(&admitted.order.place),
+        })
     }
 
     async fn preview(&self, admitted: Admitted) -> Result<Preview, Error> {
@@ -167,7 +179,10 @@ async fn accepted(
 ) -> Result<Outcome, Error> {
     let job = visible_job(&mut *transaction, caller, job).await?;
     let order = StoredOrder::of_job(transaction, job.id).await?;
-    Ok(Outcome::Accepted { etag: etag(job.queue, order.generation), job: job.into() })
+    Ok(Outcome::Accepted {
+        etag: etag(job.queue, order.generation, &order.spec, &order.secrets, &order.place),
+        job: job.into(),
+    })
 }
 
 fn audit_entry<'a>(request: &Request, admitted: &'a Admitted, job: Uuid) -> AuditEntry<'a> {
@@ -177,6 +192,10 @@ fn audit_entry<'a>(request: &Request, admitted: &'a Admitted, job: Uuid) -> Audi
         Request::Act { .. } => {
             (order.task.kind(), json!({"task": order.task, "canceled": admitted.cancels}))
         }
+        Request::Gitops { .. } => (
+            order.task.kind(),
+            json!({"path": order.place.to_string(), "spec": order.place.find(&json!(order.spec)), "changed": order.changed}),
+        ),
         _ => (order.task.kind(), json!({"spec": order.spec, "changed": order.changed})),
     };
     let cluster = Some((record.id, record.spec.name.as_str()));

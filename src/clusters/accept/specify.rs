@@ -9,9 +9,10 @@ use crate::access::Role;
 use crate::aks::amend::{self, Before};
 use crate::clusters::order::{StoredOrder, Task};
 use crate::clusters::record::Record;
-use crate::clusters::spec::Kind;
+use crate::clusters::spec::{KINDS, Kind};
 use crate::clusters::{ClusterSpec, Error};
 use crate::db::SecretRefs;
+use crate::gitops;
 use crate::input::{Faults, Name, Path, Scope};
 
 const FOR_ADMINS: [&str; 3] = ["adopt", "external", "aks.armOverrides"];
@@ -20,6 +21,13 @@ const FOR_ADMINS: [&str; 3] = ["adopt", "external", "aks.armOverrides"];
 pub(super) struct Wanted {
     pub spec: ClusterSpec,
     pub secrets: SecretRefs,
+}
+
+impl Wanted {
+    fn changes_to(&self, record: &Record) -> Scope {
+        Scope::changed(&json!(record.spec), &json!(self.spec))
+            .and(&self.secrets.changed_from(&record.secrets))
+    }
 }
 
 impl Admission<'_> {
@@ -36,6 +44,9 @@ impl Admission<'_> {
         let spec = ClusterSpec::read(document, &default_team, |id| self.clusters.azure.covers(id))?;
         let id = Uuid::now_v7();
         let Wanted { spec, secrets } = self.seal(id, &SecretRefs::default(), spec).await?;
+        if spec.gitops.0.values().any(|config| config.locked) {
+            self.caller.require_role(Role::Admin)?;
+        }
         let only_if_absent = self.terms.preconditions.if_none_match.as_deref() == Some("*");
         match Record::insert(self.transaction, id, &spec, &secrets).await {
             Err(Error::NameTaken(_)) if only_if_absent => Err(Error::PreconditionFailed),
@@ -76,7 +87,10 @@ impl Admission<'_> {
             };
             amend::complete_replacement(&before, &mut whole);
         }
-        let scope = if adopts_again { Scope::default() } else { Scope::everything() };
+        let mut scope =
+            Scope(KINDS.into_iter().filter(|_| !adopts_again).map(Path::dotted).collect());
+        scope.0.extend(keep_unnamed_gitops(&json!(old.gitops), &mut whole));
+        self.check_preconditions(Some(&record.etag()))?;
         self.respecify(record, &whole, document, scope, confirmations).await
     }
 
@@ -97,11 +111,15 @@ impl Admission<'_> {
             };
             amend::complete_patch(&before, patch, &mut whole);
         }
+        if let Some(merged) = whole.get_mut("gitops") {
+            gitops::amend::complete_patch(&record.spec.gitops, merged);
+        }
+        self.check_preconditions(Some(&record.etag()))?;
         self.respecify(record, &whole, patch, Scope::named_by(patch), confirmations).await
     }
 
     /// `whole` is the new spec, unread, and `body` the request as it came.
-    async fn respecify(
+    pub(super) async fn respecify(
         &mut self,
         mut record: Record,
         whole: &Value,
@@ -114,7 +132,6 @@ impl Admission<'_> {
             self.caller.require_role(Role::Admin)?;
         }
         self.guard_admins_fields(&json!(old), whole)?;
-        self.check_preconditions(Some(&record.etag()))?;
 
         let covered = |id| {
             old.resource_id().is_some_and(|own| own.subscription() == id)
@@ -134,19 +151,22 @@ impl Admission<'_> {
             ));
         }
 
-        let changed = Scope::changed(&json!(old), &json!(wanted.spec))
-            .and(&wanted.secrets.changed_from(&record.secrets));
+        let changed = wanted.changes_to(&record);
         let provisioning = unfinished.iter().any(|job| job.order.task.provisions());
         let mut admitted = if !record.owned && !provisioning {
             if wanted.spec.adopt.is_some() {
                 self.caller.require_role(Role::Admin)?;
             }
+            self.review_gitops(&record, &wanted, &changed, &[])?;
             record.memory.retired.clear();
             record.set_spec(self.transaction, wanted.spec, wanted.secrets).await?;
             Admitted::provisioning(record, body["deletionProtection"].is_null())
         } else if old.adopt.is_some() {
             return Err(Error::Busy("the cluster is being adopted; wait for that job"));
-        } else if changed.touches(&Path::dotted("aks")) && will_be_stopped(&record, &unfinished) {
+        } else if (changed.touches(&Path::dotted("aks"))
+            || changed.touches(&Path::dotted("gitops")) && !confirmations.force)
+            && will_be_stopped(&record, &unfinished)
+        {
             return Err(Error::Stopped);
         } else {
             if let (Some(old), Some(new)) = (&old.aks, &wanted.spec.aks) {
@@ -211,6 +231,14 @@ impl Admission<'_> {
             }
             _ => return Err(kind_differs()),
         }
+        let gitops = self.review_gitops(&record, &wanted, &scope, unfinished)?;
+        unconfirmed.extend(
+            gitops
+                .pruned
+                .into_iter()
+                .filter(|_| !confirmations.confirm_prune)
+                .map(Error::PruneUnconfirmed),
+        );
         if !self.terms.dry_run && !unconfirmed.is_empty() {
             return Err(unconfirmed.swap_remove(0));
         }
@@ -221,8 +249,38 @@ impl Admission<'_> {
             .iter()
             .map(|error| format!("The real request will be refused: {error}."))
             .collect();
-        admitted.order.allow_replace = confirmations.allow_replace || self.terms.dry_run;
+        let every = Confirmations {
+            confirm_remove: true,
+            allow_replace: true,
+            confirm_prune: true,
+            ..confirmations
+        };
+        admitted.order.confirmations = if self.terms.dry_run { every } else { confirmations };
+        admitted.order.removed = gitops.removed;
         Ok(admitted)
+    }
+
+    fn review_gitops(
+        &self,
+        record: &Record,
+        wanted: &Wanted,
+        scope: &Scope,
+        unfinished: &[StoredOrder],
+    ) -> Result<gitops::amend::Consequences, Error> {
+        let in_motion =
+            Scope(unfinished.iter().flat_map(|job| job.order.scope.0.clone()).collect());
+        let consequences = gitops::amend::review(
+            &record.spec.gitops,
+            &wanted.spec.gitops,
+            &record.gitops,
+            scope,
+            &wanted.changes_to(record),
+            &in_motion,
+        )?;
+        if consequences.needs_admin {
+            self.caller.require_role(Role::Admin)?;
+        }
+        Ok(consequences)
     }
 
     async fn seal(
@@ -246,6 +304,25 @@ impl Admission<'_> {
         }
         Ok(())
     }
+}
+
+/// A `PUT` of a cluster replaces the configurations that it names. Returns their paths.
+fn keep_unnamed_gitops(old: &Value, whole: &mut Value) -> Vec<Path> {
+    fill_in(whole, "gitops", json!({}));
+    let Some(Value::Object(given)) = whole.get_mut("gitops") else { return Vec::new() };
+    *given = std::mem::take(given)
+        .into_iter()
+        .map(|(name, config)| (name.trim().into(), config))
+        .collect();
+    given.retain(|_, config| !config.is_null());
+    let named = given.keys().map(|name| Path::dotted("gitops").child(name)).collect();
+    for (name, config) in old.as_object().into_iter().flatten() {
+        gitops::amend::complete_replacement(config, given.entry(name).or_insert(config.clone()));
+    }
+    if given.is_empty() {
+        whole["gitops"] = Value::Null;
+    }
+    named
 }
 
 fn fill_in(document: &mut Value, field: &str, value: Value) {

@@ -7,8 +7,11 @@ use sqlx::FromRow;
 
 use super::Observer;
 use crate::azure::Error;
+use crate::clusters::Phase;
 use crate::clusters::record::Record;
-use crate::input::Timestamp;
+use crate::clusters::sight::Sights;
+use crate::gitops;
+use crate::input::{Scope, Timestamp};
 
 const VISITS_AT_ONCE: i64 = 32;
 
@@ -44,7 +47,19 @@ impl Observer {
     async fn visit(&self, Visit { mut record, visited_at }: Visit) -> Result<(), Error> {
         let (clusters, azure) = (&self.clusters, self.clusters.azure.in_background());
         clusters.reveal(&mut record).await?;
-        let sight = clusters.look(azure, &record, &record.spec).await?;
+        let sight = match record.spec.aks {
+            Some(_) if matches!(record.idle_phase, Phase::Stopped | Phase::Missing) => {
+                return Ok(());
+            }
+            Some(_) => None,
+            None => Some(clusters.look(azure, &record, &record.spec).await?),
+        };
+        let configurations = gitops::observe(
+            &clusters.site(azure, &record, &record.spec),
+            &record.gitops,
+            &Scope::everything(),
+        )
+        .await?;
 
         // A job knows better, if one has been at work since the visit began.
         let mut transaction = clusters.pool.begin().await?;
@@ -55,7 +70,7 @@ impl Observer {
         );
         if lock.bind(record.id).bind(visited_at).fetch_optional(&mut *transaction).await?.is_some()
         {
-            sight.store(&mut transaction, record.id).await?;
+            Sights { cluster: sight, configurations }.store(&mut transaction, record.id).await?;
         }
         Ok(transaction.commit().await?)
     }

@@ -9,6 +9,7 @@ use crate::azure::{Journal, ResourceId, WriteState};
 use crate::clusters::groups;
 use crate::clusters::record::Record;
 use crate::clusters::sight::Sight;
+use crate::gitops::{self, Deployed, FluxName};
 use crate::input::Timestamp;
 use crate::jobs::{ActiveStep, Interrupted};
 
@@ -80,5 +81,15 @@ impl Records for StepJournal<'_> {
         let mut transaction = lease.begin().await?;
         let last = groups::leave(&mut transaction, lease.job.queue, group).await?;
         Ok(still_held(lease.commit(transaction).await)? && last)
+    }
+}
+
+#[async_trait]
+impl gitops::Records for StepJournal<'_> {
+    async fn remember(&self, name: &FluxName, deployed: Option<&Deployed>) -> sqlx::Result<()> {
+        let lease = self.0.lease();
+        let mut transaction = lease.begin().await?;
+        Record::remember_gitops(&mut *transaction, lease.job.queue, name, deployed).await?;
+        still_held(lease.commit(transaction).await).map(drop)
     }
 }

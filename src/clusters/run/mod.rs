@@ -1,6 +1,7 @@
 //! Runs clusters' jobs: the handler that the queue calls.
 
 mod adopt;
+mod gitops;
 mod journal;
 mod plan;
 
@@ -33,7 +34,9 @@ const PATIENCE: Duration = Duration::from_secs(300);
 #[serde(rename_all = "camelCase")]
 pub(super) enum Intent {
     Aks(aks::Step),
+    Gitops(crate::gitops::Step),
     Adopt { id: ResourceId },
+    ImportGitops,
 }
 
 impl Clusters {
@@ -81,7 +84,7 @@ impl Handler for Clusters {
         {
             return wait("The last cluster in the resource group to finish deleting it".into());
         }
-        let planned =
+        let mut planned =
             match self.plan_for(self.azure.for_job(lease.job.team.as_str()), &record, &order).await
             {
                 Ok(planned) => planned,
@@ -92,12 +95,14 @@ impl Handler for Clusters {
                     ));
                 }
             };
-        if let Some(sight) = planned
-            .sight
-            .filter(|sight| !matches!(sight, Sight::Missing) || record.observed.is_some())
-        {
+        // What was never there is not missing.
+        planned
+            .sights
+            .cluster
+            .take_if(|sight| matches!(sight, Sight::Missing) && record.observed.is_none());
+        if planned.sights.cluster.is_some() || !planned.sights.configurations.is_empty() {
             let mut transaction = lease.begin().await?;
-            sight.store(&mut transaction, record.id).await?;
+            planned.sights.store(&mut transaction, record.id).await?;
             lease.commit(transaction).await?;
         }
         let (so_far, pace) = (lease.now().since(lease.job.started_at), self.azure.pace);
@@ -126,6 +131,31 @@ impl Handler for Clusters {
         let (journal, session) = (StepJournal(step), self.azure.for_job(job.team.as_str()));
         let progress = match (step.intent()?, order.spec.kind()) {
             (Intent::Adopt { id }, _) => return self.adopt(step.lease(), &order, &id).await,
+            (Intent::ImportGitops, _) => {
+                return self.import_gitops(step.lease(), &record, &order).await;
+            }
+            (Intent::Gitops(intent), _) => {
+                let subject = crate::gitops::Subject {
+                    wanted: &order.spec.gitops,
+                    secrets: &order.secrets,
+                    memory: &record.gitops,
+                };
+                let site = &self.site(session, &record, &order.spec);
+                let mut state = step.state()?;
+                let progress = intent
+                    .advance(
+                        &crate::gitops::Context {
+                            site,
+                            subject,
+                            journal: &journal,
+                            records: &journal,
+                        },
+                        &mut state,
+                    )
+                    .await;
+                step.remember(&state).await?;
+                progress
+            }
             (Intent::Aks(intent), Kind::Aks(spec)) => {
                 let context = aks::Context {
                     azure: &self.azure,

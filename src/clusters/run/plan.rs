@@ -5,7 +5,7 @@ use crate::aks::{self, AksSpec, Goal, Subject, Wanted};
 use crate::azure::{Error, Session};
 use crate::clusters::order::{Order, Task};
 use crate::clusters::record::Record;
-use crate::clusters::sight::Sight;
+use crate::clusters::sight::{Sight, Sights};
 use crate::clusters::spec::Kind;
 use crate::clusters::{Clusters, groups};
 use crate::input::Path;
@@ -14,8 +14,7 @@ use crate::jobs::{Check, JobError, Plan};
 #[derive(Default)]
 pub(in crate::clusters) struct Planned {
     pub plan: Plan<Intent>,
-    /// Set if the cluster was looked at.
-    pub sight: Option<Sight>,
+    pub sights: Sights,
     pub busy_with: Option<String>,
     /// Whether the plan's refusal is one that waiting may lift.
     pub may_pass: bool,
@@ -30,6 +29,19 @@ impl From<Plan<Intent>> for Planned {
 impl Clusters {
     /// `order` has its secrets revealed.
     pub(in crate::clusters) async fn plan_for(
+        &self,
+        azure: Session<'_>,
+        record: &Record,
+        order: &Order,
+    ) -> Result<Planned, Error> {
+        let mut planned = self.plan_cluster(azure, record, order).await?;
+        if planned.plan.refusal().is_none() {
+            self.plan_gitops(azure, record, order, &mut planned).await?;
+        }
+        Ok(planned)
+    }
+
+    async fn plan_cluster(
         &self,
         azure: Session<'_>,
         record: &Record,
@@ -69,15 +81,22 @@ impl Clusters {
                 return Ok(plan.map(Intent::Aks).into());
             }
             Task::Create => Goal::Create,
-            Task::Reconcile => Goal::Reconcile { allow_replace: order.allow_replace },
+            Task::Reconcile => Goal::Reconcile { allow_replace: order.confirmations.allow_replace },
             _ if record.observed.is_none() => return Ok(not_provisioned().into()),
-            Task::Update if !order.scope.touches(&Path::dotted("aks")) => {
+            Task::Update if order.scope.touches(&Path::dotted("aks")) => Goal::Update {
+                scope: &order.scope,
+                allow_replace: order.confirmations.allow_replace,
+            },
+            Task::Update if !order.scope.touches(&Path::dotted("gitops")) => {
                 return Ok(Planned::default());
             }
-            Task::Update => {
-                Goal::Update { scope: &order.scope, allow_replace: order.allow_replace }
-            }
-            Task::Refresh | Task::Adopt { .. } => Goal::Refresh,
+            // Whose cluster it is must be known before its configurations are touched.
+            Task::Update
+            | Task::Refresh
+            | Task::Adopt { .. }
+            | Task::ApplyGitops
+            | Task::DeleteGitops
+            | Task::RefreshGitops => Goal::Refresh,
             Task::Start | Task::Stop => Goal::Power { on: order.task == Task::Start },
             Task::UpgradeNodeImages => Goal::UpgradeNodeImages,
         };
@@ -89,7 +108,7 @@ impl Clusters {
         let survey = aks::survey(azure, subject, goal).await?;
         Ok(Planned {
             plan: survey.plan.map(Intent::Aks),
-            sight: Some(Sight::of_aks(survey.cluster)),
+            sights: Sights { cluster: Some(Sight::of_aks(survey.cluster)), ..Sights::default() },
             busy_with: survey.busy_with,
             may_pass: false,
         })
@@ -102,7 +121,12 @@ impl Clusters {
         record: &Record,
         order: &Order,
     ) -> Result<Planned, Error> {
-        if order.task == Task::Update && !order.scope.touches(&Path::dotted("external")) {
+        let is_about_it =
+            order.task == Task::Refresh || order.scope.touches(&Path::dotted("external"));
+        if !is_about_it && record.observed.is_none() && order.scope.touches(&Path::dotted("gitops"))
+        {
+            return Ok(not_provisioned().into());
+        } else if !is_about_it {
             return Ok(Planned::default());
         }
         let sight = self.look(azure, record, &order.spec).await?;
@@ -115,7 +139,7 @@ impl Clusters {
         };
         Ok(Planned {
             plan: Plan { checks: vec![check], ..Plan::default() },
-            sight: Some(sight),
+            sights: Sights { cluster: Some(sight), ..Sights::default() },
             busy_with: None,
             may_pass,
         })
@@ -126,6 +150,10 @@ fn not_provisioned() -> Plan<Intent> {
     let hint = "Retry its create, or correct it with a PATCH.";
     Plan::refused(
         "provisioned",
-        JobError::new("ClusterNotProvisioned", "The cluster has not been made in Azure.", hint),
+        JobError::new(
+            "ClusterNotProvisioned",
+            "The cluster has not been made, or has never answered.",
+            hint,
+        ),
     )
 }

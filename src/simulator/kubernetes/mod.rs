@@ -1,6 +1,7 @@
 //! A stand-in for the API servers of simulated clusters: a store of objects, with no validation, that
 //! goes just far enough for every kind of job to finish.
 
+mod flux;
 mod objects;
 
 use std::sync::LazyLock;
@@ -67,10 +68,20 @@ pub async fn handle(
     answer
 }
 
+/// One object that only the stand-in takes, so that no real cluster is given a sham add-on.
+pub async fn manifest(Path(name): Path<String>) -> String {
+    json!({"apiVersion": "simulator.invalid/v1", "kind": "Addon", "metadata": {"name": name}})
+        .to_string()
+}
+
 impl World {
     /// `resource` is the key of the cluster in Azure.
     pub fn start_api_server(&mut self, uid: &str, resource: &str) {
         self.store.put(&root_of(uid), json!({"resource": resource}));
+    }
+
+    fn has_addon(&self, root: &str, name: &str) -> bool {
+        self.store.get(&format!("{root}/apis/simulator.invalid/v1/addons/{name}")).is_some()
     }
 
     fn serve_kubernetes(&mut self, call: &Call) -> Outcome {
@@ -83,6 +94,12 @@ impl World {
             return Answer::ok(
                 json!({"gitVersion": format!("v{}", text(&cluster["properties"]["currentKubernetesVersion"]))}),
             );
+        }
+        if call.path.contains(".toolkit.fluxcd.io/v1/") {
+            if !self.has_addon(&call.root, "flux") {
+                return Err(refusal(404, "the server could not find the requested resource"));
+            }
+            self.play_flux(&call.root);
         }
         self.serve_objects(call)
     }

@@ -12,12 +12,12 @@ fn is_collection(path: &str) -> bool {
     path.split('/').skip(before_plural).count() % 2 == 1
 }
 
-/// Only `key=value` terms are understood.
+/// Only the terms `key` and `key=value` are understood.
 fn matches(selector: &str, object: &Value) -> bool {
-    selector
-        .split(',')
-        .filter_map(|term| term.split_once('='))
-        .all(|(key, value)| object["metadata"]["labels"][key] == value)
+    let labels = &object["metadata"]["labels"];
+    selector.split_terminator(',').all(|term| {
+        term.split_once('=').map_or(!labels[term].is_null(), |(key, value)| labels[key] == value)
+    })
 }
 
 impl World {
@@ -69,7 +69,7 @@ impl World {
             .map_or_else(|| uuid::Uuid::new_v4().to_string(), String::from);
         json_patch::merge(
             &mut object,
-            &json!({"metadata": {"generation": generation, "uid": uid}}),
+            &json!({"metadata": {"generation": generation, "uid": uid}, "status": old["status"]}),
         );
         self.store.put(key, object.clone());
         object

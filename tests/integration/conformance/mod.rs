@@ -3,6 +3,7 @@
 
 pub mod agent_baker;
 mod catalog;
+mod flux;
 mod python_sdk;
 mod rancher;
 mod recordings;

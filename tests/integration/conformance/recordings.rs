@@ -137,7 +137,7 @@ async fn follow(azure: Session<'_>, write: &RecordedWrite<'_>) -> String {
     }
 }
 
-async fn play(recording: &Value, pool: &sqlx::PgPool) -> String {
+pub async fn play(recording: &Value, pool: &sqlx::PgPool) -> String {
     let (url, tape) = replay::serve(recording).await;
     let credential = Credential::ClientSecret {
         tenant_id: "t".into(),

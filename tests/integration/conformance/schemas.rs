@@ -16,7 +16,7 @@ fn schema(name: &str) -> Validator {
 }
 
 #[track_caller]
-fn assert_valid(schema: &Validator, body: &Value) {
+pub fn assert_valid(schema: &Validator, body: &Value) {
     let errors: Vec<_> = schema
         .iter_errors(body)
         .map(|error| format!("{}: {error}", error.instance_path()))

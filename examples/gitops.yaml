@@ -1,0 +1,12 @@
+# curl -X PUT -H 'Content-Type: application/yaml' --data-binary @examples/gitops.yaml \
+#   localhost:8080/clusters/payments-dev/gitops/platform
+git:
+  url: https://git.example.com/platform
+  ref: {branch: main}
+kustomizations:
+  infra: {path: ./infra, prune: true}
+  apps:
+    path: ./apps
+    dependsOn: [infra]
+    postBuild:
+      substitute: {region: westeurope}

@@ -1,0 +1,239 @@
+//! Flux configurations, and their kustomizations.
+
+use axum::Json;
+use axum::extract::State;
+use axum::response::Response;
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::DryRun;
+use crate::api::App;
+use crate::api::extract::{
+    ClusterName, Conditional, Document, NoQuery, Operator, Query, Viewer, Write, WriteHeaders, flag,
+};
+use crate::api::paging::{Page, PageQuery};
+use crate::api::problem::Problem;
+use crate::api::replies::{WriteReplies, tagged};
+use crate::clusters::{
+    ConfigurationView, Confirmations, Edit, GitopsPlace, KustomizationView, Request,
+};
+use crate::gitops::{Configuration, Kustomization};
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
+#[expect(dead_code, reason = "it only describes the path")]
+struct OfConfig {
+    /// The cluster's name.
+    name: String,
+    /// The configuration's name.
+    config: String,
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
+#[expect(dead_code, reason = "it only describes the path")]
+struct OfKustomization {
+    /// The kustomization's name.
+    kustomization: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct EditQuery {
+    /// Answer with the plan, and change nothing.
+    #[serde(default, deserialize_with = "flag")]
+    dry_run: bool,
+    /// Confirms that kustomizations with `prune` may be removed, and their workloads with them.
+    #[serde(default, deserialize_with = "flag")]
+    confirm_prune: bool,
+    /// When deleting a configuration: do not wait for a cluster that no longer answers.
+    #[serde(default, deserialize_with = "flag")]
+    force: bool,
+}
+
+impl EditQuery {
+    async fn submit(
+        self,
+        write: Write,
+        Operator(caller): Operator,
+        place: GitopsPlace,
+        edit: Edit,
+    ) -> Result<Response, Problem> {
+        if self.force && !(matches!(edit, Edit::Delete) && place.kustomization.is_none()) {
+            return Err(Problem::bad_request(
+                "InvalidQuery",
+                "force applies only to deleting a configuration",
+            ));
+        }
+        let confirmations = Confirmations {
+            confirm_prune: self.confirm_prune,
+            force: self.force,
+            ..Confirmations::default()
+        };
+        write.submit(&caller, Request::Gitops { place, edit, confirmations }, self.dry_run).await
+    }
+}
+
+/// List a cluster's Flux configurations.
+#[utoipa::path(get, path = "/clusters/{name}/gitops", tag = "GitOps",
+    params(("name" = String, Path, description = "The cluster's name."), PageQuery),
+    responses(
+        (status = 200, description = "One page.", body = Page<ConfigurationView>),
+        (status = 404, description = "The caller's teams have no such cluster."),
+    ))]
+pub async fn list_configurations(
+    State(app): State<App>,
+    Viewer(caller): Viewer,
+    ClusterName(name): ClusterName,
+    Query(query): Query<PageQuery>,
+) -> Result<Json<Page<ConfigurationView>>, Problem> {
+    query
+        .of(app.clusters.configurations(&caller, &name).await?, |own| own.name.to_string())
+        .map(Json)
+}
+
+/// List a configuration's kustomizations.
+#[utoipa::path(get, path = "/clusters/{name}/gitops/{config}/kustomizations", tag = "GitOps",
+    params(OfConfig, PageQuery),
+    responses(
+        (status = 200, description = "One page.", body = Page<KustomizationView>),
+        (status = 404, description = "There is no such cluster or configuration."),
+    ))]
+pub async fn list_kustomizations(
+    State(app): State<App>,
+    Viewer(caller): Viewer,
+    place: GitopsPlace,
+    Query(query): Query<PageQuery>,
+) -> Result<Json<Page<KustomizationView>>, Problem> {
+    query
+        .of(app.clusters.kustomizations(&caller, &place).await?, |own| own.name.to_string())
+        .map(Json)
+}
+
+/// Observe a configuration now.
+#[utoipa::path(post, path = "/clusters/{name}/gitops/{config}/refresh", tag = "GitOps",
+    params(OfConfig, DryRun, WriteHeaders),
+    responses(WriteReplies, (status = 404, description = "There is no such cluster or configuration.")))]
+pub async fn refresh_configuration(
+    Operator(caller): Operator,
+    place: GitopsPlace,
+    Query(query): Query<DryRun>,
+    write: Write,
+) -> Result<Response, Problem> {
+    write
+        .submit(
+            &caller,
+            Request::Gitops { place, edit: Edit::Refresh, confirmations: Confirmations::default() },
+            query.dry_run,
+        )
+        .await
+}
+
+/// Reading, replacing, patching and deleting are the same for a configuration and for a kustomization.
+macro_rules! resource {
+    (
+        $path:tt, params($($params:ident),+), $spec:ident, $view:ident,
+        $(#[doc = $get_doc:tt])+ $get:ident($find:ident),
+        $(#[doc = $put_doc:tt])+ $put:ident($whole:tt),
+        $(#[doc = $patch_doc:tt])+ $patch:ident($part:tt),
+        $(#[doc = $delete_doc:tt])+ $delete:ident,
+    ) => {
+        $(#[doc = $get_doc])+
+        #[utoipa::path(get, path = $path, tag = "GitOps", params($($params),+), responses(
+            (status = 200, description = "The spec and its status.", body = $view,
+                headers(("ETag" = String, description = "Follows the spec, not the status."))),
+            (status = 304, description = "The spec is unchanged. The status may have changed."),
+            (status = 404, description = "There is no such thing."),
+            (status = 412, description = "A precondition does not hold."),
+        ))]
+        pub async fn $get(
+            State(app): State<App>,
+            Viewer(caller): Viewer,
+            place: GitopsPlace,
+            _: Query<NoQuery>,
+            Conditional(preconditions): Conditional,
+        ) -> Result<Response, Problem> {
+            let view = app.clusters.$find(&caller, &place).await?;
+            tagged(&view, &view.etag, &preconditions)
+        }
+
+        $(#[doc = $put_doc])+
+        #[utoipa::path(put, path = $path, tag = "GitOps", params($($params,)+ EditQuery, WriteHeaders),
+            request_body(content(($spec = "application/json", example = json!($whole)), ($spec = "application/yaml"))),
+            responses(WriteReplies, (status = 404, description = "What it would be part of does not exist.")))]
+        pub async fn $put(
+            caller: Operator,
+            place: GitopsPlace,
+            Query(query): Query<EditQuery>,
+            write: Write,
+            Document(body): Document,
+        ) -> Result<Response, Problem> {
+            query.submit(write, caller, place, Edit::Put(body)).await
+        }
+
+        $(#[doc = $patch_doc])+
+        #[utoipa::path(patch, path = $path, tag = "GitOps", params($($params,)+ EditQuery, WriteHeaders),
+            request_body(content(
+                (Object = "application/merge-patch+json", example = json!($part)),
+                (Object = "application/json"),
+                (Object = "application/yaml"),
+            )),
+            responses(WriteReplies, (status = 404, description = "There is no such thing.")))]
+        pub async fn $patch(
+            caller: Operator,
+            place: GitopsPlace,
+            Query(query): Query<EditQuery>,
+            write: Write,
+            Document(body): Document,
+        ) -> Result<Response, Problem> {
+            query.submit(write, caller, place, Edit::Patch(body)).await
+        }
+
+        $(#[doc = $delete_doc])+
+        #[utoipa::path(delete, path = $path, tag = "GitOps", params($($params,)+ EditQuery, WriteHeaders),
+            responses(WriteReplies, (status = 404, description = "What it would be part of does not exist.")))]
+        pub async fn $delete(
+            caller: Operator,
+            place: GitopsPlace,
+            Query(query): Query<EditQuery>,
+            write: Write,
+        ) -> Result<Response, Problem> {
+            query.submit(write, caller, place, Edit::Delete).await
+        }
+    };
+}
+
+resource! {
+    "/clusters/{name}/gitops/{config}", params(OfConfig), Configuration, ConfigurationView,
+    /// Read a configuration.
+    get_configuration(configuration),
+    /// Create or replace a configuration.
+    ///
+    /// The job succeeds once Flux has applied it. Flux is installed first if it is missing.
+    put_configuration({
+        "git": {"url": "https://git.example.com/platform", "ref": {"branch": "main"}},
+        "kustomizations": {"apps": {"path": "./apps", "prune": true}}
+    }),
+    /// Change a configuration.
+    ///
+    /// The body is a JSON merge patch. Its job touches only the fields that it names.
+    patch_configuration({"git": {"ref": {"tag": "v42", "branch": null}}}),
+    /// Delete a configuration.
+    ///
+    /// Deleting one that is absent succeeds. Flux itself stays.
+    delete_configuration,
+}
+
+resource! {
+    "/clusters/{name}/gitops/{config}/kustomizations/{kustomization}", params(OfConfig, OfKustomization),
+    Kustomization, KustomizationView,
+    /// Read a kustomization.
+    get_kustomization(kustomization),
+    /// Create or replace a kustomization.
+    put_kustomization({"path": "./apps", "dependsOn": ["infra"]}),
+    /// Change a kustomization.
+    patch_kustomization({"interval": "5m"}),
+    /// Delete a kustomization.
+    delete_kustomization,
+}

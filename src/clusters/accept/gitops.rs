@@ -1,0 +1,113 @@
+//! Requests on one Flux configuration or kustomization. Each is a change to that part of the cluster's spec.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::Confirmations;
+use super::admit::{Admission, Admitted};
+use crate::access::Role;
+use crate::clusters::Error;
+use crate::clusters::order::Task;
+use crate::gitops::{FluxName, amend, config_path, kustomization_path};
+use crate::input::{Fault, Faults, Name, Path, Scope};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct GitopsPlace {
+    pub cluster: Name,
+    pub config: FluxName,
+    pub kustomization: Option<FluxName>,
+}
+
+impl GitopsPlace {
+    pub fn path(&self) -> Path {
+        self.kustomization
+            .as_ref()
+            .map_or(config_path(&self.config), |own| kustomization_path(&self.config, own.as_str()))
+    }
+
+    pub fn not_found(&self, has_config: bool) -> Error {
+        match &self.kustomization {
+            Some(name) if has_config => Error::KustomizationNotFound(name.to_string()),
+            _ => Error::ConfigurationNotFound(self.config.to_string()),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Edit {
+    Put(Value),
+    Patch(Value),
+    Delete,
+    Refresh,
+}
+
+impl Admission<'_> {
+    pub(super) async fn edit_gitops(
+        &mut self,
+        place: &GitopsPlace,
+        edit: &Edit,
+        confirmations: Confirmations,
+    ) -> Result<Admitted, Error> {
+        let record = self.lock(&place.cluster).await?;
+        let (path, config) = (place.path(), record.spec.gitops.0.get(&place.config));
+        if config.is_some_and(|config| config.locked) && !matches!(edit, Edit::Refresh) {
+            self.caller.require_role(Role::Admin)?;
+        }
+        let mut whole = json!(record.spec);
+        let old = path.find(&whole).clone();
+        let needs_old = matches!(edit, Edit::Patch(_) | Edit::Refresh);
+        if (needs_old && old.is_null()) || (config.is_none() && place.kustomization.is_some()) {
+            return Err(place.not_found(config.is_some()));
+        }
+        self.check_preconditions(record.etag_of(&path).as_deref())?;
+        let unfinished = self.unfinished_unless_deleting(&record).await?;
+        if !record.owned && !unfinished.iter().any(|job| job.order.task == Task::Create) {
+            return Err(Error::NotReady);
+        }
+
+        let (mut task, mut scope) = (Task::ApplyGitops, Scope(vec![path.clone()]));
+        match edit {
+            Edit::Refresh => return Ok(Admitted::new(record, Task::RefreshGitops, scope)),
+            Edit::Put(body) | Edit::Patch(body) if !body.is_object() => {
+                return Err(Faults::one("#", "must be an object").into());
+            }
+            Edit::Put(body) => {
+                let mut body = body.clone();
+                if place.kustomization.is_none() {
+                    amend::complete_replacement(&old, &mut body);
+                }
+                path.set(&mut whole, &body);
+            }
+            Edit::Patch(body) => {
+                json_patch::merge(&mut whole, &path.patch(body.clone()));
+                amend::complete_patch(&record.spec.gitops, &mut whole["gitops"]);
+                scope = Scope::named_by(&path.patch(body.clone()));
+            }
+            Edit::Delete => {
+                path.set(&mut whole, &Value::Null);
+                if place.kustomization.is_none() {
+                    task = Task::DeleteGitops;
+                }
+            }
+        }
+        let mut admitted = self
+            .respecify(record, &whole, &Value::Null, scope, confirmations)
+            .await
+            .map_err(|error| match error {
+                Error::Invalid(faults) => Error::Invalid(relative_to(&path, faults)),
+                error => error,
+            })?;
+        (admitted.order.task, admitted.order.place) = (task, path);
+        Ok(admitted)
+    }
+}
+
+/// Pointers are into the request's own body. A fault elsewhere says where it is.
+fn relative_to(root: &Path, faults: Faults) -> Faults {
+    let rebase = |fault: Fault| match fault.path().strip(root) {
+        Some(path) => Fault::at(&path, fault.detail),
+        None => Fault::at(&Path::default(), format!("{}: {}", fault.path(), fault.detail)),
+    };
+    Faults(faults.0.into_iter().map(rebase).collect())
+}

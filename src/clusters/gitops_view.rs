@@ -1,0 +1,115 @@
+//! Flux configurations as their readers see them.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::record::Record;
+use super::view::Drift;
+use super::{Clusters, Error, GitopsPlace};
+use crate::access::Caller;
+use crate::gitops::{
+    Configuration, FluxName, Kustomization, PartStatus, Status, config_path, kustomization_path,
+};
+use crate::input::Name;
+
+/// What was asked of Flux, and in `status` what was seen. It can be sent back as it is.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ConfigurationView {
+    pub name: FluxName,
+    #[serde(flatten)]
+    spec: Configuration,
+    status: GitopsStatus,
+    #[serde(skip)]
+    pub etag: String,
+}
+
+/// How a configuration stands.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct GitopsStatus {
+    #[serde(flatten)]
+    seen: Status,
+    /// Where the cluster differs from the spec.
+    drift: Vec<Drift>,
+}
+
+/// One kustomization. It can be sent back as it is.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct KustomizationView {
+    pub name: FluxName,
+    #[serde(flatten)]
+    spec: Kustomization,
+    status: PartStatus,
+    #[serde(skip)]
+    pub etag: String,
+}
+
+impl Record {
+    pub(super) fn gitops_status(&self, name: &FluxName) -> GitopsStatus {
+        let (seen, changes) = self.gitops_subject().status(name);
+        GitopsStatus {
+            seen,
+            drift: changes
+                .into_iter()
+                .map(|change| Drift { path: change.path, wanted: change.to, observed: change.from })
+                .collect(),
+        }
+    }
+}
+
+impl Clusters {
+    /// By name.
+    pub async fn configurations(
+        &self,
+        caller: &Caller,
+        cluster: &Name,
+    ) -> Result<Vec<ConfigurationView>, Error> {
+        let record = self.row(caller, cluster).await?.record;
+        let view = |(name, spec): (&FluxName, &Configuration)| ConfigurationView {
+            name: name.clone(),
+            spec: spec.clone(),
+            status: record.gitops_status(name),
+            etag: record.etag_of(&config_path(name)).unwrap_or_default(),
+        };
+        Ok(record.spec.gitops.0.iter().map(view).collect())
+    }
+
+    pub async fn configuration(
+        &self,
+        caller: &Caller,
+        place: &GitopsPlace,
+    ) -> Result<ConfigurationView, Error> {
+        let mut all = self.configurations(caller, &place.cluster).await?.into_iter();
+        all.find(|own| own.name == place.config).ok_or_else(|| place.not_found(false))
+    }
+
+    pub async fn kustomization(
+        &self,
+        caller: &Caller,
+        place: &GitopsPlace,
+    ) -> Result<KustomizationView, Error> {
+        let mut all = self.kustomizations(caller, place).await?.into_iter();
+        all.find(|own| Some(&own.name) == place.kustomization.as_ref())
+            .ok_or_else(|| place.not_found(true))
+    }
+
+    /// Those of the place's configuration, by name.
+    pub async fn kustomizations(
+        &self,
+        caller: &Caller,
+        place: &GitopsPlace,
+    ) -> Result<Vec<KustomizationView>, Error> {
+        let record = self.row(caller, &place.cluster).await?.record;
+        let config =
+            record.spec.gitops.0.get(&place.config).ok_or_else(|| place.not_found(false))?;
+        let statuses = record.gitops_status(&place.config).seen.kustomizations;
+        let view = |(name, spec): (&FluxName, &Kustomization)| KustomizationView {
+            name: name.clone(),
+            spec: spec.clone(),
+            status: statuses.get(name.as_str()).cloned().unwrap_or(PartStatus::PENDING),
+            etag: record
+                .etag_of(&kustomization_path(&place.config, name.as_str()))
+                .unwrap_or_default(),
+        };
+        Ok(config.kustomizations.iter().map(view).collect())
+    }
+}

@@ -1,0 +1,104 @@
+//! The cluster that configurations go to, and the ways in to it.
+
+use async_trait::async_trait;
+use url::Url;
+use uuid::Uuid;
+
+use crate::azure::{self, Failure, Remedy, ResourceId, Session};
+use crate::input::{Fields, Read};
+use crate::kubernetes::{self, Client, Manifest, Reach};
+
+const FLUX_SETTING: &str = "gitops.fluxManifest";
+const FLUX_URL: &str = "https://github.com/fluxcd/flux2/releases/download/v2.8.8/install.yaml";
+const FLUX_SHA256: &str = "cc23846dc86bec37c060d860c1188447e896a93fa1d9e1e3aca4e25726c1ae61";
+
+/// The operator's.
+#[derive(Clone)]
+pub struct Settings {
+    pub(super) flux: Manifest,
+    pub(super) extension_version: Option<String>,
+    pub(super) release_train: Option<String>,
+}
+
+impl Settings {
+    pub fn read(fields: &mut Fields, simulator: Option<&Url>) -> Read<Self> {
+        let flux = fields.optional_with("fluxManifest", |node| {
+            node.object(|fields| Manifest::read(FLUX_SETTING, fields))
+        });
+        let (version, train) = fields.section("extension", |extension| {
+            Ok((extension.optional("version"), extension.optional("releaseTrain")))
+        })?;
+        let default = match simulator {
+            Some(url) => Manifest::new(
+                FLUX_SETTING,
+                url.join("/_simulator/manifests/flux").expect("a valid path"),
+                None,
+            ),
+            None => Manifest::new(
+                FLUX_SETTING,
+                FLUX_URL.parse().expect("a valid URL"),
+                Some(FLUX_SHA256),
+            ),
+        };
+        Ok(Self {
+            flux: flux?.unwrap_or(default),
+            extension_version: version?,
+            release_train: train?,
+        })
+    }
+}
+
+#[async_trait]
+pub trait Connector: Send + Sync {
+    async fn connect(&self) -> Result<Client, kubernetes::Error>;
+}
+
+pub struct Site<'a> {
+    pub azure: Session<'a>,
+    /// Set for AKS and Arc clusters.
+    pub resource: Option<ResourceId>,
+    pub connector: Box<dyn Connector + 'a>,
+    pub reach: Reach,
+    pub installation: Uuid,
+    pub settings: &'a Settings,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Azure(#[from] azure::Error),
+    #[error(transparent)]
+    Kubernetes(#[from] kubernetes::Error),
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Azure(error.into())
+    }
+}
+
+impl Error {
+    pub fn is_passing(&self) -> bool {
+        match self {
+            Self::Azure(error) => error.remedy() == Remedy::Retry,
+            Self::Kubernetes(error) => error.is_passing(),
+        }
+    }
+}
+
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
+        match error {
+            Error::Azure(error) => error.into(),
+            Error::Kubernetes(error) => error.into(),
+        }
+    }
+}
+
+pub(super) fn not_ours(what: impl std::fmt::Display) -> Failure {
+    Failure::new(
+        "NotOurs",
+        format!("The cluster already has {what}, and Fleetyard did not make it."),
+        "Choose another name or namespace, or remove that from the cluster; then try again.",
+    )
+}

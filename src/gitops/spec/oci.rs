@@ -1,0 +1,206 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::values::{self, Period, read_line, read_word};
+use crate::input::{FromInput, Node, Read, Secret, choice};
+
+const MAX_IDENTITIES: usize = 20;
+
+choice! {
+    /// Unpack the layer (the default), or keep it as it is.
+    LayerOperation { Extract = "extract", Copy = "copy" }
+}
+
+/// An artifact in an OCI registry.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Oci {
+    /// With no tag or digest.
+    #[schema(example = "oci://images.example.com/platform")]
+    pub url: String,
+    #[schema(required = false)]
+    pub r#ref: OciRef,
+    /// How often it is fetched; `10m` by default.
+    #[schema(required = false)]
+    pub interval: Period,
+    /// For each fetch; `10m` by default.
+    #[schema(required = false)]
+    pub timeout: Period,
+    /// Use plain HTTP.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub insecure: bool,
+    /// Sign in to Azure Container Registry with workload identity.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub use_workload_identity: bool,
+    /// A Docker config Secret in the configuration's namespace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secret_ref: Option<String>,
+    /// A service account whose image pull secrets are used.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub service_account_name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layer_selector: Option<LayerSelector>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tls: Option<Tls>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verify: Option<Verify>,
+}
+
+/// One of these; the tag `latest` by default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct OciRef {
+    /// A tag, by its name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag: Option<String>,
+    /// Follows the newest tag in a range.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub semver: Option<String>,
+    /// Such as `sha256:…`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
+}
+
+/// Which of the artifact's layers to use.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LayerSelector {
+    /// The first layer of this type is used.
+    pub media_type: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub operation: Option<LayerOperation>,
+}
+
+/// For a registry with its own authority, or that wants a client certificate. All are PEM.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Tls {
+    /// The authorities to trust.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ca_certificate: Option<String>,
+    /// Goes with `privateKey`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_certificate: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub private_key: Option<Secret>,
+}
+
+/// Require a keyless Cosign signature.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Verify {
+    /// Up to 20. Any one of them may have signed.
+    pub identities: Vec<Signer>,
+}
+
+/// Who may sign.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Signer {
+    /// A regular expression for the OIDC issuer.
+    pub issuer: String,
+    /// A regular expression for the certificate's subject.
+    pub subject: String,
+}
+
+impl FromInput for Oci {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let url = fields.required_with("url", |node| {
+                let url = values::read_url(node, &["oci"], "oci://HOST/PATH")?;
+                if url.path().contains([':', '@']) {
+                    Err(node.fault("may hold no tag or digest; give that in ref"))
+                } else {
+                    Ok(url)
+                }
+            });
+            let r#ref = fields.optional("ref");
+            let (interval, timeout) =
+                (Period::or_usual(fields, "interval"), Period::or_usual(fields, "timeout"));
+            let (insecure, use_workload_identity) =
+                (fields.or_default("insecure"), fields.or_default("useWorkloadIdentity"));
+            let secret_ref = fields.optional_with("secretRef", values::read_object_name);
+            let service_account_name =
+                fields.optional_with("serviceAccountName", values::read_object_name);
+            let (layer_selector, tls, verify) = (
+                fields.optional("layerSelector"),
+                fields.optional("tls"),
+                fields.optional("verify"),
+            );
+            let latest = OciRef { tag: Some("latest".into()), semver: None, digest: None };
+            Ok(Self {
+                url: url?.into(),
+                r#ref: r#ref?.unwrap_or(latest),
+                interval: interval?,
+                timeout: timeout?,
+                insecure: insecure?,
+                use_workload_identity: use_workload_identity?,
+                secret_ref: secret_ref?,
+                service_account_name: service_account_name?,
+                layer_selector: layer_selector?,
+                tls: tls?,
+                verify: verify?,
+            })
+        })
+    }
+}
+
+impl FromInput for OciRef {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+let (tag, digest) = (fields.optional_with("tag", read_word), fields.optional_with("digest", read_word));
+let semver = fields.optional_with("semver", read_line);
+if ["tag", "semver", "digest"].iter().filter(|name| fields.has(name)).count() != 1 { node.fault("needs exactly one of tag, semver and digest; in a patch, set the old one to null"); }
+Ok(Self { tag: tag?, semver: semver?, digest: digest? }) })
+    }
+}
+
+impl FromInput for LayerSelector {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let (media_type, operation) =
+                (fields.required_with("mediaType", read_word), fields.optional("operation"));
+            Ok(Self { media_type: media_type?, operation: operation? })
+        })
+    }
+}
+
+impl FromInput for Tls {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let ca_certificate = fields.optional_with("caCertificate", values::read_certificates);
+            let client_certificate =
+                fields.optional_with("clientCertificate", values::read_certificates);
+            let private_key = fields.optional_with("privateKey", values::read_private_key);
+            values::require_both(fields, ["clientCertificate", "privateKey"]);
+            Ok(Self {
+                ca_certificate: ca_certificate?,
+                client_certificate: client_certificate?,
+                private_key: private_key?,
+            })
+        })
+    }
+}
+
+impl FromInput for Verify {
+    fn from_input(node: &Node) -> Read<Self> {
+        let read_signer = |node: &Node| {
+            node.object(|fields| {
+                let (issuer, subject) = (
+                    fields.required_with("issuer", read_line),
+                    fields.required_with("subject", read_line),
+                );
+                Ok(Signer { issuer: issuer?, subject: subject? })
+            })
+        };
+        let identities = node.object(|fields| {
+            fields.required_with("identities", |list| list.list(MAX_IDENTITIES, read_signer))
+        })?;
+        if identities.is_empty() {
+            return Err(node
+                .child("identities")
+                .fault("needs at least one, or anybody's signature would do"));
+        }
+        Ok(Self { identities })
+    }
+}

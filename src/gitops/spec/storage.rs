@@ -1,0 +1,198 @@
+//! Sources in object storage.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::values::{self, Period, read_word, tidy_lines};
+use crate::input::{FromInput, Node, Read, Secret};
+
+const BLOB_CREDENTIALS: [&str; 5] =
+    ["secretRef", "servicePrincipal", "managedIdentity", "accountKey", "sasToken"];
+
+/// An S3-compatible bucket.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Bucket {
+    /// The service's address, with no path. With `http://`, TLS is off.
+    #[schema(example = "https://s3.example.com")]
+    pub url: String,
+    /// The bucket's name at that service.
+    pub bucket_name: String,
+    /// How often it is fetched; `10m` by default.
+    #[schema(required = false)]
+    pub interval: Period,
+    /// For each fetch; `10m` by default.
+    #[schema(required = false)]
+    pub timeout: Period,
+    /// Goes with `secretKey`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub access_key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secret_key: Option<Secret>,
+    /// A Secret in the configuration's namespace that holds the credentials instead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secret_ref: Option<String>,
+}
+
+/// A container in Azure Blob Storage, with at most one kind of credential.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AzureBlob {
+    /// The storage account's address.
+    #[schema(example = "https://platform.blob.core.windows.net")]
+    pub url: String,
+    /// The container's name in that account.
+    pub container_name: String,
+    /// How often it is fetched; `10m` by default.
+    #[schema(required = false)]
+    pub interval: Period,
+    /// For each fetch; `10m` by default.
+    #[schema(required = false)]
+    pub timeout: Period,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account_key: Option<Secret>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sas_token: Option<Secret>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub managed_identity: Option<ManagedIdentity>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub service_principal: Option<ServicePrincipal>,
+    /// A Secret in the configuration's namespace that holds the credentials instead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secret_ref: Option<String>,
+}
+
+/// An identity that the cluster's nodes or Flux's pods have.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ManagedIdentity {
+    /// The identity's.
+    pub client_id: Uuid,
+}
+
+/// An Entra ID application, with either a secret or a certificate.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ServicePrincipal {
+    /// The application's.
+    pub tenant_id: Uuid,
+    /// The application's.
+    pub client_id: Uuid,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_secret: Option<Secret>,
+    /// The certificate and its private key, as PEM.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_certificate: Option<Secret>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_certificate_password: Option<Secret>,
+    /// Send the whole chain when signing in.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub client_certificate_send_chain: bool,
+}
+
+impl FromInput for Bucket {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let url = fields.required_with("url", |node| {
+                let url = values::read_url(node, &["https", "http"], "https://HOST")?;
+                if url.path() == "/" {
+                    Ok(url)
+                } else {
+                    Err(node.fault("may have no path; give the bucket in bucketName"))
+                }
+            });
+            let bucket_name = fields.required_with("bucketName", read_word);
+            let (interval, timeout) =
+                (Period::or_usual(fields, "interval"), Period::or_usual(fields, "timeout"));
+            let (access_key, secret_key) =
+                (fields.optional_with("accessKey", read_word), fields.optional("secretKey"));
+            let secret_ref = fields.optional_with("secretRef", values::read_object_name);
+            if let (Ok(Some(insecure)), Ok(url)) = (fields.optional::<bool>("insecure"), &url)
+                && insecure != (url.scheme() == "http")
+            {
+                fields.fault("insecure", "disagrees with the URL, whose scheme decides it");
+            }
+            values::require_both(fields, ["accessKey", "secretKey"]);
+            values::refuse_beside(fields, "secretRef", &["accessKey", "secretKey"]);
+            Ok(Self {
+                url: url?.origin().ascii_serialization(),
+                bucket_name: bucket_name?,
+                interval: interval?,
+                timeout: timeout?,
+                access_key: access_key?,
+                secret_key: secret_key?,
+                secret_ref: secret_ref?,
+            })
+        })
+    }
+}
+
+impl FromInput for AzureBlob {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let url = fields.required_with("url", |node| {
+                values::read_url(node, &["https", "http"], "https://ACCOUNT.blob.core.windows.net")
+            });
+            let container_name = fields.required_with("containerName", read_word);
+            let (interval, timeout) =
+                (Period::or_usual(fields, "interval"), Period::or_usual(fields, "timeout"));
+            let (account_key, sas_token) =
+                (fields.optional("accountKey"), fields.optional("sasToken"));
+            let managed_identity = fields.optional_with("managedIdentity", |node| {
+                node.object(|fields| fields.required("clientId"))
+            });
+            let service_principal = fields.optional("servicePrincipal");
+            let secret_ref = fields.optional_with("secretRef", values::read_object_name);
+            if let Some(first) = BLOB_CREDENTIALS.iter().position(|name| fields.has(name)) {
+                values::refuse_beside(
+                    fields,
+                    BLOB_CREDENTIALS[first],
+                    &BLOB_CREDENTIALS[first + 1..],
+                );
+            }
+            Ok(Self {
+                url: url?.as_str().trim_end_matches('/').into(),
+                container_name: container_name?,
+                interval: interval?,
+                timeout: timeout?,
+                account_key: account_key?,
+                sas_token: sas_token?,
+                managed_identity: managed_identity?.map(|client_id| ManagedIdentity { client_id }),
+                service_principal: service_principal?,
+                secret_ref: secret_ref?,
+            })
+        })
+    }
+}
+
+impl FromInput for ServicePrincipal {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let (tenant_id, client_id) = (fields.required("tenantId"), fields.required("clientId"));
+            let client_secret = fields.optional("clientSecret");
+            let client_certificate = fields.optional_with("clientCertificate", |node| {
+                Secret::read(node, |text| {
+                    let text = tidy_lines(text);
+                    pem::parse(&text)
+                        .map(|_| text)
+                        .map_err(|_| "must be the text of a PEM certificate and its key".into())
+                })
+            });
+            let password = fields.optional("clientCertificatePassword");
+            let send_chain = fields.or_default("clientCertificateSendChain");
+            if fields.has("clientSecret") == fields.has("clientCertificate") {
+                node.fault("needs exactly one of clientSecret and clientCertificate");
+            }
+            values::refuse_beside(fields, "clientSecret", &["clientCertificatePassword"]);
+            Ok(Self {
+                tenant_id: tenant_id?,
+                client_id: client_id?,
+                client_secret: client_secret?,
+                client_certificate: client_certificate?,
+                client_certificate_password: password?,
+                client_certificate_send_chain: send_chain?,
+            })
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! Software that Fleetyard installs in clusters, from where the operator says.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use aws_lc_rs::digest::{SHA256, digest};
+use serde_json::Value;
+use tokio::sync::OnceCell;
+use url::Url;
+
+use super::{Client, Error, ObjectRef, Reach};
+use crate::input::{Fields, Read};
+
+const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// A YAML file of objects. It is fetched when it is first needed, and then kept.
+#[derive(Clone)]
+pub struct Manifest {
+    pub url: Url,
+    sha256: Option<String>,
+    setting: &'static str,
+    objects: Arc<OnceCell<Vec<Value>>>,
+}
+
+impl Manifest {
+    /// `setting` is its place in the configuration, for hints.
+    pub fn new(setting: &'static str, url: Url, sha256: Option<&str>) -> Self {
+        Self { url, sha256: sha256.map(str::to_lowercase), setting, objects: Arc::default() }
+    }
+
+    pub fn read(setting: &'static str, fields: &mut Fields) -> Read<Self> {
+        let url = fields.required_with("url", |node| node.parse::<Url>());
+        let sha256 = fields.required::<String>("sha256")?;
+        if sha256.len() != 64 || !sha256.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            fields.fault("sha256", "must be 64 hexadecimal digits, as from `sha256sum`");
+        }
+        Ok(Self::new(setting, url?, Some(&sha256)))
+    }
+
+    pub async fn objects(&self, reach: Reach) -> Result<&[Value], Error> {
+        self.objects
+            .get_or_try_init(async || self.parse(&self.download(reach).await?))
+            .await
+            .map(Vec::as_slice)
+    }
+
+    async fn download(&self, reach: Reach) -> Result<Vec<u8>, Error> {
+        if let Ok(path) = self.url.to_file_path()
+            && self.url.scheme() == "file"
+        {
+            return tokio::fs::read(path)
+                .await
+                .map_err(|error| self.unusable(format!("cannot be read: {error}"), false));
+        }
+        reach.check(&self.url)?;
+        let fetch = async {
+            reach
+                .http()
+                .timeout(DOWNLOAD_TIMEOUT)
+                .build()?
+                .get(self.url.clone())
+                .send()
+                .await?
+                .error_for_status()?
+                .bytes()
+                .await
+        };
+        fetch.await.map(Vec::from).map_err(|error: reqwest::Error| {
+            let passing =
+                error.status().is_none_or(|status| status.is_server_error() || status == 429);
+            self.unusable(
+                format!(
+                    "cannot be fetched: {}",
+                    anyhow::Error::from(error.without_url()).root_cause()
+                ),
+                passing,
+            )
+        })
+    }
+
+    fn parse(&self, bytes: &[u8]) -> Result<Vec<Value>, Error> {
+        let sha256: String =
+            digest(&SHA256, bytes).as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
+        if let Some(pinned) = self.sha256.as_ref().filter(|pinned| **pinned != sha256) {
+            return Err(self.unusable(format!("has the SHA-256 {sha256}, and not {pinned}"), false));
+        }
+        let options = serde_saphyr::options! { strict_booleans: true, legacy_octal_numbers: true };
+        let objects: Result<Vec<Value>, _> =
+            serde_saphyr::from_multiple_with_options(&String::from_utf8_lossy(bytes), options);
+        objects.map_err(|error| self.unusable(format!("is not valid YAML: {error}"), false))
+    }
+
+    fn unusable(&self, cause: String, passing: bool) -> Error {
+        let (message, hint) = (
+            format!("The manifest {cause}."),
+            format!(
+                "Ask Fleetyard's operator to check the setting {}; then retry the job.",
+                self.setting
+            ),
+        );
+        Error::NoAccess { code: "ManifestUnusable".into(), message, hint, passing }
+    }
+
+    /// Makes those of `objects`, which come from this manifest, that the cluster lacks. The rest are left as they are.
+    pub async fn install<'a>(
+        &self,
+        client: &Client,
+        objects: impl IntoIterator<Item = &'a Value>,
+    ) -> Result<(), Error> {
+        for object in objects {
+            let name = ObjectRef::of(object);
+            if client.get(&name).await?.is_none() {
+                client.apply(object, false).await.map_err(|error| match error.status() {
+                    Some(404) => self
+                        .unusable(format!("has {name}, for which the cluster has no place"), false),
+                    _ => error,
+                })?;
+            }
+        }
+        Ok(())
+    }
+}

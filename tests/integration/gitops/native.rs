@@ -1,0 +1,66 @@
+use super::*;
+
+const SOURCE: &str =
+    "/apis/source.toolkit.fluxcd.io/v1/namespaces/flux-system/gitrepositories/platform";
+const SECRETS: &str = "/api/v1/namespaces/flux-system/secrets";
+
+#[tokio::test]
+async fn somebody_elses_object_is_never_taken_over_or_deleted() {
+    let (yard, api) = start().await;
+    let cluster = yard.azure.api_server("demo").await;
+    let theirs = cluster
+        .post(
+            SECRETS,
+            &json!({"metadata": {"name": "platform-credentials"}, "data": {"a": "Yg=="}}),
+        )
+        .await
+        .expect(201);
+    let job = api
+        .put(CONFIG, &config("native", json!({"git": {"httpsUser": "ci", "httpsKey": "one"}})))
+        .await
+        .job();
+    assert_mentions(
+        &api.fails_with(&job, "NotOurs").await["message"],
+        "Secret flux-system/platform-credentials",
+    );
+    api.puts(CONFIG, &config("native", json!({"git": {"secretRef": "platform-credentials"}})))
+        .await;
+    assert_eq!(api.fresh_status(CONFIG).await["drift"], json!([]));
+    api.deletes(&format!("{CONFIG}?confirmPrune=true")).await;
+    assert_eq!(cluster.get(SECRETS).await.expect(200)["items"], json!([theirs]));
+}
+
+#[tokio::test]
+async fn what_was_deleted_by_hand_comes_back_and_what_is_no_longer_wanted_goes() {
+    let (yard, api) = start().await;
+    let cluster = yard.azure.api_server("demo").await;
+    api.puts(CONFIG, &config("native", json!({"git": {"httpsUser": "ci", "httpsKey": "one"}})))
+        .await;
+    for path in [format!("{SECRETS}/platform-credentials"), SOURCE.into()] {
+        cluster.delete(&path).await.expect(200);
+        api.run("demo", "reconcile").await;
+        cluster.get(&path).await.expect(200);
+    }
+    api.patches(CONFIG, json!({"git": null, "oci": {"url": "oci://images.example.com/a"}})).await;
+    cluster.get(SOURCE).await.expect(404);
+    assert_eq!(cluster.get(SECRETS).await.expect(200)["items"], json!([]));
+}
+
+#[tokio::test]
+async fn a_manifest_with_another_hash_installs_nothing() {
+    let yard = Yard::at_speed(FAST).await;
+    let url = format!("{}/_simulator/manifests/flux", yard.azure.api.url);
+    let yard = yard
+        .set("GITOPS_FLUX_MANIFEST_URL", &url)
+        .set("GITOPS_FLUX_MANIFEST_SHA256", &"0".repeat(64));
+    let (api, cluster) = (yard.replica().await, yard.azure.run_elsewhere("edge").await);
+    let request = merged(
+        registration("edge", kubeconfig(&cluster.url, "simulated")),
+        &json!({"gitops": {"a": config("native", json!({"backend": null}))}}),
+    );
+    assert_mentions(
+        &api.fails_with(&api.begin_create(&request).await, "ManifestUnusable").await,
+        "has the SHA-256",
+    );
+    cluster.get("/apis/simulator.invalid/v1/addons/flux").await.expect(404);
+}

@@ -1,0 +1,194 @@
+use fleetyard::gitops::{Backend, Configurations};
+use fleetyard::input;
+use proptest::prelude::*;
+
+use super::samples::{HOST_KEY, PEM};
+use super::*;
+
+/// The stored form, or each fault as `pointer: detail`.
+fn read(patch: Value) -> Result<Value, String> {
+    let document = json!({"a": config("azure", patch)});
+    let read = input::read(&document, |node| {
+        Configurations::read(node, &[Backend::Azure, Backend::Native])
+    });
+    read.map(|all| json!(all)["a"].take()).map_err(|faults| faults.to_string().replace("#/a/", ""))
+}
+
+fn git(patch: Value) -> Result<Value, String> {
+    read(json!({"git": patch})).map(|mut config| config["git"].take())
+}
+
+fn over_ssh(patch: Value) -> Result<Value, String> {
+    git(merged(json!({"url": "ssh://git@git.example.com/a"}), &patch))
+}
+
+#[test]
+fn a_url_is_stored_in_the_form_that_flux_takes() {
+    let cases = [
+        ("git@git.example.com:team/repo.git", "ssh://git@git.example.com/team/repo.git"),
+        ("ssh://git@git.example.com:7999/a", "ssh://git@git.example.com:7999/a"),
+        (" HTTPS://Git.Example.com/A ", "https://git.example.com/A"),
+        ("https://org@dev.azure.com/org/p/_git/r", "https://dev.azure.com/org/p/_git/r"),
+    ];
+    for (given, stored) in cases {
+        assert_eq!(git(json!({"url": given})).unwrap()["url"], stored);
+    }
+}
+
+#[test]
+fn each_fault_names_its_field_and_its_cure() {
+    let kustomization = |name: &str, own: Value| read(json!({"kustomizations": {name: own}}));
+    let blob = json!({"url": "https://a.example.com", "containerName": "c", "accountKey": "k", "sasToken": "t"});
+    let cases = [
+        (
+            git(json!({"url": "ssh://git@git.example.com:team/repo.git"})),
+            "write ssh://git@git.example.com/team/repo.git",
+        ),
+        (git(json!({"url": "git.example.com/a"})), "git/url: must have the form"),
+        (
+            git(json!({"url": "https://me:hunter2@git.example.com/a"})),
+            "git/url: may hold no credentials",
+        ),
+        (git(json!({"ref": {"tag": "v1"}})), "git/ref: needs exactly one"),
+        (git(json!({"ref": {"branch": null, "commit": "abc123"}})), "whole commit hash"),
+        (
+            git(json!({"interval": "1d"})),
+            "git/interval: Flux knows no unit above the hour; write 24h",
+        ),
+        (git(json!({"httpsUser": "me"})), "git/httpsKey: is required with httpsUser"),
+        (git(json!({"sshPrivateKey": PEM.1})), "git/sshPrivateKey: does not fit"),
+        (
+            git(json!({"caCertificate": format!("{}{}", PEM.0, PEM.1)})),
+            "PEM certificates and nothing else",
+        ),
+        (
+            over_ssh(json!({"httpsUser": "me", "httpsKey": "hunter2"})),
+            "git/httpsUser: does not fit",
+        ),
+        (over_ssh(json!({"sshPrivateKey": "~/.ssh/hunter2"})), "not its path or base64"),
+        (
+            over_ssh(json!({"sshPrivateKey": PEM.1.replace("PRIVATE", "ENCRYPTED PRIVATE")})),
+            "passphrase",
+        ),
+        (over_ssh(json!({"sshPrivateKey": PEM.1, "secretRef": "own"})), "together with secretRef"),
+        (
+            over_ssh(json!({"knownHosts": format!("a {HOST_KEY} b {HOST_KEY} c {HOST_KEY}")})),
+            "one key on each line",
+        ),
+        (over_ssh(json!({"knownHosts": HOST_KEY})), "line 1 is not"),
+        (
+            read(json!({"backend": "native", "git": {"url": "git@a:b"}})),
+            "git/knownHosts: is required for SSH",
+        ),
+        (read(json!({"oci": {"url": "oci://a/b"}})), "exactly one of git, oci"),
+        (read(json!({"git": null, "oci": {"url": "oci://a/b:v1"}})), "give that in ref"),
+        (
+            read(json!({"git": null, "azureBlob": blob})),
+            "azureBlob/sasToken: cannot be given together with accountKey",
+        ),
+        (
+            kustomization("infra", json!({"dependsOn": ["apps"]})),
+            "makes a cycle: apps → infra → apps",
+        ),
+        (kustomization("infra", json!({"dependsOn": ["infra"]})), "makes a cycle: infra → infra"),
+        (kustomization("infra", json!({"dependsOn": ["crds"]})), "'infra' needs 'crds'"),
+        (kustomization(&"k".repeat(62), json!({})), "over 63 characters"),
+        (kustomization("Apps", json!({})), "lower-case"),
+        (
+            kustomization("apps", json!({"postBuild": {"substitute": {"a-b": "c"}}})),
+            "a variable's name",
+        ),
+    ];
+    for (outcome, words) in cases {
+        let faults = outcome.expect_err(words);
+        assert!(faults.contains(words) && !faults.contains("hunter2"), "{faults} lacks '{words}'");
+    }
+    for duration in [
+        json!(600),
+        json!("600"),
+        json!("500ms"),
+        json!("1h30"),
+        json!("10mfoo"),
+        json!("0s"),
+        json!("-5m"),
+    ] {
+        assert!(git(json!({"interval": duration})).is_err(), "{duration}");
+    }
+}
+
+#[test]
+fn keys_as_people_paste_them_come_out_clean() {
+    let hosts = format!(
+        "# ours\n[git.example.com]:7999 {HOST_KEY}\n|1|JfKTdBh7rNbXkVAQCRp4OQoPfmI=|USECr3SWf1JUPsms5AqfD5QfxkM= {HOST_KEY}\n"
+    );
+    let pasted = |text: &str| format!("\u{feff}  {}", text.trim_end().replace('\n', "\r\n  "));
+    let document = json!({"a": config("native", json!({"git": {"url": "git@a:b", "sshPrivateKey": pasted(&PEM.1), "knownHosts": pasted(&hosts)}}))});
+    let mut all =
+        input::read(&document, |node| Configurations::read(node, &[Backend::Native])).unwrap();
+    assert_eq!(json!(all)["a"]["git"]["knownHosts"], hosts);
+    assert_eq!(all.secrets()[0].secret.expose(), Some(PEM.1.as_str()));
+}
+
+#[test]
+fn dependencies_pass_exactly_when_they_can_be_ordered() {
+    proptest!(seeded(500), |(edges in prop::collection::vec((0..5usize, 0..5usize), 0..7))| check_graph(&edges));
+}
+
+fn check_graph(edges: &[(usize, usize)]) {
+    let needs = |from| edges.iter().filter(move |edge| edge.0 == from).map(|edge| edge.1);
+    // Without a cycle, no walk is longer than there are kustomizations.
+    let after_five_steps =
+        (0..5).fold(Vec::from_iter(0..5), |at, _| at.into_iter().flat_map(needs).collect());
+    let all: Value = (0..5)
+        .map(|own| {
+            (
+                format!("k{own}"),
+                json!({"dependsOn": Vec::from_iter(needs(own).map(|other| format!("k{other}")))}),
+            )
+        })
+        .collect();
+    assert_eq!(read(json!({"kustomizations": all})).is_ok(), after_five_steps.is_empty());
+}
+
+#[tokio::test]
+async fn every_fault_comes_in_one_reply_and_a_change_is_judged_with_what_is_there() {
+    let (_yard, api) = start().await;
+    let bad = json!({"namespace": "No", "git": {"interval": "1d", "url": "x"}, "kustomizations": {"infra": {"dependsOn": ["apps"], "prun": true}}});
+    assert_eq!(
+        api.put(CONFIG, &config("azure", bad)).await.faults(),
+        [
+            "#/git/interval",
+            "#/git/url",
+            "#/kustomizations/apps/dependsOn",
+            "#/kustomizations/infra/prun",
+            "#/namespace"
+        ]
+    );
+    api.put("/clusters/demo/gitops/not_valid", &config("azure", json!({}))).await.faults();
+    let infra = format!("{CONFIG}/kustomizations/infra");
+    api.put(&infra, &json!({})).await.problem(404, "ConfigurationNotFound");
+
+    api.puts(CONFIG, &config("azure", json!({"git": {"httpsUser": "ci", "httpsKey": "one"}})))
+        .await;
+    assert_mentions(
+        &api.patch(&infra, &json!({"dependsOn": ["apps"]})).await.expect(422),
+        "apps → infra → apps",
+    );
+    assert_mentions(
+        &api.delete(&format!("{infra}?confirmPrune=true")).await.expect(422),
+        "'apps' needs 'infra'",
+    );
+    assert_eq!(
+        api.patch(CONFIG, &json!({"namespace": "other", "backend": "native"})).await.faults(),
+        ["#/backend", "#/namespace"]
+    );
+    assert_eq!(
+        api.patch(CONFIG, &json!({"git": {"url": "https://elsewhere.example.com/a"}}))
+            .await
+            .faults(),
+        ["#/git/httpsKey"]
+    );
+    api.patch(&format!("{CONFIG}/kustomizations/none"), &json!({}))
+        .await
+        .problem(404, "KustomizationNotFound");
+}

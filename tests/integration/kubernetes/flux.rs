@@ -1,0 +1,160 @@
+//! Flux's CRDs and CLI are real. Its controllers cannot run, so the tests play them.
+
+use super::*;
+use crate::gitops::{config, samples};
+
+const CONFIG: &str = "/clusters/real/gitops/platform";
+const OURS: &str = "gitrepositories,ocirepositories,buckets,kustomizations,secrets,serviceaccounts,rolebindings,clusterrolebindings -A -l fleetyard-installation";
+
+/// A Fleetyard that installs the Flux that the CLI exports.
+pub async fn yard_with_flux() -> (Yard, tempfile::NamedTempFile) {
+    let manifest = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&manifest, run(tool("flux").args(["install", "--export"]), "")).unwrap();
+    let sha256 = run(Command::new("sha256sum").arg(manifest.path()), "");
+    let yard = Yard::at_speed(50.0)
+        .await
+        .set("GITOPS_FLUX_MANIFEST_URL", &format!("file://{}", manifest.path().display()));
+    (yard.set("GITOPS_FLUX_MANIFEST_SHA256", &sha256[..64]), manifest)
+}
+
+impl ControlPlane {
+    /// As a controller would, for the object's present generation. With no revision, `message` is a failure.
+    pub fn report(&self, object: &str, outcome: Result<&str, &str>) {
+        let object = format!("{object} -n flux-system");
+        let metadata = self.get(&object)["metadata"].take();
+        let condition = json!({
+            "type": "Ready",
+            "status": if outcome.is_ok() { "True" } else { "False" },
+            "reason": "Played",
+            "message": outcome.unwrap_or_else(|message| message),
+            "observedGeneration": metadata["generation"],
+            "lastTransitionTime": "2026-01-01T00:00:00Z",
+        });
+        let mut status = json!({"conditions": [condition]});
+        if let Ok(revision) = outcome {
+            let artifact = json!({"revision": revision, "path": "a", "url": "a", "digest": "sha256:a", "lastUpdateTime": "2026-01-01T00:00:00Z"});
+            status = merged(
+                status,
+                &if object.starts_with("kustomization") {
+                    json!({"lastAppliedRevision": revision})
+                } else {
+                    json!({"artifact": artifact})
+                },
+            );
+            status["observedGeneration"] = metadata["generation"].clone();
+        }
+        self.kubectl(
+            &format!("patch {object} --subresource status --type merge --patch-file /dev/stdin"),
+            &json!({"status": status}).to_string(),
+        );
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "Kubernetes tier"]
+async fn flux_is_installed_every_object_is_accepted_and_only_the_present_generation_counts() {
+    let ((yard, _manifest), cluster) = (yard_with_flux().await, ControlPlane::start());
+    let api = yard.replica().await;
+    api.create_from(&registration("real", cluster.admin_kubeconfig())).await;
+
+    // Fleetyard always asks for strict field validation.
+    for source in samples::sources() {
+        api.puts(
+            CONFIG,
+            &merged(samples::with_source("native", &source), &json!({"readyTimeout": "0s"})),
+        )
+        .await;
+        assert_eq!(api.status(CONFIG).await["drift"], json!([]), "{source}");
+        assert_eq!(
+            items(&cluster.get("gitrepositories,ocirepositories,buckets -A")["items"]).len(),
+            1
+        );
+    }
+    assert!(cluster.get("deployment kustomize-controller -n flux-system").is_object());
+
+    let job = api.put(CONFIG, &config("native", json!({}))).await.job();
+    api.waits_for(&job, "Source: Flux has not reported").await;
+    let (source, infra, apps) =
+        ("gitrepository platform", "kustomization platform-infra", "kustomization platform-apps");
+    for (object, revision) in
+        [(source, "main@sha1:2"), (infra, "main@sha1:2"), (apps, "main@sha1:1")]
+    {
+        cluster.report(object, Ok(revision));
+    }
+    api.waits_for(&job, "Kustomization apps: main@sha1:1").await;
+    cluster.report(apps, Ok("main@sha1:2"));
+    api.succeeds(&job).await;
+    assert_eq!(api.status(CONFIG).await["revision"], "main@sha1:2");
+    let listed = run(cluster.tool("flux").args(["get", "all"]), "");
+    for name in
+        ["gitrepository/platform", "kustomization/platform-apps", "kustomization/platform-infra"]
+    {
+        assert!(
+            listed.lines().any(|line| line.starts_with(name) && line.contains("True")),
+            "{listed}"
+        );
+    }
+
+    let job = api
+        .patch(
+            CONFIG,
+            &json!({"readyTimeout": "5s", "kustomizations": {"apps": {"path": "./broken"}}}),
+        )
+        .await
+        .job();
+    api.waits_for(&job, "Kustomization apps: Flux has not reported").await;
+    cluster.report(apps, Err("path not found"));
+    assert_mentions(
+        &api.fails_with(&job, "SyncFailed").await["message"],
+        "Kustomization apps: path not found",
+    );
+
+    // A field that somebody else set, and that would outrank ours.
+    cluster.kubectl(
+        &format!("patch {source} -n flux-system --type merge --patch-file /dev/stdin"),
+        r#"{"spec": {"ref": {"tag": "theirs"}}}"#,
+    );
+    assert_eq!(api.fresh_status(CONFIG).await["drift"][0]["observed"], json!({"tag": "theirs"}));
+    api.puts(CONFIG, &config("native", json!({"readyTimeout": "0s"}))).await;
+    assert_eq!(
+        cluster.get(&format!("{source} -n flux-system"))["spec"]["ref"],
+        json!({"branch": "main"})
+    );
+
+    let finalizers = |list: &str| {
+        cluster.kubectl(
+            &format!("patch {infra} -n flux-system --type merge --patch-file /dev/stdin"),
+            &format!(r#"{{"metadata": {{"finalizers": {list}}}}}"#),
+        )
+    };
+    finalizers(r#"["finalizers.fluxcd.io"]"#);
+    let job = api.delete(&format!("{CONFIG}?confirmPrune=true")).await.job();
+    api.waits_for(&job, "finish removing Kustomization flux-system/platform-infra").await;
+    assert!(
+        cluster.get("serviceaccount platform-applier -n flux-system").is_object(),
+        "Flux prunes as that account"
+    );
+    finalizers("null");
+    api.succeeds(&job).await;
+    assert_eq!(cluster.kubectl(&format!("get {OURS} -o name"), ""), "");
+
+    api.puts(
+        CONFIG,
+        &config("native", json!({"readyTimeout": "0s", "scope": "namespace", "namespace": "team"})),
+    )
+    .await;
+    let may = |words: &str| {
+        attempt(
+            cluster.tool("kubectl").args(
+                format!(
+                    "auth can-i create {words} --as system:serviceaccount:team:platform-applier"
+                )
+                .split(' '),
+            ),
+            "",
+        )
+        .status
+        .success()
+    };
+    assert_eq!([may("deployments -n team"), may("deployments -n default")], [true, false]);
+}

@@ -1,12 +1,10 @@
 //! A cloud-config. It is written as JSON, which is YAML too. Files are in base64 and commands are lists
 //! of words, so that no text in them can become syntax.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::Refusal;
+use super::{Base64, Refusal};
 
 /// Azure's limit, in base64 characters.
 const MAX_CUSTOM_DATA: usize = 87_380;
@@ -26,7 +24,7 @@ struct File {
     owner: &'static str,
     permissions: &'static str,
     encoding: &'static str,
-    content: String,
+    content: Base64,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +41,7 @@ impl CloudConfig {
             Mode::Secret => "0600",
             Mode::Program => "0755",
         };
-        let content = STANDARD.encode(content);
+        let content = Base64::of(content);
         self.write_files.push(File {
             path: path.into(),
             owner: "root:root",
@@ -58,18 +56,19 @@ impl CloudConfig {
         self.runcmd.push(words.into_iter().map(Into::into).collect());
     }
 
-    pub fn custom_data(&self) -> Result<String, Refusal> {
-        let mut document =
-            Vec::with_capacity(self.write_files.iter().map(|file| file.content.len() + 512).sum());
+    pub fn custom_data(&self) -> Result<Base64, Refusal> {
+        let mut document = Vec::with_capacity(
+            self.write_files.iter().map(|file| file.content.as_str().len() + 512).sum(),
+        );
         document.extend(b"#cloud-config\n");
         serde_json::to_writer(&mut document, self).expect("a cloud-config is plain JSON");
         document.push(b'\n');
-        let encoded = STANDARD.encode(document);
-        if encoded.len() > MAX_CUSTOM_DATA {
+        let encoded = Base64::of(document);
+        if encoded.as_str().len() > MAX_CUSTOM_DATA {
             return Err(Refusal::plain(format!(
                 "the custom data would be {} base64 characters, and Azure's limit is {MAX_CUSTOM_DATA}; \
                  certificates are usually the largest part",
-                encoded.len()
+                encoded.as_str().len()
             )));
         }
         Ok(encoded)

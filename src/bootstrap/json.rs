@@ -3,9 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
+
+use super::Base64;
 
 /// Room for a typical node's settings.
 const USUAL_SIZE: usize = 8192;
@@ -28,7 +28,7 @@ impl Object {
     }
 
     pub fn put_base64(&mut self, key: &str, bytes: impl AsRef<[u8]>) -> &mut Self {
-        self.put(key, STANDARD.encode(bytes))
+        self.put(key, Base64::of(bytes))
     }
 
     pub fn object(&mut self, key: &str, fill: impl FnOnce(&mut Self)) -> &mut Self {
@@ -97,6 +97,7 @@ macro_rules! set_when {
 set_when! {
     [bool] |switch| *switch;
     [i32] |number| *number != 0;
+    [Base64] |encoded| !encoded.as_str().is_empty();
     [str] |text| !text.is_empty();
     [String] |text| !text.is_empty();
     <T> for [Option<T>] |optional| optional.is_some();

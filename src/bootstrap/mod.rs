@@ -4,6 +4,7 @@
 
 mod cloud_config;
 mod controller;
+mod encoded;
 mod images;
 mod json;
 mod kubelet;
@@ -19,6 +20,7 @@ use std::fmt;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use self::encoded::Base64;
 use self::images::{Distro, OsImageConfig};
 pub use self::images::{SigImageConfig, all_images, latest_image};
 pub use self::live::{AksFacts, LiveCluster};
@@ -31,7 +33,8 @@ pub use self::token::BootstrapToken;
 pub struct NodeBootstrapping {
     /// A cloud-config in base64, for `osProfile.customData`. It holds the node's credentials.
     #[serde(rename = "CustomData")]
-    custom_data: String,
+    #[schema(value_type = String)]
+    custom_data: Base64,
     /// A command for the custom script extension. It fails unless the node came up.
     #[serde(rename = "CSE")]
     cse: &'static str,

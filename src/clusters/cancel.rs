@@ -1,9 +1,11 @@
 use serde_json::json;
 use uuid::Uuid;
 
+use super::order::StoredOrder;
 use super::read::visible_job;
+use super::record::Record;
 use super::{Clusters, Error};
-use crate::access::Caller;
+use crate::access::{Caller, Role};
 use crate::events::{AuditEntry, audit};
 use crate::input::Preconditions;
 use crate::jobs::{Job, JobStatus, Queue, WIND_DOWN};
@@ -18,6 +20,13 @@ impl Clusters {
     ) -> Result<Job, Error> {
         let mut transaction = self.pool.begin().await?;
         let job = visible_job(&mut *transaction, caller, id).await?;
+        let order = StoredOrder::of_job(&mut *transaction, id).await?;
+        if Record::find(&mut *transaction, job.queue)
+            .await?
+            .is_some_and(|record| record.is_locked_for(&order))
+        {
+            caller.require_role(Role::Admin)?;
+        }
         if !preconditions.allow(Some(&job.etag())) {
             return Err(Error::PreconditionFailed);
         } else if job.done && job.status != JobStatus::Canceled {

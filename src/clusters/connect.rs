@@ -67,7 +67,7 @@ impl Clusters {
             resource: spec.resource_id(),
             connector,
             reach: self.reach(),
-            installation: self.installation,
+            record: record.id,
             settings: &self.gitops,
         }
     }

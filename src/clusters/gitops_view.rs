@@ -1,6 +1,7 @@
 //! Flux configurations as their readers see them.
 
 use serde::Serialize;
+use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::record::Record;
@@ -44,6 +45,17 @@ pub struct KustomizationView {
 }
 
 impl Record {
+    /// Configurations that have left the spec, and not yet the cluster.
+    pub(super) fn gitops_leftovers(&self) -> impl Iterator<Item = Drift> {
+        let leftovers =
+            self.gitops.iter().filter(|(name, _)| !self.spec.gitops.0.contains_key(name));
+        leftovers.filter_map(|(name, deployed)| {
+            let observed =
+                deployed.seen.as_ref().map(|seen| seen.shape.clone()).filter(Value::is_object)?;
+            Some(Drift { path: config_path(name).to_string(), wanted: Value::Null, observed })
+        })
+    }
+
     pub(super) fn gitops_status(&self, name: &FluxName) -> GitopsStatus {
         let (seen, changes) = self.gitops_subject().status(name);
         GitopsStatus {

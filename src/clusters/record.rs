@@ -6,7 +6,7 @@ use sqlx::types::Json;
 use sqlx::{FromRow, PgConnection, PgExecutor};
 use uuid::Uuid;
 
-use super::order::{Order, StoredOrder};
+use super::order::{Order, StoredOrder, Task};
 use super::{ClusterSpec, Clusters, Error, Phase};
 use crate::aks::{AksSpec, Memory, Owner, Seen};
 use crate::db::{SecretRefs, Vault};
@@ -67,6 +67,22 @@ impl Record {
 
     pub fn gitops_subject(&self) -> gitops::Subject<'_> {
         gitops::Subject { wanted: &self.spec.gitops, secrets: &self.secrets, memory: &self.gitops }
+    }
+
+    /// Whether only an admin may retry or cancel the job of this order.
+    pub fn is_locked_for(&self, order: &Order) -> bool {
+        let wanted = &self.spec.gitops.0;
+        let leftovers = self.gitops.iter().filter(|(name, _)| !wanted.contains_key(name));
+        let all = wanted
+            .iter()
+            .map(|(name, own)| (name, own.locked))
+            .chain(leftovers.map(|(name, own)| (name, own.locked)));
+        let changes_its_scope = order.task == Task::ApplyGitops
+            || (order.task == Task::Update && order.confirmations.confirm_prune);
+        let changed = if changes_its_scope { &order.scope } else { &order.changed };
+        all.filter(|(_, is_locked)| *is_locked).any(|(name, _)| {
+            order.removed.contains(name) || changed.touches(&gitops::config_path(name))
+        })
     }
 
     /// `spec` is a job's own copy, which says where that job's resource is.

@@ -178,7 +178,7 @@ impl Row {
 impl From<Row> for Cluster {
     fn from(row: Row) -> Self {
         let etag = row.record.etag();
-        let drift = drift(&row.record);
+        let drift = drift(&row.record).into_iter().chain(row.record.gitops_leftovers()).collect();
         let gitops = row
             .record
             .spec

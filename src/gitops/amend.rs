@@ -86,9 +86,9 @@ pub fn review(
                 && after["kustomizations"][own].is_null()
                 && scope.touches(&kustomization_path(name, own))
         });
-        consequences
-            .pruned
-            .extend(BTreeSet::from_iter(going).into_iter().map(|own| format!("{name}/{own}")));
+        let going = BTreeSet::from_iter(going);
+        consequences.needs_admin |= is_locked && !going.is_empty();
+        consequences.pruned.extend(going.into_iter().map(|own| format!("{name}/{own}")));
     }
     if faults.is_empty() { Ok(consequences) } else { Err(Faults(faults)) }
 }

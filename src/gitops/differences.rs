@@ -143,13 +143,20 @@ impl Subject<'_> {
     }
 }
 
-/// The differences that a request is about.
-pub(super) fn in_scope(name: &FluxName, scope: &Scope, all: Vec<Difference>) -> Vec<Difference> {
+/// The differences that a request is about. `sends_credentials` is for a write that does so in any case.
+pub(super) fn in_scope(
+    name: &FluxName,
+    scope: &Scope,
+    sends_credentials: bool,
+    all: Vec<Difference>,
+) -> Vec<Difference> {
     let root = config_path(name);
     let names_access =
         scope.0.iter().any(|path| path.strip(&root).is_some_and(|rest| is_access(&rest)));
     let asked = |own: &Difference| scope.touches(&root.join(&own.path));
-    let any_access = names_access || all.iter().any(|own| is_access(&own.path) && asked(own));
+    let any_access = sends_credentials
+        || names_access
+        || all.iter().any(|own| is_access(&own.path) && asked(own));
     all.into_iter().filter(|own| asked(own) || (any_access && is_access(&own.path))).collect()
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::spec::Rights;
 use super::{Backend, Configuration, FluxName, Status};
 use crate::db::SecretRefs;
 use crate::input::Name;
@@ -17,6 +18,7 @@ pub type Memory = BTreeMap<FluxName, Deployed>;
 pub struct Deployed {
     pub backend: Backend,
     pub namespace: Name,
+    pub scope: Rights,
     pub locked: bool,
     /// Fleetyard's own, as against those that others add.
     pub kustomizations: BTreeSet<String>,
@@ -32,6 +34,7 @@ impl Deployed {
         Self {
             backend: config.backend,
             namespace: config.namespace.clone(),
+            scope: config.scope,
             locked: config.locked,
             kustomizations: BTreeSet::new(),
             secrets: SecretRefs::default(),

@@ -176,7 +176,7 @@ impl<'a> Planner<'a> {
             writes.extend(write);
             if !is_synced && !config.suspend && !config.ready_timeout.0.is_zero() {
                 waits.push((
-                    Step::AwaitSync { name: name.clone() },
+                    Step::AwaitSync { name: name.clone(), scope: self.goal.scope.clone() },
                     self.preview(
                         "wait",
                         "Wait for Flux to sync",
@@ -200,11 +200,12 @@ impl<'a> Planner<'a> {
                 Some(not_ours(format!("a Flux configuration called {name}")))
             }
             (Some(earlier), _)
-                if (earlier.backend, &earlier.namespace) != (config.backend, &config.namespace) =>
+                if (earlier.backend, &earlier.namespace, earlier.scope)
+                    != (config.backend, &config.namespace, config.scope) =>
             {
                 let message = format!(
-                    "An earlier {name} is still in the namespace {}, on the {} back end.",
-                    earlier.namespace, earlier.backend
+                    "An earlier {name} is still in the namespace {}, with {} scope, on the {} back end.",
+                    earlier.namespace, earlier.scope, earlier.backend
                 );
                 Some(Failure::new(
                     "EarlierConfigurationRemains",
@@ -219,16 +220,19 @@ impl<'a> Planner<'a> {
     fn write(&mut self, name: &FluxName, config: &Configuration) -> Option<(Step, StepPreview)> {
         let (seen, nothing) = (self.seen(name), Found::nothing().seen);
         let all = self.subject.differences(name, config, seen.unwrap_or(&nothing));
-        let asked = in_scope(name, self.goal.scope, all);
-        let (is_new, is_broken) = (
-            asked.iter().any(|own| own.path.keys().is_empty()),
-            seen.is_some_and(|seen| seen.broken),
-        );
+        let secrets = self.subject.secrets.within(&config_path(name));
+        let has_secrets = !secrets.any_unknown();
+        // Azure shows no sign of a blob's key, and a write of the whole would drop one that only it has.
+        let may_hide_key = config.backend == Backend::Azure
+            && config.azure_blob.is_some()
+            && secrets.ids().is_empty();
+        let is_broken = seen.is_some_and(|seen| seen.broken);
+        let is_rewritten = is_broken && has_secrets && !may_hide_key;
+        let asked = in_scope(name, self.goal.scope, is_rewritten, all);
         if asked.is_empty() && !is_broken {
             return None;
         }
-
-        let has_secrets = !self.subject.secrets.within(&config_path(name)).any_unknown();
+        let is_new = asked.iter().any(|own| own.path.keys().is_empty());
         if is_new && !has_secrets {
             let message = format!("{name} must be made again, and only Azure had its credentials.");
             self.refuse(
@@ -251,7 +255,7 @@ impl<'a> Planner<'a> {
         };
         let paths = Scope(asked.into_iter().map(|own| own.path).collect());
         Some((
-            Step::Apply { name: name.clone(), paths, whole: is_new || (is_broken && has_secrets) },
+            Step::Apply { name: name.clone(), paths, whole: is_new || is_rewritten },
             StepPreview { disruptive: prunes, ..preview },
         ))
     }

@@ -59,7 +59,8 @@ pub struct Site<'a> {
     pub resource: Option<ResourceId>,
     pub connector: Box<dyn Connector + 'a>,
     pub reach: Reach,
-    pub installation: Uuid,
+    /// The cluster's record, whose id marks the objects that are its own.
+    pub record: Uuid,
     pub settings: &'a Settings,
 }
 

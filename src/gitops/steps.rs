@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::differences::is_access;
+use super::differences::{in_scope, is_access, target};
+use super::spec::recipient_of;
 use super::{
     Backend, Compliance, Configuration, Deployed, Error, FluxName, Seen, Site, Subject, azure,
     config_path, native,
@@ -32,8 +34,10 @@ pub enum Step {
         paths: Scope,
         whole: bool,
     },
+    /// `scope` is the job's.
     AwaitSync {
         name: FluxName,
+        scope: Scope,
     },
     Remove {
         name: FluxName,
@@ -83,6 +87,23 @@ impl Write<'_> {
     pub fn sends_credentials(&self) -> bool {
         self.whole || self.paths.0.iter().any(is_access)
     }
+
+    /// What it is to leave of the `found` shape. Refused if its secrets would go to another host than theirs.
+    pub fn target(&self, found: &Value) -> Result<Value, Failure> {
+        let target = target(found, self.config, self.paths);
+        if self.sends_credentials() && recipient_of(&target) != recipient_of(&json!(self.config)) {
+            return Err(changed_meanwhile(&format!("The source of {}", self.name)));
+        }
+        Ok(target)
+    }
+}
+
+fn changed_meanwhile(what: &str) -> Failure {
+    Failure::new(
+        "ChangedMeanwhile",
+        format!("{what} was changed by somebody else while the job ran."),
+        "Retry the job, which sets it as the spec says.",
+    )
 }
 
 impl Step {
@@ -126,7 +147,7 @@ impl Step {
             }
             Self::InstallFlux => native::install(context, so_far).await,
             Self::Apply { name, paths, whole } => context.apply(name, paths, *whole, state).await,
-            Self::AwaitSync { name } => context.await_sync(name, so_far).await,
+            Self::AwaitSync { name, scope } => context.await_sync(name, scope, so_far).await,
             Self::Remove { name, force } => context.remove(name, *force, state, so_far).await,
             Self::Forget { name } => {
                 Ok(context.records.remember(name, None).await.map(|()| Progress::Done)?)
@@ -161,6 +182,7 @@ impl Context<'_> {
         let mut claim = Deployed {
             backend: config.backend,
             namespace: config.namespace.clone(),
+            scope: config.scope,
             locked: config.locked,
             ..earlier
         };
@@ -189,7 +211,12 @@ impl Context<'_> {
         Ok(progress)
     }
 
-    async fn await_sync(&self, name: &FluxName, so_far: Duration) -> Result<Progress, Error> {
+    async fn await_sync(
+        &self,
+        name: &FluxName,
+        scope: &Scope,
+        so_far: Duration,
+    ) -> Result<Progress, Error> {
         let (timeout, Some(deployed)) =
             (self.subject.wanted.0[name].ready_timeout, self.subject.memory.get(name))
         else {
@@ -198,6 +225,9 @@ impl Context<'_> {
         let seen = self.site.find(name, deployed, None).await?.seen;
         let (compliance, message) =
             (seen.status.compliance, seen.status.message.clone().unwrap_or_default());
+        let differences = self.subject.differences(name, &self.subject.wanted.0[name], &seen);
+        let undone =
+            in_scope(name, scope, false, differences).first().map(|own| own.change(name).path);
         let undated = |seen: &Seen| super::Status { observed_at: None, ..seen.status.clone() };
         if deployed
             .seen
@@ -208,11 +238,12 @@ impl Context<'_> {
                 .remember(name, Some(&Deployed { seen: Some(seen), ..deployed.clone() }))
                 .await?;
         }
-        Ok(match compliance {
-            Compliance::Compliant => Progress::Done,
-            Compliance::Suspended => Progress::Skipped(format!(
+        Ok(match (compliance, undone) {
+            (Compliance::Suspended, _) => Progress::Skipped(format!(
                 "{name} is suspended in the cluster, and so does not sync."
             )),
+            (_, Some(path)) => Progress::Failed(changed_meanwhile(&path)),
+            (Compliance::Compliant, _) => Progress::Done,
             _ if so_far >= timeout.0 => {
                 let hint = "Flux goes on trying. Mend the source or the configuration; then retry the job, which only waits again.";
                 Progress::Failed(Failure::new(

@@ -79,8 +79,11 @@ pub async fn survey(
         let deployed = subject.memory.get(name).cloned().unwrap_or_else(|| Deployed::new(config));
         found.insert(*name, site.find(name, &deployed, Some(config)).await?);
     }
-    for (name, deployed) in removed.iter().filter(|_| is_running && !goal.force) {
-        found.insert(*name, site.find(name, deployed, None).await?);
+    for (name, deployed) in removed.iter().filter(|_| is_running) {
+        match site.find(name, deployed, None).await {
+            Err(_) if goal.force => {}
+            own => found.extend([(*name, own?)]),
+        }
     }
 
     let mut planner = Planner {

@@ -163,16 +163,7 @@ impl Admission<'_> {
         if let Some(later) = later.iter().find(|later| later.supersedes(&order)) {
             return Err(Error::Superseded(later.id));
         }
-        let is_locked = |name| {
-            record
-                .spec
-                .gitops
-                .0
-                .get(name)
-                .map(|own| own.locked)
-                .or(record.gitops.get(name).map(|own| own.locked))
-        };
-        if order.removed.iter().any(|name| is_locked(name) == Some(true)) {
+        if record.is_locked_for(&order) {
             self.caller.require_role(Role::Admin)?;
         }
         let removed = order

@@ -11,7 +11,7 @@ use crate::azure::resource::State;
 use crate::azure::{
     Call, Change, Error, Failure, Precondition, Progress, Verdict, WriteState, advance,
 };
-use crate::gitops::differences::target;
+
 use crate::gitops::site::not_ours;
 use crate::gitops::steps::Write;
 use crate::gitops::{Context, FluxName, config_path};
@@ -64,9 +64,12 @@ impl Change for Apply<'_> {
     }
 
     fn judge(&self, current: Option<&Value>) -> Verdict {
-        let Write { name, config, paths, whole, .. } = *self.write;
+        let Write { name, whole, .. } = *self.write;
         let found = current.map(|resource| read::seen(resource).shape).unwrap_or_default();
-        let target = target(&found, config, paths);
+        let target = match self.write.target(&found) {
+            Ok(target) => target,
+            Err(failure) => return Verdict::Refuse(failure),
+        };
         let is_shown = !found.is_null() && Scope::changed(&found, &target).0.is_empty();
         match current.map(State::of) {
             Some(_) if !self.context.subject.memory.contains_key(name) => {

@@ -40,7 +40,7 @@ impl Live {
         let names = Names {
             config: name.clone(),
             namespace: deployed.namespace.clone(),
-            installation: site.installation,
+            record: site.record,
         };
         let singles = SOURCE_KINDS.map(|kind| names.source(kind)).into_iter().chain([
             names.secret(),

@@ -13,7 +13,7 @@ use crate::input::{Name, Path};
 use crate::kubernetes::{Collection, ObjectRef};
 
 const RBAC: &str = "rbac.authorization.k8s.io/v1";
-const INSTALLATION_LABEL: &str = "fleetyard-installation";
+const RECORD_LABEL: &str = "fleetyard-record";
 const CONFIGURATION_LABEL: &str = "fleetyard-configuration";
 
 pub fn sources(kind: &str) -> Collection {
@@ -27,7 +27,7 @@ pub fn kustomizations() -> Collection {
 pub struct Names {
     pub config: FluxName,
     pub namespace: Name,
-    pub installation: Uuid,
+    pub record: Uuid,
 }
 
 impl Names {
@@ -61,12 +61,12 @@ impl Names {
 
     pub fn owns(&self, object: &Value) -> bool {
         let labels = &object["metadata"]["labels"];
-        labels[INSTALLATION_LABEL] == self.installation.to_string()
+        labels[RECORD_LABEL] == self.record.to_string()
             && labels[CONFIGURATION_LABEL] == self.config.as_str()
     }
 
     fn labelled(&self, object: &ObjectRef, mut content: Value) -> Value {
-        content["metadata"]["labels"] = json!({"app.kubernetes.io/managed-by": "fleetyard", INSTALLATION_LABEL: self.installation, CONFIGURATION_LABEL: self.config});
+        content["metadata"]["labels"] = json!({"app.kubernetes.io/managed-by": "fleetyard", RECORD_LABEL: self.record, CONFIGURATION_LABEL: self.config});
         object.with(content)
     }
 

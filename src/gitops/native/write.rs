@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::live::{Live, SYNC_REQUEST};
+use super::live::{Live, SOURCE_KINDS, SYNC_REQUEST};
 use crate::azure::{Failure, Progress};
-use crate::gitops::differences::target;
+
 use crate::gitops::fields::{Field, KUSTOMIZATION, Place, Source};
 use crate::gitops::site::not_ours;
+use crate::gitops::spec::recipient_of;
 use crate::gitops::steps::Write;
-use crate::gitops::{Context, Deployed, Error, FluxName, config_path};
+use crate::gitops::{Context, Deployed, Error, FluxName};
 use crate::input::{Path, merge_patch};
 use crate::kubernetes::{Collection, ObjectRef};
 
@@ -22,7 +23,11 @@ pub async fn apply(context: &Context<'_>, write: &mut Write<'_>) -> Result<Progr
     if let Some(object) = &live.foreign {
         return Ok(Progress::Failed(not_ours(object)));
     }
-    let target = target(&live.shape(), write.config, write.paths);
+    let found = live.shape();
+    let target = match write.target(&found) {
+        Ok(target) => target,
+        Err(failure) => return Ok(Progress::Failed(failure)),
+    };
     let Some(source) = Source::of(&target) else {
         return Ok(Progress::Failed(Failure::new(
             "SourceMissing",
@@ -31,9 +36,22 @@ pub async fn apply(context: &Context<'_>, write: &mut Write<'_>) -> Result<Progr
         )));
     };
     let (names, source_name) = (&live.names, live.names.source(source.flux_kind));
-    let has_new_secrets = write.sends_credentials()
-        && context.subject.secrets.within(&config_path(write.name)) != write.claim.secrets;
-    let must_resync = has_new_secrets && live.get(&source_name).is_object();
+    let mut credentials = target[source.name].clone();
+    json_patch::merge(
+        &mut credentials,
+        write.config.exposed().get(source.name).unwrap_or(&json!({})),
+    );
+    let mut secret =
+        names.secret_object(source, &credentials).filter(|_| write.sends_credentials());
+    let (old_secret, old_source) = (live.get(&names.secret()), live.get(&source_name));
+    // An earlier try may have written the Secret, and broken off before it asked for the sync.
+    let owes_request = write
+        .claim
+        .sync_request
+        .as_ref()
+        .is_some_and(|ours| old_source["metadata"]["annotations"][SYNC_REQUEST] != *ours);
+    let must_resync = old_source.is_object()
+        && secret.as_ref().is_some_and(|new| new["data"] != old_secret["data"] || owes_request);
     if must_resync {
         write.claim.sync_request = json!(context.journal.now()).as_str().map(String::from);
     }
@@ -51,21 +69,20 @@ pub async fn apply(context: &Context<'_>, write: &mut Write<'_>) -> Result<Progr
         kept.push(put(&live, &object, [].iter()).await?);
     }
 
-    let mut credentials = target[source.name].clone();
-    json_patch::merge(
-        &mut credentials,
-        write.config.exposed().get(source.name).unwrap_or(&json!({})),
-    );
-    match names.secret_object(source, &credentials) {
-        Some(secret) if write.sends_credentials() => {
-            kept.push(put(&live, &secret, [].iter()).await?)
-        }
-        _ if !write.sends_credentials() && live.get(&names.secret()).is_object() => {
-            kept.push(names.secret())
-        }
-        _ => {}
+    if secret.is_some() || (!write.sends_credentials() && old_secret.is_object()) {
+        kept.push(names.secret());
     }
-
+    // While a source moves it has no Secret, so that neither host is sent the other's key.
+    let has_other_source = SOURCE_KINDS
+        .iter()
+        .any(|&kind| kind != source.flux_kind && live.get(&names.source(kind)).is_object());
+    let is_moving = has_other_source
+        || (old_source.is_object() && recipient_of(&found) != recipient_of(&target));
+    if let Some(secret) = secret.take_if(|_| !is_moving) {
+        put(&live, &secret, [].iter()).await?;
+    } else if secret.is_some() && old_secret.is_object() {
+        live.client.delete(&names.secret(), old_secret).await?;
+    }
     // Where only some objects were suspended by hand, and the request does not say, each stays as it is.
     let suspend = |name: &ObjectRef| {
         target["suspend"].as_bool().unwrap_or(live.get(name)["spec"]["suspend"] == true)
@@ -77,14 +94,6 @@ pub async fn apply(context: &Context<'_>, write: &mut Write<'_>) -> Result<Progr
         suspend(&source_name),
     );
     kept.push(put(&live, &object, source.fields()).await?);
-    if must_resync {
-        live.client
-            .merge(
-                &source_name,
-                &json!({"metadata": {"annotations": {SYNC_REQUEST: write.claim.sync_request}}}),
-            )
-            .await?;
-    }
     for (name, shape) in target["kustomizations"].as_object().into_iter().flatten() {
         let object =
             names.kustomization_object(name, shape, source, suspend(&names.kustomization(name)));
@@ -93,6 +102,14 @@ pub async fn apply(context: &Context<'_>, write: &mut Write<'_>) -> Result<Progr
 
     for (name, object) in live.objects.iter().filter(|(name, _)| !kept.contains(name)) {
         live.client.delete(name, object).await?;
+    }
+    if let Some(secret) = &secret {
+        put(&live, secret, [].iter()).await?;
+    }
+    if must_resync {
+        let request =
+            json!({"metadata": {"annotations": {SYNC_REQUEST: write.claim.sync_request}}});
+        live.client.merge(&source_name, &request).await?;
     }
     Ok(Progress::Done)
 }

@@ -102,11 +102,37 @@ impl Configurations {
                 }
             }
         }
+        guard_locked_secrets(node, &all);
         Ok(Self(all))
     }
 
     pub fn secrets(&mut self) -> Vec<SecretField<'_>> {
         self.0.iter_mut().flat_map(|(name, config)| config.secrets(name)).collect()
+    }
+}
+
+/// Naming a locked configuration's Secret would send its key to a host of anybody's choice.
+fn guard_locked_secrets(node: &Node, all: &BTreeMap<FluxName, Configuration>) {
+    for (owner, locked) in all.iter().filter(|(_, config)| config.locked) {
+        let guarded =
+            ["credentials", "protected-parameters"].map(|suffix| format!("{owner}-{suffix}"));
+        for (name, config) in
+            all.iter().filter(|(_, own)| !own.locked && own.namespace == locked.namespace)
+        {
+            let whole = json!(config);
+            let of_source =
+                SOURCES.iter().filter_map(|source| whole[source.name]["secretRef"].as_str());
+            let variables = config
+                .kustomizations
+                .values()
+                .flat_map(|own| &own.post_build)
+                .flat_map(|own| &own.substitute_from);
+            let mut named = of_source.chain(variables.map(|own| own.name.as_str()));
+            if let Some(secret) = named.find(|secret| guarded.iter().any(|own| own == secret)) {
+                node.child(name.as_str())
+                    .fault(format!("names {secret}, which belongs to the locked '{owner}'"));
+            }
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Flux configurations. Most tests run on both back ends, which must read the same.
 
 mod azure;
+mod guards;
 mod lifecycle;
 mod native;
 pub mod samples;

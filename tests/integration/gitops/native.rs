@@ -1,8 +1,8 @@
 use super::*;
 
-const SOURCE: &str =
+pub const SOURCE: &str =
     "/apis/source.toolkit.fluxcd.io/v1/namespaces/flux-system/gitrepositories/platform";
-const SECRETS: &str = "/api/v1/namespaces/flux-system/secrets";
+pub const SECRETS: &str = "/api/v1/namespaces/flux-system/secrets";
 
 #[tokio::test]
 async fn somebody_elses_object_is_never_taken_over_or_deleted() {

@@ -4,7 +4,7 @@ use super::*;
 use crate::gitops::{config, samples};
 
 const CONFIG: &str = "/clusters/real/gitops/platform";
-const OURS: &str = "gitrepositories,ocirepositories,buckets,kustomizations,secrets,serviceaccounts,rolebindings,clusterrolebindings -A -l fleetyard-installation";
+const OURS: &str = "gitrepositories,ocirepositories,buckets,kustomizations,secrets,serviceaccounts,rolebindings,clusterrolebindings -A -l fleetyard-record";
 
 /// A Fleetyard that installs the Flux that the CLI exports.
 pub async fn yard_with_flux() -> (Yard, tempfile::NamedTempFile) {

@@ -47,6 +47,8 @@ CREATE TABLE clusters (
     observed_at  timestamptz,
     -- By name: the Flux configurations that Fleetyard has put in the cluster, as they were last seen.
     gitops       jsonb NOT NULL DEFAULT '{}',
+        -- What is remembered of a self-managed cluster.
+    self_managed jsonb NOT NULL DEFAULT '{}',
     -- Why the last look at it failed.
     trouble      jsonb,
     -- One list shows all of a subscription's AKS clusters. The rest takes a visit to each.

@@ -15,4 +15,5 @@ pub mod gitops;
 pub mod input;
 pub mod jobs;
 pub mod kubernetes;
+pub mod self_managed;
 pub mod simulator;

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use crate::azure::{Failure, ResourceId, resource};
 
-pub(super) const OWNER_TAG: &str = "fleetyard-cluster-id";
+pub const OWNER_TAG: &str = "fleetyard-cluster-id";
 
 /// A record in Fleetyard, and its hold on a resource in Azure.
 #[derive(Clone, Debug)]
@@ -31,11 +31,8 @@ impl Owner {
         self.claimed && (tagged || (uid.is_some() && uid == self.resource_uid.as_deref()))
     }
 
-    /// `name`, cut to fit and made this record's alone.
     pub(super) fn unique_name(&self, name: &str, longest: usize) -> String {
-        // The end of the id is its random part.
-        let suffix = format!("-{}", &self.cluster_id.simple().to_string()[24..]);
-        name.chars().take(longest - suffix.len()).chain(suffix.chars()).collect()
+        unique_name(self.cluster_id, name, longest)
     }
 
     /// The temporary pool that carries `pool`'s load while that is replaced. Always the same name,
@@ -69,4 +66,11 @@ impl Owner {
 
 pub fn cluster_is_stopped() -> Failure {
     Failure::new("ClusterStopped", "The cluster is stopped.", "Start it; then retry the job.")
+}
+
+/// `name`, cut to fit and made this record's alone.
+pub fn unique_name(record: Uuid, name: &str, longest: usize) -> String {
+    // The end of the id is its random part.
+    let suffix = format!("-{}", &record.simple().to_string()[24..]);
+    name.chars().take(longest - suffix.len()).chain(suffix.chars()).collect()
 }

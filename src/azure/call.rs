@@ -45,7 +45,10 @@ pub enum Precondition {
 impl Precondition {
     /// That the resource is still as it was read, where Azure gave a tag to say so.
     pub fn unchanged(resource: &Value) -> Self {
-        resource["eTag"].as_str().map_or(Self::None, |etag| Self::Matches(etag.into()))
+        resource["eTag"]
+            .as_str()
+            .or(resource["etag"].as_str())
+            .map_or(Self::None, |etag| Self::Matches(etag.into()))
     }
 }
 

@@ -122,8 +122,12 @@ impl Azure {
         Session { azure: self, spender: Spender::Background }
     }
 
-    pub fn is_simulated(&self) -> bool {
-        self.simulator.is_some()
+    pub fn simulator_url(&self) -> Option<&Url> {
+        self.simulator.as_ref()
+    }
+
+    pub fn cloud_of(&self, subscription: Uuid) -> Result<super::Cloud, Error> {
+        Ok(self.tokens(subscription)?.profile().cloud)
     }
 
     fn tokens(&self, subscription: Uuid) -> Result<&Tokens, Error> {

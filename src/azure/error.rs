@@ -13,6 +13,7 @@ use crate::kubernetes;
 const MAX_MESSAGE_LENGTH: usize = 4000;
 const FOR_A_NEW_TOKEN: Duration = Duration::from_secs(10);
 const FOR_A_NEW_IDENTITY: Duration = Duration::from_secs(600);
+const FOR_A_RELEASE: Duration = Duration::from_secs(600);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -167,8 +168,15 @@ impl ArmError {
             _ if self.is(&["PrincipalNotFound", "ServicePrincipalNotFound"]) => {
                 Remedy::RetryFor(FOR_A_NEW_IDENTITY)
             }
+            _ if self.is_still_in_use() => Remedy::RetryFor(FOR_A_RELEASE),
             _ => Remedy::GiveUp,
         }
+    }
+
+    /// Azure goes on counting a deleted machine as a user of its network for some minutes.
+    fn is_still_in_use(&self) -> bool {
+        self.codes.iter().any(|code| code.contains("InUse"))
+            || self.is(&["NicReservedForAnotherVm", "PublicIPAddressCannotBeDeleted"])
     }
 
     /// Someone else's change got in first. Reading again, and perhaps waiting, resolves it.
@@ -211,6 +219,8 @@ impl ArmError {
             "Check subscriptionId, and that it belongs to the tenant of Fleetyard's Azure profile."
         } else if self.is(&["ResourceGroupBeingDeleted"]) {
             "Retry the job once the group is gone, and Fleetyard will make it again."
+        } else if self.is_still_in_use() {
+            "Remove what still uses it in Azure; then retry the job."
         } else if self.is(&["ScopeLocked"]) {
             "Remove the management lock in Azure; then retry the job."
         } else if self.is(&[

@@ -7,10 +7,7 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::resource::{self, State};
-use super::{
-    AKS_API_VERSION, AKS_CLUSTER, Azure, Call, Change, Error, Location, Precondition, ResourceId,
-    Tags, Verdict,
-};
+use super::{Azure, Call, Change, Error, Location, Precondition, ResourceId, Tags, Verdict, kinds};
 
 const API_VERSION: &str = "2021-04-01";
 const MAKER_TAG: &str = "fleetyard-installation";
@@ -96,9 +93,9 @@ impl Change for DeleteGroup<'_> {
         let azure = self.azure.patiently();
         let contents = azure.list(&self.look().below("resources")).await?;
         for item in &contents {
-            // This list lags, and can still show a cluster that was deleted a moment ago.
-            if let Some(id) = resource::id(item).filter(|id| id.is_a(AKS_CLUSTER))
-                && azure.find(&Call::on(Method::GET, &id, AKS_API_VERSION)).await?.is_none()
+            // This list lags, and can still show something that was deleted a moment ago.
+            if let Some(id) = resource::id(item).filter(|id| kinds::api_version(id).is_some())
+                && azure.find(&kinds::call(Method::GET, &id)).await?.is_none()
             {
                 continue;
             }

@@ -8,6 +8,7 @@ mod credentials;
 mod error;
 pub mod group;
 mod id;
+pub mod kinds;
 mod limits;
 mod names;
 mod operation;

@@ -25,6 +25,15 @@ impl Cloud {
         endpoint.parse().expect("the endpoints are valid URLs")
     }
 
+    /// Its name in the configuration of Kubernetes' cloud provider.
+    pub fn environment(self) -> &'static str {
+        match self {
+            Self::Public => "AzurePublicCloud",
+            Self::UsGovernment => "AzureUSGovernmentCloud",
+            Self::China => "AzureChinaCloud",
+        }
+    }
+
     pub(super) fn scope(self) -> &'static str {
         match self {
             Self::Public => "https://management.azure.com/.default",

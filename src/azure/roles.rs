@@ -18,6 +18,7 @@ const CONTRIBUTOR: &str = "b24988ac-6180-42a0-ab88-20f7382dd24c";
 pub enum Role {
     NetworkContributor,
     PrivateDnsZoneContributor,
+    VirtualMachineContributor,
 }
 
 impl Role {
@@ -25,6 +26,7 @@ impl Role {
         match self {
             Self::NetworkContributor => "Network Contributor",
             Self::PrivateDnsZoneContributor => "Private DNS Zone Contributor",
+            Self::VirtualMachineContributor => "Virtual Machine Contributor",
         }
     }
 
@@ -32,6 +34,7 @@ impl Role {
         match self {
             Self::NetworkContributor => "4d97b98b-1d4f-4787-a291-c67834d212e7",
             Self::PrivateDnsZoneContributor => "b12aa53e-6015-4669-85d0-8515ebb3ae7f",
+            Self::VirtualMachineContributor => "9980e02c-c2be-4d73-94e8-173b1dc7cf3c",
         }
     }
 }

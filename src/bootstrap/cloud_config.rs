@@ -25,6 +25,8 @@ struct File {
     permissions: &'static str,
     encoding: &'static str,
     content: Base64,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    append: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -48,7 +50,13 @@ impl CloudConfig {
             permissions,
             encoding: "b64",
             content,
+            append: false,
         });
+    }
+
+    pub fn append(&mut self, path: &str, content: String) {
+        self.write(path, Mode::Public, content);
+        self.write_files.last_mut().expect("it was just written").append = true;
     }
 
     /// cloud-init quotes each word for the shell.
@@ -66,8 +74,7 @@ impl CloudConfig {
         let encoded = Base64::of(document);
         if encoded.as_str().len() > MAX_CUSTOM_DATA {
             return Err(Refusal::plain(format!(
-                "the custom data would be {} base64 characters, and Azure's limit is {MAX_CUSTOM_DATA}; \
-                 certificates are usually the largest part",
+                "the custom data would be {} base64 characters, and Azure's limit is {MAX_CUSTOM_DATA}",
                 encoded.as_str().len()
             )));
         }

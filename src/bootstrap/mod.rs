@@ -20,12 +20,14 @@ use std::fmt;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+pub use self::cloud_config::{CloudConfig, Mode};
 use self::encoded::Base64;
 use self::images::{Distro, OsImageConfig};
 pub use self::images::{SigImageConfig, all_images, latest_image};
 pub use self::live::{AksFacts, LiveCluster};
 use self::node::Node;
 pub use self::request::{Decode, ImageRequest, Request, decode};
+pub use self::stock::Host;
 pub use self::token::BootstrapToken;
 
 /// What to create a node's virtual machine with.

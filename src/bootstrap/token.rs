@@ -16,7 +16,20 @@ pub struct BootstrapToken {
 
 impl BootstrapToken {
     pub fn random() -> Self {
-        Self { id: random_word(6), secret: random_word(16) }
+        Self::drawn_from(std::iter::repeat_with(|| {
+            let mut byte = [0];
+            aws_lc_rs::rand::fill(&mut byte).expect("the system supplies random bytes");
+            byte[0]
+        }))
+    }
+
+    /// `bytes` are endless, and cannot be guessed.
+    pub fn drawn_from(bytes: impl Iterator<Item = u8>) -> Self {
+        // Those that fall outside the alphabet are dropped, so that no letter is favoured.
+        let mut letters = bytes
+            .filter_map(|byte| ALPHABET.get(usize::from(byte & 63)))
+            .map(|letter| char::from(*letter));
+        Self { id: letters.by_ref().take(6).collect(), secret: letters.take(16).collect() }
     }
 
     pub fn text(&self) -> String {
@@ -41,14 +54,4 @@ impl BootstrapToken {
             },
         })
     }
-}
-
-fn random_word(length: usize) -> String {
-    let draws = std::iter::repeat_with(|| {
-        let mut byte = [0];
-        aws_lc_rs::rand::fill(&mut byte).expect("the system supplies random bytes");
-        // Those that fall outside the alphabet are dropped, so that no letter is favoured.
-        ALPHABET.get(usize::from(byte[0] & 63))
-    });
-    draws.flatten().take(length).map(|letter| char::from(*letter)).collect()
 }

@@ -14,8 +14,8 @@ use super::environment;
 use super::logging::LogSettings;
 use crate::azure::{Pace, Profile, Simulated};
 use crate::db::SealingKey;
-use crate::gitops;
 use crate::input::{self, Fields, Format, FromInput, Node, Read, parse_document};
+use crate::{gitops, self_managed};
 
 const MAX_PROFILES: usize = 1000;
 const MAX_KEYS: usize = 16;
@@ -31,6 +31,7 @@ pub struct Config {
     pub sealing_keys: Vec<SealingKey>,
     pub bootstrap_needs_auth: bool,
     pub gitops: gitops::Settings,
+    pub self_managed: self_managed::Settings,
     pub log: LogSettings,
     pub profiles: BTreeMap<String, Profile>,
     pub simulator: Option<Simulated>,
@@ -104,6 +105,9 @@ impl FromInput for Config {
                 .map(Simulated::url);
             let gitops =
                 fields.section("gitops", |fields| gitops::Settings::read(fields, simulator_url));
+            let self_managed = fields.section("selfManaged", |fields| {
+                self_managed::Settings::read(fields, simulator_url)
+            });
             let (profiles, simulator) = azure?;
             Ok(Self {
                 listen: listen?.unwrap_or(([0, 0, 0, 0], 8080).into()),
@@ -114,6 +118,7 @@ impl FromInput for Config {
                 sealing_keys: sealing_keys?.unwrap_or_default(),
                 bootstrap_needs_auth: bootstrap_needs_auth?,
                 gitops: gitops?,
+                self_managed: self_managed?,
                 log: log?,
                 profiles,
                 simulator,

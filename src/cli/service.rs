@@ -63,6 +63,7 @@ impl Service {
             .await?,
             connections: Connections::default(),
             gitops: config.gitops.clone().into(),
+            self_managed: config.self_managed.clone().into(),
             azure: Azure::new(pool.clone(), config.profiles.clone(), config.simulator.clone())?,
             queue: Queue::new(pool.clone(), config.jobs.deadline),
             installation,

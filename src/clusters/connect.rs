@@ -73,7 +73,7 @@ impl Clusters {
     }
 
     pub(super) fn reach(&self) -> Reach {
-        if self.azure.is_simulated() { Reach::Loopback } else { Reach::Anywhere }
+        if self.azure.simulator_url().is_some() { Reach::Loopback } else { Reach::Anywhere }
     }
 
     /// `spec` has its secrets revealed.
@@ -93,6 +93,10 @@ impl Clusters {
                 let client = Client::connect(aks::access(azure, &owner).await?, self.reach())?;
                 self.connections.fresh().insert(key, (Instant::now(), client.clone()));
                 Ok(client)
+            }
+            Kind::SelfManaged(spec) => {
+                let authority = self.authority_of(record).await.map_err(azure::Error::from)?;
+                record.subject(spec, &record.shown()).connect(&self.azure, authority.as_ref())
             }
             Kind::Kubeconfig(kubeconfig) => self.connect_by(kubeconfig),
             Kind::Arc(_) | Kind::Adopting(_) => Err(Error::no_access(
@@ -117,7 +121,7 @@ impl Clusters {
         )
     }
 
-    /// At a cluster that Fleetyard does not run.
+    /// At a cluster of any kind but AKS.
     pub(super) async fn look(
         &self,
         azure: Session<'_>,
@@ -126,6 +130,13 @@ impl Clusters {
     ) -> Result<Sight, azure::Error> {
         if let Kind::Arc(id) = spec.kind() {
             return external::look_at_arc(azure, id).await;
+        } else if let Kind::SelfManaged(spec) = spec.kind() {
+            let authority = self.authority_of(record).await?;
+            return record
+                .subject(spec, &record.shown())
+                .look(&self.azure, azure, authority.as_ref())
+                .await
+                .map(Sight::SelfManaged);
         }
         let seen = async {
             let client = self.connect(azure, record, spec).await?;

@@ -41,10 +41,20 @@ impl Clusters {
             ));
         }
         let record = running(row, preconditions)?;
-        let Kind::Aks(spec) = record.spec.kind() else { return Err(Error::NotReady) };
-        let kubeconfig = aks::kubeconfig(self.azure.patiently(), &record.owner(spec), admin)
-            .await?
-            .ok_or(Error::NotReady)?;
+        let kubeconfig = match record.spec.kind() {
+            Kind::Aks(spec) => {
+                aks::kubeconfig(self.azure.patiently(), &record.owner(spec), admin).await?
+            }
+            Kind::SelfManaged(spec) => self.authority_of(&record).await?.and_then(|authority| {
+                record.subject(spec, &record.shown()).kubeconfig(
+                    &authority,
+                    &caller.actor.id,
+                    admin,
+                )
+            }),
+            _ => None,
+        }
+        .ok_or(Error::NotReady)?;
         self.audit_handout(caller, &record, "cluster.kubeconfig", json!({"admin": admin})).await?;
         Ok(kubeconfig)
     }
@@ -65,7 +75,15 @@ impl Clusters {
         self.reveal(&mut record).await?;
         let aks = aks_facts(&record, node.pool)?;
         let client = self.connect(self.azure.patiently(), &record, &record.spec).await?;
-        let cluster = live_facts(&client, aks).await?;
+        let mut cluster = live_facts(&client, aks).await?;
+        if let Some(endpoint) = record
+            .spec
+            .self_managed
+            .as_ref()
+            .and_then(|spec| record.subject(spec, &record.shown()).endpoint())
+        {
+            cluster.api_server = endpoint.trim_start_matches("https://").into();
+        }
 
         // Rendered first, so that a refusal leaves no token behind.
         let (token, expires_at) = (BootstrapToken::random(), Timestamp::now() + node.token_life);

@@ -58,13 +58,7 @@ impl Record {
 
     pub(super) fn gitops_status(&self, name: &FluxName) -> GitopsStatus {
         let (seen, changes) = self.gitops_subject().status(name);
-        GitopsStatus {
-            seen,
-            drift: changes
-                .into_iter()
-                .map(|change| Drift { path: change.path, wanted: change.to, observed: change.from })
-                .collect(),
-        }
+        GitopsStatus { seen, drift: changes.into_iter().map(Drift::from).collect() }
     }
 }
 

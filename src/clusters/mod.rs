@@ -9,6 +9,7 @@ mod error;
 mod external;
 mod gitops_view;
 mod groups;
+mod machines;
 mod observer;
 mod order;
 mod read;
@@ -47,5 +48,6 @@ pub struct Clusters {
     pub vault: Vault,
     pub connections: Connections,
     pub gitops: Arc<gitops::Settings>,
+    pub self_managed: Arc<crate::self_managed::Settings>,
     pub installation: Uuid,
 }

@@ -26,6 +26,8 @@ pub(super) struct Record {
     pub memory: Memory,
     #[sqlx(json)]
     pub gitops: gitops::Memory,
+    #[sqlx(json)]
+    pub self_managed: crate::self_managed::Memory,
     pub observed: Option<Value>,
     pub idle_phase: Phase,
 }
@@ -287,8 +289,14 @@ impl Record {
         let jobs = StoredOrder::unfinished(&mut *transaction, id).await?;
         let of_jobs =
             jobs.iter().filter(|job| job.id != ending).flat_map(|job| job.order.secrets.ids());
-        Vault::forget_all_but(transaction, id, &Vec::from_iter(of_jobs.chain(record.secrets.ids())))
-            .await
+        Vault::forget_all_but(
+            transaction,
+            id,
+            &Vec::from_iter(
+                of_jobs.chain(record.secrets.ids()).chain(record.self_managed.authority),
+            ),
+        )
+        .await
     }
 
     pub async fn remove(transaction: &mut PgConnection, id: Uuid) -> sqlx::Result<()> {

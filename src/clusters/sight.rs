@@ -9,13 +9,14 @@ use super::Phase;
 use super::record::Record;
 use super::run::job_error;
 use crate::aks::Condition;
-use crate::{gitops, kubernetes};
+use crate::{gitops, kubernetes, self_managed};
 
 pub(super) enum Sight {
     /// As Azure showed it.
     Aks(Value),
     /// Any other kind, as an [`aks::Seen`](crate::aks::Seen).
     Reached(Value),
+    SelfManaged(self_managed::Look),
     Unreachable(kubernetes::Error),
     Missing,
 }
@@ -27,7 +28,25 @@ impl Sight {
 
     /// What was last seen is kept when nothing can be seen now.
     pub async fn store(&self, transaction: &mut PgConnection, cluster: Uuid) -> sqlx::Result<()> {
+        let parts;
         let (observed, phase, trouble) = match self {
+            Self::SelfManaged(look) => {
+                parts = serde_json::json!(look.shown);
+                let (phase, trouble) = match &look.condition {
+                    self_managed::Condition::Answering(_) => (Phase::Ready, None),
+                    self_managed::Condition::Unreachable(error) => {
+                        (Phase::Failed, Some(Json(job_error(error.into()))))
+                    }
+                    self_managed::Condition::Unbuilt => (Phase::Failed, None),
+                    self_managed::Condition::Lost => (Phase::Missing, None),
+                };
+                // A record with nothing in Azure stays free to change.
+                (
+                    (!look.shown.is_empty() || phase == Phase::Missing).then_some(&parts),
+                    Some(phase),
+                    trouble,
+                )
+            }
             Self::Aks(shown) => (Some(shown), Condition::of(shown).map(Phase::from), None),
             Self::Reached(seen) => (Some(seen), Some(Phase::Ready), None),
             Self::Unreachable(error) => {

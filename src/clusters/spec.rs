@@ -8,11 +8,12 @@ use crate::aks::AksSpec;
 use crate::azure::{AKS_CLUSTER, ResourceId};
 use crate::gitops::{Backend, Configurations};
 use crate::input::{self, Faults, FromInput, Labels, Name, Node, Path, Read, Secret, SecretField};
+use crate::self_managed::SelfManagedSpec;
 
 /// A spec has exactly one of these.
-pub(super) const KINDS: [&str; 3] = ["aks", "external", "adopt"];
+pub(super) const KINDS: [&str; 4] = ["aks", "selfManaged", "external", "adopt"];
 
-/// What is asked of a cluster. It has exactly one of `aks`, `external` and `adopt`.
+/// What is asked of a cluster. It has exactly one of `aks`, `selfManaged`, `external` and `adopt`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ClusterSpec {
@@ -28,6 +29,8 @@ pub struct ClusterSpec {
     pub deletion_protection: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub aks: Option<AksSpec>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub self_managed: Option<SelfManagedSpec>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub external: Option<External>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,6 +51,7 @@ pub struct Adoption {
 #[derive(Clone, Copy)]
 pub(super) enum Kind<'a> {
     Aks(&'a AksSpec),
+    SelfManaged(&'a SelfManagedSpec),
     Adopting(&'a ResourceId),
     Kubeconfig(&'a Secret),
     Arc(&'a ResourceId),
@@ -68,6 +72,7 @@ impl ClusterSpec {
                 let labels = fields.or_default("labels");
                 let deletion_protection = fields.or_default("deletionProtection");
                 let aks = fields.optional("aks");
+                let self_managed = fields.optional("selfManaged");
                 let external = fields.optional("external");
                 let adopt = fields.optional("adopt");
                 let is_arc = !document["external"]["arcResourceId"].is_null();
@@ -110,6 +115,7 @@ impl ClusterSpec {
                     labels: labels?,
                     deletion_protection: deletion_protection?,
                     aks: aks?,
+                    self_managed: self_managed?,
                     external: external?,
                     adopt: adopt?,
                     gitops: gitops?.unwrap_or_default(),
@@ -126,6 +132,7 @@ impl ClusterSpec {
     pub(super) fn kind(&self) -> Kind<'_> {
         match self {
             Self { aks: Some(aks), .. } => Kind::Aks(aks),
+            Self { self_managed: Some(spec), .. } => Kind::SelfManaged(spec),
             Self { adopt: Some(adoption), .. } => Kind::Adopting(&adoption.resource_id),
             Self { external: Some(External { kubeconfig: Some(text), .. }), .. } => {
                 Kind::Kubeconfig(text)
@@ -141,7 +148,16 @@ impl ClusterSpec {
         match self.kind() {
             Kind::Aks(aks) => Some(aks.resource_id(&self.name)),
             Kind::Adopting(id) | Kind::Arc(id) => Some(id.clone()),
-            Kind::Kubeconfig(_) => None,
+            Kind::Kubeconfig(_) | Kind::SelfManaged(_) => None,
+        }
+    }
+
+    /// The resource group that the cluster has a claim on.
+    pub(super) fn group_id(&self) -> Option<ResourceId> {
+        match self.kind() {
+            Kind::SelfManaged(spec) => Some(spec.group_id()),
+            Kind::Arc(_) => None,
+            _ => self.resource_id().map(|id| id.group()),
         }
     }
 
@@ -167,7 +183,12 @@ impl FromInput for Adoption {
 }
 
 fn check_subscriptions(spec: &Node, covered: impl Fn(Uuid) -> bool) {
-    for place in ["aks.subscriptionId", "adopt.resourceId", "external.arcResourceId"] {
+    for place in [
+        "aks.subscriptionId",
+        "selfManaged.subscriptionId",
+        "adopt.resourceId",
+        "external.arcResourceId",
+    ] {
         let node = spec.at(&Path::dotted(place));
         let text = node.value().as_str().unwrap_or_default().trim();
         let subscription =

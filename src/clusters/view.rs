@@ -14,7 +14,7 @@ use super::record::Record;
 use crate::aks::{self, Condition, PoolStatus, Seen, Wanted};
 use crate::azure::ResourceId;
 use crate::input::{KubernetesVersion, Name, Timestamp, choice};
-use crate::jobs::{JobError, JobStatus};
+use crate::jobs::{FieldChange, JobError, JobStatus};
 
 choice! {
     /// `provisioning`, `updating` and `deleting` while a job is unfinished; otherwise how the cluster
@@ -61,7 +61,7 @@ pub struct ClusterStatus {
     pub endpoint: Option<String>,
     /// For federated credentials; set while `oidcIssuer` is on.
     pub oidc_issuer_url: Option<String>,
-    /// Null unless Azure has the cluster.
+    /// Null unless Azure has the cluster as one resource.
     pub resource_id: Option<ResourceId>,
     /// By name.
     pub node_pools: BTreeMap<String, PoolStatus>,
@@ -89,6 +89,12 @@ pub struct Drift {
     pub wanted: Value,
     /// Null for something that is absent.
     pub observed: Value,
+}
+
+impl From<FieldChange> for Drift {
+    fn from(change: FieldChange) -> Self {
+        Self { path: change.path, wanted: change.to, observed: change.from }
+    }
 }
 
 /// One of a cluster's jobs, in brief.
@@ -187,12 +193,20 @@ impl From<Row> for Cluster {
             .keys()
             .map(|name| (name.to_string(), row.record.gitops_status(name)))
             .collect();
+        let own = row
+            .record
+            .spec
+            .self_managed
+            .as_ref()
+            .map(|spec| row.record.subject(spec, &row.record.shown()).seen());
         let Record { spec, observed, .. } = row.record;
         let resource_id = spec.resource_id().filter(|_| observed.is_some());
         let seen = match (&spec.aks, &observed) {
             (_, None) => Seen::default(),
             (Some(_), Some(cluster)) => Seen::of(cluster),
-            (None, Some(seen)) => Seen::deserialize(seen).unwrap_or_default(),
+            (None, Some(seen)) => {
+                Seen::deserialize(own.as_ref().unwrap_or(seen)).unwrap_or_default()
+            }
         };
         let status = ClusterStatus {
             phase: row.phase,
@@ -214,6 +228,14 @@ impl From<Row> for Cluster {
 
 fn drift(record: &Record) -> Vec<Drift> {
     let cluster = record.observed.as_ref().filter(|_| record.idle_phase != Phase::Missing);
+    if let (Some(spec), Some(_)) = (&record.spec.self_managed, cluster) {
+        return record
+            .subject(spec, &record.shown())
+            .drift()
+            .into_iter()
+            .map(Drift::from)
+            .collect();
+    }
     let (Some(spec), Some(cluster)) = (&record.spec.aks, cluster) else { return Vec::new() };
     let wanted = Wanted { spec, retired: &record.memory.retired };
     let mut differences = aks::differences(wanted, &record.memory, &record.owner(spec), cluster);

@@ -28,18 +28,12 @@ impl Settings {
         let (version, train) = fields.section("extension", |extension| {
             Ok((extension.optional("version"), extension.optional("releaseTrain")))
         })?;
-        let default = match simulator {
-            Some(url) => Manifest::new(
-                FLUX_SETTING,
-                url.join("/_simulator/manifests/flux").expect("a valid path"),
-                None,
-            ),
-            None => Manifest::new(
-                FLUX_SETTING,
-                FLUX_URL.parse().expect("a valid URL"),
-                Some(FLUX_SHA256),
-            ),
-        };
+        let default = Manifest::by_default(
+            FLUX_SETTING,
+            FLUX_URL,
+            FLUX_SHA256,
+            simulator.map(|url| (url, "flux")),
+        );
         Ok(Self {
             flux: flux?.unwrap_or(default),
             extension_version: version?,

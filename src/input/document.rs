@@ -26,20 +26,31 @@ pub enum SyntaxError {
 }
 
 pub fn parse_document(bytes: &[u8], format: Format) -> Result<Value, SyntaxError> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed {
-        return Err(SyntaxError::Encoding);
-    }
+    let text = decode(bytes)?;
     let Document(value) = match format {
         Format::Json => serde_json::from_str(&text)?,
-        Format::Yaml => {
-            // Strict booleans keep `no` and `on` as text. A snippet could quote a secret.
-            let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-            serde_saphyr::from_str_with_options(&text, options)
-                .map_err(|error| SyntaxError::Yaml(error.to_string()))?
-        }
+        Format::Yaml => serde_saphyr::from_str_with_options(&text, yaml_options())
+            .map_err(|error| SyntaxError::Yaml(error.to_string()))?,
     };
     Ok(value)
+}
+
+/// Each of a YAML stream's documents.
+pub fn parse_documents(bytes: &[u8]) -> Result<Vec<Value>, SyntaxError> {
+    let documents: Vec<Document> =
+        serde_saphyr::from_multiple_with_options(&decode(bytes)?, yaml_options())
+            .map_err(|error| SyntaxError::Yaml(error.to_string()))?;
+    Ok(documents.into_iter().map(|Document(value)| value).collect())
+}
+
+fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, SyntaxError> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed { Err(SyntaxError::Encoding) } else { Ok(text) }
+}
+
+/// Strict booleans keep `no` and `on` as text. A snippet could quote a secret.
+fn yaml_options() -> serde_saphyr::Options {
+    serde_saphyr::options! { strict_booleans: true, with_snippet: false }
 }
 
 struct Document(Value);

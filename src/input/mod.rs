@@ -15,7 +15,7 @@ mod url;
 mod version;
 
 pub use self::address::AddressRange;
-pub use self::document::{Format, SyntaxError, parse_document};
+pub use self::document::{Format, SyntaxError, parse_document, parse_documents};
 pub use self::labels::{Labels, is_label_key, is_label_value, label_refused_by_kubelet};
 pub(crate) use self::macros::{choice, text_type, written_as_text};
 pub use self::name::{Name, is_dns_name};

@@ -207,6 +207,18 @@ impl Check {
         finding.map_or_else(|error| Self::failed(name, error), |detail| Self::passed(name, detail))
     }
 
+    /// One that rests on an answer, which may not have come.
+    pub fn on<T>(
+        name: &'static str,
+        known: &Result<std::sync::Arc<T>, impl std::fmt::Display>,
+        judge: impl FnOnce(&T) -> Result<String, JobError>,
+    ) -> Self {
+        match known {
+            Ok(answer) => Self::of(name, judge(answer)),
+            Err(error) => Self::unknown(name, error),
+        }
+    }
+
     pub fn unknown(name: &'static str, cause: impl std::fmt::Display) -> Self {
         Self {
             name,

@@ -95,10 +95,27 @@ impl Client {
         collection: &Collection,
         selector: &str,
     ) -> Result<Option<Vec<Value>>, Error> {
+        self.list_where(collection, "labelSelector", selector).await
+    }
+
+    pub async fn list_by_field(
+        &self,
+        collection: &Collection,
+        selector: &str,
+    ) -> Result<Option<Vec<Value>>, Error> {
+        self.list_where(collection, "fieldSelector", selector).await
+    }
+
+    async fn list_where(
+        &self,
+        collection: &Collection,
+        parameter: &str,
+        selector: &str,
+    ) -> Result<Option<Vec<Value>>, Error> {
         let (mut items, mut token) = (Vec::new(), String::new());
         loop {
             let path = format!(
-                "{}?limit=500&labelSelector={}&continue={}",
+                "{}?limit=500&{parameter}={}&continue={}",
                 collection.path(),
                 escape(selector),
                 escape(&token)

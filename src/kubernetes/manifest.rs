@@ -28,6 +28,23 @@ impl Manifest {
         Self { url, sha256: sha256.map(str::to_lowercase), setting, objects: Arc::default() }
     }
 
+    /// The pinned one or, beside a simulator, that simulator's stand-in of the given name.
+    pub fn by_default(
+        setting: &'static str,
+        url: &str,
+        sha256: &str,
+        simulated: Option<(&Url, &str)>,
+    ) -> Self {
+        match simulated {
+            Some((simulator, name)) => Self::new(
+                setting,
+                simulator.join(&format!("/_simulator/manifests/{name}")).expect("a valid path"),
+                None,
+            ),
+            None => Self::new(setting, url.parse().expect("a valid URL"), Some(sha256)),
+        }
+    }
+
     pub fn read(setting: &'static str, fields: &mut Fields) -> Read<Self> {
         let url = fields.required_with("url", |node| node.parse::<Url>());
         let sha256 = fields.required::<String>("sha256")?;

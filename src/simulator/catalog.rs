@@ -72,6 +72,7 @@ pub static SIZES: LazyLock<Vec<Size>> = LazyLock::new(|| {
         add(format!("Standard_D{number}_v2"), vcpus, 3.5);
         add(format!("Standard_DS{number}_v2"), vcpus, 3.5);
     }
+    add("Standard_B2s".into(), 2, 2.0);
     for vcpus in [2, 4, 8] {
         add(format!("Standard_B{vcpus}ms"), vcpus, 4.0);
     }

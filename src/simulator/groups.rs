@@ -74,11 +74,11 @@ impl World {
         self.group(request)?;
         self.page(request, &request.ancestor(4), |resource| {
             // What hangs on another resource is not listed.
-            if text(&resource["id"]).matches("/providers/").count() > 1 {
+            if text(&resource["id"]).matches('/').count() > 8 {
                 return None;
             }
             let field = |name: &'static str| (name, resource[name].clone());
-            Some(["id", "name", "type", "location"].into_iter().map(field).collect())
+            Some(["id", "name", "type", "location", "tags"].into_iter().map(field).collect())
         })
     }
 

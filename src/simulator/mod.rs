@@ -14,6 +14,7 @@ mod gateway;
 mod groups;
 mod kubernetes;
 mod limits;
+mod machines;
 mod operations;
 mod providers;
 mod resources;

@@ -55,6 +55,7 @@ impl World {
             ("GET", None) if kind == ASSIGNMENT => self.list_assignments(request, parent),
             ("GET", Some(_)) => self.get_resource(request),
             ("PUT", Some(_)) => self.put_resource(request, parent, kind),
+            ("PATCH", Some(_)) if kind == IDENTITY => self.patch_tags(request),
             ("DELETE", Some(_)) => self.delete_resource(request),
             _ => Err(not_simulated(request)),
         }
@@ -114,7 +115,7 @@ impl World {
                     .into();
         }
         let old = self.store.get(&request.key).cloned();
-        let own = self.properties_of(kind, request, parent, &resource, old.as_ref())?;
+        let own = self.properties_of(kind, parent, &resource, old.as_ref())?;
         let name = request.path.rsplit('/').next();
         let state = if kind == WORKSPACE { "Creating" } else { "Succeeded" };
         json_patch::merge(
@@ -142,7 +143,6 @@ impl World {
     fn properties_of(
         &self,
         kind: &str,
-        request: &Request,
         parent: &str,
         resource: &Value,
         old: Option<&Value>,
@@ -157,13 +157,6 @@ impl World {
             }
             ARC_CLUSTER => {
                 json!({"connectivityStatus": "Connected", "kubernetesVersion": "1.33.5"})
-            }
-            NETWORK => {
-                let with_id = |subnet: &Value| {
-                    let id = format!("{}/subnets/{}", request.path, text(&subnet["name"]));
-                    json!({"id": id, "name": subnet["name"], "properties": subnet["properties"].as_object()})
-                };
-                json!({"subnets": items(&properties["subnets"]).iter().map(with_id).collect::<Value>()})
             }
             RULE => {
                 let workspace = self.linked(
@@ -209,6 +202,9 @@ impl World {
             json_patch::merge(&mut resource["properties"], &cause);
         }
         self.store.put(&operation.key(), resource);
+        if operation.error.is_none() {
+            self.start_machines(&operation.key());
+        }
     }
 
     fn delete_resource(&mut self, request: &Request) -> Outcome {

@@ -60,7 +60,7 @@ impl World {
             }
             (_, ["resourcegroups", _, "providers", ..]) => {
                 self.admit_to_group(request)?;
-                self.route_resource(request)
+                self.route_machines(request).unwrap_or_else(|| self.route_resource(request))
             }
             _ => Err(not_simulated(request)),
         }

@@ -30,6 +30,8 @@ pub struct Settings {
     pub flux_failures: BTreeMap<String, String>,
     /// While true, Flux reports nothing new.
     pub flux_paused: bool,
+    /// Where calls to self-managed clusters come from. If unset, from a range that their rules allow.
+    pub caller_address: Option<std::net::Ipv4Addr>,
     /// Makes durations repeatable.
     pub seed: Option<u64>,
 }
@@ -68,6 +70,7 @@ impl Default for Settings {
             token_generation: 0,
             flux_failures: BTreeMap::new(),
             flux_paused: false,
+            caller_address: None,
             seed: None,
         }
     }

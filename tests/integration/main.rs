@@ -20,6 +20,7 @@ mod jobs;
 mod kubernetes;
 mod project;
 mod queue;
+mod self_managed;
 mod sign_in;
 mod simulator;
 mod specs;

@@ -8,6 +8,7 @@ const LAYERS: &[&str] = &[
     "cli",
     "api",
     "clusters",
+    "self_managed",
     "aks",
     "gitops",
     "bootstrap",
@@ -20,7 +21,7 @@ const LAYERS: &[&str] = &[
     "input",
     "simulator",
 ];
-const FEATURES: &[&str] = &["aks", "gitops", "bootstrap"];
+const FEATURES: &[&str] = &["self_managed", "aks", "gitops", "bootstrap"];
 
 fn sources(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Forecast, on};
+use super::Forecast;
 use crate::azure::resource::{items, text};
 use crate::azure::{Known, Quota, SizeOffer};
 use crate::jobs::{Check, JobError};
@@ -15,12 +15,12 @@ pub(super) fn check(
     sizes: &Known<Vec<SizeOffer>>,
     quotas: &Known<Vec<Quota>>,
 ) -> Vec<Check> {
-    let sizes_check = on("vmSize", sizes, |sizes| {
+    let sizes_check = Check::on("vmSize", sizes, |sizes| {
         forecast.added.iter().try_for_each(|pool| check_size(pool, sizes))?;
         Ok("Every size is available, in every zone that is asked for.".into())
     });
     let quota_check = match sizes {
-        Ok(sizes) => on("quota", quotas, |quotas| check_quota(forecast, sizes, quotas)),
+        Ok(sizes) => Check::on("quota", quotas, |quotas| check_quota(forecast, sizes, quotas)),
         Err(error) => Check::unknown("quota", error),
     };
     Some(sizes_check)

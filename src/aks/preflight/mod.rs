@@ -10,7 +10,7 @@ use serde_json::Value;
 use self::forecast::Forecast;
 use super::{AksSpec, Step, Subject, observe};
 use crate::azure::resource::text;
-use crate::azure::{Call, Catalog, Known, ResourceId, Versions};
+use crate::azure::{Call, Catalog, ResourceId, Versions};
 use crate::jobs::{Check, JobError, Plan};
 
 const DNS_API_VERSION: &str = "2020-06-01";
@@ -28,7 +28,7 @@ pub(super) async fn check(
 
     if !forecast.added.is_empty() {
         let versions = catalog.versions(subscription, location).await;
-        checks.push(on("version", &versions, |versions| {
+        checks.push(Check::on("version", &versions, |versions| {
             check_versions(spec, cluster, &forecast, versions)
         }));
     }
@@ -45,7 +45,7 @@ pub(super) async fn check(
     }
     if cluster.is_none() && !forecast.added.is_empty() {
         let provider = catalog.provider(subscription, "Microsoft.ContainerService").await;
-        checks.push(on("provider", &provider, |provider| {
+        checks.push(Check::on("provider", &provider, |provider| {
             Ok(match provider.as_ref().map(|provider| text(&provider["registrationState"])) {
                 Some("Registered") => "Microsoft.ContainerService is registered.".into(),
                 _ => "Microsoft.ContainerService is not registered yet. The job will register it."
@@ -54,7 +54,7 @@ pub(super) async fn check(
         }));
         if let Some(identity) = &spec.identity {
             let id = &identity.user_assigned_id;
-            checks.push(on(
+            checks.push(Check::on(
                 "identity",
                 &catalog.resource(&observe::identity_call(id)).await,
                 |found| exists(id, found),
@@ -63,22 +63,10 @@ pub(super) async fn check(
         if let Some(zone) = spec.private_dns_zone() {
             let found =
                 catalog.resource(&Call::on(reqwest::Method::GET, zone, DNS_API_VERSION)).await;
-            checks.push(on("privateDnsZone", &found, |found| exists(zone, found)));
+            checks.push(Check::on("privateDnsZone", &found, |found| exists(zone, found)));
         }
     }
     checks
-}
-
-/// A check that rests on one answer from Azure.
-fn on<T>(
-    name: &'static str,
-    known: &Known<T>,
-    judge: impl FnOnce(&T) -> Result<String, JobError>,
-) -> Check {
-    match known {
-        Ok(answer) => Check::of(name, judge(answer)),
-        Err(error) => Check::unknown(name, error),
-    }
 }
 
 fn not_found(id: &ResourceId) -> JobError {

@@ -4,7 +4,7 @@ use ipnet::Ipv4Net;
 use reqwest::Method;
 use serde_json::Value;
 
-use super::{Forecast, not_found, on};
+use super::{Forecast, not_found};
 use crate::aks::spec::{Network, OutboundType, Plugin, PluginMode};
 use crate::aks::support::NETWORK_API_VERSION;
 use crate::aks::{AksSpec, observe};
@@ -28,7 +28,7 @@ pub(super) async fn check(
     let Some((network, subnet)) =
         network.and_then(|network| Some((network, observe::subnet_in(network, id)?)))
     else {
-        return vec![on("subnet", &known, |_| Err(not_found(id)))];
+        return vec![Check::on("subnet", &known, |_| Err(not_found(id)))];
     };
     let room =
         check_region(spec, network).and_then(|()| check_room(&spec.network, subnet, forecast));
@@ -121,7 +121,7 @@ async fn check_route_table(
         return None;
     }
     let table = catalog.resource(&Call::on(Method::GET, &id, NETWORK_API_VERSION)).await;
-    Some(on("routeTable", &table, |table| {
+    Some(Check::on("routeTable", &table, |table| {
         // Kubenet adds a route for each node, under the node's name.
         let mut routes = table
             .iter()

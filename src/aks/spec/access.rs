@@ -119,7 +119,7 @@ pub struct Linux {
     /// `azureuser` by default.
     #[schema(required = false)]
     pub admin_username: String,
-    /// AKS takes exactly one.
+    /// Exactly one.
     pub ssh_public_keys: Vec<SshPublicKey>,
 }
 

@@ -15,10 +15,11 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use self::access::{ApiServer, Entra, Identity, Linux};
-pub use self::access::{IDENTITY_KIND, RoleAssignments};
+use self::access::{ApiServer, Entra, Identity};
+pub use self::access::{IDENTITY_KIND, Linux, RoleAssignments};
 use self::monitoring::Monitoring;
 pub use self::network::{Network, OutboundType, Plugin, PluginMode};
+pub use self::node::{Taint, read_zones};
 pub use self::pool::{NodePool, PoolMode, PoolName};
 use crate::azure::{AKS_CLUSTER, GroupName, Location, ResourceId, Tags};
 use crate::input::{

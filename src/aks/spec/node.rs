@@ -85,7 +85,7 @@ impl FromInput for Surge {
     }
 }
 
-pub(super) fn read_zones(node: &Node) -> Read<BTreeSet<String>> {
+pub fn read_zones(node: &Node) -> Read<BTreeSet<String>> {
     let zones = node.list(9, |zone| match zone.value() {
         Value::String(text) if matches!(text.trim().as_bytes(), [b'1'..=b'9']) => {
             Ok(text.trim().into())

@@ -7,9 +7,11 @@ use axum::http::StatusCode;
 
 use crate::aks::offers::{Options, Upgrades};
 use crate::api::App;
-use crate::api::extract::{ClusterName, Document, NoQuery, Operator, Query, Viewer};
+use crate::api::extract::{ClusterName, Document, NoQuery, Operator, Query, RawBody, Viewer};
 use crate::api::problem::Problem;
 use crate::clusters::Converted;
+use crate::input::parse_documents;
+use crate::self_managed::kops;
 
 /// List a cluster's upgrades.
 ///
@@ -91,4 +93,24 @@ pub async fn convert_rancher(
 ) -> Result<Json<Converted>, Problem> {
     let converted = app.clusters.convert_rancher(&caller, &options).await;
     converted.map(Json).map_err(|(faults, warnings)| Problem::from(faults).with_warnings(warnings))
+}
+
+/// Convert kops' manifests.
+///
+/// Takes a Cluster with its InstanceGroups, as v1alpha2 or v1alpha3, in one YAML stream or a JSON list.
+/// Values are carried over as they stand, and `/clusters` judges them.
+#[utoipa::path(post, path = "/convert/kops", tag = "Advice",
+    request_body(content((String = "application/yaml"), (Vec<Object> = "application/json"))),
+    responses(
+        (status = 200, description = "The cluster, and what it drops or lacks.", body = kops::Conversion),
+        (status = 422, description = "kops itself would refuse the manifests."),
+    ))]
+pub async fn convert_kops(
+    _: Operator,
+    _: Query<NoQuery>,
+    RawBody(body): RawBody,
+) -> Result<Json<kops::Conversion>, Problem> {
+    let documents = parse_documents(&body)
+        .map_err(|error| Problem::bad_request("InvalidSyntax", format!("the body is {error}")))?;
+    Ok(Json(kops::convert(&documents)?))
 }

@@ -31,7 +31,8 @@ pub struct KubeconfigQuery {
 
 /// Get a kubeconfig.
 ///
-/// Fetched from Azure on each call, and audited. Without Entra ID it gives cluster-admin rights.
+/// Each call is audited. Without Entra ID it gives cluster-admin rights. AKS's comes from Azure; a
+/// self-managed cluster's holds a new client certificate that lasts 8 hours.
 #[utoipa::path(post, path = "/clusters/{name}/kubeconfig", tag = "Clusters",
     params(("name" = String, Path, description = "The cluster's name."), KubeconfigQuery),
     responses(

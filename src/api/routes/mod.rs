@@ -38,6 +38,7 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(advice::list_upgrades))
         .routes(routes!(advice::list_options))
         .routes(routes!(advice::convert_rancher))
+        .routes(routes!(advice::convert_kops))
         .routes(routes!(gitops::list_configurations))
         .routes(routes!(
             gitops::get_configuration,

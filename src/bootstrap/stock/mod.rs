@@ -7,7 +7,7 @@ mod unsupported;
 use serde_json::json;
 use url::Url;
 
-use self::host::Host;
+pub use self::host::Host;
 use super::Refusal;
 use super::cloud_config::{CloudConfig, Mode};
 use super::json::Object;

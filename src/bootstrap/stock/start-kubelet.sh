@@ -8,4 +8,4 @@ if [[ ! -e /run/systemd/resolve/resolv.conf ]]; then
 fi
 
 mapfile -t arguments </etc/kubernetes/kubelet.args
-PATH=$PATH:/usr/local/bin exec kubelet "${arguments[@]}"
+PATH=$PATH:/usr/local/bin exec kubelet "${arguments[@]}" "$@"

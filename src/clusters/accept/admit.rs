@@ -109,7 +109,7 @@ impl Admission<'_> {
         let on_its_way = unfinished.iter().any(|job| job.order.task == Task::Create);
         match task {
             Task::Start | Task::Stop | Task::UpgradeNodeImages
-                if record.spec.external.is_some() =>
+                if record.spec.external.is_some() || record.spec.self_managed.is_some() =>
             {
                 Err(Error::WrongKind("this applies to AKS clusters only"))
             }

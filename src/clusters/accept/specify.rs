@@ -12,8 +12,8 @@ use crate::clusters::record::Record;
 use crate::clusters::spec::{KINDS, Kind};
 use crate::clusters::{ClusterSpec, Error};
 use crate::db::SecretRefs;
-use crate::gitops;
 use crate::input::{Faults, Name, Path, Scope};
+use crate::{gitops, self_managed};
 
 const FOR_ADMINS: [&str; 3] = ["adopt", "external", "aks.armOverrides"];
 
@@ -86,6 +86,8 @@ impl Admission<'_> {
                 in_motion: false,
             };
             amend::complete_replacement(&before, &mut whole);
+        } else if let Some(spec) = old.self_managed.as_ref().filter(|_| record.owned) {
+            self_managed::amend::complete_replacement(spec, &mut whole);
         }
         let mut scope =
             Scope(KINDS.into_iter().filter(|_| !adopts_again).map(Path::dotted).collect());
@@ -110,6 +112,8 @@ impl Admission<'_> {
                 in_motion: false,
             };
             amend::complete_patch(&before, patch, &mut whole);
+        } else if let Some(spec) = &record.spec.self_managed {
+            self_managed::amend::keep_patch_version(spec, &mut whole);
         }
         if let Some(merged) = whole.get_mut("gitops") {
             gitops::amend::complete_patch(&record.spec.gitops, merged);
@@ -134,13 +138,15 @@ impl Admission<'_> {
         self.guard_admins_fields(&json!(old), whole)?;
 
         let covered = |id| {
-            old.resource_id().is_some_and(|own| own.subscription() == id)
+            old.resource_id().or(old.group_id()).is_some_and(|own| own.subscription() == id)
                 || self.clusters.azure.covers(id)
         };
         let spec = ClusterSpec::read(whole, &old.team, covered)?;
         if spec.name != old.name {
             return Err(name_differs());
-        } else if spec.external.is_some() != old.external.is_some() {
+        } else if spec.external.is_some() != old.external.is_some()
+            || spec.self_managed.is_some() != old.self_managed.is_some()
+        {
             return Err(kind_differs());
         }
         let wanted = self.seal(record.id, &record.secrets, spec).await?;
@@ -222,6 +228,15 @@ impl Admission<'_> {
                         .into_iter()
                         .filter(|_| !confirmations.allow_replace)
                         .map(Error::ReplacementUnconfirmed),
+                );
+            }
+            (Kind::SelfManaged(old), Kind::SelfManaged(new)) => {
+                let removed = self_managed::amend::review(old, new, &record.self_managed, &scope)?;
+                unconfirmed.extend(
+                    removed
+                        .into_iter()
+                        .filter(|_| !confirmations.confirm_remove)
+                        .map(Error::RemovalUnconfirmed),
                 );
             }
             (Kind::Kubeconfig(_), Kind::Kubeconfig(_)) => {}

@@ -126,6 +126,7 @@ fn presence(record: &Record, order: &Order, planned: &Planned) -> Presence {
             "The cluster is gone.",
             "Delete the record.",
         )),
+        (_, Kind::SelfManaged(_)) if !record.self_managed.is_built => Presence::ToBeMade,
         (Some(Sight::Aks(cluster)), _) => match Condition::of(cluster) {
             Some(Condition::Stopped) => Presence::Stopped(aks::cluster_is_stopped()),
             None | Some(Condition::Broken) if order.task == Task::Create => Presence::ToBeMade,

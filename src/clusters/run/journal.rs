@@ -17,7 +17,7 @@ pub(super) struct StepJournal<'a>(pub &'a ActiveStep<'a>);
 
 /// False when the lease is lost. The step need not handle that: it is refused its write, and
 /// nothing that it returns is stored.
-fn still_held(result: Result<(), Interrupted>) -> sqlx::Result<bool> {
+pub(super) fn still_held(result: Result<(), Interrupted>) -> sqlx::Result<bool> {
     match result {
         Ok(()) => Ok(true),
         Err(Interrupted::LeaseLost) => Ok(false),

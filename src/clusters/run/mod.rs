@@ -3,6 +3,7 @@
 mod adopt;
 mod gitops;
 mod journal;
+mod machines;
 mod plan;
 
 use std::time::Duration;
@@ -34,6 +35,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 #[serde(rename_all = "camelCase")]
 pub(super) enum Intent {
     Aks(aks::Step),
+    SelfManaged(crate::self_managed::Step),
     Gitops(crate::gitops::Step),
     Adopt { id: ResourceId },
     ImportGitops,
@@ -79,8 +81,8 @@ impl Handler for Clusters {
         let wait =
             |reason: String| Ok(Planning::Wait { delay: self.azure.pace.real(LOOK_AGAIN), reason });
         if (order.task.provisions() || order.task == Task::Reconcile)
-            && let Some(id) = order.spec.resource_id().filter(|_| order.spec.external.is_none())
-            && !self.join_group(lease, &id.group()).await?
+            && let Some(id) = order.spec.group_id()
+            && !self.join_group(lease, &id).await?
         {
             return wait("The last cluster in the resource group to finish deleting it".into());
         }
@@ -155,6 +157,9 @@ impl Handler for Clusters {
                     .await;
                 step.remember(&state).await?;
                 progress
+            }
+            (Intent::SelfManaged(intent), Kind::SelfManaged(spec)) => {
+                self.advance_self_managed(step, &intent, &record, spec).await?
             }
             (Intent::Aks(intent), Kind::Aks(spec)) => {
                 let context = aks::Context {

@@ -57,6 +57,9 @@ impl Clusters {
                 Ok(adopt::plan(azure, &order.spec.name, id).await?.into())
             }
             (_, Kind::Adopting(_)) => Ok(not_provisioned().into()),
+            (_, Kind::SelfManaged(spec)) => {
+                self.plan_self_managed(azure, record, order, spec).await
+            }
             (_, Kind::Aks(spec)) => self.plan_aks(azure, record, order, spec).await,
             (_, Kind::Kubeconfig(_) | Kind::Arc(_)) => {
                 self.plan_external(azure, record, order).await
@@ -146,7 +149,7 @@ impl Clusters {
     }
 }
 
-fn not_provisioned() -> Plan<Intent> {
+pub(super) fn not_provisioned() -> Plan<Intent> {
     let hint = "Retry its create, or correct it with a PATCH.";
     Plan::refused(
         "provisioned",

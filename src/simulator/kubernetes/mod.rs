@@ -3,6 +3,7 @@
 
 mod flux;
 mod objects;
+mod pods;
 
 use std::sync::LazyLock;
 
@@ -36,8 +37,11 @@ pub fn root_of(uid: &str) -> String {
 pub struct Call {
     method: Method,
     root: String,
+    /// At which a self-managed cluster is called.
+    address: String,
     path: String,
     selector: String,
+    field_selector: String,
     is_apply: bool,
     body: Value,
 }
@@ -54,9 +58,12 @@ pub async fn handle(
     if !header("authorization").starts_with("Bearer simulat") {
         return Err(refusal(401, "Unauthorized"));
     }
+    let (uid, address) = uid.split_once('@').unwrap_or((&uid, ""));
     let call = Call {
         method,
-        root: root_of(&uid),
+        root: root_of(uid),
+        address: address.into(),
+        field_selector: query.remove("fieldSelector").unwrap_or_default(),
         path,
         selector: query.remove("labelSelector").unwrap_or_default(),
         is_apply: header("content-type").contains("apply"),
@@ -80,7 +87,7 @@ impl World {
         self.store.put(&root_of(uid), json!({"resource": resource}));
     }
 
-    fn has_addon(&self, root: &str, name: &str) -> bool {
+    pub fn has_addon(&self, root: &str, name: &str) -> bool {
         self.store.get(&format!("{root}/apis/simulator.invalid/v1/addons/{name}")).is_some()
     }
 
@@ -90,10 +97,16 @@ impl World {
         let running =
             cluster.filter(|cluster| cluster["properties"]["powerState"]["code"] != "Stopped");
         let cluster = running.ok_or_else(|| refusal(503, "The cluster is not running."))?;
+        let version = match cluster["properties"]["currentKubernetesVersion"].as_str() {
+            Some(version) => version.into(),
+            None => self
+                .call_machine(&call.root, &cluster.clone(), &call.address)
+                .ok_or_else(|| refusal(504, "Nothing answers at this address."))?,
+        };
         if call.path == "version" {
-            return Answer::ok(
-                json!({"gitVersion": format!("v{}", text(&cluster["properties"]["currentKubernetesVersion"]))}),
-            );
+            return Answer::ok(json!({"gitVersion": format!("v{version}")}));
+        } else if let Some(answer) = self.serve_pods(call) {
+            return answer;
         }
         if call.path.contains(".toolkit.fluxcd.io/v1/") {
             if !self.has_addon(&call.root, "flux") {

@@ -9,5 +9,6 @@ mod rancher;
 mod recordings;
 mod replay;
 mod schemas;
+mod self_managed;
 
 use crate::harness::{reference, reference_json, required_path};

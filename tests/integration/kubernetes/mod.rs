@@ -2,6 +2,7 @@
 //! the reference folder, and need root.
 
 mod flux;
+mod kubeadm;
 mod nodes;
 
 use std::io::Write;

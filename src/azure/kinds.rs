@@ -1,0 +1,51 @@
+//! The kinds of resource that Fleetyard makes one by one, and the API version for each.
+
+use reqwest::Method;
+
+use super::{AKS_API_VERSION, AKS_CLUSTER, Call, ResourceId, roles};
+
+pub const APPLICATION_GROUP: &str = "Microsoft.Network/applicationSecurityGroups";
+pub const DISK: &str = "Microsoft.Compute/disks";
+pub const IDENTITY: &str = "Microsoft.ManagedIdentity/userAssignedIdentities";
+pub const INTERFACE: &str = "Microsoft.Network/networkInterfaces";
+pub const LOAD_BALANCER: &str = "Microsoft.Network/loadBalancers";
+pub const MACHINE: &str = "Microsoft.Compute/virtualMachines";
+pub const NAT_GATEWAY: &str = "Microsoft.Network/natGateways";
+pub const NETWORK: &str = "Microsoft.Network/virtualNetworks";
+pub const PUBLIC_IP: &str = "Microsoft.Network/publicIPAddresses";
+pub const SCALE_SET: &str = "Microsoft.Compute/virtualMachineScaleSets";
+pub const SECURITY_GROUP: &str = "Microsoft.Network/networkSecurityGroups";
+
+const VERSIONS: [(&str, &[&str]); 5] = [
+    (
+        "2024-03-01",
+        &[
+            APPLICATION_GROUP,
+            INTERFACE,
+            LOAD_BALANCER,
+            NAT_GATEWAY,
+            NETWORK,
+            PUBLIC_IP,
+            SECURITY_GROUP,
+        ],
+    ),
+    ("2022-03-01", &[MACHINE, SCALE_SET]),
+    ("2024-03-02", &[DISK]),
+    ("2023-01-31", &[IDENTITY]),
+    (AKS_API_VERSION, &[AKS_CLUSTER]),
+];
+
+pub fn api_version(id: &ResourceId) -> Option<&'static str> {
+    let listed = VERSIONS
+        .iter()
+        .find(|(_, kinds)| kinds.iter().any(|kind| id.is_a(kind)))
+        .map(|(version, _)| *version);
+    listed.or(id
+        .key()
+        .contains("/providers/microsoft.authorization/roleassignments/")
+        .then_some(roles::API_VERSION))
+}
+
+pub fn call(method: Method, id: &ResourceId) -> Call {
+    Call::on(method, id, api_version(id).expect("the kind is one of these"))
+}

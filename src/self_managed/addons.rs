@@ -1,0 +1,188 @@
+//! What a cluster needs before its nodes turn Ready: a pod network, and Azure's cloud provider.
+
+use serde_json::{Value, json};
+use url::Url;
+
+use super::kubeadm::API_HOST;
+use super::{API_PORT, Part, Subject};
+use crate::aks::OWNER_TAG;
+use crate::azure::{Cloud, Failure};
+use crate::input::{Fields, Read};
+use crate::kubernetes::{Collection, Manifest};
+
+const CNI_SETTING: &str = "selfManaged.cniManifest";
+const CNI_URL: &str =
+    "https://github.com/flannel-io/flannel/releases/download/v0.28.4/kube-flannel.yml";
+const CNI_SHA256: &str = "d078019743c5e0194ce965125fc80ef00af0c1661ec9e12396311f1cfec860a2";
+/// In the manifest, this stands for the cluster's own `podCidr`.
+const MANIFESTS_POD_CIDR: &str = "10.244.0.0/16";
+const CONTROLLER_IMAGE: &str =
+    "mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager:v1.36.2";
+const NODE_IMAGE: &str = "mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-node-manager:v1.36.2";
+const CONTROLLER: &str = "cloud-controller-manager";
+const NODE_MANAGER: &str = "cloud-node-manager";
+const CONFIG_SECRET: &str = "azure-cloud-provider";
+const RBAC: &str = "rbac.authorization.k8s.io/v1";
+
+/// The operator's.
+#[derive(Clone)]
+pub struct Settings {
+    pub(super) cni: Manifest,
+    controller_image: String,
+    node_image: String,
+}
+
+impl Settings {
+    pub fn read(fields: &mut Fields, simulator: Option<&Url>) -> Read<Self> {
+        let cni = fields.optional_with("cniManifest", |node| {
+            node.object(|fields| Manifest::read(CNI_SETTING, fields))
+        });
+        let (controller, node) =
+            (fields.optional("cloudControllerImage"), fields.optional("cloudNodeImage"));
+        Ok(Self {
+            cni: cni?.unwrap_or_else(|| {
+                Manifest::by_default(
+                    CNI_SETTING,
+                    CNI_URL,
+                    CNI_SHA256,
+                    simulator.map(|url| (url, "cni")),
+                )
+            }),
+            controller_image: controller?.unwrap_or_else(|| CONTROLLER_IMAGE.into()),
+            node_image: node?.unwrap_or_else(|| NODE_IMAGE.into()),
+        })
+    }
+}
+
+impl Subject<'_> {
+    pub(super) fn with_own_pod_range(self, object: &Value) -> Value {
+        let text =
+            object.to_string().replace(MANIFESTS_POD_CIDR, &self.spec.network.pod_cidr.to_string());
+        text.parse().expect("a range needs no escapes")
+    }
+
+    pub(super) fn cloud_provider(
+        self,
+        settings: &Settings,
+        cloud: Cloud,
+    ) -> Result<Vec<Value>, Failure> {
+        let config = in_system(
+            "v1",
+            "Secret",
+            CONFIG_SECRET,
+            json!({"stringData": {"cloud-config": self.provider_config(cloud)?.to_string()}}),
+        );
+        let mut controller = pods(
+            CONTROLLER,
+            &settings.controller_image,
+            &[
+                "--cloud-provider=azure",
+                "--cloud-config=/etc/azure/cloud-config",
+                &format!("--cluster-name={}", self.stem()),
+                "--controllers=*,-cloud-node",
+                "--allocate-node-cidrs=false",
+                "--configure-cloud-routes=false",
+            ],
+        );
+        let pod = &mut controller["spec"]["template"]["spec"];
+        pod["nodeSelector"] = json!({"node-role.kubernetes.io/control-plane": ""});
+        pod["volumes"] = json!([{"name": "config", "secret": {"secretName": CONFIG_SECRET}}]);
+        pod["containers"][0]["volumeMounts"] =
+            json!([{"name": "config", "mountPath": "/etc/azure", "readOnly": true}]);
+        let controller_rights = [
+            (
+                "",
+                "nodes nodes/status services services/status events",
+                "get list watch create update patch delete",
+            ),
+            ("", "endpoints secrets configmaps", "get list watch"),
+            ("discovery.k8s.io", "endpointslices", "get list watch"),
+            ("coordination.k8s.io", "leases", "get create update"),
+        ];
+        let mut objects = vec![config];
+        objects.extend(account(CONTROLLER, &controller_rights));
+        objects.extend(account(
+            NODE_MANAGER,
+            &[
+                ("", "nodes nodes/status", "get list watch update patch"),
+                ("", "events", "create patch"),
+            ],
+        ));
+        // With one control-plane node, this runs one pod, and never two on one host's ports.
+        objects.push(in_system("apps/v1", "DaemonSet", CONTROLLER, controller));
+        objects.push(in_system(
+            "apps/v1",
+            "DaemonSet",
+            NODE_MANAGER,
+            pods(NODE_MANAGER, &settings.node_image, &["--node-name=$(NODE_NAME)"]),
+        ));
+        Ok(objects)
+    }
+
+    fn provider_config(self, cloud: Cloud) -> Result<Value, Failure> {
+        let (spec, network) = (self.spec, self.network_id());
+        let subnet = &spec
+            .node_pools
+            .values()
+            .next()
+            .map_or(&spec.control_plane, |pool| &pool.machines)
+            .subnet;
+        Ok(json!({
+            "cloud": cloud.environment(),
+            "tenantId": self.fact(&Part::Identity, "/properties/tenantId")?,
+            "subscriptionId": spec.subscription_id,
+            "resourceGroup": spec.resource_group,
+            "location": spec.location,
+            "vnetResourceGroup": network.group().name(),
+            "vnetName": network.name(),
+            "subnetName": subnet,
+            "securityGroupName": self.id(&Part::NodeRules).name(),
+            "vmType": "vmss",
+            "loadBalancerSku": "standard",
+            "useInstanceMetadata": true,
+            "useManagedIdentityExtension": true,
+            "userAssignedIdentityID": self.fact(&Part::Identity, "/properties/clientId")?,
+            // By which a delete knows the balancers and addresses of the cluster's services.
+            "tagsMap": {OWNER_TAG: self.record},
+        }))
+    }
+}
+
+fn in_system(api_version: &str, kind: &str, name: &str, content: Value) -> Value {
+    Collection::of(api_version, kind).within("kube-system").named(name).with(content)
+}
+
+/// Each right is an API group, its resources and their verbs.
+fn account(name: &str, rights: &[(&str, &str, &str)]) -> [Value; 3] {
+    let words = |text: &str| Value::from_iter(text.split(' '));
+    let rules = rights.iter().map(|(group, resources, verbs)| json!({"apiGroups": [group], "resources": words(resources), "verbs": words(verbs)}));
+    let binding = json!({
+        "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": name},
+        "subjects": [{"kind": "ServiceAccount", "name": name, "namespace": "kube-system"}],
+    });
+    [
+        in_system("v1", "ServiceAccount", name, json!({})),
+        Collection::of(RBAC, "ClusterRole")
+            .named(name)
+            .with(json!({"rules": Value::from_iter(rules)})),
+        Collection::of(RBAC, "ClusterRoleBinding").named(name).with(binding),
+    ]
+}
+
+/// They must run on a node that is not Ready, before there is a pod network or a route to services.
+fn pods(name: &str, image: &str, arguments: &[&str]) -> Value {
+    let environment = json!([
+        {"name": "NODE_NAME", "valueFrom": {"fieldRef": {"fieldPath": "spec.nodeName"}}},
+        {"name": "KUBERNETES_SERVICE_HOST", "value": API_HOST},
+        {"name": "KUBERNETES_SERVICE_PORT", "value": API_PORT.to_string()},
+    ]);
+    let pod = json!({
+        "serviceAccountName": name,
+        "priorityClassName": "system-node-critical",
+        "hostNetwork": true,
+        "tolerations": [{"operator": "Exists"}],
+        "containers": [{"name": name, "image": image, "command": [name], "args": arguments, "env": environment}],
+    });
+    let labels = json!({"k8s-app": name});
+    json!({"spec": {"selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": pod}}})
+}

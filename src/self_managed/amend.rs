@@ -1,0 +1,84 @@
+//! Changing a cluster that exists, or is being made: what carries over, and what is refused.
+
+use serde_json::{Value, json};
+
+use super::{Memory, SelfManagedSpec, spec_path};
+use crate::input::{Fault, Faults, Scope};
+
+const FIXED: [&str; 8] = [
+    "subscriptionId",
+    "resourceGroup",
+    "location",
+    "kubernetesVersion",
+    "network",
+    "controlPlane",
+    "apiServer.loadBalancer",
+    "linux",
+];
+
+/// Gives a `PUT` what cannot change, where it leaves that out.
+pub fn complete_replacement(old: &SelfManagedSpec, document: &mut Value) {
+    let before = json!({"selfManaged": old});
+    for path in
+        ["kubernetesVersion", "network", "controlPlane", "nodePools", "linux"].map(spec_path)
+    {
+        if document["selfManaged"].is_object() && path.find(document).is_null() {
+            path.set(document, path.find(&before));
+        }
+    }
+    keep_patch_version(old, document);
+}
+
+/// A minor version goes on meaning the patch that the cluster has.
+pub fn keep_patch_version(old: &SelfManagedSpec, document: &mut Value) {
+    let path = spec_path("kubernetesVersion");
+    if path.find(document).as_str().and_then(|text| text.trim().parse().ok())
+        == Some(old.kubernetes_version.without_patch())
+    {
+        path.set(document, &json!(old.kubernetes_version));
+    }
+}
+
+/// Returns the pools that the request removes, or whose earlier removal it finishes.
+pub fn review(
+    old: &SelfManagedSpec,
+    new: &SelfManagedSpec,
+    memory: &Memory,
+    scope: &Scope,
+) -> Result<Vec<String>, Faults> {
+    let mut comparable = new.clone();
+    comparable.network.subnets.retain(|name, _| old.network.subnets.contains_key(name));
+    let [before, after] = [old, &comparable].map(|spec| json!({"selfManaged": spec}));
+    let mut faults = Vec::new();
+    for path in Scope::changed(&before, &after).0 {
+        let detail = match FIXED.iter().find(|field| path.overlaps(&spec_path(field))) {
+            Some(&"kubernetesVersion") => {
+                "a self-managed cluster cannot be upgraded in place; make a new one, and move the workloads"
+            }
+            Some(&"controlPlane" | &"linux") => {
+                "cannot change, since that would replace the only control-plane node"
+            }
+            Some(_) => "cannot change; make a new cluster",
+            None => continue,
+        };
+        faults.push(Fault::at(&path, detail));
+    }
+    let mut removed = Vec::new();
+    for (name, pool) in memory
+        .pools
+        .iter()
+        .filter(|(name, _)| !old.node_pools.contains_key(name))
+        .chain(&old.node_pools)
+    {
+        let path = spec_path("nodePools").child(name.as_str());
+        match new.node_pools.get(name) {
+            Some(wanted) if !wanted.is_like(pool) => faults.push(Fault::at(
+                &path,
+                "only a pool's count can change; add a pool of another name, and remove this one",
+            )),
+            None if scope.touches(&path) => removed.push(name.to_string()),
+            _ => {}
+        }
+    }
+    if faults.is_empty() { Ok(removed) } else { Err(Faults(faults)) }
+}

@@ -1,0 +1,208 @@
+//! Checks before a plan's first write, so that a doomed job fails in seconds with nothing made.
+
+use reqwest::Method;
+use serde_json::Value;
+
+use super::differences::{Difference, Remedy, capacity};
+use super::spec::Machines;
+use super::{Part, Subject};
+use crate::azure::resource::{items, text};
+use crate::azure::{Catalog, Quota, SizeOffer, kinds};
+use crate::bootstrap::BootstrapToken;
+use crate::input::AddressRange;
+use crate::jobs::{Check, JobError};
+
+/// Machines that a plan adds.
+struct Addition<'a> {
+    machines: &'a Machines,
+    count: i64,
+}
+
+impl Subject<'_> {
+    pub(super) async fn check(self, catalog: Catalog<'_>, asked: &[Difference]) -> Vec<Check> {
+        let (spec, catalog) = (self.spec, catalog.fresh());
+        let (mut additions, mut checks) = (Vec::new(), Vec::new());
+        for part in self.parts().iter().filter(|part| {
+            asked.iter().any(|own| own.part == **part && own.remedy == Remedy::Write)
+        }) {
+            match part {
+                Part::Machine if !self.shown.has(part) => {
+                    additions.push(Addition { machines: &spec.control_plane, count: 1 })
+                }
+                Part::Pool(name) => {
+                    let (pool, present) =
+                        (&spec.node_pools[name], capacity(self.shown.of(part)).unwrap_or(0));
+                    additions.push(Addition {
+                        machines: &pool.machines,
+                        count: (i64::from(pool.count) - present as i64).max(0),
+                    });
+                    // Stand-ins of the greatest length.
+                    if let Err(failure) = self.join_data(
+                        pool,
+                        "255.255.255.255",
+                        &"0".repeat(71),
+                        &BootstrapToken::random(),
+                    ) {
+                        checks.push(Check::failed(
+                            "customData",
+                            JobError::new(&failure.code, failure.message, failure.hint),
+                        ));
+                    }
+                }
+                _ => {}
+            }
+        }
+        if additions.is_empty() {
+            return checks;
+        }
+        checks.push(Check::of("podCidr", self.check_pod_range()));
+        let (sizes, quotas) = tokio::join!(
+            catalog.sizes(spec.subscription_id, &spec.location),
+            catalog.quotas(spec.subscription_id, &spec.location)
+        );
+        checks.push(Check::on("vmSize", &sizes, |sizes| check_sizes(&additions, sizes)));
+        if let Ok(sizes) = &sizes {
+            checks
+                .push(Check::on("quota", &quotas, |quotas| check_quota(&additions, sizes, quotas)));
+        }
+        if let Some(id) = &spec.network.vnet_id {
+            let network = catalog.resource(&kinds::call(Method::GET, id)).await;
+            checks.push(Check::on("network", &network, |network| {
+                self.check_network(network.as_ref())
+            }));
+        }
+        checks
+    }
+
+    fn check_pod_range(self) -> Result<String, JobError> {
+        let (range, nodes) = (
+            self.spec.network.pod_cidr,
+            1 + self.spec.node_pools.values().map(|pool| pool.count).sum::<u32>(),
+        );
+        let room = 1 << (24 - range.0.prefix_len());
+        let finding = format!(
+            "The pod range {range} has room for {room} nodes, and the cluster would have {nodes}."
+        );
+        if nodes > room {
+            Err(JobError::new(
+                "PodRangeFull",
+                finding,
+                "Ask for fewer nodes, or make a cluster with a larger network.podCidr.",
+            ))
+        } else {
+            Ok(finding)
+        }
+    }
+
+    fn check_network(self, network: Option<&Value>) -> Result<String, JobError> {
+        let (spec, id) = (self.spec, self.network_id());
+        let refuse = |code, message: String| {
+            Err(JobError::new(
+                code,
+                message,
+                "Correct selfManaged.network, or the network itself; then retry the job.",
+            ))
+        };
+        let Some(network) = network else {
+            return refuse("ResourceNotFound", format!("Azure has no {id}."));
+        };
+        if text(&network["location"]).parse().as_ref() != Ok(&spec.location) {
+            return refuse(
+                "NetworkInOtherRegion",
+                format!("The network {} is not in {}.", id.name(), spec.location),
+            );
+        }
+        let ranges = items(&network["properties"]["addressSpace"]["addressPrefixes"])
+            .iter()
+            .flat_map(|range| text(range).parse())
+            .map(AddressRange);
+        for range in ranges {
+            if let Some(own) = [spec.network.pod_cidr, spec.network.service_cidr]
+                .into_iter()
+                .find(|own| own.overlaps(range))
+            {
+                return refuse(
+                    "RangesOverlap",
+                    format!("The cluster's range {own} overlaps the network's {range}."),
+                );
+            }
+        }
+        for name in spec.network.subnets.keys() {
+            let subnet = items(&network["properties"]["subnets"])
+                .iter()
+                .find(|own| text(&own["name"]).eq_ignore_ascii_case(name.as_str()));
+            match subnet.map(|subnet| &subnet["properties"]) {
+                None => {
+                    return refuse(
+                        "ResourceNotFound",
+                        format!("The network {} has no subnet {name}.", id.name()),
+                    );
+                }
+                Some(own) if own["natGateway"].is_null() && own["routeTable"].is_null() => {
+                    return refuse(
+                        "NoOutboundAccess",
+                        format!(
+                            "The subnet {name} has no NAT gateway and no route table, so its machines could download nothing."
+                        ),
+                    );
+                }
+                Some(_) => {}
+            }
+        }
+        Ok("The network has every subnet, each with a way out.".into())
+    }
+}
+
+fn offer<'a>(machines: &Machines, sizes: &'a [SizeOffer]) -> Option<&'a SizeOffer> {
+    sizes.iter().find(|size| size.name.eq_ignore_ascii_case(machines.vm_size.as_str()))
+}
+
+fn check_sizes(additions: &[Addition], sizes: &[SizeOffer]) -> Result<String, JobError> {
+    for Addition { machines, .. } in additions {
+        let name = &machines.vm_size;
+        let (code, message) = match offer(machines, sizes) {
+            None => (
+                "VmSizeNotAvailable",
+                format!("The size {name} is not available to this subscription in this region."),
+            ),
+            Some(size) if !machines.zones.is_subset(&size.zones) => (
+                "ZoneNotAvailable",
+                format!("The size {name} is available in the zones {:?} only.", size.zones),
+            ),
+            Some(size) if size.vcpus < 2 || size.memory_gb < 2.0 => {
+                ("VmSizeTooSmall", format!("kubeadm needs 2 vCPUs and 2 GB, and so not {name}."))
+            }
+            Some(_) => continue,
+        };
+        return Err(JobError::new(
+            code,
+            message,
+            "Choose from the region's options, and send the change again.",
+        ));
+    }
+    Ok("Every size is available, in every zone that is asked for.".into())
+}
+
+fn check_quota(
+    additions: &[Addition],
+    sizes: &[SizeOffer],
+    quotas: &[Quota],
+) -> Result<String, JobError> {
+    for Quota { name, free, .. } in quotas {
+        let counted = additions
+            .iter()
+            .filter_map(|own| Some((own.count, offer(own.machines, sizes)?)))
+            .filter(|(_, size)| name == "cores" || name.eq_ignore_ascii_case(&size.family));
+        let needed: i64 = counted.map(|(count, size)| count * i64::from(size.vcpus)).sum();
+        if needed > *free {
+            let message =
+                format!("The quota '{name}' has {free} vCPUs free, and {needed} more are needed.");
+            return Err(JobError::new(
+                "QuotaExceeded",
+                message,
+                "Raise the quota in this region, or ask for less; then retry the job.",
+            ));
+        }
+    }
+    Ok("The quotas have room for every new machine.".into())
+}

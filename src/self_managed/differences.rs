@@ -1,0 +1,188 @@
+//! How a cluster in Azure differs from its spec. Drift is this list, and a plan is made from it.
+
+use serde_json::{Value, json};
+
+use super::network::API_RULE;
+use super::{Part, Subject, spec_path};
+use crate::azure::resource::{self, State, items, provisioning_state};
+use crate::input::Path;
+use crate::jobs::FieldChange;
+
+/// The properties in which a change by hand would cut the cluster off, or open it up.
+const WATCHED: [&str; 7] = [
+    "securityRules",
+    "subnets",
+    "probes",
+    "loadBalancingRules",
+    "ipConfigurations",
+    "networkSecurityGroup",
+    "publicIpAddresses",
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remedy {
+    Write,
+    Tag(String),
+    Shrink,
+    Remove,
+}
+
+pub struct Difference {
+    pub part: Part,
+    pub remedy: Remedy,
+    pub path: Path,
+    pub change: FieldChange,
+}
+
+impl Subject<'_> {
+    /// One entry for each field, however many resources differ in it.
+    pub fn drift(self) -> Vec<FieldChange> {
+        let mut changes = Vec::from_iter(self.differences().into_iter().map(|own| own.change));
+        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        changes.dedup_by(|later, first| later.path == first.path);
+        changes
+    }
+
+    pub(super) fn differences(self) -> Vec<Difference> {
+        self.parts().iter().flat_map(|part| self.differences_in(part)).collect()
+    }
+
+    fn differences_in(self, part: &Part) -> Vec<Difference> {
+        let (current, mut found) = (self.shown.of(part), Vec::new());
+        let mut note = |remedy, path: Path, from, to| {
+            found.push(Difference {
+                part: part.clone(),
+                remedy,
+                change: FieldChange { path: path.to_string(), from, to },
+                path,
+            })
+        };
+        let wanted = part.path().find(&json!({"selfManaged": self.spec})).clone();
+        match part {
+            Part::Pool(name) if wanted.is_null() => {
+                note(Remedy::Remove, part.path(), json!(self.memory.pools.get(name)), wanted);
+                return found;
+            }
+            _ if current.is_null() => {
+                note(
+                    Remedy::Write,
+                    part.path(),
+                    Value::Null,
+                    if wanted.is_null() { part.title().into() } else { wanted },
+                );
+                return found;
+            }
+            Part::Pool(_) if current["sku"]["capacity"] != wanted["count"] => {
+                let remedy = if capacity(current) > wanted["count"].as_u64() {
+                    Remedy::Shrink
+                } else {
+                    Remedy::Write
+                };
+                note(
+                    remedy,
+                    part.path().child("count"),
+                    current["sku"]["capacity"].clone(),
+                    wanted["count"].clone(),
+                );
+            }
+            _ => {}
+        }
+        if State::of(current) != State::Succeeded
+            && !(self.memory.is_built && *part == Part::Machine)
+        {
+            note(
+                Remedy::Write,
+                part.path(),
+                provisioning_state(&current["properties"]).into(),
+                "Succeeded".into(),
+            );
+        }
+        if let Ok(body) = self.body(part)
+            && let Some(name) = unmet(&body, current)
+        {
+            let rule = items(&current["properties"]["securityRules"])
+                .iter()
+                .find(|rule| rule["name"] == API_RULE);
+            let (from, to) = match rule.map(|rule| &rule["properties"]["sourceAddressPrefixes"]) {
+                Some(allowed) if !meets(&wanted, allowed) => (allowed.clone(), wanted),
+                _ => (current["properties"][name].clone(), body["properties"][name].clone()),
+            };
+            note(Remedy::Write, part.path(), from, to);
+        }
+        let names =
+            std::collections::BTreeSet::from_iter(self.spec.tags.0.keys().chain(&self.memory.tags));
+        for name in names.into_iter().filter(|_| part.kind().is_some()) {
+            let (has, wants) = (resource::tag(current, name), self.wanted_tag(name));
+            if has != wants {
+                note(
+                    Remedy::Tag(name.clone()),
+                    spec_path("tags").child(name),
+                    json!(has),
+                    json!(wants),
+                );
+            }
+        }
+        found
+    }
+
+    /// Azure ignores letter case in a tag's name.
+    pub(super) fn wanted_tag(&self, name: &str) -> Option<&str> {
+        self.spec
+            .tags
+            .0
+            .iter()
+            .find(|(own, _)| own.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.as_str())
+    }
+}
+
+pub fn capacity(scale_set: &Value) -> Option<u64> {
+    scale_set["sku"]["capacity"].as_u64()
+}
+
+/// The first watched property that is not as the body has it.
+pub fn unmet(body: &Value, current: &Value) -> Option<&'static str> {
+    WATCHED.into_iter().find(|name| !meets(&body["properties"][name], &current["properties"][name]))
+}
+
+/// Azure adds fields, others add named entries, and ids come back in any letter case.
+fn meets(wanted: &Value, current: &Value) -> bool {
+    match wanted {
+        Value::Null => true,
+        Value::Object(fields) => fields.iter().all(|(name, value)| meets(value, &current[name])),
+        Value::Array(entries) => {
+            let may_have_more = entries.iter().all(Value::is_object);
+            (may_have_more || entries.len() == items(current).len())
+                && entries
+                    .iter()
+                    .all(|entry| items(current).iter().any(|other| meets(entry, other)))
+        }
+        Value::String(text) => {
+            current.as_str().is_some_and(|other| other.eq_ignore_ascii_case(text))
+        }
+        _ => wanted == current,
+    }
+}
+
+/// Lays what is wanted over a resource, and keeps what others have added, such as the cloud provider's
+/// rules and back-end pools.
+pub fn overlay(current: &mut Value, wanted: &Value) {
+    match (current, wanted) {
+        // A rule's sources exclude one another, so it is replaced whole.
+        (current, _) if wanted["priority"].is_number() => *current = wanted.clone(),
+        (Value::Object(own), Value::Object(fields)) => fields
+            .iter()
+            .for_each(|(name, value)| overlay(own.entry(name).or_insert(Value::Null), value)),
+        (Value::Array(own), Value::Array(entries))
+            if entries.iter().all(|entry| entry["name"].is_string()) =>
+        {
+            for entry in entries {
+                match own.iter_mut().find(|other| meets(&entry["name"], &other["name"])) {
+                    Some(other) => overlay(other, entry),
+                    None => own.push(entry.clone()),
+                }
+            }
+        }
+        (current, _) => *current = wanted.clone(),
+    }
+}

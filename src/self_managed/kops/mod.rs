@@ -1,0 +1,371 @@
+//! Converts a kops Cluster and its InstanceGroups, in v1alpha2 or v1alpha3. Values are carried over as they
+//! stand, for `/clusters` to judge.
+
+mod manifest;
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+use utoipa::ToSchema;
+
+use self::manifest::Manifest;
+use crate::azure::resource::items;
+use crate::azure::{VmSize, kinds};
+use crate::input::{Faults, quote};
+
+const VERSIONS: [&str; 4] =
+    ["kops.k8s.io/v1alpha2", "kops.k8s.io/v1alpha3", "kops/v1alpha2", "kops/v1alpha3"];
+const MAX_DOCUMENTS: usize = 200;
+
+/// kops' description of a cluster, in Fleetyard's terms.
+#[derive(Serialize, ToSchema)]
+#[schema(as = KopsConversion)]
+pub struct Conversion {
+    /// For `POST /clusters`, once it has what the warnings say that it lacks.
+    #[schema(value_type = Object)]
+    pub cluster: Value,
+    /// What was dropped, changed or is missing. Each starts with the field's name.
+    pub warnings: Vec<String>,
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default().trim()
+}
+
+fn refuse<T>(detail: String) -> Result<T, Faults> {
+    Err(Faults::one("#", detail))
+}
+
+pub fn convert(documents: &[Value]) -> Result<Conversion, Faults> {
+    let documents = Vec::from_iter(
+        documents
+            .iter()
+            .flat_map(|own| {
+                own.as_array()
+                    .or(own["items"].as_array())
+                    .map_or(std::slice::from_ref(own), Vec::as_slice)
+            })
+            .filter(|own| !own.is_null()),
+    );
+    if documents.len() > MAX_DOCUMENTS {
+        return refuse(format!("has {} documents; the limit is {MAX_DOCUMENTS}", documents.len()));
+    } else if let Some(other) =
+        documents.iter().find(|own| !VERSIONS.contains(&text(&own["apiVersion"])))
+    {
+        return refuse(format!(
+            "the apiVersion {} is not kops.k8s.io/v1alpha2 or v1alpha3",
+            quote(text(&other["apiVersion"]))
+        ));
+    }
+    let of_kind = |kind: &'static str| {
+        documents.iter().copied().filter(move |own| text(&own["kind"]).eq_ignore_ascii_case(kind))
+    };
+    let [cluster] = &Vec::from_iter(of_kind("Cluster").map(Manifest::new))[..] else {
+        return refuse(
+            "needs exactly one Cluster, with its InstanceGroups, as from `kops get all -o yaml`"
+                .into(),
+        );
+    };
+    let mut converter = Converter { cluster, warnings: Vec::new() };
+    let is_its = |group: &&Value| {
+        ["", cluster.name()].contains(&text(&group["metadata"]["labels"]["kops.k8s.io/cluster"]))
+    };
+    let groups = Vec::from_iter(of_kind("InstanceGroup").filter(is_its).map(Manifest::new));
+    let key = of_kind("SSHCredential").next().map(|credential| &credential["spec"]["publicKey"]);
+    if 1 + groups.len() + usize::from(key.is_some()) < documents.len() {
+        converter.warn("kind", "dropped the documents that are not this Cluster, its InstanceGroups or its first SSHCredential");
+    }
+    let mut document = json!({});
+    json_patch::merge(&mut document, &converter.document(&groups, key)?);
+    let named = [(String::new(), cluster)]
+        .into_iter()
+        .chain(groups.iter().map(|group| (format!("InstanceGroup {} ", group.name()), group)));
+    for (owner, manifest) in named {
+        for path in manifest.dropped() {
+            converter
+                .warn(&format!("{owner}spec.{path}"), "dropped; Fleetyard has no such setting");
+        }
+    }
+    Ok(Conversion { cluster: document, warnings: converter.warnings })
+}
+
+struct Converter<'a> {
+    cluster: &'a Manifest<'a>,
+    warnings: Vec<String>,
+}
+
+impl<'a> Converter<'a> {
+    fn warn(&mut self, field: &str, detail: &str) {
+        self.warnings.push(format!("{field}: {detail}"));
+    }
+
+    fn azure(&self, names: &[&str]) -> &'a Value {
+        let places = Vec::from_iter(names.iter().flat_map(|name| {
+            ["cloudConfig", "cloudProvider"].map(|section| format!("{section}.azure.{name}"))
+        }));
+        self.cluster.take(&Vec::from_iter(places.iter().map(String::as_str)))
+    }
+
+    fn networking(&self, name: &str) -> &'a Value {
+        self.cluster.take(&[name, &format!("networking.{name}")])
+    }
+
+    /// Nulls in it stand for what is left out.
+    fn document(&mut self, groups: &[Manifest], key: Option<&Value>) -> Result<Value, Faults> {
+        let cluster = self.cluster;
+        let subscription = self.azure(&["subscriptionId", "subscriptionID"]);
+        // v1alpha2 names the provider, where v1alpha3 has a section for it.
+        let is_named = cluster.peek("cloudProvider").is_string()
+            && text(cluster.take(&["cloudProvider"])).eq_ignore_ascii_case("azure");
+        if !is_named && cluster.peek("cloudProvider")["azure"].is_null() {
+            return refuse("the Cluster's cloudProvider is not azure".into());
+        }
+        let name = word(cluster.name(), 63);
+        if name != cluster.name() {
+            self.warn(
+                "metadata.name",
+                &format!("became {}, since a name is one DNS label", quote(&name)),
+            );
+        }
+        let group = self.azure(&["resourceGroupName"]).as_str().unwrap_or(cluster.name());
+        let subnets = items(self.networking("subnets"));
+        let location = subnets.iter().find_map(|subnet| subnet["region"].as_str());
+        if text(subscription).parse::<uuid::Uuid>().is_err() {
+            self.warn("selfManaged.subscriptionId", "is not a subscription's GUID; set it");
+        }
+        if location.is_none() {
+            self.warn("selfManaged.location", "is missing, since no subnet has a region; set it");
+        }
+        if key.is_none() {
+            self.warn(
+                "selfManaged.linux.sshPublicKeys",
+                "is missing, since kops keeps the key elsewhere; set it",
+            );
+        }
+
+        let (control_planes, workers) = by_role(groups)?;
+        let balancer = self.balancer()?;
+        let chosen = if balancer == Some("internal") {
+            Some(private_group(&control_planes, subnets)?)
+        } else {
+            control_planes.first().copied()
+        };
+        let Some(chosen) = chosen else {
+            return refuse("needs an InstanceGroup whose role is ControlPlane or Master".into());
+        };
+        let (mut control_plane, count) = (self.machines(chosen, subnets)?, self.count(chosen, 1));
+        if control_planes.len() > 1 || count != 1 {
+            self.warn(
+                "selfManaged.controlPlane",
+                &format!(
+                    "is one machine, like those of {}; Fleetyard makes no more",
+                    quote(chosen.name())
+                ),
+            );
+        }
+        if let Some(Value::Array(zones)) = control_plane.get_mut("zones") {
+            zones.truncate(1);
+        }
+        let vnet = self.networking("networkID").as_str().map(|name| {
+            format!(
+                "/subscriptions/{}/resourceGroups/{group}/providers/{}/{name}",
+                text(subscription),
+                kinds::NETWORK
+            )
+        });
+        let subnet = |own: &'a Value| {
+            (
+                text(&own["name"]),
+                json!({"cidr": own["cidr"], "type": if is_private(own) { "private" } else { "public" }}),
+            )
+        };
+        Ok(json!({"name": name, "selfManaged": {
+            "subscriptionId": subscription,
+            "resourceGroup": group,
+            "location": location,
+            "kubernetesVersion": cluster.take(&["kubernetesVersion"]).as_str().map(|version| version.trim().trim_start_matches('v')),
+            "tags": cluster.take(&["cloudLabels"]).as_object().map(|tags| Map::from_iter(tags.iter().map(|(key, value)| (key.replace('/', "_"), value.clone())))),
+            "network": {
+                "vnetId": vnet,
+                "cidr": self.networking("networkCIDR"),
+                "subnets": Value::from_iter(subnets.iter().map(subnet)),
+                "podCidr": self.networking("podCIDR"),
+                "serviceCidr": self.networking("serviceClusterIPRange"),
+            },
+            "controlPlane": control_plane,
+            "apiServer": {"loadBalancer": balancer.map(|kind| json!({"type": kind})), "allowedCidrs": self.allowed_ranges()},
+            "nodePools": self.pools(&workers, subnets)?,
+            "linux": {"adminUsername": self.azure(&["adminUser"]), "sshPublicKeys": key.map(|key| [key])},
+        }}))
+    }
+
+    fn balancer(&self) -> Result<Option<&'static str>, Faults> {
+        match self.cluster.take(&["api.loadBalancer.type", "api.loadBalancer"]) {
+            Value::Null => Ok(None),
+            kind if text(kind) == "Public" => Ok(Some("public")),
+            kind if text(kind) == "Internal" => Ok(Some("internal")),
+            kind => refuse(format!(
+                "unknown load balancer Type: {}; kops takes exactly Public or Internal",
+                quote(text(kind))
+            )),
+        }
+    }
+
+    /// With none, kops lets nobody in. The list then stays empty, for the user to fill in.
+    fn allowed_ranges(&mut self) -> Vec<&'a Value> {
+        let (v6, v4): (Vec<_>, Vec<_>) =
+            items(self.cluster.take(&["kubernetesApiAccess", "api.access"]))
+                .iter()
+                .partition(|range| text(range).contains(':'));
+        if !v6.is_empty() {
+            self.warn(
+                "selfManaged.apiServer.allowedCidrs",
+                "dropped the IPv6 ranges, since the API has an IPv4 address",
+            );
+        }
+        if v4.is_empty() {
+            self.warn("selfManaged.apiServer.allowedCidrs", "is empty; set it");
+        }
+        v4
+    }
+
+    fn machines(&mut self, group: &Manifest, subnets: &[Value]) -> Result<Value, Faults> {
+        let size = group.take(&["machineType"]).as_str().unwrap_or("Standard_B2s").trim();
+        if size.parse::<VmSize>().is_err() {
+            self.warn(
+                &format!("InstanceGroup {} spec.machineType", group.name()),
+                "is no Azure size; set vmSize",
+            );
+        }
+        let zones = Vec::from_iter(
+            items(group.take(&["zones"])).iter().filter_map(|zone| text(zone).rsplit('-').next()),
+        );
+        Ok(json!({
+            "vmSize": size,
+            "subnet": text(&only_subnet(group, subnets)?["name"]),
+            "zones": Some(zones).filter(|zones| !zones.is_empty()),
+            "osDiskSizeGb": group.take(&["rootVolumeSize", "rootVolume.size"]),
+        }))
+    }
+
+    fn count(&mut self, group: &Manifest, default: u64) -> u64 {
+        let [least, most] =
+            ["minSize", "maxSize"].map(|name| group.take(&[name]).as_u64().unwrap_or(default));
+        if least != most {
+            self.warn(
+                &format!("InstanceGroup {} spec.maxSize", group.name()),
+                "dropped; a pool has minSize nodes, and does not autoscale",
+            );
+        }
+        least
+    }
+
+    fn pools(
+        &mut self,
+        groups: &[&Manifest],
+        subnets: &[Value],
+    ) -> Result<Map<String, Value>, Faults> {
+        let mut pools = Map::new();
+        for group in groups {
+            let letters = word(group.name(), 63).replace('-', "");
+            let stem = Some(letters.trim_start_matches(|c: char| c.is_ascii_digit()))
+                .filter(|stem| !stem.is_empty())
+                .unwrap_or("nodes");
+            let mut names = [word(stem, 12)]
+                .into_iter()
+                .chain((2..).map(|number| format!("{}{number}", word(stem, 9))));
+            let name = names.find(|name| !pools.contains_key(name)).expect("the numbers never end");
+            if name != group.name() {
+                self.warn(
+                    &format!("InstanceGroup {} metadata.name", group.name()),
+                    &format!("became the pool {name}"),
+                );
+            }
+            let mut pool = self.machines(group, subnets)?;
+            pool["count"] = self.count(group, 2).into();
+            pool["taints"] = group.take(&["taints"]).clone();
+            let mut labels = group.take(&["nodeLabels"]).as_object().cloned().unwrap_or_default();
+            if labels.remove("kops.k8s.io/instancegroup").is_some() {
+                self.warn(
+                    &format!("InstanceGroup {} spec.nodeLabels", group.name()),
+                    "dropped kops.k8s.io/instancegroup, which a kubelet may not set",
+                );
+            }
+            pool["labels"] = json!(Some(labels).filter(|labels| !labels.is_empty()));
+            pools.insert(name, pool);
+        }
+        Ok(pools)
+    }
+}
+
+type Groups<'a> = Vec<&'a Manifest<'a>>;
+
+/// The control plane's groups, and the nodes'.
+fn by_role<'a>(groups: &'a [Manifest<'a>]) -> Result<(Groups<'a>, Groups<'a>), Faults> {
+    let (mut control_planes, mut workers) = (Vec::new(), Vec::new());
+    for group in groups {
+        match text(group.take(&["role"])).to_lowercase().as_str() {
+            "master" | "controlplane" => control_planes.push(group),
+            "node" => workers.push(group),
+            role => {
+                return refuse(format!(
+                    "InstanceGroup {} has the role {}, which Azure clusters cannot have",
+                    quote(group.name()),
+                    quote(role)
+                ));
+            }
+        }
+    }
+    Ok((control_planes, workers))
+}
+
+fn is_private(subnet: &Value) -> bool {
+    ["private", "dualstack"].contains(&text(&subnet["type"]).to_lowercase().as_str())
+}
+
+/// kops' walk: the first control-plane group that is in a private subnet.
+fn private_group<'a>(
+    groups: &[&'a Manifest<'a>],
+    subnets: &[Value],
+) -> Result<&'a Manifest<'a>, Faults> {
+    for group in groups {
+        if is_private(only_subnet(group, subnets)?) {
+            return Ok(group);
+        }
+    }
+    refuse("no suitable subnets found: an Internal load balancer needs a control-plane group in a Private subnet".into())
+}
+
+fn only_subnet<'s>(group: &Manifest, subnets: &'s [Value]) -> Result<&'s Value, Faults> {
+    let names = Vec::from_iter(items(group.take(&["subnets"])).iter().map(text));
+    let mut found: Vec<&Value> = Vec::new();
+    for name in &names {
+        match *Vec::from_iter(subnets.iter().filter(|subnet| text(&subnet["name"]) == *name)) {
+            [] => return refuse(format!("subnet not found: {}", quote(name))),
+            [only] => found.push(only),
+            _ => return refuse(format!("found multiple subnets with name: {}", quote(name))),
+        }
+    }
+    match (found.as_slice(), found.windows(2).find(|pair| pair[0]["type"] != pair[1]["type"])) {
+        (_, Some(pair)) => refuse(format!(
+            "found subnets of different types: {},{}",
+            text(&pair[0]["type"]),
+            text(&pair[1]["type"])
+        )),
+        ([only], _) => Ok(only),
+        _ => refuse(format!(
+            "expected exactly one subnet for InstanceGroup {}; subnets was [{}]",
+            quote(group.name()),
+            names.join(" ")
+        )),
+    }
+}
+
+/// Lower-case letters and digits, with one hyphen for each run of anything else.
+fn word(text: &str, longest: usize) -> String {
+    let words = Vec::from_iter(
+        text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()),
+    )
+    .join("-")
+    .to_lowercase();
+    words[..words.len().min(longest)].trim_end_matches('-').into()
+}

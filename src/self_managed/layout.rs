@@ -1,0 +1,273 @@
+//! The Azure resources that make up a cluster: which there are, their names, and their order.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::spec::{BalancerKind, SubnetName};
+use super::{Subject, spec_path};
+use crate::aks::{OWNER_TAG, PoolName, unique_name};
+use crate::azure::roles::{Grant, Role};
+use crate::azure::{Failure, ResourceId, kinds};
+use crate::input::Path;
+
+/// It leaves room for a pool's name in the 58 characters of a host name's prefix.
+const LONGEST_STEM: usize = 40;
+
+/// A stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Part {
+    Identity,
+    /// The application security group that all the machines are in.
+    Members,
+    OutboundAddress,
+    ApiAddress,
+    Gateway,
+    NodeRules,
+    ControlPlaneRules,
+    NetworkRole,
+    MachineRole,
+    /// On a subnet of an existing network.
+    SubnetRole(SubnetName),
+    Network,
+    Balancer,
+    Interface,
+    Machine,
+    Pool(PoolName),
+}
+
+impl Part {
+    /// Its resource's name starts with this, so it must never change.
+    pub fn key(&self) -> String {
+        match self {
+            Self::Identity => "identity",
+            Self::Members => "members",
+            Self::OutboundAddress => "outbound-ip",
+            Self::ApiAddress => "api-ip",
+            Self::Gateway => "outbound",
+            Self::NodeRules => "nodes-nsg",
+            Self::ControlPlaneRules => "control-plane-nsg",
+            Self::NetworkRole => "network-role",
+            Self::MachineRole => "machine-role",
+            Self::Network => "network",
+            Self::Balancer => "api",
+            Self::Interface => "control-plane-nic",
+            Self::Machine => "control-plane",
+            Self::SubnetRole(name) => return format!("subnet-role-{name}"),
+            Self::Pool(name) => return format!("pool-{name}"),
+        }
+        .into()
+    }
+
+    pub(super) fn title(&self) -> String {
+        match self {
+            Self::Identity => "the control plane's identity",
+            Self::Members => "the machines' application security group",
+            Self::OutboundAddress => "the outbound public IP",
+            Self::ApiAddress => "the API's public IP",
+            Self::Gateway => "the NAT gateway",
+            Self::NodeRules => "the nodes' security group",
+            Self::ControlPlaneRules => "the control plane's security group",
+            Self::NetworkRole => "the identity's Network Contributor role",
+            Self::MachineRole => "the identity's Virtual Machine Contributor role",
+            Self::Network => "the virtual network",
+            Self::Balancer => "the API load balancer",
+            Self::Interface => "the control plane's network interface",
+            Self::Machine => "the control plane's machine",
+            Self::SubnetRole(name) => return format!("the identity's role on subnet {name}"),
+            Self::Pool(name) => return format!("pool {name}"),
+        }
+        .into()
+    }
+
+    /// None for a role assignment.
+    pub(super) fn kind(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Identity => kinds::IDENTITY,
+            Self::Members => kinds::APPLICATION_GROUP,
+            Self::OutboundAddress | Self::ApiAddress => kinds::PUBLIC_IP,
+            Self::Gateway => kinds::NAT_GATEWAY,
+            Self::NodeRules | Self::ControlPlaneRules => kinds::SECURITY_GROUP,
+            Self::Network => kinds::NETWORK,
+            Self::Balancer => kinds::LOAD_BALANCER,
+            Self::Interface => kinds::INTERFACE,
+            Self::Machine => kinds::MACHINE,
+            Self::Pool(_) => kinds::SCALE_SET,
+            Self::NetworkRole | Self::MachineRole | Self::SubnetRole(_) => return None,
+        })
+    }
+
+    /// The field of the spec that it follows. Only a `PUT` or a reconcile reaches those that have none.
+    pub(super) fn path(&self) -> Path {
+        match self {
+            Self::ControlPlaneRules => spec_path("apiServer.allowedCidrs"),
+            Self::Network => spec_path("network.subnets"),
+            Self::SubnetRole(name) => spec_path("network.subnets").child(name.as_str()),
+            Self::Pool(name) => spec_path("nodePools").child(name.as_str()),
+            _ => spec_path("resources").child(&self.key()),
+        }
+    }
+}
+
+impl Subject<'_> {
+    /// All but the pools, in stages. Each part needs only those of earlier stages.
+    pub(super) fn stages(self) -> [Vec<Part>; 6] {
+        let (spec, is_new) = (self.spec, self.spec.network.vnet_id.is_none());
+        let subnet_roles = spec.network.subnets.keys().cloned().map(Part::SubnetRole);
+        let is_needed = |part: &Part| match part {
+            Part::OutboundAddress | Part::Gateway | Part::Network => is_new,
+            Part::SubnetRole(_) => !is_new,
+            Part::ApiAddress => spec.has_public_api(),
+            Part::Balancer => spec.balancer().is_some(),
+            _ => true,
+        };
+        [
+            vec![Part::Identity, Part::Members, Part::OutboundAddress, Part::ApiAddress],
+            [
+                Part::Gateway,
+                Part::NodeRules,
+                Part::ControlPlaneRules,
+                Part::NetworkRole,
+                Part::MachineRole,
+            ]
+            .into_iter()
+            .chain(subnet_roles)
+            .collect(),
+            vec![Part::Network],
+            vec![Part::Balancer],
+            vec![Part::Interface],
+            vec![Part::Machine],
+        ]
+        .map(|stage| stage.into_iter().filter(is_needed).collect())
+    }
+
+    /// With the pools that have left the spec, and may still be in Azure.
+    pub(super) fn parts(self) -> Vec<Part> {
+        let pools = std::collections::BTreeSet::from_iter(
+            self.spec.node_pools.keys().chain(self.memory.pools.keys()),
+        );
+        self.stages()
+            .into_iter()
+            .flatten()
+            .chain(pools.into_iter().cloned().map(Part::Pool))
+            .collect()
+    }
+
+    /// Every name ends in this. It is the record's alone, so that nobody else's resource can be taken for ours.
+    pub(super) fn stem(self) -> String {
+        unique_name(self.record, self.name.as_str(), LONGEST_STEM)
+    }
+
+    /// Of any part but a role assignment.
+    pub(super) fn id(self, part: &Part) -> ResourceId {
+        self.spec.group_id().resource(
+            part.kind().expect("a role's id depends on its identity"),
+            &format!("{}-{}", part.key(), self.stem()),
+        )
+    }
+
+    /// None for a role assignment whose identity does not exist.
+    pub(super) fn locate(self, part: &Part) -> Option<ResourceId> {
+        match self.grant(part) {
+            Some(grant) => Some(grant.assignment(self.principal()?)),
+            None => Some(self.id(part)),
+        }
+    }
+
+    fn principal(self) -> Option<uuid::Uuid> {
+        self.shown.of(&Part::Identity)["properties"]["principalId"].as_str()?.parse().ok()
+    }
+
+    /// What the cloud provider needs to make load balancers, and to put nodes behind them.
+    pub(super) fn grant(self, part: &Part) -> Option<Grant> {
+        Some(match part {
+            Part::NetworkRole => {
+                Grant { role: Role::NetworkContributor, scope: self.spec.group_id() }
+            }
+            Part::MachineRole => {
+                Grant { role: Role::VirtualMachineContributor, scope: self.spec.group_id() }
+            }
+            Part::SubnetRole(name) => {
+                Grant { role: Role::NetworkContributor, scope: self.subnet_id(name) }
+            }
+            _ => return None,
+        })
+    }
+
+    pub(super) fn network_id(self) -> ResourceId {
+        self.spec.network.vnet_id.clone().unwrap_or_else(|| self.id(&Part::Network))
+    }
+
+    pub(super) fn subnet_id(self, name: &SubnetName) -> ResourceId {
+        self.network_id().child(&format!("subnets/{name}"))
+    }
+
+    pub(super) fn link(self, part: &Part) -> Value {
+        json!({"id": self.id(part)})
+    }
+
+    /// Something that Azure chose for an earlier part.
+    pub(super) fn fact(self, part: &Part, pointer: &str) -> Result<String, Failure> {
+        self.shown
+            .of(part)
+            .pointer(pointer)
+            .and_then(Value::as_str)
+            .map(String::from)
+            .ok_or_else(|| lacks(part))
+    }
+
+    pub(super) fn machine_address(self) -> Result<String, Failure> {
+        self.fact(&Part::Interface, "/properties/ipConfigurations/0/properties/privateIPAddress")
+    }
+
+    /// The part whose address is the API's.
+    pub(super) fn api_front(self) -> Part {
+        match self.spec.balancer() {
+            _ if self.spec.has_public_api() => Part::ApiAddress,
+            Some(_) => Part::Balancer,
+            None => Part::Interface,
+        }
+    }
+
+    pub(super) fn api_address(self) -> Result<String, Failure> {
+        match self.api_front() {
+            Part::ApiAddress => self.fact(&Part::ApiAddress, "/properties/ipAddress"),
+            Part::Balancer => self.fact(
+                &Part::Balancer,
+                "/properties/frontendIPConfigurations/0/properties/privateIPAddress",
+            ),
+            _ => self.machine_address(),
+        }
+    }
+
+    /// Nodes can use a public balancer only if the address from which they would arrive is known.
+    pub(super) fn nodes_use_balancer(self) -> bool {
+        self.spec.balancer().is_some_and(|kind| {
+            kind == BalancerKind::Internal || self.spec.network.vnet_id.is_none()
+        })
+    }
+
+    /// The body that makes a part, less a machine's custom data.
+    pub(super) fn body(self, part: &Part) -> Result<Value, Failure> {
+        if let Some(grant) = self.grant(part) {
+            return Ok(grant.body(self.principal().ok_or_else(|| lacks(&Part::Identity))?));
+        }
+        let mut body = json!({"location": self.spec.location, "tags": self.spec.tags});
+        body["tags"][OWNER_TAG] = json!(self.record);
+        let own = match part {
+            Part::Machine => self.machine_body(),
+            Part::Pool(name) => self.scale_set_body(name),
+            _ => self.network_body(part)?,
+        };
+        json_patch::merge(&mut body, &own);
+        Ok(body)
+    }
+}
+
+fn lacks(part: &Part) -> Failure {
+    Failure::new(
+        "ResourceMissing",
+        format!("Azure does not show {}, or not all of it.", part.title()),
+        "Reconcile the cluster, or retry its create.",
+    )
+}

@@ -1,0 +1,61 @@
+//! What Fleetyard remembers of a cluster, and what Azure last showed of it. Both are stored formats.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use uuid::Uuid;
+
+use super::Part;
+use super::spec::Pool;
+use crate::aks::PoolName;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Memory {
+    /// The sealed certificate authority.
+    pub authority: Option<Uuid>,
+    /// Whether a create has got to its end.
+    pub is_built: bool,
+    /// As each was made. Noted before the write, so that no crash can leak a scale set.
+    pub(super) pools: BTreeMap<PoolName, Pool>,
+    /// The names of the tags that Fleetyard has set, as against those that others add.
+    pub(super) tags: BTreeSet<String>,
+}
+
+pub enum Note {
+    Built,
+    Pool(PoolName, Pool),
+    PoolRemoved(PoolName),
+    Tags(Vec<String>),
+}
+
+impl Memory {
+    pub fn take(&mut self, note: Note) {
+        match note {
+            Note::Built => self.is_built = true,
+            Note::Pool(name, pool) => drop(self.pools.insert(name, pool)),
+            Note::PoolRemoved(name) => drop(self.pools.remove(&name)),
+            Note::Tags(names) => self.tags.extend(names),
+        }
+    }
+}
+
+/// The resources that exist, by their parts' keys.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Shown(pub(super) BTreeMap<String, Value>);
+
+impl Shown {
+    /// Null if it is absent.
+    pub(super) fn of(&self, part: &Part) -> &Value {
+        self.0.get(&part.key()).unwrap_or(&Value::Null)
+    }
+
+    pub(super) fn has(&self, part: &Part) -> bool {
+        self.of(part).is_object()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

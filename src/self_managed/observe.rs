@@ -1,0 +1,131 @@
+//! Looking at a cluster: its resources in Azure, and its nodes.
+
+use std::collections::BTreeSet;
+
+use futures_util::future::try_join_all;
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use super::differences::capacity;
+use super::{Authority, Part, Shown, Subject};
+use crate::aks::PoolName;
+use crate::azure::resource::{items, text};
+use crate::azure::{Azure, Error, Session, kinds};
+use crate::kubernetes::{self, Client, Collection};
+
+const UNINITIALIZED: &str = "node.cloudprovider.kubernetes.io/uninitialized";
+
+pub struct Look {
+    pub shown: Shown,
+    pub condition: Condition,
+}
+
+pub enum Condition {
+    /// No create has got to its end.
+    Unbuilt,
+    /// With the names of the nodes that are Ready.
+    Answering(BTreeSet<String>),
+    Unreachable(kubernetes::Error),
+    /// The control plane's machine is gone.
+    Lost,
+}
+
+/// One machine of a pool.
+pub(super) struct Instance {
+    pub id: String,
+    pub node: String,
+}
+
+impl Subject<'_> {
+    pub async fn look(
+        self,
+        azure: &Azure,
+        session: Session<'_>,
+        authority: Option<&Authority>,
+    ) -> Result<Look, Error> {
+        let shown = self.read_parts(session).await?;
+        let condition = match (self.memory.is_built, shown.has(&Part::Machine)) {
+            (false, _) => Condition::Unbuilt,
+            (true, false) => Condition::Lost,
+            (true, true) => {
+                let nodes = async {
+                    ready_nodes(&Subject { shown: &shown, ..self }.connect(azure, authority)?).await
+                };
+                nodes.await.map_or_else(Condition::Unreachable, Condition::Answering)
+            }
+        };
+        Ok(Look { shown, condition })
+    }
+
+    /// The roles come last, since their ids follow from the identity.
+    pub(super) async fn read_parts(self, session: Session<'_>) -> Result<Shown, Error> {
+        let (resources, roles): (Vec<_>, Vec<_>) =
+            self.parts().into_iter().partition(|part| part.kind().is_some());
+        let mut shown = Shown::default();
+        for parts in [resources, roles] {
+            let known = Subject { shown: &shown, ..self };
+            let reads = parts.iter().filter_map(|part| {
+                Some((part.key(), kinds::call(Method::GET, &known.locate(part)?)))
+            });
+            let found = try_join_all(reads.map(|(key, call)| async move {
+                Ok::<_, Error>(session.find(&call).await?.map(|resource| (key, resource)))
+            }))
+            .await?;
+            shown.0.extend(found.into_iter().flatten());
+        }
+        Ok(shown)
+    }
+
+    /// Oldest first.
+    pub(super) async fn instances(
+        self,
+        session: Session<'_>,
+        pool: &PoolName,
+    ) -> Result<Vec<Instance>, Error> {
+        let part = Part::Pool(pool.clone());
+        if !self.shown.has(&part) {
+            return Ok(Vec::new());
+        }
+        let listed = session
+            .list(&kinds::call(Method::GET, &self.id(&part)).below("virtualMachines"))
+            .await?;
+        let mut instances = Vec::from_iter(listed.iter().map(|machine| Instance {
+            id: text(&machine["instanceId"]).into(),
+            node: text(&machine["properties"]["osProfile"]["computerName"]).to_lowercase(),
+        }));
+        instances.sort_by_key(|instance| instance.id.parse::<u64>().ok());
+        Ok(instances)
+    }
+
+    /// In the form of [`aks::Seen`](crate::aks::Seen).
+    pub fn seen(self) -> Value {
+        let version = self.shown.has(&Part::Machine).then_some(self.spec.kubernetes_version);
+        let pools = self.memory.pools.keys().filter_map(|name| {
+            let count = capacity(self.shown.of(&Part::Pool(name.clone())))?;
+            Some((name.as_str(), json!({"count": count, "kubernetesVersion": version})))
+        });
+        json!({"kubernetesVersion": version, "endpoint": self.endpoint(), "nodePools": Value::from_iter(pools)})
+    }
+}
+
+pub(super) fn nodes() -> Collection {
+    Collection::of("v1", "Node")
+}
+
+/// Those that can take pods: Ready, and known to the cloud provider.
+pub(super) async fn ready_nodes(client: &Client) -> Result<BTreeSet<String>, kubernetes::Error> {
+    let is_ready = |node: &&Value| {
+        items(&node["status"]["conditions"])
+            .iter()
+            .any(|own| own["type"] == "Ready" && own["status"] == "True")
+            && items(&node["spec"]["taints"]).iter().all(|taint| taint["key"] != UNINITIALIZED)
+    };
+    Ok(client
+        .list(&nodes(), "")
+        .await?
+        .iter()
+        .flatten()
+        .filter(is_ready)
+        .map(|node| text(&node["metadata"]["name"]).into())
+        .collect())
+}

@@ -1,0 +1,307 @@
+//! From differences to steps: the one path that both a job and its dry run take.
+
+use super::differences::{Difference, Remedy};
+use super::observe::Instance;
+use super::spec::EVERYWHERE;
+use super::{Condition, Part, Step, Subject, spec_path};
+use crate::aks::PoolName;
+use crate::azure::{Error, Session, group};
+use crate::input::Scope;
+use crate::jobs::{JobError, Plan, StepPreview};
+
+/// Estimates, in seconds. No recording holds these.
+const BRIEFLY: u64 = 10;
+pub const FOR_MACHINES: u64 = 90;
+const TO_BOOT: u64 = 180;
+
+pub struct Goal<'a> {
+    pub scope: &'a Scope,
+    pub confirm_remove: bool,
+}
+
+struct Planner<'a> {
+    plan: Plan<Step>,
+    subject: Subject<'a>,
+    asked: Vec<Difference>,
+}
+
+impl Subject<'_> {
+    /// `self` shows what has just been seen.
+    pub async fn plan(
+        self,
+        session: Session<'_>,
+        goal: Goal<'_>,
+        condition: &Condition,
+    ) -> Result<Plan<Step>, Error> {
+        let is_building = !self.memory.is_built;
+        let is_asked = |path: &_| is_building || goal.scope.touches(path);
+        let asked = self.differences().into_iter().filter(|own| is_asked(&own.path)).collect();
+        let mut planner = Planner { plan: Plan::default(), subject: self, asked };
+        if let Some(error) = planner.obstacle(condition, goal.confirm_remove) {
+            return Ok(Plan::refused("cluster", error));
+        }
+        planner.plan.checks = self.check(session.catalog(), &planner.asked).await;
+
+        if is_building {
+            planner.begin(session.find(&group::look(&self.spec.group_id())).await?.is_some());
+        }
+        for stage in self.stages() {
+            planner.write(&stage);
+        }
+        if is_building {
+            planner.in_cluster(Step::AwaitApi, "wait", "Wait for the API server".into(), TO_BOOT);
+            planner.in_cluster(
+                Step::InstallAddons,
+                "create",
+                "Install the pod network and Azure's cloud provider".into(),
+                BRIEFLY,
+            );
+        }
+
+        let pools = Vec::from_iter(
+            self.parts()
+                .into_iter()
+                .filter_map(|part| match part {
+                    Part::Pool(name) => Some(name),
+                    _ => None,
+                })
+                .filter(|name| is_asked(&Part::Pool(name.clone()).path())),
+        );
+        let (mut awaited, mut leaving) = (Vec::new(), Vec::new());
+        for name in pools {
+            let mut staying = self.instances(session, &name).await?;
+            let is_ready = |instance: &Instance| matches!(condition, Condition::Answering(ready) if ready.contains(&instance.node));
+            // Nodes that are not Ready go first, and then the newest.
+            staying.sort_by_key(|instance| !is_ready(instance));
+            let (part, count) = (
+                Part::Pool(name.clone()),
+                self.spec.node_pools.get(&name).map_or(0, |pool| pool.count as usize),
+            );
+            let going = staying.split_off(count.min(staying.len()));
+            if self.spec.node_pools.contains_key(&name)
+                && (planner.wants(&part, &Remedy::Write)
+                    || (goal.scope.touches(&part.path()) && !staying.iter().all(is_ready))
+                    || is_building)
+            {
+                awaited.push(name.clone());
+            }
+            if planner.wants(&part, &Remedy::Shrink) || planner.wants(&part, &Remedy::Remove) {
+                leaving.push((name, going));
+            }
+        }
+        // New nodes come first, so that drained pods have somewhere to go.
+        planner.grow(awaited, is_building);
+        leaving.into_iter().for_each(|(name, going)| planner.shrink(name, going));
+        planner.tag();
+        planner.warn(is_building);
+        if !planner.plan.stages.is_empty() {
+            planner.in_cluster(Step::Look, "read", "Read the cluster's state".into(), 1);
+        }
+        Ok(planner.plan)
+    }
+}
+
+impl Planner<'_> {
+    fn wants(&self, part: &Part, remedy: &Remedy) -> bool {
+        self.asked.iter().any(|own| own.part == *part && own.remedy == *remedy)
+    }
+
+    fn obstacle(&self, condition: &Condition, confirm_remove: bool) -> Option<JobError> {
+        const START_OVER: &str = "Delete the cluster, and make a new one.";
+        let Subject { shown, memory, spec, .. } = self.subject;
+        let front = self.subject.api_front();
+        if matches!(condition, Condition::Lost) {
+            return Some(JobError::new(
+                "ControlPlaneLost",
+                "The control plane's machine is gone, and the cluster's state with it.",
+                START_OVER,
+            ));
+        } else if shown.has(&Part::Machine) && !shown.has(&front) {
+            let message = format!(
+                "Azure no longer has {}, whose address is in the API server's certificate.",
+                front.title()
+            );
+            return Some(JobError::new("ApiAddressLost", message, START_OVER));
+        }
+        self.asked.iter().find_map(|own| match &own.part {
+            Part::Pool(name) if own.remedy == Remedy::Remove && !confirm_remove => {
+                Some(JobError::new(
+                    "RemovalNotConfirmed",
+                    format!("The pool {name} has left the spec, and is still in Azure."),
+                    "Send the request again with ?confirmRemove=true.",
+                ))
+            }
+            Part::Pool(name)
+                if memory
+                    .pools
+                    .get(name)
+                    .zip(spec.node_pools.get(name))
+                    .is_some_and(|(made, wanted)| !made.is_like(wanted)) =>
+            {
+                Some(JobError::new(
+                    "EarlierPoolRemains",
+                    format!("An earlier pool called {name} is still in Azure."),
+                    "Remove the pool; then add it again.",
+                ))
+            }
+            _ => None,
+        })
+    }
+
+    fn in_cluster(&mut self, step: Step, action: &'static str, summary: String, seconds: u64) {
+        self.plan.then(step, StepPreview::new(action, self.subject.name, summary, seconds));
+    }
+
+    fn preview(
+        &self,
+        part: &Part,
+        action: &'static str,
+        verb: &str,
+        is_its: impl Fn(&Remedy) -> bool,
+    ) -> StepPreview {
+        let resource =
+            self.subject.grant(part).map_or_else(|| self.subject.id(part), |grant| grant.scope);
+        let seconds =
+            if matches!(part, Part::Machine | Part::Pool(_)) { FOR_MACHINES } else { BRIEFLY };
+        let changes = self
+            .asked
+            .iter()
+            .filter(|own| own.part == *part && is_its(&own.remedy))
+            .map(|own| own.change.clone());
+        StepPreview::new(action, &resource, format!("{verb} {}", part.title()), seconds)
+            .changing(changes.collect())
+    }
+
+    fn begin(&mut self, group_exists: bool) {
+        let group = self.subject.spec.group_id();
+        if !group_exists {
+            self.plan.then(
+                Step::CreateGroup,
+                StepPreview::new(
+                    "create",
+                    &group,
+                    format!("Create resource group {}", group.name()),
+                    1,
+                ),
+            );
+        }
+        if self.subject.memory.authority.is_none() {
+            self.in_cluster(
+                Step::MakeAuthority,
+                "create",
+                "Make the cluster's certificate authority".into(),
+                0,
+            );
+        }
+    }
+
+    fn write(&mut self, parts: &[Part]) {
+        let steps = Vec::from_iter(
+            parts.iter().filter(|part| self.wants(part, &Remedy::Write)).map(|part| {
+                let (action, verb) = if self.subject.shown.has(part) {
+                    ("update", "Update")
+                } else {
+                    ("create", "Create")
+                };
+                (
+                    Step::Write { part: part.clone() },
+                    self.preview(part, action, verb, |remedy| *remedy == Remedy::Write),
+                )
+            }),
+        );
+        self.plan.together(steps);
+    }
+
+    fn grow(&mut self, pools: Vec<PoolName>, is_building: bool) {
+        let parts = Vec::from_iter(pools.iter().cloned().map(Part::Pool));
+        if parts.iter().any(|part| self.wants(part, &Remedy::Write)) {
+            self.in_cluster(Step::IssueToken, "create", "Issue a join token".into(), 1);
+            self.write(&parts);
+        }
+        if is_building || !pools.is_empty() {
+            self.in_cluster(
+                Step::AwaitNodes { pools },
+                "wait",
+                "Wait for the nodes to be Ready".into(),
+                TO_BOOT,
+            );
+        }
+    }
+
+    fn shrink(&mut self, pool: PoolName, going: Vec<Instance>) {
+        let (instances, nodes): (Vec<_>, Vec<_>) =
+            going.into_iter().map(|instance| (instance.id, instance.node)).unzip();
+        let (part, is_removed) =
+            (Part::Pool(pool.clone()), !self.subject.spec.node_pools.contains_key(&pool));
+        if !nodes.is_empty() {
+            let preview = StepPreview::new(
+                "drain",
+                &nodes.join(", "),
+                format!("Drain {} of the nodes of pool {pool}", nodes.len()),
+                FOR_MACHINES,
+            );
+            self.plan.then(Step::Drain { nodes: nodes.clone() }, preview.disruptive());
+        }
+        let is_its = |remedy: &Remedy| matches!(remedy, Remedy::Shrink | Remedy::Remove);
+        if is_removed {
+            self.plan.then(
+                Step::RemovePool { pool },
+                self.preview(&part, "delete", "Delete", is_its).disruptive(),
+            );
+        } else if !instances.is_empty() {
+            self.plan.then(
+                Step::Shrink { pool, instances },
+                self.preview(&part, "update", "Shrink", is_its).disruptive(),
+            );
+        }
+        if !nodes.is_empty() {
+            self.in_cluster(
+                Step::ForgetNodes { nodes },
+                "delete",
+                format!("Remove the old nodes of {} from the cluster", part.title()),
+                1,
+            );
+        }
+    }
+
+    fn tag(&mut self) {
+        let steps = Vec::from_iter(self.subject.parts().into_iter().filter_map(|part| {
+            let names =
+                self.asked.iter().filter(|own| own.part == part).filter_map(|own| {
+                    match &own.remedy {
+                        Remedy::Tag(name) => Some(name.clone()),
+                        _ => None,
+                    }
+                });
+            let names = Some(Vec::from_iter(names)).filter(|names| !names.is_empty())?;
+            let preview =
+                self.preview(&part, "update", "Tag", |remedy| matches!(remedy, Remedy::Tag(_)));
+            Some((Step::Tag { part, names }, preview))
+        }));
+        self.plan.together(steps);
+    }
+
+    fn warn(&mut self, is_building: bool) {
+        let spec = self.subject.spec;
+        let is_open = spec.api_server.allowed_cidrs.contains(&EVERYWHERE);
+        let sets_ranges =
+            self.asked.iter().any(|own| own.path == spec_path("apiServer.allowedCidrs"));
+        let warnings = [
+            (
+                sets_ranges && is_open && spec.has_public_api(),
+                "The API server is open to the whole internet; apiServer.allowedCidrs narrows that.",
+            ),
+            (
+                sets_ranges && !is_open,
+                "Fleetyard's own address must be in apiServer.allowedCidrs, or it cannot manage the cluster's nodes.",
+            ),
+            (
+                is_building && !spec.has_public_api(),
+                "The API server has a private address, so Fleetyard needs a route into the cluster's network.",
+            ),
+        ];
+        self.plan.warnings.extend(
+            warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.into()),
+        );
+    }
+}

@@ -1,0 +1,180 @@
+//! What can be asked of a self-managed cluster. Defaults are filled in on reading, and stored.
+
+mod machines;
+mod network;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+pub use self::machines::{Machines, Pool};
+pub use self::network::{Exposure, Network, SubnetName};
+use crate::aks::{Linux, PoolName};
+use crate::azure::{GroupName, Location, ResourceId, Tags};
+use crate::input::{AddressRange, Fields, FromInput, KubernetesVersion, Node, Read, choice};
+
+const DEFAULT_VERSION: &str = "1.34.3";
+/// What a minor version stands for. Any other stands for its first release.
+const KNOWN_PATCHES: [&str; 3] = ["1.32.9", "1.33.5", DEFAULT_VERSION];
+const MAX_ALLOWED_RANGES: usize = 200;
+pub const EVERYWHERE: AddressRange = AddressRange::new([0, 0, 0, 0], 0);
+
+/// A kubeadm cluster on Azure's machines, with one control-plane node. Once it is being made, only `tags`,
+/// `apiServer.allowedCidrs` and pools' counts can change, and pools and subnets can be added.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SelfManagedSpec {
+    /// One of the subscriptions that the operator's Azure profiles cover.
+    #[schema(example = "11111111-1111-1111-1111-111111111111")]
+    pub subscription_id: Uuid,
+    /// Created if it is missing. The control plane may manage all networks and machines in it.
+    pub resource_group: GroupName,
+    pub location: Location,
+    /// 1.32 or later; 1.34.3 by default. It is stored with its patch.
+    #[schema(required = false)]
+    pub kubernetes_version: KubernetesVersion,
+    #[serde(default)]
+    pub tags: Tags,
+    #[schema(required = false)]
+    pub network: Network,
+    #[schema(required = false)]
+    pub control_plane: Machines,
+    #[schema(required = false)]
+    pub api_server: ApiServer,
+    /// Up to 100 pools by name. By default one called `nodes`.
+    #[schema(required = false)]
+    pub node_pools: BTreeMap<PoolName, Pool>,
+    pub linux: Linux,
+}
+
+/// How the API server is reached.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = SelfManagedApiServer)]
+pub struct ApiServer {
+    /// Without one, the API is at the control plane's own address: a public one if its subnet is `public`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub load_balancer: Option<LoadBalancer>,
+    /// Who may reach it, besides the cluster's own nodes. Fleetyard must be among them. Anyone, by default.
+    #[schema(required = false)]
+    pub allowed_cidrs: BTreeSet<AddressRange>,
+}
+
+/// A load balancer in front of the API server.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct LoadBalancer {
+    #[serde(rename = "type")]
+    pub kind: BalancerKind,
+}
+
+choice! {
+    /// `public` has a public address. `internal` has one in the control plane's subnet, which must be `private`.
+    BalancerKind { Public = "public", Internal = "internal" }
+}
+
+impl SelfManagedSpec {
+    pub fn group_id(&self) -> ResourceId {
+        ResourceId::of_group(self.subscription_id, &self.resource_group)
+    }
+
+    pub(super) fn balancer(&self) -> Option<BalancerKind> {
+        self.api_server.load_balancer.map(|balancer| balancer.kind)
+    }
+
+    fn control_plane_exposure(&self) -> Exposure {
+        self.network.subnets[&self.control_plane.subnet].exposure
+    }
+
+    pub(super) fn has_public_api(&self) -> bool {
+        self.balancer().map_or(self.control_plane_exposure() == Exposure::Public, |kind| {
+            kind == BalancerKind::Public
+        })
+    }
+}
+
+impl FromInput for SelfManagedSpec {
+    fn from_input(node: &Node) -> Read<Self> {
+        let spec = node.object(|fields| {
+            let subscription_id = fields.required("subscriptionId");
+            let (resource_group, location) =
+                (fields.required("resourceGroup"), fields.required("location"));
+            let version = fields.optional_with("kubernetesVersion", read_version);
+            let tags = fields.or_default("tags");
+            let api_server = fields.section("apiServer", ApiServer::read);
+            let is_balanced = !node.value()["apiServer"]["loadBalancer"].is_null();
+            let network = fields.section("network", |fields| Network::read(fields, is_balanced));
+            let control_plane = fields
+                .section("controlPlane", |fields| Machines::read_control_plane(fields, &network));
+            let node_pools = machines::read_pools(fields, &network);
+            let linux = fields.required("linux");
+            Ok(Self {
+                subscription_id: subscription_id?,
+                resource_group: resource_group?,
+                location: location?,
+                kubernetes_version: version?.unwrap_or_else(|| valid(DEFAULT_VERSION)),
+                tags: tags?,
+                network: network?,
+                control_plane: control_plane?,
+                api_server: api_server?,
+                node_pools: node_pools?,
+                linux: linux?,
+            })
+        })?;
+        if spec.balancer() == Some(BalancerKind::Internal)
+            && spec.control_plane_exposure() != Exposure::Private
+        {
+            let detail = format!(
+                "an internal load balancer needs a private subnet, and '{}' is public",
+                spec.control_plane.subnet
+            );
+            node.child("controlPlane").child("subnet").fault(detail);
+        }
+        if spec.network.vnet_id.as_ref().is_some_and(|id| id.subscription() != spec.subscription_id)
+        {
+            node.child("network")
+                .child("vnetId")
+                .fault("must be in the cluster's own subscription");
+        }
+        Ok(spec)
+    }
+}
+
+impl ApiServer {
+    fn read(fields: &mut Fields) -> Read<Self> {
+        let kind = fields
+            .optional_with("loadBalancer", |node| node.object(|fields| fields.required("type")));
+        let allowed = fields.optional_with("allowedCidrs", |node| {
+            node.list(MAX_ALLOWED_RANGES, AddressRange::or_single_address)
+        })?;
+        if allowed.as_ref().is_some_and(Vec::is_empty) {
+            fields.fault(
+                "allowedCidrs",
+                "needs one range at least, by which Fleetyard reaches the cluster",
+            );
+        }
+        Ok(Self {
+            load_balancer: kind?.map(|kind| LoadBalancer { kind }),
+            allowed_cidrs: allowed.unwrap_or(vec![EVERYWHERE]).into_iter().collect(),
+        })
+    }
+}
+
+fn valid<T: std::str::FromStr<Err: std::fmt::Debug>>(default: &str) -> T {
+    default.parse().expect("the defaults are valid")
+}
+
+fn read_version(node: &Node) -> Read<KubernetesVersion> {
+    let (version, known) =
+        (KubernetesVersion::from_input(node)?, KNOWN_PATCHES.map(valid::<KubernetesVersion>));
+    if version < known[0].without_patch() {
+        return Err(node.fault(format!("must be {} or later", known[0].without_patch())));
+    } else if version.has_patch() {
+        return Ok(version);
+    }
+    Ok(known
+        .into_iter()
+        .find(|own| own.same_minor(version))
+        .unwrap_or_else(|| valid(&format!("{version}.0"))))
+}

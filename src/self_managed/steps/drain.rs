@@ -1,0 +1,102 @@
+//! Taking nodes out, as `kubectl drain` does: by evictions, which respect disruption budgets.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::{Context, Error};
+use crate::azure::resource::{items, text};
+use crate::azure::{Failure, Progress};
+use crate::kubernetes::{self, Collection};
+use crate::self_managed::observe::{nodes, ready_nodes};
+
+impl Context<'_> {
+    pub(super) async fn cordon(
+        &self,
+        names: &[String],
+        is_closed: bool,
+    ) -> Result<(), kubernetes::Error> {
+        let client = self.client()?;
+        for name in names {
+            match client
+                .merge(&nodes().named(name), &json!({"spec": {"unschedulable": is_closed}}))
+                .await
+            {
+                Err(error) if error.status() != Some(404) => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn drain(
+        &self,
+        names: &[String],
+        so_far: Duration,
+    ) -> Result<Progress, Error> {
+        if !self.journal.holds_lease().await? {
+            return Ok(Progress::Stopped);
+        }
+        self.cordon(names, true).await?;
+        let client = self.client()?;
+        let (ready, mut holdup, mut is_refused) = (ready_nodes(&client).await?, None, false);
+        // A node that is not Ready could never report its pods as gone.
+        for node in names.iter().filter(|name| ready.contains(*name)) {
+            let pods = Collection::of("v1", "Pod");
+            for pod in client
+                .list_by_field(&pods, &format!("spec.nodeName={node}"))
+                .await?
+                .iter()
+                .flatten()
+                .filter(|pod| must_move(pod))
+            {
+                let metadata = &pod["metadata"];
+                let name = pods
+                    .clone()
+                    .within(text(&metadata["namespace"]))
+                    .named(text(&metadata["name"]));
+                let eviction = json!({"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": metadata["name"], "namespace": metadata["namespace"]}});
+                let answer = if metadata["deletionTimestamp"].is_null() {
+                    client.post(&name, "eviction", &eviction).await
+                } else {
+                    Ok(Value::Null)
+                };
+                match answer {
+                    Err(error) if error.status() == Some(429) => {
+                        (holdup, is_refused) =
+                            (Some(format!("a disruption budget to let {name} go")), true)
+                    }
+                    Err(error) if error.status() != Some(404) => return Err(error.into()),
+                    _ if !is_refused => holdup = Some(format!("{name} to stop")),
+                    _ => {}
+                }
+            }
+        }
+        let Some(holdup) = holdup else { return Ok(Progress::Done) };
+        let hint = "No node was removed. Relax the PodDisruptionBudget, or delete the pod; then retry the job.";
+        Ok(self.wait(so_far, format!("The drain, and so {holdup}")).ok_or_else(|| {
+            Failure::new(
+                "PodDrainFailure",
+                format!("The drain gave up waiting for {holdup}."),
+                hint,
+            )
+        })?)
+    }
+
+    pub(super) async fn forget_nodes(&self, names: &[String]) -> Result<Progress, Error> {
+        let client = self.client()?;
+        for name in names.iter().map(|name| nodes().named(name)) {
+            if let Some(node) = client.get(&name).await? {
+                client.delete(&name, &node).await?;
+            }
+        }
+        Ok(Progress::Done)
+    }
+}
+
+/// Pods that belong to their node go with it, and finished ones hold nothing.
+fn must_move(pod: &Value) -> bool {
+    let owners = items(&pod["metadata"]["ownerReferences"]);
+    !owners.iter().any(|owner| owner["kind"] == "DaemonSet" || owner["kind"] == "Node")
+        && !matches!(text(&pod["status"]["phase"]), "Succeeded" | "Failed")
+}

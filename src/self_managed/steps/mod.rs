@@ -1,0 +1,252 @@
+//! The steps of a self-managed cluster's job. Each stores its intent, and builds its request only when it runs.
+
+mod drain;
+mod nodes;
+mod resources;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use uuid::Uuid;
+
+use super::{Authority, Look, Note, Part, Settings, Subject};
+use crate::aks::PoolName;
+use crate::azure::group::{CreateGroup, DeleteGroup};
+use crate::azure::{
+    self, Azure, Change, Failure, Journal, Progress, Remedy, ResourceId, Session, WriteState,
+    advance,
+};
+use crate::input::Timestamp;
+use crate::kubernetes::{self, Client, Reach};
+
+/// In Azure's time: how long a machine may take to boot, and its API server or node to come up.
+const PATIENCE: Duration = Duration::from_mins(20);
+const LOOK_AGAIN: Duration = Duration::from_secs(10);
+/// On the clock, however fast a simulator runs.
+const LEAST_PATIENCE: Duration = Duration::from_secs(3);
+
+/// A stored format: variants are added, and never renamed or removed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "step", rename_all = "camelCase")]
+pub enum Step {
+    CreateGroup,
+    MakeAuthority,
+    /// Makes it, mends it, or grows it.
+    Write {
+        part: Part,
+    },
+    Tag {
+        part: Part,
+        names: Vec<String>,
+    },
+    AwaitApi,
+    InstallAddons,
+    IssueToken,
+    /// Theirs, and the control plane's.
+    AwaitNodes {
+        pools: Vec<PoolName>,
+    },
+    Drain {
+        nodes: Vec<String>,
+    },
+    Shrink {
+        pool: PoolName,
+        instances: Vec<String>,
+    },
+    RemovePool {
+        pool: PoolName,
+    },
+    ForgetNodes {
+        nodes: Vec<String>,
+    },
+    Look,
+    Remove {
+        id: ResourceId,
+    },
+    DeleteGroup {
+        id: ResourceId,
+    },
+}
+
+/// A stored format.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct StepState {
+    /// Flattened, because a write stores this part alone just before it is sent.
+    #[serde(flatten)]
+    write: WriteState,
+    began_at: Option<Timestamp>,
+}
+
+/// What steps record about their cluster.
+#[async_trait]
+pub trait Records: Send + Sync {
+    /// That a resource is about to be sent to Azure.
+    async fn claim(&self) -> sqlx::Result<()>;
+    /// Seals it, unless the cluster has one.
+    async fn keep_authority(&self, authority: &Authority) -> sqlx::Result<()>;
+    async fn note(&self, note: Note) -> sqlx::Result<()>;
+    async fn record_part(&self, part: &Part, resource: &Value) -> sqlx::Result<()>;
+    async fn record_look(&self, look: Look) -> sqlx::Result<()>;
+    /// Gives up the claim on a group, unless it is the last. Then the result is true.
+    async fn leave_group(&self, group: &ResourceId) -> sqlx::Result<bool>;
+}
+
+pub struct Context<'a> {
+    pub azure: &'a Azure,
+    pub session: Session<'a>,
+    pub journal: &'a dyn Journal,
+    pub records: &'a dyn Records,
+    pub subject: Subject<'a>,
+    pub authority: Option<&'a Authority>,
+    pub settings: &'a Settings,
+    pub reach: Reach,
+    pub installation: Uuid,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error(transparent)]
+    Azure(#[from] azure::Error),
+    #[error(transparent)]
+    Kubernetes(#[from] kubernetes::Error),
+    #[error("{}", .0.message)]
+    Failed(Failure),
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Azure(error.into())
+    }
+}
+
+impl Step {
+    pub async fn advance(&self, context: &Context<'_>, state: &mut StepState) -> Progress {
+        let now = context.journal.now();
+        let so_far = now.since(*state.began_at.get_or_insert(now));
+        let progress = if context.journal.canceled() && !state.write.in_flight() {
+            Progress::Stopped
+        } else {
+            self.make_move(context, &mut state.write, so_far)
+                .await
+                .unwrap_or_else(|error| context.cope_with(error, so_far))
+        };
+        if let (Self::Drain { nodes }, Progress::Stopped | Progress::Failed(_)) = (self, &progress)
+            && let Err(error) = context.cordon(nodes, false).await
+        {
+            tracing::warn!(%error, "cannot uncordon the nodes of a drain that broke off");
+        }
+        progress
+    }
+
+    async fn make_move(
+        &self,
+        context: &Context<'_>,
+        state: &mut WriteState,
+        so_far: Duration,
+    ) -> Result<Progress, Error> {
+        let Context { azure, records, installation, subject, .. } = *context;
+        Ok(match self {
+            Self::CreateGroup => {
+                let change = CreateGroup {
+                    id: &subject.spec.group_id(),
+                    location: &subject.spec.location,
+                    tags: &subject.spec.tags,
+                    installation,
+                };
+                context.make(&change, state).await
+            }
+            Self::MakeAuthority => {
+                records.keep_authority(&Authority::generate()).await.map(|()| Progress::Done)?
+            }
+            Self::Write { part } => context.write(part, state).await?,
+            Self::Tag { part, names } => context.tag(part, names, state).await,
+            Self::AwaitApi => context.client()?.version().await.map(|_| Progress::Done)?,
+            Self::InstallAddons => context.install_addons().await?,
+            Self::IssueToken => context.issue_token().await?,
+            Self::AwaitNodes { pools } => context.await_nodes(pools, so_far).await?,
+            Self::Drain { nodes } => context.drain(nodes, so_far).await?,
+            Self::Shrink { pool, instances } => context.shrink(pool, instances, state).await,
+            Self::RemovePool { pool } => {
+                let progress = context.remove(&subject.id(&Part::Pool(pool.clone())), state).await;
+                if progress == Progress::Done {
+                    records.note(Note::PoolRemoved(pool.clone())).await?;
+                }
+                progress
+            }
+            Self::ForgetNodes { nodes } => context.forget_nodes(nodes).await?,
+            Self::Look => {
+                let look = subject.look(azure, context.session, context.authority).await?;
+                records.record_look(look).await.map(|()| Progress::Done)?
+            }
+            Self::Remove { id } => context.remove(id, state).await,
+            Self::DeleteGroup { id } if state.in_flight() || records.leave_group(id).await? => {
+                context.make(&DeleteGroup { azure, id, installation }, state).await
+            }
+            Self::DeleteGroup { id } => Progress::Skipped(format!(
+                "The resource group {} stays: other clusters use it.",
+                id.name()
+            )),
+        })
+    }
+}
+
+impl Context<'_> {
+    async fn make(&self, change: &dyn Change, state: &mut WriteState) -> Progress {
+        advance(self.session, change, self.journal, state).await
+    }
+
+    fn client(&self) -> Result<Client, kubernetes::Error> {
+        self.subject.connect(self.azure, self.authority)
+    }
+
+    fn authority(&self) -> Result<&Authority, Failure> {
+        self.authority.ok_or_else(|| {
+            Failure::new(
+                "AuthorityMissing",
+                "The cluster has no certificate authority.",
+                "Retry its create.",
+            )
+        })
+    }
+
+    /// None once the step has waited long enough.
+    fn wait(&self, so_far: Duration, reason: String) -> Option<Progress> {
+        let pace = self.session.pace();
+        (so_far < pace.real(PATIENCE).max(LEAST_PATIENCE))
+            .then(|| Progress::Wait { delay: pace.real(LOOK_AGAIN).max(so_far / 20), reason })
+    }
+
+    fn cope_with(&self, error: Error, so_far: Duration) -> Progress {
+        match error {
+            Error::Failed(failure) => Progress::Failed(failure),
+            Error::Azure(error) if error.remedy() == Remedy::Retry => Progress::Wait {
+                delay: self.session.retry_delay(&error, so_far),
+                reason: error.waiting_for(),
+            },
+            Error::Azure(error) => Progress::Failed((&error).into()),
+            Error::Kubernetes(error) if error.is_passing() => {
+                let mut failure = Failure::from(&error);
+                if failure.code == "ClusterUnreachable" {
+                    failure.message = format!(
+                        "Fleetyard gets no answer from {}. {}",
+                        self.subject.endpoint().unwrap_or_default(),
+                        failure.message
+                    );
+                    failure.hint = "Give Fleetyard a route to that address, and put its own in apiServer.allowedCidrs; then retry the job. If it has both, see the boot diagnostics of the control plane's machine.".into();
+                }
+                self.wait(so_far, format!("Another try. {}", failure.message))
+                    .unwrap_or(Progress::Failed(failure))
+            }
+            Error::Kubernetes(error) => Progress::Failed((&error).into()),
+        }
+    }
+}

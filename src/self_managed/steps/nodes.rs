@@ -1,0 +1,76 @@
+//! Bringing nodes in: what they need in the cluster, and waiting for them.
+
+use std::time::Duration;
+
+use super::{Context, Error};
+use crate::aks::PoolName;
+use crate::azure::{Failure, Progress};
+use crate::self_managed::observe::ready_nodes;
+use crate::self_managed::{Note, Part};
+
+const TOKEN_LIFE: Duration = Duration::from_hours(6);
+const NODES_NAMED: usize = 5;
+
+impl Context<'_> {
+    pub(super) async fn install_addons(&self) -> Result<Progress, Error> {
+        let (client, cni, subject) = (self.client()?, &self.settings.cni, self.subject);
+        let mut objects = Vec::from_iter(
+            cni.objects(self.reach).await?.iter().map(|object| subject.with_own_pod_range(object)),
+        );
+        objects.sort_by_key(|object| object["kind"] != "Namespace");
+        objects.extend(
+            subject.cloud_provider(
+                self.settings,
+                self.azure.cloud_of(subject.spec.subscription_id)?,
+            )?,
+        );
+        if !self.journal.holds_lease().await? {
+            return Ok(Progress::Stopped);
+        }
+        cni.install(&client, &objects).await?;
+        Ok(Progress::Done)
+    }
+
+    pub(super) async fn issue_token(&self) -> Result<Progress, Error> {
+        let token = self.authority()?.join_token(self.journal.job_id());
+        self.client()?.apply(&token.object(self.journal.now() + TOKEN_LIFE), true).await?;
+        Ok(Progress::Done)
+    }
+
+    pub(super) async fn await_nodes(
+        &self,
+        pools: &[PoolName],
+        so_far: Duration,
+    ) -> Result<Progress, Error> {
+        let (subject, ready) = (self.subject, ready_nodes(&self.client()?).await?);
+        let mut awaited = Vec::from_iter(
+            Some(subject.id(&Part::Machine).name().to_owned()).filter(|node| !ready.contains(node)),
+        );
+        for pool in pools {
+            let (present, mut late): (Vec<_>, Vec<_>) = subject
+                .instances(self.session, pool)
+                .await?
+                .into_iter()
+                .map(|own| own.node)
+                .partition(|node| ready.contains(node));
+            // A list can lag behind new machines, and a pool that is about to shrink needs only those that stay.
+            let lacking =
+                (subject.spec.node_pools[pool].count as usize).saturating_sub(present.len());
+            late.resize(lacking, format!("a machine of pool {pool}"));
+            awaited.append(&mut late);
+        }
+        if awaited.is_empty() {
+            return Ok(self.records.note(Note::Built).await.map(|()| Progress::Done)?);
+        }
+        let more = if awaited.len() > NODES_NAMED {
+            format!(" and {} more", awaited.len() - NODES_NAMED)
+        } else {
+            String::new()
+        };
+        let names = awaited[..awaited.len().min(NODES_NAMED)].join(", ") + &more;
+        let hint = "See those machines' boot diagnostics in Azure. Mend the cause and retry the job; or shrink the pool, which removes them first, and grow it again.";
+        Ok(self.wait(so_far, format!("Nodes to be Ready: {names}")).ok_or_else(|| {
+            Failure::new("NodesNotReady", format!("These nodes are not Ready: {names}."), hint)
+        })?)
+    }
+}

@@ -1,0 +1,117 @@
+//! Planning a delete: exactly what was made for the cluster, users before what they use.
+
+use super::plan::FOR_MACHINES;
+use super::{Step, Subject};
+use crate::aks::OWNER_TAG;
+use crate::azure::kinds::{
+    APPLICATION_GROUP, DISK, IDENTITY, INTERFACE, LOAD_BALANCER, MACHINE, NAT_GATEWAY, NETWORK,
+    PUBLIC_IP, SCALE_SET, SECURITY_GROUP,
+};
+use crate::azure::{Error, Remedy, ResourceId, Session, group, resource};
+use crate::jobs::{Plan, StepPreview};
+
+const ORDER: [&[&str]; 7] = [
+    &[MACHINE, SCALE_SET],
+    &[INTERFACE, DISK],
+    &[LOAD_BALANCER],
+    &[NETWORK],
+    &[NAT_GATEWAY],
+    &[PUBLIC_IP, SECURITY_GROUP],
+    &[APPLICATION_GROUP, IDENTITY],
+];
+/// What Azure or the cloud provider makes on the cluster's behalf.
+const MADE_FOR_IT: [&str; 3] = [DISK, LOAD_BALANCER, PUBLIC_IP];
+
+impl Subject<'_> {
+    /// `has_written` says whether any of its resources was ever sent to Azure. `groups` are those that it claims.
+    pub async fn plan_delete(
+        self,
+        session: Session<'_>,
+        has_written: bool,
+        groups: Vec<ResourceId>,
+        installation: uuid::Uuid,
+    ) -> Result<Plan<Step>, Error> {
+        let mut plan = Plan::default();
+        let made = if has_written { self.find_made(session).await? } else { Vec::new() };
+        let stage_of =
+            |id: &ResourceId| ORDER.iter().position(|kinds| kinds.iter().any(|kind| id.is_a(kind)));
+        // Role assignments are in no stage of the order. They follow the machine that uses them.
+        for stage in 0..ORDER.len() {
+            plan.together(made.iter().filter(|(id, _)| stage_of(id).unwrap_or(1) == stage).map(
+                |(id, title)| {
+                    let preview = StepPreview::new(
+                        "delete",
+                        id,
+                        format!("Delete {title}"),
+                        if stage == 0 { FOR_MACHINES } else { 10 },
+                    );
+                    (
+                        Step::Remove { id: id.clone() },
+                        StepPreview { disruptive: stage == 0, ..preview },
+                    )
+                },
+            ));
+        }
+        plan.warnings.extend(
+            self.spec
+                .network
+                .vnet_id
+                .as_ref()
+                .map(|id| format!("The network {} stays: Fleetyard did not make it.", id.name())),
+        );
+        for id in groups {
+            match session.find(&group::look(&id)).await {
+                Ok(None) => {}
+                Ok(Some(found)) if group::is_made_by(installation, &found) => {
+                    let preview = StepPreview::new(
+                        "delete",
+                        &id,
+                        format!("Delete resource group {}, if it is empty", id.name()),
+                        10,
+                    );
+                    plan.then(Step::DeleteGroup { id }, preview);
+                }
+                Ok(Some(_)) => plan.warnings.push(group::not_ours(&id)),
+                Err(error) if error.remedy() == Remedy::Retry => return Err(error),
+                Err(error) => plan
+                    .warnings
+                    .push(format!("The resource group {} stays, if it exists: {error}", id.name())),
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Each with its title. Parts are read one by one, since a group's list lags.
+    async fn find_made(self, session: Session<'_>) -> Result<Vec<(ResourceId, String)>, Error> {
+        let shown = self.read_parts(session).await?;
+        let known = Subject { shown: &shown, ..self };
+        let mut made = Vec::from_iter(
+            self.parts()
+                .iter()
+                .filter(|part| shown.has(part))
+                .filter_map(|part| Some((known.locate(part)?, part.title()))),
+        );
+        let listed =
+            match session.list(&group::look(&self.spec.group_id()).below("resources")).await {
+                Err(error) if error.status() == Some(404) => Vec::new(),
+                listed => listed?,
+            };
+        let (record, os_disk) = (
+            self.record.to_string(),
+            self.spec.group_id().resource(DISK, self.id(&super::Part::Machine).name()),
+        );
+        for item in &listed {
+            let Some(id) =
+                resource::id(item).filter(|id| MADE_FOR_IT.iter().any(|kind| id.is_a(kind)))
+            else {
+                continue;
+            };
+            if (id == os_disk || resource::tag(item, OWNER_TAG) == Some(&record))
+                && made.iter().all(|(other, _)| *other != id)
+            {
+                made.push((id.clone(), format!("{} {}", resource::text(&item["type"]), id.name())));
+            }
+        }
+        Ok(made)
+    }
+}

@@ -1,0 +1,50 @@
+//! What a drain needs: the pods of a node, and evictions. No pod runs.
+
+use serde_json::{Value, json};
+
+use super::{Call, refusal};
+use crate::simulator::wire::{Answer, Outcome, text};
+use crate::simulator::world::World;
+
+impl World {
+    /// None for any other call. A budget with `maxUnavailable: 0` holds every pod of its namespace.
+    pub(super) fn serve_pods(&mut self, call: &Call) -> Option<Outcome> {
+        match Vec::from_iter(call.path.split('/'))[..] {
+            ["api", "v1", "pods"] => {
+                let prefix = format!("{}/api/v1/namespaces/", call.root);
+                let is_wanted = |pod: &&Value| {
+                    call.field_selector
+                        .strip_prefix("spec.nodeName=")
+                        .is_none_or(|node| text(&pod["spec"]["nodeName"]) == node)
+                };
+                let pods = self
+                    .store
+                    .under(&prefix, "")
+                    .filter(|(key, _)| key.contains("/pods/"))
+                    .map(|(_, pod)| pod)
+                    .filter(is_wanted);
+                Some(Answer::ok(json!({"items": Vec::from_iter(pods)})))
+            }
+            ["api", "v1", "namespaces", namespace, "pods", name, "eviction"] => {
+                let budgets = format!(
+                    "{}/apis/policy/v1/namespaces/{namespace}/poddisruptionbudgets/",
+                    call.root
+                );
+                if self
+                    .store
+                    .under(&budgets, "")
+                    .any(|(_, budget)| budget["spec"]["maxUnavailable"] == 0)
+                {
+                    return Some(Err(refusal(
+                        429,
+                        "Cannot evict pod as it would violate the pod's disruption budget.",
+                    )));
+                }
+                self.store
+                    .remove(&format!("{}/api/v1/namespaces/{namespace}/pods/{name}", call.root));
+                Some(Ok(Answer::new(201, json!({"status": "Success"}))))
+            }
+            _ => None,
+        }
+    }
+}

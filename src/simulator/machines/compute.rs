@@ -1,0 +1,108 @@
+//! Virtual machines, and scale sets with their instances.
+
+use serde_json::{Value, json};
+
+use super::{MACHINE, SCALE_SET, UNSHOWN, refusal};
+use crate::simulator::catalog;
+use crate::simulator::operations::Work;
+use crate::simulator::wire::{Answer, Outcome, Request, items, text};
+use crate::simulator::world::World;
+
+const MAX_CUSTOM_DATA: usize = 87_380;
+
+impl World {
+    /// `old` is null for a new one.
+    pub(super) fn complete_machines(&self, resource: &mut Value, old: &Value) -> Outcome<()> {
+        let is_single = resource["type"] == MACHINE;
+        let (size, profile) = if is_single {
+            ("/properties/hardwareProfile/vmSize", "/properties/osProfile")
+        } else {
+            ("/sku/name", "/properties/virtualMachineProfile/osProfile")
+        };
+        if resource.pointer(size).and_then(catalog::size).is_none() {
+            return refusal(400, "InvalidParameter", "The size is not on offer.");
+        }
+        for identity in
+            resource["identity"]["userAssignedIdentities"].as_object().into_iter().flatten()
+        {
+            self.linked(&json!(identity.0))?;
+        }
+        let earlier = &old[UNSHOWN];
+        let data = resource
+            .pointer_mut(profile)
+            .and_then(Value::as_object_mut)
+            .and_then(|profile| profile.remove("customData"))
+            .unwrap_or_else(|| earlier["customData"].clone());
+        if text(&data).len() > MAX_CUSTOM_DATA {
+            return refusal(400, "InvalidParameter", "The custom data is too long.");
+        } else if is_single && old.is_object() && data != earlier["customData"] {
+            return refusal(
+                409,
+                "PropertyChangeNotAllowed",
+                "Changing property 'osProfile.customData' is not allowed.",
+            );
+        }
+        resource[UNSHOWN] = json!({"customData": data, "instancesMade": earlier["instancesMade"]});
+        Ok(())
+    }
+
+    pub(super) fn instances<'a>(&'a self, scale_set: &str) -> Vec<(String, &'a Value)> {
+        let prefix = format!("{scale_set}/virtualmachines/");
+        let keys = Vec::from_iter(self.store.under(&prefix, "").map(|(key, _)| key.clone()));
+        keys.into_iter()
+            .filter_map(|key| self.store.get(&key).map(|instance| (key, instance)))
+            .collect()
+    }
+
+    /// After a write has succeeded. A new instance gets the model as it is now, and older ones keep theirs.
+    pub fn start_machines(&mut self, key: &str) {
+        let mut resource = self.store.get(key).cloned().unwrap_or_default();
+        if resource["type"] == MACHINE {
+            return self.start_api_server(text(&resource["name"]), key);
+        } else if resource["type"] != SCALE_SET {
+            return;
+        }
+        let (capacity, present) = (
+            resource["sku"]["capacity"].as_u64().unwrap_or(0),
+            Vec::from_iter(self.instances(key).into_iter().map(|(key, _)| key)),
+        );
+        present.iter().skip(capacity as usize).for_each(|key| self.store.remove(key));
+        let first = resource[UNSHOWN]["instancesMade"].as_u64().unwrap_or(0);
+        let end = first + capacity.saturating_sub(present.len() as u64);
+        let prefix = text(
+            &resource["properties"]["virtualMachineProfile"]["osProfile"]["computerNamePrefix"],
+        );
+        for number in first..end {
+            let id = format!("{}/virtualMachines/{number}", text(&resource["id"]));
+            let instance = json!({
+                "id": id,
+                "name": format!("{}_{number}", text(&resource["name"])),
+                "instanceId": number.to_string(),
+                "properties": {"osProfile": {"computerName": format!("{prefix}{number:06X}")}},
+                UNSHOWN: {"customData": resource[UNSHOWN]["customData"]},
+            });
+            self.store.put(&id.to_lowercase(), instance);
+        }
+        resource[UNSHOWN]["instancesMade"] = end.into();
+        self.store.put(key, resource);
+    }
+
+    pub(super) fn delete_instances(&mut self, request: &Request) -> Outcome<Answer> {
+        let (mut scale_set, key) = (self.at_rest(request)?, request.ancestor(8));
+        let keys = Vec::from_iter(
+            items(&request.body["instanceIds"])
+                .iter()
+                .map(|id| format!("{key}/virtualmachines/{}", text(id))),
+        );
+        if keys.is_empty() || keys.iter().any(|key| self.store.get(key).is_none()) {
+            return refusal(
+                400,
+                "InvalidParameter",
+                "The instanceIds are not all active instances.",
+            );
+        }
+        keys.iter().for_each(|key| self.store.remove(key));
+        scale_set["sku"]["capacity"] = self.instances(&key).len().into();
+        Ok(self.begin_work(request, &mut scale_set, Work::Provision))
+    }
+}

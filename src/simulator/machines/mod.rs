@@ -1,0 +1,219 @@
+//! Networks and machines: resources that refer to one another, and whose writes take time.
+
+mod boot;
+mod compute;
+mod network;
+mod traffic;
+
+use serde_json::{Value, json};
+
+use super::groups::check_tags;
+use super::operations::Work;
+use super::routes::not_simulated;
+use super::wire::{Answer, Outcome, Request, ancestor, is, items, text};
+use super::world::World;
+use super::{catalog, durations};
+
+const NETWORK: &str = "Microsoft.Network/virtualNetworks";
+const PUBLIC_IP: &str = "Microsoft.Network/publicIPAddresses";
+const MACHINE: &str = "Microsoft.Compute/virtualMachines";
+const SCALE_SET: &str = "Microsoft.Compute/virtualMachineScaleSets";
+/// Each with the code for deleting one that is in use.
+const KINDS: [(&str, &str); 10] = [
+    (NETWORK, "InUseSubnetCannotBeDeleted"),
+    (PUBLIC_IP, "PublicIPAddressCannotBeDeleted"),
+    ("Microsoft.Network/natGateways", "NatGatewayInUseBySubnet"),
+    ("Microsoft.Network/networkSecurityGroups", "InUseNetworkSecurityGroupCannotBeDeleted"),
+    ("Microsoft.Network/applicationSecurityGroups", "InUseApplicationSecurityGroupCannotBeDeleted"),
+    ("Microsoft.Network/loadBalancers", "LoadBalancerInUseByVirtualMachineScaleSet"),
+    ("Microsoft.Network/networkInterfaces", "NicInUse"),
+    ("Microsoft.Compute/disks", "OperationNotAllowed"),
+    (MACHINE, "OperationNotAllowed"),
+    (SCALE_SET, "OperationNotAllowed"),
+];
+/// The field of a stored resource that holds what Azure keeps to itself.
+const UNSHOWN: &str = "simulated";
+
+fn refusal<T>(status: u16, code: &str, message: impl Into<String>) -> Outcome<T> {
+    Err(Answer::arm_error(status, code, message))
+}
+
+/// The ids of other resources, and of their parts, in a resource's properties.
+fn references(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(entries) => entries.iter().flat_map(references).collect(),
+        Value::Object(fields) => {
+            let own = value["id"].as_str().filter(|id| id.starts_with('/')).map(str::to_lowercase);
+            own.into_iter().chain(fields.values().flat_map(references)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The resource itself or, for a longer id, its part of that kind and name.
+fn part<'a>(resource: &'a Value, id: &str) -> Option<&'a Value> {
+    let [kind, name] = Vec::from_iter(id.split('/').skip(9))[..] else { return Some(resource) };
+    let (_, parts) = resource["properties"]
+        .as_object()?
+        .iter()
+        .find(|(own, _)| own.eq_ignore_ascii_case(kind))?;
+    items(parts).iter().find(|own| is(&own["name"], name))
+}
+
+fn shown(mut resource: Value) -> Value {
+    json_patch::merge(&mut resource, &json!({UNSHOWN: null}));
+    resource
+}
+
+fn is_busy(resource: &Value) -> bool {
+    !["Succeeded", "Failed"].contains(&text(&resource["properties"]["provisioningState"]))
+}
+
+impl World {
+    /// None for a request that is for another kind.
+    pub fn route_machines(&mut self, request: &Request) -> Option<Outcome> {
+        let named = format!("{}/{}", request.segment(5), request.segment(6));
+        let (kind, in_use) =
+            KINDS.into_iter().find(|(kind, _)| kind.eq_ignore_ascii_case(&named))?;
+        let rest = Vec::from_iter(request.key.split('/').skip(9));
+        Some(match (request.method.as_str(), rest.as_slice()) {
+            (_, [.., "providers", _, _] | [.., "providers", _, _, _]) => return None,
+            ("GET", []) if kind == NETWORK => return None,
+            ("GET", []) => self.existing(request).map(shown).and_then(Answer::ok),
+            ("PUT", []) => self.put_linked(request, kind),
+            ("PATCH", []) => self.patch_tags(request),
+            ("DELETE", []) => self.delete_linked(request, in_use),
+            ("GET", ["virtualmachines"]) => self.existing(request).and_then(|_| {
+                self.page(request, &request.key, |machine| Some(shown(machine.clone())))
+            }),
+            ("POST", ["delete"]) if kind == SCALE_SET => self.delete_instances(request),
+            _ => Err(not_simulated(request)),
+        })
+    }
+
+    fn existing(&self, request: &Request) -> Outcome<Value> {
+        self.store.get(&request.ancestor(8)).cloned().map_or_else(
+            || {
+                refusal(
+                    404,
+                    "ResourceNotFound",
+                    format!("The resource '{}' was not found.", request.path),
+                )
+            },
+            Ok,
+        )
+    }
+
+    fn at_rest(&self, request: &Request) -> Outcome<Value> {
+        let resource = self.existing(request)?;
+        if is_busy(&resource) {
+            return refusal(
+                409,
+                "AnotherOperationInProgress",
+                "Another operation on this or dependent resource is in progress.",
+            );
+        }
+        Ok(resource)
+    }
+
+    /// What a reference of the form `{"id": …}` leads to. Null if it leads nowhere.
+    fn follow(&self, link: &Value) -> &Value {
+        let id = text(&link["id"]).to_lowercase();
+        self.store
+            .get(&ancestor(&id, 8))
+            .and_then(|resource| part(resource, &id))
+            .unwrap_or(&Value::Null)
+    }
+
+    fn put_linked(&mut self, request: &Request, kind: &str) -> Outcome {
+        let old = self.store.get(&request.key).map(|_| self.at_rest(request)).transpose()?;
+        if request
+            .header("if-match")
+            .is_some_and(|etag| old.as_ref().is_none_or(|old| old["etag"] != etag))
+        {
+            return refusal(
+                412,
+                "PreconditionFailed",
+                "The resource has changed since it was read.",
+            );
+        }
+        let location =
+            catalog::region(&request.body["location"], "LocationNotAvailableForResourceType")?;
+        let mut resource = request.body.clone();
+        json_patch::merge(
+            &mut resource,
+            &json!({"id": request.path, "name": request.segment(7), "type": kind, "location": location, "properties": {}, UNSHOWN: null}),
+        );
+        self.check_references(&request.key, &resource)?;
+        let old = old.unwrap_or_default();
+        match kind {
+            MACHINE | SCALE_SET => self.complete_machines(&mut resource, &old)?,
+            _ => self.complete_network_resource(&mut resource, &old)?,
+        }
+        let answer = self.begin_work(request, &mut resource, Work::Provision);
+        Ok(answer.answering_put(if old.is_null() { 201 } else { 200 }, shown(resource)))
+    }
+
+    fn check_references(&self, key: &str, resource: &Value) -> Outcome<()> {
+        for id in references(&resource["properties"]) {
+            let is_own = ancestor(&id, 8) == key;
+            let target = if is_own { Some(resource) } else { self.store.get(&ancestor(&id, 8)) };
+            match target.filter(|target| part(target, &id).is_some()) {
+                None => {
+                    return refusal(
+                        400,
+                        "InvalidResourceReference",
+                        format!("The referenced resource {id} was not found."),
+                    );
+                }
+                Some(target) if !is_own && is_busy(target) => {
+                    return refusal(
+                        429,
+                        "RetryableError",
+                        format!("The referenced resource {id} is not provisioned."),
+                    );
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Stores the resource as busy, and starts its operation.
+    fn begin_work(&mut self, request: &Request, resource: &mut Value, work: Work) -> Answer {
+        resource["properties"]["provisioningState"] =
+            if work == Work::Remove { "Deleting" } else { "Updating" }.into();
+        resource["etag"] = format!("W/\"{}\"", uuid::Uuid::new_v4()).into();
+        self.store.put(&request.ancestor(8), resource.clone());
+        let id = self.start_operation(request, text(&resource["id"]), work, &durations::PROVISION);
+        let url = format!(
+            "{}{}/operationstatuses/{id}?api-version=2024-03-01",
+            request.origin(),
+            request.ancestor(2)
+        );
+        Answer::new(202, Value::Null).with("azure-asyncoperation", url).with("retry-after", 10)
+    }
+
+    pub fn patch_tags(&mut self, request: &Request) -> Outcome {
+        let mut resource = self.at_rest(request)?;
+        check_tags(&request.body["tags"])?;
+        resource["tags"] = request.body["tags"].clone();
+        self.store.put(&request.key, resource.clone());
+        Answer::ok(shown(resource))
+    }
+
+    fn delete_linked(&mut self, request: &Request, in_use: &str) -> Outcome {
+        if self.store.get(&request.key).is_none() {
+            return Ok(Answer::new(204, Value::Null));
+        }
+        let mut resource = self.at_rest(request)?;
+        let uses_it = |(key, other): &(&String, &Value)| {
+            **key != request.key
+                && references(&other["properties"]).iter().any(|id| ancestor(id, 8) == request.key)
+        };
+        if let Some((user, _)) = self.store.under("/", "").find(uses_it) {
+            return refusal(400, in_use, format!("{} is in use by {user}.", request.segment(7)));
+        }
+        Ok(self.begin_work(request, &mut resource, Work::Remove))
+    }
+}

@@ -1,0 +1,109 @@
+use proptest::prelude::*;
+use reqwest::Method;
+
+use super::*;
+
+const EXAMPLE: &str = include_str!("../../../examples/kops.yaml");
+
+pub async fn convert(api: &Api, manifests: &str) -> Reply {
+    api.send(Method::POST, "/convert/kops", manifests).await
+}
+
+fn manifests(balancer: Value, groups: &[&[&str]]) -> Vec<Value> {
+    let object = |kind, name: String, spec| json!({"apiVersion": "kops.k8s.io/v1alpha2", "kind": kind, "metadata": {"name": name}, "spec": spec});
+    let subnets = [
+        ("open", "Public"),
+        ("closed", "Private"),
+        ("closed2", "Private"),
+        ("dual", "DualStack"),
+        ("twice", "Private"),
+        ("twice", "Private"),
+    ]
+    .map(|(name, kind)| json!({"name": name, "type": kind}));
+    let cluster = object(
+        "Cluster",
+        "a".into(),
+        json!({"cloudProvider": "azure", "api": {"loadBalancer": balancer}, "subnets": subnets}),
+    );
+    let groups = groups.iter().enumerate().map(|(number, subnets)| {
+        object("InstanceGroup", format!("g{number}"), json!({"role": "Master", "subnets": subnets}))
+    });
+    [cluster].into_iter().chain(groups).collect()
+}
+
+#[test]
+fn the_balancers_subnet_is_picked_by_kops_walk() {
+    let table: [(&str, &[&[&str]], &str); 12] = [
+        ("Public", &[&["open"], &["closed"]], "open"),
+        ("Internal", &[&["open"], &["closed"], &["nowhere"]], "closed"),
+        ("Internal", &[&["dual"]], "dual"),
+        ("Internal", &[&["nowhere"], &["closed"]], "subnet not found: 'nowhere'"),
+        ("Internal", &[&["twice"]], "found multiple subnets with name: 'twice'"),
+        ("Internal", &[&["open", "closed"]], "found subnets of different types: Public,Private"),
+        ("Internal", &[&[]], "expected exactly one subnet for InstanceGroup 'g0'; subnets was []"),
+        ("Internal", &[&["closed", "closed2"]], "expected exactly one subnet"),
+        ("Internal", &[&["open"]], "no suitable subnets found"),
+        ("Internal", &[], "no suitable subnets found"),
+        ("internal", &[&["closed"]], "unknown load balancer Type: 'internal'"),
+        ("", &[&["closed"]], "unknown load balancer Type: ''"),
+    ];
+    for (kind, groups, wanted) in table {
+        let outcome =
+            match fleetyard::self_managed::kops::convert(&manifests(json!({"type": kind}), groups))
+            {
+                Ok(converted) => {
+                    text(&converted.cluster["selfManaged"]["controlPlane"]["subnet"]).to_owned()
+                }
+                Err(faults) => faults.0[0].detail.clone(),
+            };
+        assert!(outcome.starts_with(wanted), "{kind} {groups:?}: {outcome}");
+    }
+}
+
+#[tokio::test]
+async fn the_example_converts_however_it_was_saved_and_makes_a_cluster() {
+    let (_yard, api) = start().await;
+    let converted = convert(&api, EXAMPLE).await.expect(200);
+    assert_eq!(
+        convert(&api, &format!("\u{feff}---\n{EXAMPLE}\n---\n").replace('\n', "\r\n"))
+            .await
+            .expect(200),
+        converted
+    );
+    let fields = Value::from_iter(
+        items(&converted["warnings"])
+            .iter()
+            .map(|warning| text(warning).split(':').next().unwrap()),
+    );
+    assert_eq!(
+        fields,
+        json!([
+            "metadata.name",
+            "InstanceGroup nodes-westeurope metadata.name",
+            "spec.networking",
+            "InstanceGroup nodes-westeurope spec.image"
+        ])
+    );
+    api.create_from(&converted["cluster"]).await;
+    assert_eq!(
+        api.status("/clusters/shop-example-com").await["nodePools"]["nodeswesteur"]["count"],
+        2
+    );
+    convert(&api, "a: [").await.problem(400, "InvalidSyntax");
+    convert(&api, "").await.problem(422, "InvalidContent");
+}
+
+#[test]
+fn a_value_of_any_type_in_any_field_gives_an_answer() {
+    let documents = fleetyard::input::parse_documents(EXAMPLE.as_bytes()).unwrap();
+    let odd = [json!(null), json!(7), json!("é-"), json!([]), json!([{}, 1]), json!({"a": null})];
+    proptest!(seeded(512), |(document in 0..documents.len(), field: prop::sample::Index, depth in 1..5_usize, value in prop::sample::select(odd.to_vec()))| {
+        let mut documents = documents.clone();
+        let leaf = field.get(&fleetyard::input::Scope::named_by(&documents[document]).0).clone();
+        let path = leaf.keys().iter().take(depth).fold(fleetyard::input::Path::default(), |path, key| path.child(key));
+        path.set(&mut documents[document], &value);
+        if let Ok(converted) = fleetyard::self_managed::kops::convert(&documents) {
+            prop_assert!(converted.cluster["selfManaged"]["controlPlane"]["subnet"].is_string());
+        }
+    });
+}

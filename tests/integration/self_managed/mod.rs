@@ -1,0 +1,121 @@
+//! kubeadm clusters on the simulator's machines.
+
+mod create;
+mod day_two;
+pub mod kops;
+mod simulator;
+mod validation;
+
+use serde_json::{Value, json};
+
+use crate::bootstrap::CloudConfig;
+use crate::harness::*;
+
+pub const CLUSTER: &str = "/clusters/own";
+const FAST: f64 = 1000.0;
+
+pub async fn start() -> (Yard, Replica) {
+    let yard = Yard::at_speed(FAST).await.set("LOG_LEVEL", "debug");
+    let api = yard.replica().await;
+    (yard, api)
+}
+
+/// With a running cluster called `own`.
+pub async fn start_with(patch: Value) -> (Yard, Replica) {
+    let (yard, api) = start().await;
+    api.create_from(&request(patch)).await;
+    (yard, api)
+}
+
+/// The example, with `patch` on its `selfManaged`.
+pub fn request(patch: Value) -> Value {
+    let example =
+        serde_json::from_str(include_str!("../../../examples/self-managed.json")).unwrap();
+    merged(
+        merged(example, &json!({"name": "own", "selfManaged": {"resourceGroup": "own"}})),
+        &json!({"selfManaged": patch}),
+    )
+}
+
+impl Api {
+    /// Patches `selfManaged`, with every confirmation. Returns the job's URL.
+    pub async fn begin_amend(&self, patch: Value) -> String {
+        self.patch(&format!("{CLUSTER}?confirmRemove=true"), &json!({"selfManaged": patch}))
+            .await
+            .job()
+    }
+
+    pub async fn amend(&self, patch: Value) -> Value {
+        self.succeeds(&self.begin_amend(patch).await).await
+    }
+}
+
+impl Azure {
+    /// The resource whose name starts with a part's key. Null if there is none.
+    pub async fn part(&self, key: &str) -> Value {
+        let all = self.api.get("/_simulator/resources").await.expect(200);
+        items(&all)
+            .iter()
+            .find(|own| text(&own["name"]).starts_with(&format!("{key}-own-")))
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    pub async fn boot_data(&self, key: &str) -> CloudConfig {
+        CloudConfig::of(&self.part(key).await["simulated"]["customData"])
+    }
+
+    /// The stand-in for the cluster's API server.
+    pub async fn own_cluster(&self, api: &Api) -> Api {
+        let endpoint: url::Url = text(&api.status(CLUSTER).await["endpoint"]).parse().unwrap();
+        let machine = self.part("control-plane").await;
+        Api::new(format!(
+            "{}/_simulator/kubernetes/{}@{}",
+            self.api.url,
+            text(&machine["name"]),
+            endpoint.host_str().unwrap()
+        ))
+        .with_key("simulator")
+    }
+}
+
+/// Each node's name, less the cluster's own.
+async fn nodes(cluster: &Api) -> Vec<String> {
+    let all = cluster.get("/api/v1/nodes").await.expect(200);
+    let short = |node: &Value| {
+        let (part, rest) = text(&node["metadata"]["name"]).split_once("-own-").unwrap();
+        format!("{part}{}", &rest[8..])
+    };
+    items(&all["items"]).iter().map(short).collect()
+}
+
+fn kinds_of(writes: &[Value]) -> Vec<String> {
+    writes
+        .iter()
+        .map(|write| {
+            format!(
+                "{} {}",
+                text(&write["method"]),
+                text(&write["path"]).split('/').nth(7).unwrap_or("group")
+            )
+        })
+        .collect()
+}
+
+/// Makes a network with the subnet `nodes`, in a group that is not Fleetyard's.
+async fn existing_network(yard: &Yard, subnet: Value) -> String {
+    yard.azure.create_group("hub").await;
+    let id = format!("{}/providers/Microsoft.Network/virtualNetworks/hub", group_path("hub"));
+    let subnet = json!({"name": "nodes", "properties": merged(json!({"addressPrefix": "172.16.0.0/24"}), &subnet)});
+    yard.azure
+        .tamper(
+            &id,
+            json!({"name": "hub", "location": "westeurope", "properties": {
+                "provisioningState": "Succeeded",
+                "addressSpace": {"addressPrefixes": ["172.16.0.0/16"]},
+                "subnets": [merged(subnet, &json!({"id": format!("{id}/subnets/nodes")}))],
+            }}),
+        )
+        .await;
+    id
+}

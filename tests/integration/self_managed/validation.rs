@@ -1,0 +1,77 @@
+use fleetyard::clusters::ClusterSpec;
+use fleetyard::input::Name;
+
+use super::*;
+
+fn read(patch: Value) -> Result<Value, Vec<String>> {
+    let spec = ClusterSpec::read(&request(patch), &Name::default_team(), |_| true);
+    spec.map(|spec| json!(spec.self_managed)).map_err(|faults| {
+        faults.0.iter().map(|fault| fault.pointer.replace("#/selfManaged/", "")).collect()
+    })
+}
+
+#[test]
+fn each_fault_is_reported_at_its_field() {
+    let internal = json!({"loadBalancer": {"type": "internal"}});
+    let cases = [
+        (
+            json!({"apiServer": {"loadBalancer": {"type": "gateway"}}}),
+            "apiServer/loadBalancer/type",
+        ),
+        (json!({"apiServer": {"loadBalancer": {"type": ""}}}), "apiServer/loadBalancer/type"),
+        (json!({"apiServer": {"loadBalancer": {"type": null}}}), "apiServer/loadBalancer/type"),
+        (
+            json!({"apiServer": internal, "network": {"subnets": {"nodes": {"type": "public"}}}}),
+            "controlPlane/subnet",
+        ),
+        (
+            json!({"apiServer": internal, "controlPlane": {"subnet": "other"}}),
+            "controlPlane/subnet",
+        ),
+        (
+            json!({"apiServer": internal, "controlPlane": {"subnet": ["nodes", "nodes"]}}),
+            "controlPlane/subnet",
+        ),
+        (json!({"apiServer": {"allowedCidrs": []}}), "apiServer/allowedCidrs"),
+        (json!({"controlPlane": {"count": 3}}), "controlPlane/count"),
+        (json!({"controlPlane": {"zones": [1, 2]}}), "controlPlane/zones"),
+        (json!({"kubernetesVersion": "1.30"}), "kubernetesVersion"),
+        (json!({"linux": null}), "linux"),
+        (json!({"network": {"podCidr": "10.0.0.0/16"}}), "network/podCidr"),
+        (
+            json!({"network": {"subnets": {"nodes": {"cidr": "10.1.0.0/24"}}}}),
+            "network/subnets/nodes/cidr",
+        ),
+        (
+            json!({"network": {"subnets": {"other": {"cidr": "10.0.1.0/24"}}}}),
+            "network/subnets/other/cidr",
+        ),
+        (
+            json!({"nodePools": {"work": {"labels": {"node-role.kubernetes.io/apps": ""}}}}),
+            "nodePools/work/labels/node-role.kubernetes.io~1apps",
+        ),
+    ];
+    for (patch, field) in cases {
+        assert_eq!(read(patch.clone()), Err(vec![field.into()]), "{patch}");
+    }
+}
+
+#[test]
+fn the_least_request_is_filled_in_and_reads_back_the_same() {
+    let spec = read(json!({"kubernetesVersion": "v1.33", "network": null, "controlPlane": null, "apiServer": null, "nodePools": null})).unwrap();
+    assert_eq!(
+        [
+            &spec["kubernetesVersion"],
+            &spec["network"]["subnets"]["nodes"]["type"],
+            &spec["nodePools"]["nodes"]["count"]
+        ],
+        [&json!("1.33.5"), &json!("public"), &json!(3)]
+    );
+    let again = ClusterSpec::read(
+        &json!({"name": "own", "selfManaged": spec}),
+        &Name::default_team(),
+        |_| true,
+    )
+    .unwrap();
+    assert_eq!(json!(again.self_managed), spec);
+}

@@ -9,6 +9,8 @@ mod replies;
 mod routes;
 mod trace;
 
+use std::sync::Arc;
+
 use axum::Router;
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Redirect};
@@ -26,7 +28,7 @@ use crate::jobs::Changes;
 
 #[derive(Clone)]
 pub struct App {
-    pub clusters: Clusters,
+    pub clusters: Arc<Clusters>,
     pub keys: Keys,
     pub changes: Changes,
     /// Off only under `fleetyard dev`, where a caller without a key is an admin.

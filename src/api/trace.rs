@@ -34,14 +34,17 @@ pub(super) fn with_request_ids(router: Router) -> Router {
                 tracing::info!(status = response.status().as_u16(), ?took, "answered");
             }
         });
-    router
-        .layer(logging)
-        .layer(PropagateRequestIdLayer::x_request_id())
-        .layer(SetRequestIdLayer::x_request_id(MakeRequestUuid))
-        .layer(map_request(async |mut request: Request| {
-            if request_id(request.headers()).is_none() {
-                request.headers_mut().remove(HEADER);
-            }
-            request
-        }))
+    let drop_unusable_id = map_request(async |mut request: Request| {
+        if request_id(request.headers()).is_none() {
+            request.headers_mut().remove(HEADER);
+        }
+        request
+    });
+    // As one layer, since each is boxed, and cloned with all below it on every request.
+    router.layer((
+        drop_unusable_id,
+        SetRequestIdLayer::x_request_id(MakeRequestUuid),
+        PropagateRequestIdLayer::x_request_id(),
+        logging,
+    ))
 }

@@ -36,8 +36,9 @@ impl ResourceId {
     /// `path` is one or more pairs of type and name.
     pub fn child(&self, path: &str) -> Self {
         let mut child = self.clone();
-// Below a group, that word is part of every id already.
-let path = path.strip_prefix("providers/").filter(|_| self.segments.is_empty()).unwrap_or(path);
+        // Below a group, that word is part of every id already.
+        let path =
+            path.strip_prefix("providers/").filter(|_| self.segments.is_empty()).unwrap_or(path);
         child.segments.extend(path.split('/').map(String::from));
         child
     }

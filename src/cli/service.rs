@@ -96,7 +96,7 @@ impl Service {
         };
         let observer = Observer { clusters: clusters.clone(), interval: config.observer_interval };
         let app = App {
-            clusters,
+            clusters: clusters.into(),
             keys,
             changes,
             require_auth,

@@ -37,6 +37,10 @@ impl Clusters {
                 .map(Intent::SelfManaged)
                 .into());
         }
+        // Until its first write a record can still be moved, which a create alone is safe from.
+        if !record.owned && order.task != Task::Create {
+            return Ok(not_provisioned().into());
+        }
         let is_about_it = order.scope.touches(&Path::dotted("selfManaged"));
         if !is_about_it && order.task != Task::Refresh {
             let needs_cluster = order.scope.touches(&Path::dotted("gitops"));

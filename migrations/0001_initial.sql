@@ -35,6 +35,7 @@ CREATE TABLE clusters (
     name         text COLLATE "C" NOT NULL CONSTRAINT cluster_name_is_unique UNIQUE,
     team         text NOT NULL,
     spec         jsonb NOT NULL,
+    labels       jsonb NOT NULL GENERATED ALWAYS AS (spec -> 'labels') STORED,
     secrets      jsonb NOT NULL DEFAULT '[]',
     generation   bigint NOT NULL DEFAULT 1,
     -- The Azure resource id in lower case, so that no two records name one resource.
@@ -47,7 +48,7 @@ CREATE TABLE clusters (
     observed_at  timestamptz,
     -- By name: the Flux configurations that Fleetyard has put in the cluster, as they were last seen.
     gitops       jsonb NOT NULL DEFAULT '{}',
-        -- What is remembered of a self-managed cluster.
+    -- What is remembered of a self-managed cluster.
     self_managed jsonb NOT NULL DEFAULT '{}',
     -- Why the last look at it failed.
     trouble      jsonb,
@@ -55,12 +56,34 @@ CREATE TABLE clusters (
     is_listed    boolean NOT NULL GENERATED ALWAYS AS (spec ? 'aks') STORED,
     is_visited   boolean NOT NULL GENERATED ALWAYS AS (NOT spec ? 'aks' OR spec ? 'gitops') STORED,
     visited_at   timestamptz NOT NULL DEFAULT now(),
+    -- For a discovered cluster: its source's name, and a digest of how the source said to reach it.
+    source       text GENERATED ALWAYS AS (spec #>> '{discovered,source}') STORED,
+    route_digest text,
     -- The phase while no job is unfinished.
     idle_phase   text NOT NULL DEFAULT 'failed',
     created_at   timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX clusters_by_team ON clusters (team, name);
 CREATE INDEX clusters_to_visit ON clusters (visited_at) WHERE is_visited;
+CREATE INDEX clusters_by_label ON clusters USING gin (labels);
+CREATE INDEX clusters_by_source ON clusters (source) WHERE source IS NOT NULL;
+
+-- What a selector's < and > compare. As in Kubernetes, null unless it is a number that fits 64 bits.
+CREATE FUNCTION label_number(value text) RETURNS bigint IMMUTABLE LANGUAGE sql
+RETURN CASE WHEN value !~ '^[0-9]+$' THEN NULL WHEN value::numeric < 9223372036854775808 THEN value::bigint END;
+
+CREATE TABLE cluster_sources (
+    id         uuid PRIMARY KEY,
+    name       text COLLATE "C" NOT NULL UNIQUE,
+    spec       jsonb NOT NULL,
+    secrets    jsonb NOT NULL,
+    generation bigint NOT NULL DEFAULT 1,
+    due_at     timestamptz NOT NULL DEFAULT now(),
+    -- When the last list that succeeded began.
+    listed_at  timestamptz,
+    trouble    jsonb,
+    warnings   text[] NOT NULL DEFAULT '{}'
+);
 
 CREATE TABLE secrets (
     id         uuid PRIMARY KEY,
@@ -90,6 +113,12 @@ CREATE TABLE jobs (
     kind             text NOT NULL,
     subject          text NOT NULL,
     team             text NOT NULL,
+    -- A reader must belong to these too. Only a rollout's own job has any.
+    other_teams      text[] NOT NULL DEFAULT '{}',
+    -- The name of the rollout that the job runs, or is part of.
+    rollout          text,
+    -- The job that submitted this one, and is woken when it ends.
+    parent           uuid,
     input            jsonb NOT NULL,
     retry_of         uuid,
     status           text NOT NULL DEFAULT 'queued',
@@ -117,6 +146,7 @@ CREATE INDEX jobs_due ON jobs (run_at) WHERE finished_at IS NULL;
 CREATE INDEX jobs_by_queue ON jobs (queue, seq);
 CREATE INDEX jobs_by_subject ON jobs (subject, seq);
 CREATE INDEX jobs_by_team ON jobs (team, seq);
+CREATE INDEX jobs_by_rollout ON jobs (rollout, seq) WHERE rollout IS NOT NULL;
 
 CREATE TABLE idempotency_keys (
     caller      text NOT NULL,
@@ -126,6 +156,52 @@ CREATE TABLE idempotency_keys (
     PRIMARY KEY (caller, key)
 );
 CREATE INDEX idempotency_keys_by_job ON idempotency_keys (job_id);
+
+CREATE TABLE rollouts (
+    id            uuid PRIMARY KEY,
+    name          text COLLATE "C" NOT NULL UNIQUE,
+    teams         text[] NOT NULL,
+    -- With its secrets hidden. The whole change is sealed in `secrets`.
+    spec          jsonb NOT NULL,
+    sealed_change uuid NOT NULL,
+    -- What it sets in a cluster, such as gitops.platform.
+    sets          text[] NOT NULL,
+    -- On whose authority it changes clusters, and what they confirmed.
+    mandate       jsonb NOT NULL,
+    phase         text NOT NULL DEFAULT 'running',
+    reason        text,
+    rolls_back    boolean NOT NULL DEFAULT false,
+    -- The last wave after which it has paused.
+    paused_after  integer NOT NULL DEFAULT -1,
+    job           uuid NOT NULL,
+    created_at    timestamptz NOT NULL DEFAULT clock_timestamp()
+);
+
+CREATE TABLE rollout_members (
+    rollout     uuid NOT NULL REFERENCES rollouts ON DELETE CASCADE,
+    name        text COLLATE "C" NOT NULL,
+    cluster_id  uuid NOT NULL,
+    wave        integer,
+    status      text NOT NULL,
+    reason      text,
+    job         uuid,
+    finished_at timestamptz,
+    -- How the cluster stood when it was last matched. Null once it has stopped matching.
+    mark        text,
+    -- A newer rollout has it.
+    taken_over  boolean NOT NULL DEFAULT false,
+    -- The configurations before the change, sealed, and after it.
+    earlier     uuid,
+    later       jsonb,
+    -- Configurations that were non-compliant already.
+    ailing      text[] NOT NULL DEFAULT '{}',
+    -- The look that ends its soak.
+    look        uuid,
+    soaked      boolean NOT NULL DEFAULT false,
+    PRIMARY KEY (rollout, name)
+);
+CREATE INDEX rollout_members_by_job ON rollout_members (job);
+CREATE INDEX rollout_members_by_cluster ON rollout_members (cluster_id);
 
 -- The tables below are unlogged: they are written on every Azure call, and a database crash that
 -- empties them costs only some pacing, which Azure's headers and the waiting jobs restore.

@@ -15,5 +15,7 @@ pub mod gitops;
 pub mod input;
 pub mod jobs;
 pub mod kubernetes;
+pub mod rollouts;
 pub mod self_managed;
 pub mod simulator;
+pub mod sources;

@@ -1,4 +1,4 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::events::Actor;
@@ -13,7 +13,7 @@ choice! {
 }
 
 /// Team names, or `*` for every team.
-#[derive(Clone, Debug, Serialize, ToSchema, sqlx::Type)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema, sqlx::Type)]
 #[sqlx(transparent, no_pg_array)]
 #[schema(example = json!(["payments"]))]
 pub struct Teams(Vec<String>);
@@ -31,6 +31,22 @@ impl Teams {
     pub fn include(&self, team: &Name) -> bool {
         self.filter().is_none_or(|teams| teams.iter().any(|own| own == team.as_str()))
     }
+
+    /// The team, if there is just one.
+    pub fn only(&self) -> Option<Name> {
+        self.filter().filter(|teams| teams.len() == 1)?[0].parse().ok()
+    }
+
+    /// `*` is among the names when every team is included.
+    pub fn names(&self) -> &[String] {
+        &self.0
+    }
+
+    /// The first of `names` that is not included.
+    pub fn lack<'a>(&self, names: &'a [String]) -> Option<&'a str> {
+        let own = self.filter()?;
+        names.iter().find(|name| !own.contains(name)).map(String::as_str)
+    }
 }
 
 impl FromInput for Teams {
@@ -39,6 +55,9 @@ impl FromInput for Teams {
             EVERY_TEAM => Ok(EVERY_TEAM.to_owned()),
             _ => item.parse::<Name>().map(|team| team.to_string()),
         })?;
+        if teams.iter().any(|team| team == EVERY_TEAM) {
+            return Ok(Self::all());
+        }
         teams.sort();
         teams.dedup();
         Ok(Self(teams))
@@ -50,10 +69,10 @@ pub enum Denied {
     #[error("this needs the {needed} role, and the caller has the {held} role")]
     Role { needed: Role, held: Role },
     #[error("the caller does not belong to the team '{0}'")]
-    Team(Name),
+    Team(String),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Caller {
     pub actor: Actor,
     pub role: Role,
@@ -72,7 +91,7 @@ impl Caller {
     }
 
     pub fn require_team(&self, team: &Name) -> Result<(), Denied> {
-        if self.teams.include(team) { Ok(()) } else { Err(Denied::Team(team.clone())) }
+        if self.teams.include(team) { Ok(()) } else { Err(Denied::Team(team.to_string())) }
     }
 
     /// Narrows the caller to one of its teams. An admin becomes that team's operator.
@@ -87,8 +106,7 @@ impl Caller {
 
     /// The team of a cluster that names none.
     pub fn default_team(&self) -> Name {
-        let only = self.teams.filter().filter(|teams| teams.len() == 1);
-        only.and_then(|teams| teams[0].parse().ok()).unwrap_or_else(Name::default_team)
+        self.teams.only().unwrap_or_else(Name::default_team)
     }
 
     /// The scope of idempotency keys. Teams that share a portal's key do not share one.

@@ -25,10 +25,14 @@ use self::problem::Problem;
 use crate::access::Keys;
 use crate::clusters::Clusters;
 use crate::jobs::Changes;
+use crate::rollouts::Rollouts;
+use crate::sources::Sources;
 
 #[derive(Clone)]
 pub struct App {
     pub clusters: Arc<Clusters>,
+    pub rollouts: Arc<Rollouts>,
+    pub sources: Arc<Sources>,
     pub keys: Keys,
     pub changes: Changes,
     /// Off only under `fleetyard dev`, where a caller without a key is an admin.

@@ -19,13 +19,14 @@ use super::routes;
     tags(
         (name = "Clusters", description = "The inventory, and changes to it."),
         (name = "GitOps", description = "Flux configurations, on any cluster."),
+        (name = "Fleet", description = "Rollouts over many clusters, and sources that discover them."),
         (name = "Jobs", description = "Accepted changes, and how far they have got."),
         (name = "Node bootstrap", description = "First-boot data for nodes. AgentBaker's three routes need no key."),
         (name = "Advice", description = "Help with writing a request. These store nothing."),
         (name = "Access", description = "API keys and callers."),
         (name = "Health", description = "Probes, open without a key."),
     ),
-    components(schemas(Problem, crate::jobs::Preview)),
+    components(schemas(Problem, crate::jobs::Preview, crate::rollouts::RolloutPlan)),
     security(("apiKey" = [])),
 )]
 struct Outline;

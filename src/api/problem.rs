@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use crate::access::Denied;
 use crate::azure::{self, Failure, Remedy};
 use crate::input::{Fault, Faults};
-use crate::{clusters, db, kubernetes};
+use crate::{clusters, db, kubernetes, rollouts};
 
 pub(super) const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -120,6 +120,21 @@ impl From<clusters::Error> for Problem {
             NotRetryable(_) => (conflict, "JobNotRetryable"),
             ClusterGone => (conflict, "ClusterDeleted"),
             Superseded(_) => (conflict, "JobSuperseded"),
+        };
+        Self::new(status, code, error)
+    }
+}
+
+impl From<rollouts::Error> for Problem {
+    fn from(error: rollouts::Error) -> Self {
+        use rollouts::Error::*;
+        let (status, code) = match error {
+            Cluster(error) => return error.into(),
+            NotFound(_) => (StatusCode::NOT_FOUND, "RolloutNotFound"),
+            NameTaken(_) => (StatusCode::CONFLICT, "NameTaken"),
+            Conflict { .. } => (StatusCode::CONFLICT, "RolloutConflict"),
+            WrongPhase(..) => (StatusCode::CONFLICT, "WrongRolloutPhase"),
+            Irreversible => (StatusCode::CONFLICT, "RolloutIrreversible"),
         };
         Self::new(status, code, error)
     }

@@ -15,6 +15,7 @@ use super::logging::LogSettings;
 use crate::azure::{Pace, Profile, Simulated};
 use crate::db::SealingKey;
 use crate::input::{self, Fields, Format, FromInput, Node, Read, parse_document};
+use crate::kubernetes::GoogleSettings;
 use crate::{gitops, self_managed};
 
 const MAX_PROFILES: usize = 1000;
@@ -28,6 +29,8 @@ pub struct Config {
     pub database: Database,
     pub jobs: Jobs,
     pub observer_interval: Duration,
+    pub source_interval: Duration,
+    pub google: GoogleSettings,
     pub sealing_keys: Vec<SealingKey>,
     pub bootstrap_needs_auth: bool,
     pub gitops: gitops::Settings,
@@ -86,6 +89,10 @@ impl FromInput for Config {
             let observer_interval = fields.section("observer", |observer| {
                 read_span(observer, "interval", Duration::from_secs(300))
             });
+            let source_interval = fields.section("sources", |sources| {
+                read_span(sources, "interval", Duration::from_secs(60))
+            });
+            let google = fields.section("google", GoogleSettings::read);
             let sealing_keys = fields.section("secrets", |secrets| {
                 secrets.optional_with("keys", |keys| keys.list(MAX_KEYS, SealingKey::from_input))
             });
@@ -115,6 +122,8 @@ impl FromInput for Config {
                 database: database?,
                 jobs: jobs?,
                 observer_interval: observer_interval?,
+                source_interval: source_interval?,
+                google: google?,
                 sealing_keys: sealing_keys?.unwrap_or_default(),
                 bootstrap_needs_auth: bootstrap_needs_auth?,
                 gitops: gitops?,

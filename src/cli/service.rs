@@ -1,4 +1,4 @@
-//! One replica: the API, a worker, a sweeper and an observer, from start to graceful shutdown.
+//! One replica: the API and its background work, from start to graceful shutdown.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -16,10 +16,13 @@ use tokio_util::task::AbortOnDropHandle;
 use super::config::Config;
 use crate::access::Keys;
 use crate::api::{self, App};
-use crate::azure::{Azure, Sweeper};
+use crate::azure::{Azure, Simulated, Sweeper};
 use crate::clusters::{Clusters, Connections, Observer};
 use crate::db::{self, SealingKey, Vault};
 use crate::jobs::{Changes, Queue, Worker};
+use crate::kubernetes::{Google, Reach};
+use crate::rollouts::Rollouts;
+use crate::sources::{Management, Sources};
 
 /// Within Kubernetes' default grace of 30 s. What is cut off then resumes as after a crash.
 const DRAIN_TIME: Duration = Duration::from_secs(25);
@@ -28,6 +31,7 @@ pub struct Service {
     config: Config,
     listener: TcpListener,
     clusters: Clusters,
+    management: Arc<Management>,
 }
 
 pub async fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
@@ -55,12 +59,16 @@ impl Service {
         // No secret that matters is stored beside a simulator.
         let stand_in = (config.sealing_keys.is_empty() && config.simulator.is_some())
             .then(|| SealingKey::derived_from(installation));
+        let vault =
+            Vault::unlock(&pool, config.sealing_keys.iter().cloned().chain(stand_in).collect())
+                .await?;
+        let reach = Reach::beside(config.simulator.as_ref().map(Simulated::url));
+        let google = Google::new(config.google.clone(), reach)?;
+        let management =
+            Arc::new(Management { pool: pool.clone(), vault: vault.clone(), google, reach });
         let clusters = Clusters {
-            vault: Vault::unlock(
-                &pool,
-                config.sealing_keys.iter().cloned().chain(stand_in).collect(),
-            )
-            .await?,
+            vault,
+            sources: management.clone(),
             connections: Connections::default(),
             gitops: config.gitops.clone().into(),
             self_managed: config.self_managed.clone().into(),
@@ -69,7 +77,7 @@ impl Service {
             installation,
             pool,
         };
-        Ok(Self { listener: listen(config.listen).await?, config, clusters })
+        Ok(Self { listener: listen(config.listen).await?, config, clusters, management })
     }
 
     pub fn address(&self) -> std::io::Result<SocketAddr> {
@@ -83,7 +91,10 @@ impl Service {
     pub async fn run(self, require_auth: bool, extra_routes: Router) -> anyhow::Result<()> {
         let (shutdown, keys, changes) = (shutdown_signal()?, self.keys(), Changes::default());
         tracing::info!(address = %self.address()?, version = env!("CARGO_PKG_VERSION"), "listening");
-        let Self { config, listener, clusters } = self;
+        let Self { config, listener, clusters, management } = self;
+        let rollouts = Arc::new(Rollouts { clusters: clusters.clone() });
+        let sources =
+            Sources { clusters: clusters.clone(), management, interval: config.source_interval };
 
         let _listening =
             AbortOnDropHandle::new(tokio::spawn(changes.clone().listen(clusters.pool.clone())));
@@ -91,12 +102,14 @@ impl Service {
             Sweeper { azure: clusters.azure.clone(), waker: Arc::new(clusters.queue.clone()) };
         let worker = Worker {
             queue: clusters.queue.clone(),
-            handler: Arc::new(clusters.clone()),
+            handler: rollouts.clone(),
             concurrency: config.jobs.concurrency as usize,
         };
         let observer = Observer { clusters: clusters.clone(), interval: config.observer_interval };
         let app = App {
             clusters: clusters.into(),
+            rollouts,
+            sources: sources.clone().into(),
             keys,
             changes,
             require_auth,
@@ -114,7 +127,8 @@ impl Service {
                 server.into_future(),
                 worker.run(shutdown.clone()),
                 sweeper.run(shutdown.clone()),
-                observer.run(shutdown.clone())
+                observer.run(shutdown.clone()),
+                sources.run(shutdown.clone())
             )
             .0
         };

@@ -23,7 +23,7 @@ pub struct Converted {
 impl Clusters {
     pub async fn upgrades(&self, caller: &Caller, name: &Name) -> Result<Upgrades, Error> {
         let cluster = self.get(caller, name).await?;
-        if cluster.spec.external.is_some() || cluster.spec.self_managed.is_some() {
+        if !cluster.spec.is_aks() {
             return Err(Error::WrongKind("this applies to AKS clusters only"));
         }
         let (Some(spec), Some(current)) = (&cluster.spec.aks, cluster.status.kubernetes_version)

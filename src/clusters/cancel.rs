@@ -20,10 +20,8 @@ impl Clusters {
     ) -> Result<Job, Error> {
         let mut transaction = self.pool.begin().await?;
         let job = visible_job(&mut *transaction, caller, id).await?;
-        let order = StoredOrder::of_job(&mut *transaction, id).await?;
-        if Record::find(&mut *transaction, job.queue)
-            .await?
-            .is_some_and(|record| record.is_locked_for(&order))
+        if let Some(record) = Record::find(&mut *transaction, job.queue).await?
+            && record.is_locked_for(&StoredOrder::of_job(&mut *transaction, id).await?)
         {
             caller.require_role(Role::Admin)?;
         }
@@ -37,8 +35,8 @@ impl Clusters {
         Queue::request_cancel(&mut transaction, &[id], WIND_DOWN).await?;
         let entry = AuditEntry {
             action: "job.cancel",
-            team: Some(&job.team),
-            cluster: Some((job.queue, &job.subject)),
+            team: Some(&job.team).filter(|_| job.other_teams.is_empty()),
+            cluster: job.cluster.as_deref().map(|name| (job.queue, name)),
             job: Some(id),
             detail: json!({}),
         };

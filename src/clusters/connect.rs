@@ -73,7 +73,7 @@ impl Clusters {
     }
 
     pub(super) fn reach(&self) -> Reach {
-        if self.azure.simulator_url().is_some() { Reach::Loopback } else { Reach::Anywhere }
+        Reach::beside(self.azure.simulator_url())
     }
 
     /// `spec` has its secrets revealed.
@@ -98,27 +98,16 @@ impl Clusters {
                 let authority = self.authority_of(record).await.map_err(azure::Error::from)?;
                 record.subject(spec, &record.shown()).connect(&self.azure, authority.as_ref())
             }
-            Kind::Kubeconfig(kubeconfig) => self.connect_by(kubeconfig),
+            Kind::Kubeconfig(kubeconfig) => connect_by(kubeconfig, self.reach()),
+            Kind::Discovered(origin) => {
+                Client::connect(self.sources.access_to(origin).await?, self.reach())
+            }
             Kind::Arc(_) | Kind::Adopting(_) => Err(Error::no_access(
                 "NoCredentials",
                 "Fleetyard has no credentials for this cluster's API server.",
                 "Register it by its kubeconfig.",
             )),
         }
-    }
-
-    pub(super) fn connect_by(&self, kubeconfig: &Secret) -> Result<Client, Error> {
-        let unusable = |cause| {
-            Error::no_access(
-                "InvalidCredentials",
-                format!("The stored kubeconfig cannot be used: {cause}."),
-                "Replace it.",
-            )
-        };
-        Client::connect(
-            Access::from_kubeconfig(kubeconfig.expose().unwrap_or_default()).map_err(unusable)?,
-            self.reach(),
-        )
     }
 
     /// At a cluster of any kind but AKS.
@@ -145,4 +134,19 @@ impl Clusters {
         };
         Ok(seen.await.map_or_else(Sight::Unreachable, Sight::Reached))
     }
+}
+
+/// `kubeconfig` has been revealed.
+pub fn connect_by(kubeconfig: &Secret, reach: Reach) -> Result<Client, Error> {
+    let unusable = |cause| {
+        Error::no_access(
+            "InvalidCredentials",
+            format!("The stored kubeconfig cannot be used: {cause}."),
+            "Replace it.",
+        )
+    };
+    Client::connect(
+        Access::from_kubeconfig(kubeconfig.expose().unwrap_or_default()).map_err(unusable)?,
+        reach,
+    )
 }

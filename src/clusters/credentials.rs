@@ -35,9 +35,12 @@ impl Clusters {
     ) -> Result<String, Error> {
         caller.require_role(if admin { Role::Admin } else { Role::Operator })?;
         let row = self.row(caller, name).await?;
-        if matches!(row.record.spec.kind(), Kind::Kubeconfig(_) | Kind::Arc(_)) {
+        if matches!(
+            row.record.spec.kind(),
+            Kind::Kubeconfig(_) | Kind::Arc(_) | Kind::Discovered(_)
+        ) {
             return Err(Error::WrongKind(
-                "an external cluster's credentials never leave Fleetyard",
+                "an external or discovered cluster's credentials never leave Fleetyard",
             ));
         }
         let record = running(row, preconditions)?;

@@ -23,7 +23,7 @@ pub struct External {
     pub arc_resource_id: Option<ResourceId>,
 }
 
-pub(super) fn read_kubeconfig(node: &Node) -> Read<Secret> {
+pub fn read_kubeconfig(node: &Node) -> Read<Secret> {
     Secret::read(node, |text| Access::from_kubeconfig(text).map(|_| text.replace("\r\n", "\n")))
 }
 

@@ -5,6 +5,7 @@ mod advice;
 mod cancel;
 mod connect;
 mod credentials;
+mod discovered;
 mod error;
 mod external;
 mod gitops_view;
@@ -15,6 +16,7 @@ mod order;
 mod read;
 mod record;
 mod run;
+mod selection;
 mod sight;
 mod spec;
 
@@ -25,14 +27,21 @@ use std::sync::Arc;
 use sqlx::PgPool;
 use uuid::Uuid;
 
-pub use self::accept::{Confirmations, Edit, GitopsPlace, Outcome, Request, Terms};
+pub use self::accept::{
+    Amended, Amendment, Confirmations, Edit, GitopsPlace, Mandate, Outcome, Request, Terms,
+};
 pub use self::advice::Converted;
-pub use self::connect::Connections;
+pub use self::connect::{Connections, connect_by};
 pub use self::credentials::NewNode;
+pub use self::discovered::{Discovered, Gateway, Listed};
 pub use self::error::Error;
+pub use self::external::read_kubeconfig;
 pub use self::gitops_view::{ConfigurationView, KustomizationView};
 pub use self::observer::Observer;
 pub use self::order::Task;
+pub use self::read::visible_job;
+pub use self::run::job_error;
+pub use self::selection::{Selected, select};
 pub use self::spec::ClusterSpec;
 pub use self::view::{Cluster, ClusterFilter, Phase};
 use crate::azure::Azure;
@@ -47,6 +56,7 @@ pub struct Clusters {
     pub azure: Arc<Azure>,
     pub vault: Vault,
     pub connections: Connections,
+    pub sources: Arc<dyn Gateway>,
     pub gitops: Arc<gitops::Settings>,
     pub self_managed: Arc<crate::self_managed::Settings>,
     pub installation: Uuid,

@@ -55,11 +55,9 @@ impl Clusters {
     }
 }
 
-pub(super) async fn visible_job(
-    db: impl PgExecutor<'_>,
-    caller: &Caller,
-    id: Uuid,
-) -> Result<Job, Error> {
-    let job = Job::find(db, id).await?.filter(|job| caller.teams.include(&job.team));
+pub async fn visible_job(db: impl PgExecutor<'_>, caller: &Caller, id: Uuid) -> Result<Job, Error> {
+    let job = Job::find(db, id).await?.filter(|job| {
+        caller.teams.include(&job.team) && caller.teams.lack(&job.other_teams).is_none()
+    });
     job.ok_or_else(|| Error::JobNotFound(id.to_string()))
 }

@@ -3,6 +3,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::discovered::Discovered;
 use super::external::External;
 use crate::aks::AksSpec;
 use crate::azure::{AKS_CLUSTER, ResourceId};
@@ -35,6 +36,9 @@ pub struct ClusterSpec {
     pub external: Option<External>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adopt: Option<Adoption>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(read_only)]
+    pub discovered: Option<Discovered>,
     /// A request sets the configurations that it names, and leaves others alone.
     #[serde(default, skip_serializing_if = "Configurations::is_empty")]
     pub gitops: Configurations,
@@ -55,6 +59,7 @@ pub(super) enum Kind<'a> {
     Adopting(&'a ResourceId),
     Kubeconfig(&'a Secret),
     Arc(&'a ResourceId),
+    Discovered(&'a Discovered),
 }
 
 impl ClusterSpec {
@@ -75,16 +80,8 @@ impl ClusterSpec {
                 let self_managed = fields.optional("selfManaged");
                 let external = fields.optional("external");
                 let adopt = fields.optional("adopt");
-                let is_arc = !document["external"]["arcResourceId"].is_null();
-                let backends: &[_] = if fields.has("aks") {
-                    &[Backend::Azure, Backend::Native]
-                } else if is_arc {
-                    &[Backend::Azure]
-                } else {
-                    &[Backend::Native]
-                };
-                let gitops =
-                    fields.optional_with("gitops", |node| Configurations::read(node, backends));
+                let gitops = fields
+                    .optional_with("gitops", |node| Configurations::read(node, backends(document)));
                 if fields.has("adopt") && fields.has("gitops") {
                     fields.fault(
                         "gitops",
@@ -118,6 +115,7 @@ impl ClusterSpec {
                     self_managed: self_managed?,
                     external: external?,
                     adopt: adopt?,
+                    discovered: None,
                     gitops: gitops?.unwrap_or_default(),
                 })
             })
@@ -133,6 +131,7 @@ impl ClusterSpec {
         match self {
             Self { aks: Some(aks), .. } => Kind::Aks(aks),
             Self { self_managed: Some(spec), .. } => Kind::SelfManaged(spec),
+            Self { discovered: Some(origin), .. } => Kind::Discovered(origin),
             Self { adopt: Some(adoption), .. } => Kind::Adopting(&adoption.resource_id),
             Self { external: Some(External { kubeconfig: Some(text), .. }), .. } => {
                 Kind::Kubeconfig(text)
@@ -144,11 +143,16 @@ impl ClusterSpec {
         }
     }
 
+    /// Or will be, once it is adopted.
+    pub(super) fn is_aks(&self) -> bool {
+        matches!(self.kind(), Kind::Aks(_) | Kind::Adopting(_))
+    }
+
     pub fn resource_id(&self) -> Option<ResourceId> {
         match self.kind() {
             Kind::Aks(aks) => Some(aks.resource_id(&self.name)),
             Kind::Adopting(id) | Kind::Arc(id) => Some(id.clone()),
-            Kind::Kubeconfig(_) | Kind::SelfManaged(_) => None,
+            Kind::Kubeconfig(_) | Kind::SelfManaged(_) | Kind::Discovered(_) => None,
         }
     }
 
@@ -180,6 +184,25 @@ impl FromInput for Adoption {
         });
         Ok(Self { resource_id: id? })
     }
+}
+
+/// Those that the cluster of this spec can use, its default first.
+pub(super) fn backends(spec: &Value) -> &'static [Backend] {
+    if !spec["aks"].is_null() {
+        &[Backend::Azure, Backend::Native]
+    } else if !spec["external"]["arcResourceId"].is_null() {
+        &[Backend::Azure]
+    } else {
+        &[Backend::Native]
+    }
+}
+
+/// The `gitops` of a whole spec.
+pub(super) fn read_gitops(spec: &Value) -> Result<Configurations, Faults> {
+    input::read(spec, |node| match node.child("gitops") {
+        gitops if gitops.value().is_null() => Ok(Configurations::default()),
+        gitops => Configurations::read(&gitops, backends(spec)),
+    })
 }
 
 fn check_subscriptions(spec: &Node, covered: impl Fn(Uuid) -> bool) {

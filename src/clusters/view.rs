@@ -11,9 +11,10 @@ use uuid::Uuid;
 use super::ClusterSpec;
 use super::gitops_view::GitopsStatus;
 use super::record::Record;
+use super::selection::and_matching;
 use crate::aks::{self, Condition, PoolStatus, Seen, Wanted};
 use crate::azure::ResourceId;
-use crate::input::{KubernetesVersion, Name, Timestamp, choice};
+use crate::input::{KubernetesVersion, Name, Selector, Timestamp, choice};
 use crate::jobs::{FieldChange, JobError, JobStatus};
 
 choice! {
@@ -117,6 +118,7 @@ pub struct ClusterFilter<'a> {
     pub name: Option<&'a Name>,
     pub team: Option<&'a Name>,
     pub phase: Option<Phase>,
+    pub selector: Option<&'a Selector>,
 }
 
 #[derive(FromRow)]
@@ -175,6 +177,9 @@ impl Row {
         }
         if let Some(phase) = filter.phase {
             query.push(" AND phase = ").push_bind(phase);
+        }
+        if let Some(selector) = filter.selector {
+            and_matching(&mut query, selector);
         }
         query.push(" ORDER BY name LIMIT ").push_bind(limit);
         query.build_query_as().fetch_all(db).await

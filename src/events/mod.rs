@@ -7,7 +7,8 @@ use uuid::Uuid;
 use crate::input::Name;
 
 /// Who is acting, and in which HTTP request.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Actor {
     pub id: String,
     pub name: String,

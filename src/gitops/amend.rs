@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{Configurations, FluxName, Memory, config_path, kustomization_path};
-use crate::input::{Fault, Faults, Scope};
+use super::fields::SOURCES;
+use super::spec::SECRET_PATHS;
+use super::{Configuration, Configurations, FluxName, Memory, config_path, kustomization_path};
+use crate::input::{Fault, Faults, Path, Scope, Secret};
 
 const FIXED: [&str; 3] = ["backend", "namespace", "scope"];
 
@@ -25,6 +27,35 @@ pub fn complete_patch(old: &Configurations, merged: &mut Value) {
             config.entry("kustomizations").or_insert(json!({}));
         }
     }
+}
+
+/// A revealed configuration as a request would give it.
+pub fn with_secrets(config: &Configuration) -> Value {
+    let mut whole = json!(config);
+    json_patch::merge(&mut whole, &config.exposed());
+    whole
+}
+
+/// A configuration, or a patch to one, as it may be shown.
+pub fn without_secrets(config: &Value) -> Value {
+    hide(config, |_| true)
+}
+
+/// The request that brings back `earlier`. A key that was rotated for the same URL stays rotated.
+pub fn restored(earlier: &Value, current: &Value) -> Value {
+    let same_url =
+        SOURCES.iter().all(|source| earlier[source.name]["url"] == current[source.name]["url"]);
+    hide(earlier, |path| same_url && !path.find(current).is_null())
+}
+
+fn hide(config: &Value, chosen: impl Fn(&Path) -> bool) -> Value {
+    let mut shown = config.clone();
+    for path in SECRET_PATHS.map(Path::dotted) {
+        if !path.find(config).is_null() && chosen(&path) {
+            path.set(&mut shown, &json!(Secret::SET));
+        }
+    }
+    shown
 }
 
 #[derive(Default)]

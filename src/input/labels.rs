@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::name::is_dns_name;
 use super::{FromInput, Node, Read, quote};
 
 const MAX_LABELS: usize = 64;
@@ -70,13 +69,35 @@ pub fn label_refused_by_kubelet(key: &str, value: &str) -> Option<String> {
 
 pub fn is_label_key(key: &str) -> bool {
     match key.split_once('/') {
-        Some((prefix, word)) => is_dns_name(prefix) && is_word(word),
+        Some((prefix, word)) => is_prefix(prefix) && is_word(word),
         None => is_word(key),
     }
 }
 
 pub fn is_label_value(text: &str) -> bool {
     text.is_empty() || is_word(text)
+}
+
+pub(super) fn check_label_key(key: &str) -> Result<(), String> {
+    is_label_key(key).then_some(()).ok_or_else(|| {
+        format!("{} is not an optional DNS name and '/', then {WORD_RULE}", quote(key))
+    })
+}
+
+pub(super) fn check_label_value(value: &str) -> Result<(), String> {
+    is_label_value(value)
+        .then_some(())
+        .ok_or_else(|| format!("{} is not {WORD_RULE}", quote(value)))
+}
+
+/// Unlike DNS, Kubernetes limits only the whole, and not each part.
+fn is_prefix(text: &str) -> bool {
+    let is_part = |part: &str| {
+        !part.is_empty()
+            && part.trim_matches('-') == part
+            && part.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    };
+    text.len() <= 253 && text.split('.').all(is_part)
 }
 
 fn is_word(text: &str) -> bool {

@@ -9,6 +9,7 @@ mod path;
 mod preconditions;
 mod reader;
 mod secret;
+mod selector;
 mod ssh_key;
 mod time;
 mod url;
@@ -25,7 +26,8 @@ pub use self::reader::{
     Fault, Faults, Fields, FromInput, Node, Read, Reported, quote, read, unknown_field,
 };
 pub use self::secret::{Secret, SecretField};
+pub use self::selector::{LabelTest, Requirement, Selector};
 pub use self::ssh_key::SshPublicKey;
 pub use self::time::{Timestamp, format_duration};
-pub use self::url::is_loopback;
+pub use self::url::{is_loopback, read_service_url};
 pub use self::version::KubernetesVersion;

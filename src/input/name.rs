@@ -12,6 +12,11 @@ impl Name {
     pub fn default_team() -> Self {
         Self("default".into())
     }
+
+    /// Also takes a discovered cluster's, which is `NAME.SOURCE`.
+    pub fn of_any_cluster(text: &str) -> Result<Self, String> {
+        if is_dns_name(text) { Ok(Self(text.into())) } else { text.parse() }
+    }
 }
 
 impl FromStr for Name {

@@ -121,6 +121,11 @@ impl<'a> Node<'a> {
         self.descend(key, &self.value[key])
     }
 
+    /// The list's item at `index`; null when there is none.
+    pub fn item(&self, index: usize) -> Node<'a> {
+        self.descend(&index.to_string(), &self.value[index])
+    }
+
     pub fn at(&self, path: &Path) -> Node<'a> {
         let start = Node { value: self.value, pointer: self.pointer.clone(), faults: self.faults };
         path.keys().iter().fold(start, |node, key| node.child(key))

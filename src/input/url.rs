@@ -1,5 +1,17 @@
 use url::{Host, Url};
 
+use super::{Node, Read};
+
+/// Of a service that is trusted with credentials or secrets.
+pub fn read_service_url(node: &Node) -> Read<Url> {
+    let url: Url = node.parse()?;
+    if url.scheme() == "https" || (url.scheme() == "http" && is_loopback(&url)) {
+        Ok(url)
+    } else {
+        Err(node.fault("must start with https://, unless it is on this machine"))
+    }
+}
+
 pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name == "localhost",

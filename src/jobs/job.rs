@@ -94,9 +94,12 @@ pub struct Job {
     /// What was asked for.
     #[schema(example = "cluster.create")]
     pub kind: String,
-    /// The cluster's name. A job stays readable after its cluster is deleted.
-    #[serde(rename = "cluster")]
-    pub subject: String,
+    /// The cluster's name; null for a rollout's own job. A job stays readable after its cluster is deleted.
+    pub cluster: Option<String>,
+    /// The rollout that the job runs, or is part of.
+    pub rollout: Option<String>,
+    /// For a rollout's own job, the first of its teams, or `*`.
+    #[schema(value_type = String)]
     pub team: Name,
     pub status: JobStatus,
     /// Whether the job has ended, well or not.
@@ -124,6 +127,8 @@ pub struct Job {
     /// Null until it ends.
     pub finished_at: Option<Timestamp>,
     #[serde(skip)]
+    pub other_teams: Vec<String>,
+    #[serde(skip)]
     pub seq: i64,
     #[serde(skip)]
     pub queue: Uuid,
@@ -132,14 +137,17 @@ pub struct Job {
 #[derive(Debug, Default)]
 pub struct JobFilter<'a> {
     pub teams: Option<&'a [String]>,
-    pub subject: Option<&'a str>,
+    pub cluster: Option<&'a str>,
+    pub rollout: Option<&'a str>,
     pub status: Option<JobStatus>,
     pub kind: Option<&'a str>,
 }
 
 macro_rules! select_jobs {
     () => {
-        "SELECT id, '/jobs/' || id AS url, kind, subject, team, status, finished_at IS NOT NULL AS done,
+        "SELECT id, '/jobs/' || id AS url, kind, rollout, team, other_teams, status,
+                CASE WHEN rollout IS NULL OR parent IS NOT NULL THEN subject END AS cluster,
+                finished_at IS NOT NULL AS done,
                 coalesce(steps, '[]') AS steps, warnings, error, cancel_requested, retry_of,
                 created_by, created_at, started_at, finished_at, seq, queue,
                 CASE WHEN status = 'queued' THEN (
@@ -172,10 +180,19 @@ impl Job {
         let mut query = QueryBuilder::new(concat!(select_jobs!(), "WHERE seq < "));
         query.push_bind(before.unwrap_or(i64::MAX));
         if let Some(teams) = filter.teams {
-            query.push(" AND team = ANY(").push_bind(teams).push(")");
+            query
+                .push(" AND team = ANY(")
+                .push_bind(teams)
+                .push(") AND other_teams <@ ")
+                .push_bind(teams);
         }
-        if let Some(subject) = filter.subject {
-            query.push(" AND subject = ").push_bind(subject);
+        if let Some(cluster) = filter.cluster {
+            query
+                .push(" AND (rollout IS NULL OR parent IS NOT NULL) AND subject = ")
+                .push_bind(cluster);
+        }
+        if let Some(rollout) = filter.rollout {
+            query.push(" AND rollout = ").push_bind(rollout);
         }
         if let Some(status) = filter.status {
             query.push(" AND status = ").push_bind(status);

@@ -24,6 +24,8 @@ pub struct Assignment {
     pub subject: String,
     pub team: Name,
     pub input: Value,
+    pub retry_of: Option<Uuid>,
+    pub parent: Option<Uuid>,
     pub request_id: Option<String>,
     pub started_at: Timestamp,
 }
@@ -178,7 +180,8 @@ impl Lease {
         ending: &Ending,
     ) -> Result<(), Interrupted> {
         self.write(&mut transaction, record, Some(Duration::ZERO), Some(ending)).await?;
-        Ok(transaction.commit().await?)
+        transaction.commit().await?;
+        Ok(self.queue.wake(self.job.parent.as_slice()).await?)
     }
 
     async fn write(

@@ -17,7 +17,7 @@ pub use self::handler::{Ending, Handler, Interrupted, Move, Planning};
 pub use self::job::{Job, JobError, JobFilter, JobStatus, StepStatus};
 pub use self::lease::{Assignment, Lease};
 pub use self::plan::{Check, CheckStatus, FieldChange, Plan, PlannedStep, Preview, StepPreview};
-pub use self::queue::{NewJob, Queue, WIND_DOWN};
+pub use self::queue::{NewJob, Part, Queue, WIND_DOWN};
 pub use self::turn::ActiveStep;
 pub use self::worker::Worker;
 

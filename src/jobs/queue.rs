@@ -20,10 +20,22 @@ pub struct NewJob<'a> {
     pub queue: Uuid,
     pub kind: &'a str,
     pub subject: &'a Name,
-    pub team: &'a Name,
+    pub team: &'a str,
     pub input: Value,
     pub retry_of: Option<Uuid>,
     pub actor: &'a Actor,
+    pub part: Part<'a>,
+}
+
+/// A job's part in a rollout.
+#[derive(Clone, Copy, Default)]
+pub enum Part<'a> {
+    #[default]
+    None,
+    /// It runs the rollout, and has no deadline. Its readers must belong to these teams too.
+    Leader { other_teams: &'a [String] },
+    /// Its end wakes the job that runs the rollout.
+    Member { rollout: &'a Name, leader: Uuid },
 }
 
 #[derive(Clone)]
@@ -42,11 +54,18 @@ impl Queue {
     /// The caller must hold a lock on whatever the queue stands for. Otherwise a later job could
     /// commit first, and be claimed before the earlier one.
     pub async fn enqueue(transaction: &mut PgConnection, job: NewJob<'_>) -> sqlx::Result<Uuid> {
+        let (rollout, parent, other_teams) = match job.part {
+            Part::None => (None, None, None),
+            Part::Leader { other_teams } => (Some(job.subject), None, Some(other_teams)),
+            Part::Member { rollout, leader } => (Some(rollout), Some(leader), None),
+        };
         sqlx::query_scalar(
-            "INSERT INTO jobs (id, format, queue, kind, subject, team, input, retry_of, created_by, request_id)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id",
-        )
-        .bind(Uuid::now_v7())
+            "INSERT INTO jobs (id, format, queue, kind, subject, team, input, retry_of, created_by, request_id,
+                               rollout, parent, other_teams, deadline)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, coalesce($13::text[], '{}'),
+                     CASE WHEN $13 IS NOT NULL THEN now() + interval '100 years' END)
+             RETURNING id",
+).bind(Uuid::now_v7())
         .bind(FORMAT)
         .bind(job.queue)
         .bind(job.kind)
@@ -55,7 +74,7 @@ impl Queue {
         .bind(job.input)
         .bind(job.retry_of)
         .bind(&job.actor.name)
-        .bind(&job.actor.request_id)
+        .bind(&job.actor.request_id).bind(rollout).bind(parent).bind(other_teams)
         .fetch_one(transaction)
         .await
     }

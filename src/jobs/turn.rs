@@ -71,6 +71,14 @@ impl ActiveStep<'_> {
         Ok(())
     }
 
+    /// Adds to the job's warnings, once.
+    pub async fn warn(&self, warning: String) {
+        let warnings = &mut self.turn.progress.lock().await.warnings;
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
     /// Stores the state now, which also proves the lease and learns of a cancel.
     pub async fn checkpoint(&self, state: &(impl Serialize + Sync)) -> Result<(), Interrupted> {
         self.remember(state).await?;

@@ -27,6 +27,10 @@ pub enum Reach {
 }
 
 impl Reach {
+    pub fn beside(simulator: Option<&Url>) -> Self {
+        if simulator.is_some() { Self::Loopback } else { Self::Anywhere }
+    }
+
     pub fn http(self) -> reqwest::ClientBuilder {
         let builder =
             reqwest::Client::builder().user_agent(concat!("fleetyard/", env!("CARGO_PKG_VERSION")));

@@ -2,12 +2,15 @@
 
 mod access;
 mod client;
+pub mod config_connector;
 mod error;
+mod google;
 mod manifest;
 mod object;
 
 pub use self::access::{Access, Credential};
 pub use self::client::{Client, Reach};
 pub use self::error::Error;
+pub use self::google::{Google, GoogleSettings};
 pub use self::manifest::Manifest;
 pub use self::object::{Collection, ObjectRef};

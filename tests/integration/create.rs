@@ -58,7 +58,13 @@ async fn the_example_becomes_a_running_cluster_with_a_kubeconfig() {
         ("application/yaml".into(), "no-store".into())
     );
     let kubeconfig: Value = serde_saphyr::from_str(text(&kubeconfig.expect(200))).unwrap();
-    assert_eq!(kubeconfig["clusters"][0]["cluster"]["server"], status["endpoint"]);
+    let stand_in = format!(
+        "{}/_simulator/kubernetes/{}",
+        yard.azure.api.url,
+        text(&made["properties"]["resourceUID"])
+    );
+    assert_eq!(kubeconfig["clusters"][0]["cluster"]["server"], stand_in);
+    assert_mentions(&status["endpoint"], text(&made["properties"]["fqdn"]));
     assert_mentions(&kubeconfig["users"], "clusterUser");
 }
 

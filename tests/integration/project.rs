@@ -7,6 +7,8 @@ use std::path::Path;
 const LAYERS: &[&str] = &[
     "cli",
     "api",
+    "rollouts",
+    "sources",
     "clusters",
     "self_managed",
     "aks",

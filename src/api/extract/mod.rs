@@ -10,7 +10,7 @@ use axum::http::HeaderMap;
 
 pub use self::body::{Document, OptionalDocument, RawBody};
 pub use self::caller::{Admin, AgentBakerClient, Operator, Viewer};
-pub use self::parameters::{ClusterName, Conditional, Id, NoQuery, Query, flag, parsed};
+pub use self::parameters::{ClusterName, Conditional, Id, Named, NoQuery, Query, flag, parsed};
 pub use self::write::{Write, WriteHeaders};
 use super::problem::Problem;
 

@@ -91,7 +91,24 @@ impl<S: Sync> FromRequestParts<S> for ClusterName {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
         let text = path_parameter(parts).await;
-        text.parse().map(Self).map_err(|_| clusters::Error::ClusterNotFound(text).into())
+        Name::of_any_cluster(&text)
+            .map(Self)
+            .map_err(|_| clusters::Error::ClusterNotFound(text).into())
+    }
+}
+
+/// The name of a rollout or a source.
+pub struct Named(pub Name);
+
+impl<S: Sync> FromRequestParts<S> for Named {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        path_parameter(parts)
+            .await
+            .parse()
+            .map(Self)
+            .map_err(|error| Problem::new(StatusCode::NOT_FOUND, "InvalidName", error))
     }
 }
 

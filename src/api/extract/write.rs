@@ -55,19 +55,23 @@ impl FromRequestParts<App> for Write {
 }
 
 impl Write {
+    pub fn into_terms(self, dry_run: bool) -> (BaseUrl, Terms) {
+        let WriteHeaders { idempotency_key, preconditions } = self.headers;
+        (self.base, Terms { dry_run, idempotency_key, preconditions })
+    }
+
     pub async fn submit(
         self,
         caller: &Caller,
         request: Request,
         dry_run: bool,
     ) -> Result<Response, Problem> {
-        let WriteHeaders { idempotency_key, preconditions } = self.headers;
-        let terms = Terms { dry_run, idempotency_key, preconditions };
-        Ok(match self.app.clusters.submit(caller, request, terms).await? {
+        let clusters = self.app.clusters.clone();
+        let (base, terms) = self.into_terms(dry_run);
+        Ok(match clusters.submit(caller, request, terms).await? {
             Outcome::Planned(plan) => Json(plan).into_response(),
             Outcome::Accepted { job, etag } => {
-                (etag.map(|etag| [(ETAG, quoted(&etag))]), accepted(&self.base, &job))
-                    .into_response()
+                (etag.map(|etag| [(ETAG, quoted(&etag))]), accepted(&base, &job)).into_response()
             }
         })
     }

@@ -16,7 +16,7 @@ use crate::api::paging::{Page, Paging};
 use crate::api::problem::Problem;
 use crate::api::replies::{WriteReplies, tagged};
 use crate::clusters::{Cluster, ClusterFilter, ClusterSpec, Confirmations, Phase, Request, Task};
-use crate::input::Name;
+use crate::input::{Name, Selector};
 
 /// Create, register or adopt a cluster.
 ///
@@ -47,6 +47,10 @@ pub async fn create_cluster(
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct ListQuery {
+    /// Only clusters that this Kubernetes label selector matches.
+    #[serde(default, deserialize_with = "parsed")]
+    #[param(value_type = Option<String>, example = "env in (staging,prod)")]
+    label_selector: Option<Selector>,
     /// Only this team's clusters.
     #[serde(default, deserialize_with = "parsed")]
     #[param(value_type = Option<String>)]
@@ -76,10 +80,14 @@ pub async fn list_clusters(
     let paging = Paging::<String>::new(
         query.limit,
         query.cursor.as_deref(),
-        json!([query.team, query.phase]),
+        json!([query.team, query.phase, query.label_selector]),
     )?;
-    let filter =
-        ClusterFilter { team: query.team.as_ref(), phase: query.phase, ..Default::default() };
+    let filter = ClusterFilter {
+        team: query.team.as_ref(),
+        phase: query.phase,
+        selector: query.label_selector.as_ref(),
+        ..Default::default()
+    };
     let after = paging.position.as_deref().unwrap_or_default();
     let clusters = app.clusters.list(&caller, filter, after, paging.rows_to_fetch()).await?;
     Ok(Json(paging.page(clusters, |cluster| cluster.spec.name.to_string())))

@@ -18,7 +18,7 @@ use crate::api::paging::{Page, Paging};
 use crate::api::problem::Problem;
 use crate::api::replies::{BaseUrl, POLL_AFTER, WriteReplies, accepted, tagged};
 use crate::clusters::Request;
-use crate::input::Name;
+
 use crate::jobs::{Job, JobFilter, JobStatus};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -94,8 +94,10 @@ pub async fn get_job(
 pub struct ListQuery {
     /// Only the jobs of clusters that bore this name.
     #[serde(default, deserialize_with = "parsed")]
-    #[param(value_type = Option<String>)]
-    cluster: Option<Name>,
+    cluster: Option<String>,
+    /// Only the jobs of rollouts that bore this name: their own, and their clusters'.
+    #[serde(default, deserialize_with = "parsed")]
+    rollout: Option<String>,
     /// Only jobs with this status.
     #[serde(default, deserialize_with = "parsed")]
     status: Option<JobStatus>,
@@ -121,11 +123,13 @@ pub async fn list_jobs(
     Viewer(caller): Viewer,
     Query(query): Query<ListQuery>,
 ) -> Result<Json<Page<Job>>, Problem> {
-    let ListQuery { cluster, status, kind, limit, cursor } = query;
-    let paging = Paging::new(limit, cursor.as_deref(), json!([cluster, status, kind]))?;
+    let ListQuery { cluster, rollout, status, kind, limit, cursor } = query;
+    let [cluster, rollout] = [cluster, rollout].map(|name| name.as_deref().map(str::to_lowercase));
+    let paging = Paging::new(limit, cursor.as_deref(), json!([cluster, rollout, status, kind]))?;
     let filter = JobFilter {
         teams: None,
-        subject: cluster.as_ref().map(Name::as_str),
+        cluster: cluster.as_deref(),
+        rollout: rollout.as_deref(),
         status,
         kind: kind.as_deref(),
     };

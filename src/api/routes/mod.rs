@@ -7,6 +7,8 @@ mod credentials;
 mod gitops;
 mod health;
 mod jobs;
+mod rollouts;
+mod sources;
 
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -54,6 +56,15 @@ pub fn all() -> OpenApiRouter<App> {
             gitops::patch_kustomization,
             gitops::delete_kustomization
         ))
+        .routes(routes!(rollouts::start_rollout, rollouts::list_rollouts))
+        .routes(routes!(rollouts::get_rollout, rollouts::delete_rollout))
+        .routes(routes!(rollouts::pause_rollout))
+        .routes(routes!(rollouts::resume_rollout))
+        .routes(routes!(rollouts::cancel_rollout))
+        .routes(routes!(rollouts::roll_back))
+        .routes(routes!(sources::list_sources))
+        .routes(routes!(sources::get_source, sources::put_source, sources::delete_source))
+        .routes(routes!(sources::refresh_source))
         .routes(routes!(jobs::list_jobs))
         .routes(routes!(jobs::get_job))
         .routes(routes!(jobs::cancel_job))

@@ -99,7 +99,7 @@ impl Admission<'_> {
         }
     }
 
-    async fn act(
+    pub(super) async fn act(
         &mut self,
         record: Record,
         task: Task,
@@ -108,9 +108,7 @@ impl Admission<'_> {
         let unfinished = self.unfinished_unless_deleting(&record).await?;
         let on_its_way = unfinished.iter().any(|job| job.order.task == Task::Create);
         match task {
-            Task::Start | Task::Stop | Task::UpgradeNodeImages
-                if record.spec.external.is_some() || record.spec.self_managed.is_some() =>
-            {
+            Task::Start | Task::Stop | Task::UpgradeNodeImages if !record.spec.is_aks() => {
                 Err(Error::WrongKind("this applies to AKS clusters only"))
             }
             Task::Reconcile if record.spec.adopt.is_none() && !record.owned && !on_its_way => {
@@ -128,7 +126,11 @@ impl Admission<'_> {
     }
 
     async fn delete(&mut self, record: Record, task: Task) -> Result<Admitted, Error> {
-        if task == Task::Orphan {
+        if record.spec.discovered.is_some() {
+            return Err(Error::WrongKind(
+                "a discovered cluster leaves the inventory when it leaves its source",
+            ));
+        } else if task == Task::Orphan {
             self.caller.require_role(Role::Admin)?;
         } else if record.spec.deletion_protection {
             return Err(Error::DeletionProtected);
@@ -145,7 +147,11 @@ impl Admission<'_> {
     async fn retry(&mut self, id: Uuid) -> Result<Admitted, Error> {
         let job = visible_job(&mut *self.transaction, self.caller, id).await?;
         self.check_preconditions(Some(&job.etag()))?;
-        if !matches!(job.status, JobStatus::Failed | JobStatus::Canceled) {
+        if job.cluster.is_none() {
+            return Err(Error::WrongKind(
+                "a rollout's own job cannot be retried; resume the rollout, or start another",
+            ));
+        } else if !matches!(job.status, JobStatus::Failed | JobStatus::Canceled) {
             return Err(Error::NotRetryable(job.status));
         }
         let order = StoredOrder::of_job(&mut *self.transaction, id).await?;

@@ -4,6 +4,7 @@
 //! A dry run takes the same path, and rolls the transaction back.
 
 mod admit;
+mod fleet;
 mod gitops;
 mod specify;
 
@@ -15,16 +16,17 @@ use sqlx::PgConnection;
 use uuid::Uuid;
 
 use self::admit::{Admission, Admitted};
+pub use self::fleet::{Amended, Amendment, Mandate};
 pub use self::gitops::{Edit, GitopsPlace};
 use super::order::{StoredOrder, Task};
 use super::read::visible_job;
-use super::record::etag;
+use super::record::{Record, etag};
 use super::{Clusters, Error};
 use crate::access::Caller;
 use crate::events::{AuditEntry, audit};
-use crate::input::{Name, Preconditions};
+use crate::input::{Name, Preconditions, Scope};
 use crate::jobs::idempotency::{Earlier, Key};
-use crate::jobs::{Job, NewJob, Preview, Queue, WIND_DOWN};
+use crate::jobs::{Job, NewJob, Part, Preview, Queue, WIND_DOWN};
 
 /// Its JSON form is what an idempotency key is bound to, so that form must stay as it is.
 #[derive(Debug, Serialize)]
@@ -117,7 +119,7 @@ impl Clusters {
 
         let job = match admitted.joins {
             Some(job) => job,
-            None => enqueue(&mut transaction, caller, &admitted).await?,
+            None => enqueue(&mut transaction, caller, &admitted, Part::None).await?,
         };
         if let Some(key) = &key {
             key.record(&mut transaction, job).await?;
@@ -126,7 +128,7 @@ impl Clusters {
         let job = visible_job(&mut *transaction, caller, job).await?;
         transaction.commit().await?;
         self.queue.nudge();
-        tracing::info!(job_id = %job.id, kind = job.kind, cluster = job.subject, "request accepted");
+        tracing::info!(job_id = %job.id, kind = job.kind, cluster = job.cluster, "request accepted");
         Ok(Outcome::Accepted {
             job: job.into(),
             etag: admitted.record.etag_of(&admitted.order.place),
@@ -152,6 +154,7 @@ async fn enqueue(
     transaction: &mut PgConnection,
     caller: &Caller,
     admitted: &Admitted,
+    part: Part<'_>,
 ) -> sqlx::Result<Uuid> {
     let Admitted { record, order, .. } = admitted;
     if !admitted.cancels.is_empty() {
@@ -163,12 +166,23 @@ async fn enqueue(
         queue: record.id,
         kind: order.task.kind(),
         subject: &record.spec.name,
-        team: &record.spec.team,
+        team: record.spec.team.as_str(),
         input: json!(order),
         retry_of: admitted.retry_of,
         actor: &caller.actor,
+        part,
     };
     Queue::enqueue(transaction, job).await
+}
+
+pub(super) async fn enqueue_refresh(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    record: Record,
+    part: Part<'_>,
+) -> sqlx::Result<Uuid> {
+    enqueue(transaction, caller, &Admitted::new(record, Task::Refresh, Scope::default()), part)
+        .await
 }
 
 /// The answer that an earlier request got, with its job as it stands now.

@@ -141,7 +141,11 @@ impl Admission<'_> {
             old.resource_id().or(old.group_id()).is_some_and(|own| own.subscription() == id)
                 || self.clusters.azure.covers(id)
         };
-        let spec = ClusterSpec::read(whole, &old.team, covered)?;
+        let spec = if old.discovered.is_some() {
+            old.with_only_gitops_of(whole)?
+        } else {
+            ClusterSpec::read(whole, &old.team, covered)?
+        };
         if spec.name != old.name {
             return Err(name_differs());
         } else if spec.external.is_some() != old.external.is_some()
@@ -239,7 +243,8 @@ impl Admission<'_> {
                         .map(Error::RemovalUnconfirmed),
                 );
             }
-            (Kind::Kubeconfig(_), Kind::Kubeconfig(_)) => {}
+            (Kind::Kubeconfig(_), Kind::Kubeconfig(_))
+            | (Kind::Discovered(_), Kind::Discovered(_)) => {}
             (Kind::Arc(old), Kind::Arc(new)) if old == new => {}
             (_, Kind::Adopting(_)) => {
                 return Err(Faults::one("#/adopt", "this record already has a cluster").into());

@@ -222,7 +222,7 @@ impl Waker for Queue {
     }
 }
 
-pub(super) fn job_error(failure: Failure) -> JobError {
+pub fn job_error(failure: Failure) -> JobError {
     JobError {
         azure_request_id: failure.request_id,
         ..JobError::new(&failure.code, failure.message, failure.hint)

@@ -61,7 +61,7 @@ impl Clusters {
                 self.plan_self_managed(azure, record, order, spec).await
             }
             (_, Kind::Aks(spec)) => self.plan_aks(azure, record, order, spec).await,
-            (_, Kind::Kubeconfig(_) | Kind::Arc(_)) => {
+            (_, Kind::Kubeconfig(_) | Kind::Arc(_) | Kind::Discovered(_)) => {
                 self.plan_external(azure, record, order).await
             }
         }
@@ -124,8 +124,9 @@ impl Clusters {
         record: &Record,
         order: &Order,
     ) -> Result<Planned, Error> {
-        let is_about_it =
-            order.task == Task::Refresh || order.scope.touches(&Path::dotted("external"));
+        let is_about_it = order.task == Task::Refresh
+            || order.scope.touches(&Path::dotted("external"))
+            || (order.spec.discovered.is_some() && record.observed.is_none());
         if !is_about_it && record.observed.is_none() && order.scope.touches(&Path::dotted("gitops"))
         {
             return Ok(not_provisioned().into());

@@ -23,6 +23,18 @@ use super::fields::SOURCES;
 use crate::input::{Name, Node, Path, Read, Secret, SecretField, choice};
 
 const MAX_CONFIGURATIONS: usize = 50;
+/// In the order of `Configuration::secret_places`.
+pub(super) const SECRET_PATHS: [&str; 9] = [
+    "git.sshPrivateKey",
+    "git.httpsKey",
+    "oci.tls.privateKey",
+    "bucket.secretKey",
+    "azureBlob.accountKey",
+    "azureBlob.sasToken",
+    "azureBlob.servicePrincipal.clientSecret",
+    "azureBlob.servicePrincipal.clientCertificate",
+    "azureBlob.servicePrincipal.clientCertificatePassword",
+];
 
 choice! {
     /// `azure` is Azure's Flux extension, the default on AKS and Arc. `native` writes Flux's own objects.
@@ -185,42 +197,43 @@ impl Configuration {
     }
 
     fn secret_places(&mut self) -> Vec<(&'static str, &mut Secret)> {
-        let mut places = Vec::new();
-        if let Some(git) = &mut self.git {
-            places.extend([
-                ("git.sshPrivateKey", &mut git.ssh_private_key),
-                ("git.httpsKey", &mut git.https_key),
-            ]);
-        }
-        places.extend(
-            self.oci
-                .as_mut()
-                .and_then(|oci| oci.tls.as_mut())
-                .map(|tls| ("oci.tls.privateKey", &mut tls.private_key)),
-        );
-        places.extend(
-            self.bucket.as_mut().map(|bucket| ("bucket.secretKey", &mut bucket.secret_key)),
-        );
-        if let Some(blob) = &mut self.azure_blob {
-            places.extend([
-                ("azureBlob.accountKey", &mut blob.account_key),
-                ("azureBlob.sasToken", &mut blob.sas_token),
-            ]);
-            if let Some(principal) = &mut blob.service_principal {
-                places.extend([
-                    ("azureBlob.servicePrincipal.clientSecret", &mut principal.client_secret),
-                    (
-                        "azureBlob.servicePrincipal.clientCertificate",
-                        &mut principal.client_certificate,
-                    ),
-                    (
-                        "azureBlob.servicePrincipal.clientCertificatePassword",
-                        &mut principal.client_certificate_password,
-                    ),
-                ]);
-            }
-        }
-        places.into_iter().filter_map(|(path, place)| Some((path, place.as_mut()?))).collect()
+        let (ssh_key, https_key) =
+            self.git.as_mut().map(|git| (&mut git.ssh_private_key, &mut git.https_key)).unzip();
+        let tls_key =
+            self.oci.as_mut().and_then(|oci| oci.tls.as_mut()).map(|tls| &mut tls.private_key);
+        let bucket_key = self.bucket.as_mut().map(|bucket| &mut bucket.secret_key);
+        let (account_key, sas_token, principal) = match &mut self.azure_blob {
+            Some(blob) => (
+                Some(&mut blob.account_key),
+                Some(&mut blob.sas_token),
+                blob.service_principal.as_mut(),
+            ),
+            None => (None, None, None),
+        };
+        let [client_secret, certificate, password] = principal.map_or([None, None, None], |own| {
+            [
+                &mut own.client_secret,
+                &mut own.client_certificate,
+                &mut own.client_certificate_password,
+            ]
+            .map(Some)
+        });
+        let places: [_; SECRET_PATHS.len()] = [
+            ssh_key,
+            https_key,
+            tls_key,
+            bucket_key,
+            account_key,
+            sas_token,
+            client_secret,
+            certificate,
+            password,
+        ];
+        SECRET_PATHS
+            .into_iter()
+            .zip(places)
+            .filter_map(|(path, place)| Some((path, place?.as_mut()?)))
+            .collect()
     }
 
     /// The values of those secrets that have been revealed, in their places. For request bodies alone.

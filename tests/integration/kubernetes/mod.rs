@@ -1,9 +1,11 @@
 //! Against a real API server, kubelet and kubeadm. Pods do not run. The scripts that start them are in
 //! the reference folder, and need root.
 
+mod discovery;
 mod flux;
 mod kubeadm;
 mod nodes;
+mod rollout;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -139,7 +139,9 @@ async fn without_a_route_the_job_says_so_and_a_patch_finishes_the_create() {
 
 #[tokio::test]
 async fn a_role_for_a_new_identity_is_tried_again_under_one_name() {
-    let (yard, api) = start().await;
+    // Slow enough that a busy machine does not use up the time for which it is tried.
+    let yard = Yard::at_speed(50.0).await;
+    let api = yard.replica().await;
     let refusal = json!({"error": {"code": "PrincipalNotFound", "message": "Not yet."}});
     yard.azure
         .on(

@@ -1,0 +1,203 @@
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use serde_json::Value;
+use utoipa::{IntoParams, IntoResponses};
+
+use crate::api::App;
+use crate::api::extract::{
+    Conditional, Document, Named, NoQuery, Operator, Query, Viewer, Write, WriteHeaders, flag,
+};
+use crate::api::paging::{Page, PageQuery, Paging};
+use crate::api::problem::Problem;
+use crate::api::replies::{BaseUrl, accepted, tagged};
+use crate::jobs::Job;
+use crate::rollouts::{Outcome, Rollout, RolloutPlan, RolloutSpec, Steering};
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct StartQuery {
+    /// Answer with each wave's clusters, and change nothing.
+    #[serde(default, deserialize_with = "flag")]
+    dry_run: bool,
+    /// Confirms that kustomizations with `prune` may be removed, and their workloads with them.
+    #[serde(default, deserialize_with = "flag")]
+    confirm_prune: bool,
+}
+
+#[derive(IntoResponses)]
+#[expect(dead_code, reason = "it only describes replies")]
+enum StartReplies {
+    /// The plan of a dry run. Nothing has changed.
+    #[response(status = 200)]
+    Planned(RolloutPlan),
+    /// The request is stored. The job ends when the rollout does.
+    #[response(status = 202)]
+    Accepted(Box<Job>),
+    /// The request conflicts with a rollout, or lacks a confirmation; `code` says how.
+    #[response(status = 409)]
+    Conflict,
+    /// A precondition does not hold.
+    #[response(status = 412)]
+    PreconditionFailed,
+    /// The content is invalid, or the idempotency key was used for another request.
+    #[response(status = 422)]
+    Invalid,
+}
+
+fn answer(base: &BaseUrl, outcome: Outcome) -> Response {
+    match outcome {
+        Outcome::Planned(plan) => Json(plan).into_response(),
+        Outcome::Accepted(job) => accepted(base, &job),
+    }
+}
+
+/// Start a rollout.
+///
+/// One change to every cluster that the selector matches, wave by wave.
+#[utoipa::path(post, path = "/rollouts", tag = "Fleet", params(StartQuery, WriteHeaders),
+    request_body(content(
+        (RolloutSpec = "application/json", example = json!({
+            "name": "platform-v42",
+            "selector": "env in (staging,prod)",
+            "change": {"gitopsPatch": {"platform": {"git": {"ref": {"tag": "v42", "branch": null}}}}},
+            "waves": [{"name": "staging", "selector": "env=staging", "soak": "30m"}, {"name": "rest", "maxConcurrent": 5}],
+        })),
+        (RolloutSpec = "application/yaml"),
+    )),
+    responses(StartReplies))]
+pub async fn start_rollout(
+    State(app): State<App>,
+    Operator(caller): Operator,
+    Query(query): Query<StartQuery>,
+    write: Write,
+    Document(document): Document,
+) -> Result<Response, Problem> {
+    let (base, terms) = write.into_terms(query.dry_run);
+    Ok(answer(&base, app.rollouts.start(&caller, &document, query.confirm_prune, &terms).await?))
+}
+
+/// Roll a rollout back.
+///
+/// Stops it, and restores each changed cluster's earlier configuration, last wave first. Clusters that
+/// have changed since are skipped. Versions and node images cannot be rolled back.
+#[utoipa::path(post, path = "/rollouts/{name}/rollback", tag = "Fleet",
+    params(("name" = String, Path, description = "The rollout's name."), StartQuery, WriteHeaders),
+    responses(StartReplies, (status = 404, description = "The caller's teams have no such rollout.")))]
+pub async fn roll_back(
+    State(app): State<App>,
+    Operator(caller): Operator,
+    Named(name): Named,
+    Query(query): Query<StartQuery>,
+    write: Write,
+) -> Result<Response, Problem> {
+    let (base, terms) = write.into_terms(query.dry_run);
+    Ok(answer(&base, app.rollouts.roll_back(&caller, &name, query.confirm_prune, &terms).await?))
+}
+
+/// List rollouts.
+///
+/// Those whose teams are all the caller's, by name.
+#[utoipa::path(get, path = "/rollouts", tag = "Fleet", params(PageQuery),
+    responses((status = 200, description = "One page.", body = Page<Rollout>)))]
+pub async fn list_rollouts(
+    State(app): State<App>,
+    Viewer(caller): Viewer,
+    Query(query): Query<PageQuery>,
+) -> Result<Json<Page<Rollout>>, Problem> {
+    let paging = Paging::<String>::new(query.limit, query.cursor.as_deref(), Value::Null)?;
+    let rollouts = app
+        .rollouts
+        .list(&caller, paging.position.as_deref().unwrap_or_default(), paging.rows_to_fetch())
+        .await?;
+    Ok(Json(paging.page(rollouts, |rollout| rollout.spec.name.to_string())))
+}
+
+/// Read a rollout.
+#[utoipa::path(get, path = "/rollouts/{name}", tag = "Fleet",
+    params(("name" = String, Path, description = "The rollout's name.")),
+    responses(
+        (status = 200, description = "The spec, and each cluster's status.", body = Rollout),
+        (status = 304, description = "It is the same rollout. Its status may have changed."),
+        (status = 404, description = "The caller's teams have no such rollout."),
+        (status = 412, description = "A precondition does not hold."),
+    ))]
+pub async fn get_rollout(
+    State(app): State<App>,
+    Viewer(caller): Viewer,
+    Named(name): Named,
+    _: Query<NoQuery>,
+    Conditional(preconditions): Conditional,
+) -> Result<Response, Problem> {
+    let rollout = app.rollouts.get(&caller, &name).await?;
+    tagged(&rollout, &rollout.etag, &preconditions)
+}
+
+/// Forget a rollout that has ended.
+///
+/// Its clusters keep what they have, and it can no longer be rolled back.
+#[utoipa::path(delete, path = "/rollouts/{name}", tag = "Fleet",
+    params(("name" = String, Path, description = "The rollout's name.")),
+    responses(
+        (status = 204, description = "Forgotten."),
+        (status = 404, description = "The caller's teams have no such rollout."),
+        (status = 409, description = "It has not ended."),
+        (status = 412, description = "A precondition does not hold."),
+    ))]
+pub async fn delete_rollout(
+    State(app): State<App>,
+    Operator(caller): Operator,
+    Named(name): Named,
+    _: Query<NoQuery>,
+    Conditional(preconditions): Conditional,
+) -> Result<StatusCode, Problem> {
+    app.rollouts.forget(&caller, &name, &preconditions).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+macro_rules! steering {
+    ($(#[doc = $doc:tt])+ $handler:ident, $path:tt, $steering:expr) => {
+        $(#[doc = $doc])+
+        #[utoipa::path(post, path = $path, tag = "Fleet",
+            params(("name" = String, Path, description = "The rollout's name.")),
+            responses(
+                (status = 200, description = "The rollout.", body = Rollout),
+                (status = 404, description = "The caller's teams have no such rollout."),
+                (status = 409, description = "It has ended."),
+                (status = 412, description = "A precondition does not hold."),
+            ))]
+        pub async fn $handler(
+            State(app): State<App>,
+            Operator(caller): Operator,
+            Named(name): Named,
+            _: Query<NoQuery>,
+            Conditional(preconditions): Conditional,
+        ) -> Result<Json<Rollout>, Problem> {
+            Ok(Json(app.rollouts.steer(&caller, &name, $steering, &preconditions).await?))
+        }
+    };
+}
+
+steering! {
+    /// Pause a rollout.
+    ///
+    /// No further cluster starts. Those that have started finish.
+    pause_rollout, "/rollouts/{name}/pause", Steering::Pause
+}
+
+steering! {
+    /// Resume a rollout.
+    ///
+    /// Its failed clusters are tried again, also after it has succeeded within `maxFailures`.
+    resume_rollout, "/rollouts/{name}/resume", Steering::Resume
+}
+
+steering! {
+    /// Cancel a rollout.
+    ///
+    /// No further cluster starts. Those that have started finish, and nothing is rolled back.
+    cancel_rollout, "/rollouts/{name}/cancel", Steering::Cancel
+}

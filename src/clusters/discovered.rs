@@ -1,0 +1,200 @@
+//! Clusters that a source lists. The source decides all about them but their Flux configurations.
+
+use std::collections::HashMap;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use sqlx::types::Json;
+use sqlx::{FromRow, PgConnection};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::accept::enqueue_refresh;
+use super::record::Record;
+use super::spec::read_gitops;
+use super::{ClusterSpec, Clusters, Error};
+use crate::access::Caller;
+use crate::events::{AuditEntry, audit};
+use crate::gitops::Configurations;
+use crate::input::{Labels, Name, Scope};
+use crate::jobs::Part;
+use crate::kubernetes::{self, Access};
+
+/// Where a cluster was found. In replies only.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Discovered {
+    pub source: Name,
+    /// Of its `ContainerCluster`, in the management cluster.
+    pub namespace: String,
+    /// Of its `ContainerCluster`.
+    pub name: String,
+}
+
+#[async_trait]
+pub trait Gateway: Send + Sync {
+    async fn access_to(&self, cluster: &Discovered) -> Result<Access, kubernetes::Error>;
+}
+
+/// A cluster as its source lists it.
+pub struct Listed {
+    /// The same whenever this cluster is found, so that what Fleetyard left in it is still its own.
+    pub id: Uuid,
+    pub name: Name,
+    pub origin: Discovered,
+    pub labels: Labels,
+    /// Changes when the way to reach it does.
+    pub route_digest: String,
+}
+
+#[derive(FromRow)]
+struct Known {
+    id: Uuid,
+    #[sqlx(json)]
+    labels: Labels,
+    route_digest: String,
+}
+
+impl ClusterSpec {
+    /// For a request on a discovered cluster, whose new spec is `whole`.
+    pub(super) fn with_only_gitops_of(&self, whole: &Value) -> Result<Self, Error> {
+        let changed = Scope::changed(&json!(self), whole);
+        if changed
+            .0
+            .iter()
+            .any(|path| path.keys().first().is_none_or(|key| key != "gitops" && key != "status"))
+        {
+            return Err(Error::WrongKind(
+                "only gitops can change on a discovered cluster; the rest comes from its source",
+            ));
+        }
+        Ok(Self { gitops: read_gitops(whole)?, ..self.clone() })
+    }
+}
+
+/// The caller of each holds the source's lock.
+impl Clusters {
+    /// Makes the source's part of the inventory match `listed`.
+    pub async fn take_in(
+        transaction: &mut PgConnection,
+        caller: &Caller,
+        source: &Name,
+        team: &Name,
+        listed: Vec<Listed>,
+    ) -> Result<(), Error> {
+        let query =
+            sqlx::query_as("SELECT id, labels, route_digest FROM clusters WHERE source = $1");
+        let known: Vec<Known> = query.bind(source).fetch_all(&mut *transaction).await?;
+        let mut gone: HashMap<_, _> = known.into_iter().map(|own| (own.id, own)).collect();
+        let listed =
+            Vec::from_iter(listed.into_iter().map(|cluster| (gone.remove(&cluster.id), cluster)));
+        for id in gone.into_keys() {
+            if let Some(record) = Record::lock_by_id(transaction, id).await? {
+                Record::remove(transaction, id).await?;
+                note(transaction, caller, "cluster.forget", &record).await?;
+            }
+        }
+        for (known, cluster) in listed {
+            match known {
+                None => insert(transaction, caller, team, cluster).await?,
+                Some(known)
+                    if known.labels == cluster.labels
+                        && known.route_digest == cluster.route_digest => {}
+                Some(known) => update(transaction, caller, &known, cluster).await?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the source's clusters to `team`.
+    pub async fn hand_over(
+        transaction: &mut PgConnection,
+        source: &Name,
+        team: &Name,
+    ) -> Result<(), Error> {
+        let query = sqlx::query_as(
+            "SELECT * FROM clusters WHERE source = $1 AND team <> $2 ORDER BY name FOR NO KEY UPDATE",
+        );
+        let records: Vec<Record> =
+            query.bind(source).bind(team).fetch_all(&mut *transaction).await?;
+        for mut record in records {
+            let spec = ClusterSpec { team: team.clone(), ..record.spec.clone() };
+            record.set_spec(transaction, spec, record.secrets.clone()).await?;
+        }
+        Ok(())
+    }
+}
+
+async fn insert(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    team: &Name,
+    cluster: Listed,
+) -> sqlx::Result<()> {
+    let spec = ClusterSpec {
+        name: cluster.name,
+        team: team.clone(),
+        labels: cluster.labels,
+        deletion_protection: false,
+        aks: None,
+        self_managed: None,
+        external: None,
+        adopt: None,
+        discovered: Some(cluster.origin),
+        gitops: Configurations::default(),
+    };
+    // If it was here before, its history goes with it.
+    let record = sqlx::query_as(
+        "WITH moved AS (UPDATE jobs SET team = $3 WHERE queue = $1)
+         INSERT INTO clusters (id, name, team, spec, route_digest, owned, idle_phase)
+         VALUES ($1, $2, $3, $4, $5, true, 'provisioning') RETURNING *",
+    )
+    .bind(cluster.id)
+    .bind(&spec.name)
+    .bind(team)
+    .bind(Json(&spec))
+    .bind(cluster.route_digest)
+    .fetch_one(&mut *transaction)
+    .await?;
+    note(transaction, caller, "cluster.discover", &record).await?;
+    enqueue_refresh(transaction, caller, record, Part::None).await.map(drop)
+}
+
+async fn update(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    known: &Known,
+    cluster: Listed,
+) -> Result<(), Error> {
+    let Some(mut record) = Record::lock_by_id(transaction, cluster.id).await? else {
+        return Ok(());
+    };
+    if known.labels != cluster.labels {
+        let spec = ClusterSpec { labels: cluster.labels, ..record.spec.clone() };
+        record.set_spec(transaction, spec, record.secrets.clone()).await?;
+        note(transaction, caller, "cluster.relabel", &record).await?;
+    }
+    if known.route_digest != cluster.route_digest {
+        let statement = sqlx::query("UPDATE clusters SET route_digest = $2 WHERE id = $1");
+        statement.bind(cluster.id).bind(cluster.route_digest).execute(&mut *transaction).await?;
+        enqueue_refresh(transaction, caller, record, Part::None).await?;
+    }
+    Ok(())
+}
+
+async fn note(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    action: &str,
+    record: &Record,
+) -> sqlx::Result<()> {
+    let Record { id, spec, .. } = record;
+    let entry = AuditEntry {
+        action,
+        team: Some(&spec.team),
+        cluster: Some((*id, spec.name.as_str())),
+        job: None,
+        detail: json!({"spec": spec}),
+    };
+    audit(transaction, &caller.actor, entry).await
+}

@@ -1,0 +1,67 @@
+//! Label selectors, evaluated by Postgres. Keys and values are always bound, never spliced.
+
+use serde_json::json;
+use sqlx::{FromRow, PgExecutor, Postgres, QueryBuilder};
+use uuid::Uuid;
+
+use crate::access::Teams;
+use crate::input::{LabelTest, Name, Requirement, Selector};
+
+/// A cluster that a selector matches.
+#[derive(Debug, FromRow)]
+pub struct Selected {
+    pub id: Uuid,
+    pub name: Name,
+    /// The position of the first group that matches it too.
+    pub group: Option<i32>,
+    /// Changes with the cluster's spec, and with how it stands.
+    pub mark: String,
+}
+
+/// By name.
+pub async fn select(
+    db: impl PgExecutor<'_>,
+    teams: &Teams,
+    selector: &Selector,
+    groups: &[Selector],
+) -> sqlx::Result<Vec<Selected>> {
+    let mut query = QueryBuilder::new(
+        "SELECT id, name, generation || ' ' || idle_phase AS mark, CASE WHEN false THEN 0",
+    );
+    for (group, position) in groups.iter().zip(0_i32..) {
+        query.push(" WHEN true");
+        and_matching(&mut query, group);
+        query.push(" THEN ").push_bind(position);
+    }
+    query.push(r#" END AS "group" FROM clusters WHERE true"#);
+    and_matching(&mut query, selector);
+    if let Some(teams) = teams.filter() {
+        query.push(" AND team = ANY(").push_bind(teams).push(")");
+    }
+    query.push(" ORDER BY name").build_query_as().fetch_all(db).await
+}
+
+/// `@>` and `?` are the operators that the index on `labels` serves.
+pub(super) fn and_matching(query: &mut QueryBuilder<Postgres>, selector: &Selector) {
+    for Requirement { key, test } in &selector.0 {
+        query.push(if matches!(test, LabelTest::NotIn(_) | LabelTest::Absent) {
+            " AND NOT "
+        } else {
+            " AND "
+        });
+        match test {
+            LabelTest::In(values) | LabelTest::NotIn(values) => {
+                let labels = Vec::from_iter(values.iter().map(|value| json!({key: value})));
+                query.push("labels @> ANY(").push_bind(labels).push(")");
+            }
+            LabelTest::Exists | LabelTest::Absent => {
+                query.push("labels ? ").push_bind(key);
+            }
+            LabelTest::Above(bound) | LabelTest::Below(bound) => {
+                query.push("coalesce(label_number(labels ->> ").push_bind(key);
+                query.push(if matches!(test, LabelTest::Above(_)) { ") > " } else { ") < " });
+                query.push_bind(*bound).push(", false)");
+            }
+        }
+    }
+}

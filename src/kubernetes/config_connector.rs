@@ -1,0 +1,153 @@
+//! GKE clusters as Config Connector describes them, in a management cluster.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::google::Identity;
+use super::{Access, Client, Collection, Credential, Error, Google};
+use crate::input::{Selector, quote};
+
+const CONTEXT: &str = "configconnectorcontext.core.cnrm.cloud.google.com";
+const WAIT_FOR_IT: &str = "Check the ContainerCluster's status in the management cluster; Config Connector fills this in once the cluster exists.";
+
+fn clusters_in(namespace: &str) -> Collection {
+    Collection::of("container.cnrm.cloud.google.com/v1beta1", "ContainerCluster").within(namespace)
+}
+
+pub async fn list(
+    management: &Client,
+    namespace: &str,
+    selector: &Selector,
+) -> Result<Vec<Value>, Error> {
+    management.list(&clusters_in(namespace), &selector.to_string()).await?.ok_or_else(|| {
+        Error::no_access(
+            "ConfigConnectorMissing",
+            "The management cluster has no kind ContainerCluster.",
+            "Install Config Connector there, or correct the source's kubeconfig.",
+        )
+    })
+}
+
+/// All that a `ContainerCluster` says of the way in.
+pub fn route(cluster: &Value) -> Value {
+    // Since 1.123, Config Connector no longer copies the CA into the spec.
+    let places = [&cluster["status"]["observedState"], &cluster["spec"]];
+    let ca =
+        places.into_iter().find_map(|place| given(&place["masterAuth"]["clusterCaCertificate"]));
+    json!({"ca": ca, "endpoint": given(&cluster["status"]["endpoint"])})
+}
+
+pub async fn access(
+    management: &Client,
+    google: &Google,
+    namespace: &str,
+    name: &str,
+) -> Result<Access, Error> {
+    let object = clusters_in(namespace).named(name);
+    let cluster = management
+        .get(&object)
+        .await
+        .map_err(|error| in_management(&format!("read {object}"), &error))?;
+    let cluster = cluster.ok_or_else(|| {
+        Error::no_access(
+            "ClusterMissing",
+            format!("The management cluster has no {object}."),
+            "It leaves the inventory when its source is next listed.",
+        )
+    })?;
+    let route = route(&cluster);
+    let (ca, server) = (ca_certificate(&route["ca"])?, server(&route["endpoint"])?);
+    let token = google.token(management, &identity(management, namespace).await?).await?;
+    Ok(Access::new(server, ca, Credential::Token(token)))
+}
+
+fn ca_certificate(encoded: &Value) -> Result<String, Error> {
+    let missing = || {
+        Error::no_access(
+            "CaCertificateMissing",
+            "The ContainerCluster has no masterAuth.clusterCaCertificate, in status.observedState or in spec.",
+            WAIT_FOR_IT,
+        )
+    };
+    let bytes = STANDARD
+        .decode(String::from_iter(encoded.as_str().ok_or_else(missing)?.split_whitespace()));
+    let text = bytes
+        .ok()
+        .and_then(|bytes| String::from_utf8(bytes).ok())
+        .filter(|text| pem::parse(text).is_ok());
+    text.ok_or_else(|| {
+        Error::no_access(
+            "CaCertificateInvalid",
+            "The ContainerCluster's clusterCaCertificate is not PEM in base64.",
+            WAIT_FOR_IT,
+        )
+    })
+}
+
+fn server(endpoint: &Value) -> Result<Url, Error> {
+    let missing = || {
+        Error::no_access(
+            "EndpointMissing",
+            "The ContainerCluster has no status.endpoint.",
+            WAIT_FOR_IT,
+        )
+    };
+    let endpoint = endpoint.as_str().ok_or_else(missing)?;
+    let url = format!("https://{endpoint}")
+        .parse::<Url>()
+        .ok()
+        .filter(|_| !endpoint.contains(['/', '?', '#', '@', '\\']));
+    url.ok_or_else(|| {
+        Error::no_access(
+            "EndpointInvalid",
+            format!(
+                "The ContainerCluster's status.endpoint, {}, is not an address.",
+                quote(endpoint)
+            ),
+            WAIT_FOR_IT,
+        )
+    })
+}
+
+async fn identity(management: &Client, namespace: &str) -> Result<Identity, Error> {
+    let object = Collection::of("core.cnrm.cloud.google.com/v1beta1", "ConfigConnectorContext")
+        .within(namespace)
+        .named(CONTEXT);
+    let hint = "Config Connector must run in namespaced mode, with a Google service account for this namespace.";
+    let context = management
+        .get(&object)
+        .await
+        .map_err(|error| in_management(&format!("read {object}"), &error))?;
+    let context = context.ok_or_else(|| {
+        Error::no_access("ContextMissing", format!("The management cluster has no {object}."), hint)
+    })?;
+    let google_account = given(&context["spec"]["googleServiceAccount"]).ok_or_else(|| {
+        Error::no_access(
+            "ServiceAccountMissing",
+            format!("{object} has no spec.googleServiceAccount."),
+            hint,
+        )
+    })?;
+    let accounts = Collection::of("v1", "ServiceAccount")
+        .within(given(&context["spec"]["managerNamespace"]).unwrap_or("cnrm-system"));
+    Ok(Identity {
+        account: accounts.named(&format!("cnrm-controller-manager-{namespace}")),
+        google_account: google_account.into(),
+    })
+}
+
+pub(super) fn given(value: &Value) -> Option<&str> {
+    value.as_str().map(str::trim).filter(|text| !text.is_empty())
+}
+
+/// So that the management cluster's trouble is not taken for the discovered cluster's own.
+pub(super) fn in_management(attempt: &str, error: &Error) -> Error {
+    Error::NoAccess {
+        code: "ManagementClusterFailed".into(),
+        message: format!("In the management cluster, Fleetyard could not {attempt}: {error}"),
+        hint: error.hint().into(),
+        passing: error.is_passing(),
+    }
+}

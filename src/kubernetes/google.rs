@@ -1,0 +1,250 @@
+//! Google's workload identity: a service account's token from the management cluster is exchanged at
+//! STS, and the result impersonates a Google service account.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use reqwest::RequestBuilder;
+use secrecy::SecretString;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::config_connector::{given, in_management};
+use super::{Client, Collection, Error, ObjectRef, Reach};
+use crate::input::{Fields, Read, Timestamp, quote, read_service_url};
+
+const TIMEOUT: Duration = Duration::from_secs(10);
+/// A token with less left than this is replaced.
+const MARGIN: Duration = Duration::from_secs(300);
+
+#[derive(Clone)]
+pub struct GoogleSettings {
+    sts: Url,
+    iam: Url,
+}
+
+impl GoogleSettings {
+    pub fn read(fields: &mut Fields) -> Read<Self> {
+        let [sts, iam] = [
+            ("stsUrl", "https://sts.googleapis.com"),
+            ("iamUrl", "https://iamcredentials.googleapis.com"),
+        ]
+        .map(|(name, default)| {
+            Ok(fields
+                .optional_with(name, read_service_url)?
+                .unwrap_or_else(|| default.parse().expect("a valid URL")))
+        });
+        Ok(Self { sts: sts?, iam: iam? })
+    }
+}
+
+/// A Kubernetes service account, and the Google one that it may impersonate.
+pub(super) struct Identity {
+    pub account: ObjectRef,
+    pub google_account: String,
+}
+
+/// Held while its token is fetched, so that the clusters which share it wait for one exchange.
+type Slot = Arc<tokio::sync::Mutex<Option<(SecretString, Timestamp)>>>;
+
+pub struct Google {
+    settings: GoogleSettings,
+    reach: Reach,
+    http: reqwest::Client,
+    tokens: Mutex<HashMap<String, Slot>>,
+}
+
+impl Google {
+    pub fn new(settings: GoogleSettings, reach: Reach) -> reqwest::Result<Self> {
+        let http =
+            reach.http().timeout(TIMEOUT).redirect(reqwest::redirect::Policy::none()).build()?;
+        Ok(Self { settings, reach, http, tokens: Mutex::default() })
+    }
+
+    pub(super) async fn token(
+        &self,
+        management: &Client,
+        identity: &Identity,
+    ) -> Result<SecretString, Error> {
+        let key = format!(
+            "{} {} {}",
+            management.access().server,
+            identity.account,
+            identity.google_account
+        );
+        let slot =
+            self.tokens.lock().expect("no panic while it is held").entry(key).or_default().clone();
+        let mut slot = slot.lock().await;
+        if let Some((token, _)) =
+            slot.as_ref().filter(|(_, expiry)| Timestamp::now() + MARGIN < *expiry)
+        {
+            return Ok(token.clone());
+        }
+        let (pool, provider) = federation(management, &identity.account).await?;
+        let own = account_token(management, &identity.account, &[&pool]).await?;
+        let federated =
+            self.exchange(&own, &format!("identitynamespace:{pool}:{provider}")).await?;
+        Ok(slot.insert(self.impersonate(&federated, &identity.google_account).await?).0.clone())
+    }
+
+    async fn exchange(&self, token: &str, audience: &str) -> Result<String, Error> {
+        let request = self.post(&self.settings.sts, &["v1", "token"])?.json(&json!({
+            "grantType": "urn:ietf:params:oauth:grant-type:token-exchange",
+            "subjectTokenType": "urn:ietf:params:oauth:token-type:jwt",
+            "subjectToken": token,
+            "requestedTokenType": "urn:ietf:params:oauth:token-type:access_token",
+            "audience": audience,
+            "scope": "https://www.googleapis.com/auth/iam",
+        }));
+        let failed = |(cause, passing): (String, bool)| Error::NoAccess {
+            code: "TokenExchangeFailed".into(),
+            message: format!(
+                "Google's STS gave no token for {audience}: {}",
+                cause.replace(token, "(secret)")
+            ),
+            hint: "Check that workload identity is on for the management cluster.".into(),
+            passing,
+        };
+        ask(request, "access_token").await.map(|(token, _)| token).map_err(failed)
+    }
+
+    async fn impersonate(
+        &self,
+        token: &str,
+        account: &str,
+    ) -> Result<(SecretString, Timestamp), Error> {
+        let path =
+            ["v1", "projects", "-", "serviceAccounts", &format!("{account}:generateAccessToken")];
+        let request = self
+            .post(&self.settings.iam, &path)?
+            .bearer_auth(token)
+            .json(&json!({"scope": ["https://www.googleapis.com/auth/cloud-platform"]}));
+        let failed = |(cause, passing): (String, bool)| {
+            Error::NoAccess {
+            code: "ImpersonationFailed".into(),
+            message: format!("Google gave no token for {account}: {}", cause.replace(token, "(secret)")),
+            hint: "Give Config Connector's service account roles/iam.workloadIdentityUser on that Google service account.".into(),
+            passing,
+        }
+        };
+        let (token, reply) = ask(request, "accessToken").await.map_err(failed)?;
+        Ok((
+            token.into(),
+            Timestamp::deserialize(&reply["expireTime"]).unwrap_or_else(|_| Timestamp::now()),
+        ))
+    }
+
+    fn post(&self, base: &Url, path: &[&str]) -> Result<RequestBuilder, Error> {
+        self.reach.check(base)?;
+        let mut url = base.clone();
+        url.path_segments_mut().expect("it is an HTTP URL").pop_if_empty().extend(path);
+        Ok(self.http.post(url))
+    }
+}
+
+/// The token in `field`, and the whole reply; or the cause, and whether it may pass.
+async fn ask(request: RequestBuilder, field: &str) -> Result<(String, Value), (String, bool)> {
+    let response = request
+        .send()
+        .await
+        .map_err(|error| (anyhow::Error::from(error).root_cause().to_string(), true))?;
+    let (status, reply) = (response.status(), response.json::<Value>().await.unwrap_or_default());
+    if let Some(token) = given(&reply[field]).filter(|_| status.is_success()) {
+        return Ok((token.into(), reply));
+    }
+    let said = [&reply["error_description"], &reply["error"]["message"], &reply["error"]]
+        .into_iter()
+        .find_map(given);
+    Err((
+        format!("{status}, {}", said.unwrap_or("with no reason").replace('\0', "")),
+        status.is_server_error() || status == 429,
+    ))
+}
+
+/// The workload identity pool, and its provider.
+async fn federation(management: &Client, account: &ObjectRef) -> Result<(String, String), Error> {
+    let unknown = |cause: String| {
+        Error::no_access(
+            "IdentityPoolUnknown",
+            cause,
+            "Use a GKE management cluster with workload identity, or register it in a GKE fleet.",
+        )
+    };
+    let object = Collection::of("hub.gke.io/v1", "Membership").named("membership");
+    if let Some(membership) = management
+        .get(&object)
+        .await
+        .map_err(|error| in_management("read its Membership", &error))?
+    {
+        let [pool, provider] = ["workload_identity_pool", "identity_provider"].map(|field| {
+            given(&membership["spec"][field]).map(String::from).ok_or_else(|| {
+                unknown(format!("The management cluster's Membership has no spec.{field}."))
+            })
+        });
+        return Ok((pool?, provider?));
+    }
+    let issuer = issuer_of(&account_token(management, account, &[]).await?).unwrap_or_default();
+    let pool = pool_of(&issuer).ok_or_else(|| {
+        unknown(format!(
+            "The management cluster has no Membership, and its issuer, {}, is not GKE's.",
+            quote(&issuer)
+        ))
+    })?;
+    Ok((pool, issuer))
+}
+
+async fn account_token(
+    management: &Client,
+    account: &ObjectRef,
+    audiences: &[&str],
+) -> Result<String, Error> {
+    let request = json!({"apiVersion": "authentication.k8s.io/v1", "kind": "TokenRequest", "spec": {"audiences": audiences}});
+    let reply = management
+        .post(account, "token", &request)
+        .await
+        .map_err(|error| in_management(&format!("get a token for {account}"), &error))?;
+    Ok(given(&reply["status"]["token"]).unwrap_or_default().into())
+}
+
+/// Unverified: it has just come from the API server, and STS checks the real one.
+fn issuer_of(token: &str) -> Option<String> {
+    let claims: Value =
+        serde_json::from_slice(&URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?).ok()?;
+    given(&claims["iss"]).map(String::from)
+}
+
+fn pool_of(issuer: &str) -> Option<String> {
+    let mut path = issuer
+        .strip_prefix("https://container.googleapis.com/")?
+        .split('/')
+        .skip_while(|part| *part != "projects");
+    path.nth(1)
+        .filter(|project| !project.is_empty())
+        .map(|project| format!("{project}.svc.id.goog"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gke_issuer_names_the_pool() {
+        let issuer =
+            "https://container.googleapis.com/v1/projects/hawaii/locations/us-west1/clusters/admin";
+        let token =
+            format!("e30.{}.c2ln", URL_SAFE_NO_PAD.encode(json!({"iss": issuer}).to_string()));
+        assert_eq!(issuer_of(&token).as_deref(), Some(issuer));
+        assert_eq!(pool_of(issuer).as_deref(), Some("hawaii.svc.id.goog"));
+        for other in [
+            "https://kubernetes.default.svc/projects/a",
+            "https://container.googleapis.com/v1/projects/",
+            "",
+        ] {
+            assert_eq!(pool_of(other), None);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Rollouts: one change to many clusters, wave by wave. A rollout is a job with a queue of its own,
+//! and each cluster's change is an ordinary job in that cluster's queue.
+
+mod member;
+mod record;
+mod rollback;
+mod run;
+mod schedule;
+mod spec;
+mod start;
+mod steer;
+mod survey;
+mod view;
+
+use serde_json::Value;
+use sqlx::PgConnection;
+
+pub use self::spec::RolloutSpec;
+pub use self::steer::Steering;
+pub use self::view::{Rollout, RolloutPhase, RolloutPlan};
+use crate::access::Caller;
+use crate::clusters::{self, Clusters, Terms};
+use crate::input::Name;
+use crate::jobs::Job;
+use crate::jobs::idempotency::{Earlier, Key};
+
+#[derive(Clone)]
+pub struct Rollouts {
+    pub clusters: Clusters,
+}
+
+pub enum Outcome {
+    Accepted(Box<Job>),
+    Planned(RolloutPlan),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no rollout called '{0}'")]
+    NotFound(Name),
+    #[error(
+        "a rollout called '{0}' exists already; choose another name, or delete that one once it has ended"
+    )]
+    NameTaken(Name),
+    #[error("{rival} is setting the same thing on '{cluster}'; wait for it, or cancel it")]
+    Conflict { rival: String, cluster: String },
+    #[error("the rollout is {0}, and {1}")]
+    WrongPhase(RolloutPhase, &'static str),
+    #[error("versions and node images cannot be rolled back")]
+    Irreversible,
+    #[error(transparent)]
+    Cluster(clusters::Error),
+}
+
+impl<Cause> From<Cause> for Error
+where
+    clusters::Error: From<Cause>,
+{
+    fn from(cause: Cause) -> Self {
+        Self::Cluster(cause.into())
+    }
+}
+
+impl Rollouts {
+    /// Runs `accept` in one transaction with the request's idempotency record.
+    async fn accept_once(
+        &self,
+        caller: &Caller,
+        request: Value,
+        terms: &Terms,
+        accept: impl AsyncFnOnce(&mut PgConnection) -> Result<Outcome, Error>,
+    ) -> Result<Outcome, Error> {
+        let mut transaction = self.clusters.pool.begin().await?;
+        let key = terms
+            .idempotency_key
+            .clone()
+            .filter(|_| !terms.dry_run)
+            .map(|key| Key::new(caller.scope(), key, request));
+        if let Some(key) = &key {
+            match key.lock(&mut transaction).await? {
+                Earlier::Nothing => {}
+                Earlier::SameRequest(job) => return accepted(&mut transaction, caller, job).await,
+                Earlier::OtherRequest => return Err(clusters::Error::IdempotencyKeyReused.into()),
+            }
+        }
+        let outcome = accept(&mut transaction).await?;
+        if let Outcome::Accepted(job) = &outcome {
+            if let Some(key) = &key {
+                key.record(&mut transaction, job.id).await?;
+            }
+            transaction.commit().await?;
+            self.clusters.queue.nudge();
+        }
+        Ok(outcome)
+    }
+}
+
+async fn accepted(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    job: uuid::Uuid,
+) -> Result<Outcome, Error> {
+    Ok(Outcome::Accepted(clusters::visible_job(transaction, caller, job).await?.into()))
+}

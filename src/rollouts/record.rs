@@ -1,0 +1,172 @@
+//! A rollout's row.
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use sqlx::{FromRow, PgConnection, PgExecutor};
+use uuid::Uuid;
+
+use super::{Error, RolloutPhase, RolloutSpec, Rollouts};
+use crate::access::Caller;
+use crate::clusters::{self, Mandate};
+use crate::db;
+use crate::events::{AuditEntry, audit};
+use crate::input::{Name, Preconditions, Timestamp};
+use crate::jobs::{NewJob, Part, Queue};
+
+pub(super) const RUN: &str = "rollout.run";
+pub(super) const ROLL_BACK: &str = "rollout.rollback";
+
+#[derive(FromRow)]
+pub(super) struct Record {
+    pub id: Uuid,
+    #[sqlx(json)]
+    pub spec: RolloutSpec,
+    pub sealed_change: Uuid,
+    #[sqlx(json)]
+    pub mandate: Mandate,
+    pub phase: RolloutPhase,
+    pub reason: Option<String>,
+    pub rolls_back: bool,
+    pub paused_after: i32,
+    /// The latest of its own.
+    pub job: Uuid,
+    pub created_at: Timestamp,
+}
+
+impl Record {
+    pub async fn by_id(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<Option<Self>> {
+        sqlx::query_as("SELECT * FROM rollouts WHERE id = $1").bind(id).fetch_optional(db).await
+    }
+
+    /// To a caller who lacks one of its teams, a rollout does not exist.
+    pub async fn visible(
+        db: impl PgExecutor<'_>,
+        caller: &Caller,
+        name: &Name,
+    ) -> Result<Self, Error> {
+        let query = sqlx::query_as(
+            "SELECT * FROM rollouts WHERE name = $1 AND coalesce(teams <@ $2, true)",
+        );
+        query
+            .bind(name)
+            .bind(caller.teams.filter())
+            .fetch_optional(db)
+            .await?
+            .ok_or_else(|| Error::NotFound(name.clone()))
+    }
+
+    pub async fn lock_visible(
+        transaction: &mut PgConnection,
+        caller: &Caller,
+        name: &Name,
+        preconditions: &Preconditions,
+    ) -> Result<Self, Error> {
+        let id = Self::visible(&mut *transaction, caller, name).await?.id;
+        let record =
+            Self::lock(transaction, id).await?.ok_or_else(|| Error::NotFound(name.clone()))?;
+        if preconditions.allow(Some(&record.etag())) {
+            Ok(record)
+        } else {
+            Err(clusters::Error::PreconditionFailed.into())
+        }
+    }
+
+    pub async fn lock(transaction: &mut PgConnection, id: Uuid) -> sqlx::Result<Option<Self>> {
+        let Some(record) = Self::by_id(&mut *transaction, id).await? else { return Ok(None) };
+        lock_what_it_sets(transaction, &record.spec).await?;
+        Self::by_id(transaction, id).await
+    }
+
+    pub fn etag(&self) -> String {
+        self.id.simple().to_string()
+    }
+
+    pub fn part(&self) -> Part<'_> {
+        Part::Member { rollout: &self.spec.name, leader: self.job }
+    }
+
+    pub async fn set_phase(
+        &mut self,
+        transaction: &mut PgConnection,
+        phase: RolloutPhase,
+        reason: Option<String>,
+    ) -> sqlx::Result<()> {
+        (self.phase, self.reason) = (phase, reason);
+        sqlx::query("UPDATE rollouts SET phase = $2, reason = $3, paused_after = $4, job = $5, rolls_back = $6, mandate = $7 WHERE id = $1")
+            .bind(self.id).bind(phase).bind(&self.reason).bind(self.paused_after).bind(self.job).bind(self.rolls_back).bind(json!(self.mandate))
+            .execute(transaction).await.map(drop)
+    }
+
+    /// One that spans teams is for admins' eyes.
+    pub async fn audit(
+        &self,
+        transaction: &mut PgConnection,
+        caller: &Caller,
+        action: &str,
+        mut detail: Value,
+    ) -> sqlx::Result<()> {
+        let team = self.spec.teams.only();
+        detail["rollout"] = json!(self.spec.name);
+        audit(
+            transaction,
+            &caller.actor,
+            AuditEntry { action, team: team.as_ref(), cluster: None, job: Some(self.job), detail },
+        )
+        .await
+    }
+}
+
+/// All rollouts that set one thing share a lock, so each sees what the others have done to a cluster.
+pub(super) async fn lock_what_it_sets(
+    transaction: &mut PgConnection,
+    spec: &RolloutSpec,
+) -> sqlx::Result<()> {
+    for thing in spec.change.sets() {
+        db::lock_name(transaction, &format!("rollouts of {thing}")).await?;
+    }
+    Ok(())
+}
+
+pub(super) async fn enqueue(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    id: Uuid,
+    spec: &RolloutSpec,
+    kind: &str,
+) -> sqlx::Result<Uuid> {
+    let (team, other_teams) = spec.teams.names().split_first().expect("a rollout has a team");
+    let part = Part::Leader { other_teams };
+    Queue::enqueue(
+        transaction,
+        NewJob {
+            queue: id,
+            kind,
+            subject: &spec.name,
+            team,
+            input: json!({}),
+            retry_of: None,
+            actor: &caller.actor,
+            part,
+        },
+    )
+    .await
+}
+
+impl Rollouts {
+    /// JSON that was sealed for the rollout.
+    pub(super) async fn unseal<T: DeserializeOwned>(
+        &self,
+        db: impl PgExecutor<'_>,
+        rollout: Uuid,
+        id: Uuid,
+    ) -> sqlx::Result<T> {
+        let text = self
+            .clusters
+            .vault
+            .open(db, rollout, &[id])
+            .await?
+            .remove(&id)
+            .ok_or(sqlx::Error::RowNotFound)?;
+        serde_json::from_str(&text).map_err(|error| sqlx::Error::Decode(error.into()))
+    }
+}

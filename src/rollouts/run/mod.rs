@@ -1,0 +1,206 @@
+//! The handler that the queue calls. It runs rollouts' own jobs, and hands every other to `clusters`.
+//!
+//! Each move is one transaction: read the members, decide, submit clusters' jobs and record them.
+
+mod changes;
+mod soak;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use sqlx::PgConnection;
+
+use super::member::{Member, Standing, some_of};
+use super::record::{ROLL_BACK, RUN, Record};
+use super::schedule::{self, Next};
+use super::view::outline;
+use super::{RolloutPhase as Phase, Rollouts, survey};
+use crate::jobs::{
+    ActiveStep, Assignment, Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning,
+};
+
+/// A cluster's job wakes the rollout when it ends. This finds all else, such as a newcomer.
+const LOOK_AGAIN: Duration = Duration::from_secs(3);
+/// Keeps each transaction, and the locks that it holds, short.
+const CLUSTERS_A_MOVE: usize = 25;
+
+fn is_own(job: &Assignment) -> bool {
+    [RUN, ROLL_BACK].contains(&job.kind.as_str())
+}
+
+fn wait(reason: String) -> Move {
+    Move::Wait { delay: LOOK_AGAIN, reason }
+}
+
+fn names(members: &[&Member]) -> String {
+    some_of(members.iter().map(|member| member.name.as_str()))
+}
+
+#[async_trait]
+impl Handler for Rollouts {
+    async fn plan(&self, lease: &Lease) -> Result<Planning, Interrupted> {
+        if !is_own(&lease.job) {
+            return self.clusters.plan(lease).await;
+        }
+        let plan = match Record::by_id(&self.clusters.pool, lease.job.queue).await? {
+            Some(rollout) => {
+                outline(&rollout, &Member::all(&self.clusters.pool, rollout.id).await?)
+            }
+            None => Plan::default(),
+        };
+        Ok(Planning::Ready(plan.try_map(serde_json::to_value)?))
+    }
+
+    async fn advance(&self, step: &ActiveStep<'_>) -> Result<Move, Interrupted> {
+        let lease = step.lease();
+        if !is_own(&lease.job) {
+            return self.clusters.advance(step).await;
+        }
+        let mut transaction = lease.begin().await?;
+        let rollout = Record::lock(&mut transaction, lease.job.queue).await?;
+        let Some(mut rollout) = rollout.filter(|rollout| rollout.job == lease.job.id) else {
+            return Ok(Move::Stopped);
+        };
+        if lease.canceled() && !rollout.phase.has_ended() {
+            rollout.cancel(&mut transaction, None).await?;
+        }
+        let outcome = self.make_move(&mut transaction, step, &mut rollout).await?;
+        lease.commit(transaction).await?;
+        self.clusters.queue.nudge();
+        Ok(outcome)
+    }
+
+    async fn conclude(
+        &self,
+        transaction: &mut PgConnection,
+        job: &Assignment,
+        ending: &Ending,
+    ) -> sqlx::Result<()> {
+        if !is_own(job) {
+            self.clusters.conclude(transaction, job, ending).await?;
+            return changes::record_outcome(transaction, job, ending).await;
+        }
+        let rollout = Record::lock(transaction, job.queue).await?;
+        let Some(mut rollout) =
+            rollout.filter(|rollout| rollout.job == job.id && !rollout.phase.has_ended())
+        else {
+            return Ok(());
+        };
+        match ending {
+            Ending::Succeeded if rollout.rolls_back => {
+                rollout.cancel(transaction, Some("Rolled back.".into())).await
+            }
+            Ending::Succeeded => rollout.set_phase(transaction, Phase::Succeeded, None).await,
+            _ => {
+                rollout.cancel(transaction, ending.error().map(|error| error.message.clone())).await
+            }
+        }
+    }
+}
+
+impl Rollouts {
+    async fn make_move(
+        &self,
+        transaction: &mut PgConnection,
+        step: &ActiveStep<'_>,
+        rollout: &mut Record,
+    ) -> Result<Move, Interrupted> {
+        if rollout.spec.follow && !rollout.rolls_back && !rollout.phase.has_ended() {
+            survey::follow(transaction, rollout).await?;
+        }
+        // No cluster can fail between this reading and the starts that rest on it.
+        sqlx::query(
+            "SELECT FROM rollout_members WHERE rollout = $1 AND status = 'running' FOR SHARE",
+        )
+        .bind(rollout.id)
+        .execute(&mut *transaction)
+        .await?;
+        let members = Member::all(&mut *transaction, rollout.id).await?;
+        let with = |status| Vec::from_iter(members.iter().filter(|member| member.status == status));
+        match (rollout.phase, with(Standing::Running)) {
+            (Phase::Running, _) => {}
+            (Phase::Paused | Phase::Halted, _) => return Ok(held(rollout)),
+            (_, running) if !running.is_empty() => {
+                return Ok(wait(format!(
+                    "Clusters that have started to finish: {}",
+                    names(&running)
+                )));
+            }
+            (Phase::Succeeded, _) => return Ok(Move::Done),
+            (Phase::Canceled, _) => return Ok(Move::Stopped),
+        }
+
+        let (wave, spec): (Option<usize>, _) = (step.intent()?, &rollout.spec);
+        let last_wave = spec.waves.len() - 1;
+        let next = match wave {
+            Some(wave) if rollout.rolls_back => (wave..=last_wave)
+                .rev()
+                .find_map(|wave| schedule::change(spec, &members, wave))
+                .unwrap_or(Next::Done),
+            _ => schedule::forwards(
+                spec,
+                &members,
+                wave.unwrap_or(last_wave),
+                rollout.paused_after,
+                step.lease().now(),
+            ),
+        };
+        Ok(match next {
+            Next::Change { pending, running, room } => {
+                self.change_some(transaction, rollout, &pending, running, room).await?
+            }
+            Next::Examine(soaked) => soak::examine(transaction, rollout, &soaked).await?,
+            Next::Soak { wave, until } => Move::Wait {
+                delay: until.since(step.lease().now()).min(LOOK_AGAIN),
+                reason: format!("Wave {} to soak, until {until}", spec.waves[wave].name),
+            },
+            Next::PauseAfter(wave) => {
+                let reason = format!("Paused after wave {}.", spec.waves[wave].name);
+                rollout.paused_after = wave as i32;
+                rollout.set_phase(transaction, Phase::Paused, Some(reason)).await?;
+                held(rollout)
+            }
+            Next::Halt(failed) => {
+                let reason = format!(
+                    "Halted, since more than {} failed: {}.",
+                    spec.max_failures,
+                    names(&failed)
+                );
+                rollout.set_phase(transaction, Phase::Halted, Some(reason)).await?;
+                held(rollout)
+            }
+            Next::Done if wave.is_none() => wait("More clusters to match the selector".into()),
+            Next::Done => match with(Standing::Failed) {
+                failed if failed.is_empty() => Move::Done,
+                failed if rollout.rolls_back && wave == Some(0) => {
+                    let message =
+                        format!("These clusters were not rolled back: {}.", names(&failed));
+                    Move::Failed(JobError::new(
+                        "RollbackIncomplete",
+                        message,
+                        "The rollout's status says why. Roll it back again to retry them.",
+                    ))
+                }
+                failed if !rollout.rolls_back && wave == Some(last_wave) => {
+                    step.warn(format!(
+                        "Failed, within maxFailures: {}. Resume the rollout to retry.",
+                        names(&failed)
+                    ))
+                    .await;
+                    Move::Done
+                }
+                _ => Move::Done,
+            },
+        })
+    }
+}
+
+fn held(rollout: &Record) -> Move {
+    Move::Wait {
+        delay: LOOK_AGAIN * 10,
+        reason: format!(
+            "Someone to resume the rollout. {}",
+            rollout.reason.as_deref().unwrap_or_default()
+        ),
+    }
+}

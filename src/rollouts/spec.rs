@@ -1,0 +1,264 @@
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::access::Teams;
+use crate::clusters::Amendment;
+use crate::gitops::{Backend, Configurations, FluxName, amend};
+use crate::input::{
+    self, Faults, FromInput, KubernetesVersion, Name, Node, Read, Selector, choice, format_duration,
+};
+
+const MAX_WAVES: usize = 50;
+const MAX_CONFIGURATIONS: usize = 50;
+const MAX_COUNT: u32 = 1_000_000;
+const LONGEST_SOAK: Duration = Duration::from_hours(720);
+const CHANGES: [&str; 4] = ["gitops", "gitopsPatch", "kubernetesVersion", "nodeImage"];
+
+/// One change to every cluster that a selector matches. It cannot be edited; start a newer one.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RolloutSpec {
+    pub name: Name,
+    /// By default, all that the caller may change.
+    #[schema(required = false)]
+    pub teams: Teams,
+    pub selector: Selector,
+    pub change: Change,
+    /// Up to 50, in order. A cluster belongs to the first that matches it. By default, one for all.
+    #[schema(required = false)]
+    pub waves: Vec<Wave>,
+    /// One more failed cluster than this halts the rollout.
+    #[serde(default)]
+    pub max_failures: u32,
+    /// Go on, and give the change to clusters that match later.
+    #[serde(default)]
+    pub follow: bool,
+}
+
+/// Exactly one of these.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    /// Flux configurations to create or replace, by name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Configurations>)]
+    gitops: Option<BTreeMap<FluxName, Value>>,
+    /// Merge patches on each cluster's own configurations, by name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<BTreeMap<String, Object>>)]
+    gitops_patch: Option<BTreeMap<FluxName, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kubernetes_version: Option<KubernetesVersion>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    node_image: Option<NodeImage>,
+}
+
+choice! {
+    /// The newest that Azure has, for every pool.
+    NodeImage { Latest = "latest" }
+}
+
+/// Clusters that change together.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Wave {
+    pub name: Name,
+    /// By default, the rest.
+    #[schema(required = false)]
+    pub selector: Selector,
+    /// How many clusters change at once. By default, all.
+    #[schema(minimum = 1)]
+    pub max_concurrent: Option<u32>,
+    /// How long to wait after its last change. Then a fresh look must find its clusters well.
+    #[schema(example = "30m")]
+    soak: Option<String>,
+    /// Wait to be resumed.
+    #[serde(default)]
+    pub pause_after: bool,
+}
+
+impl RolloutSpec {
+    /// The change still holds its secrets.
+    pub(super) fn read(document: &Value, default_teams: &Teams) -> Result<Self, Faults> {
+        input::read(document, |node| {
+            node.object(|fields| {
+                let (name, teams) = (fields.required("name"), fields.optional::<Teams>("teams"));
+                if matches!(&teams, Ok(Some(teams)) if teams.names().is_empty()) {
+                    fields.fault("teams", "is empty; leave it out to mean all of the caller's");
+                }
+                let selector = fields.optional("selector").and_then(|selector| {
+                    selector.ok_or_else(|| {
+                        fields.fault("selector", "is required; to mean every cluster, write {}")
+                    })
+                });
+                let (change, waves) =
+                    (fields.required("change"), fields.optional_with("waves", read_waves));
+                let max_failures =
+                    fields.optional_with("maxFailures", |node| node.integer(0..=MAX_COUNT));
+                let follow = fields.or_default("follow");
+                fields.ignore("status");
+                Ok(Self {
+                    name: name?,
+                    teams: teams?.unwrap_or_else(|| default_teams.clone()),
+                    selector: selector?,
+                    change: change?,
+                    waves: waves?
+                        .filter(|waves| !waves.is_empty())
+                        .unwrap_or_else(|| vec![Wave::of_all()]),
+                    max_failures: max_failures?.unwrap_or_default(),
+                    follow: follow?,
+                })
+            })
+        })
+    }
+}
+
+impl Change {
+    /// Leaves a change that can be shown.
+    pub(super) fn take_amendment(&mut self) -> Amendment {
+        let amendment = match self.clone() {
+            Self { gitops: Some(configs), .. } => Amendment::Gitops(configs),
+            Self { gitops_patch: Some(patches), .. } => Amendment::GitopsPatch(patches),
+            Self { kubernetes_version: Some(version), .. } => Amendment::KubernetesVersion(version),
+            _ => Amendment::NodeImages,
+        };
+        for config in
+            self.gitops.iter_mut().chain(&mut self.gitops_patch).flat_map(BTreeMap::values_mut)
+        {
+            *config = amend::without_secrets(config);
+        }
+        amendment
+    }
+
+    pub(super) fn is_reversible(&self) -> bool {
+        self.gitops.is_some() || self.gitops_patch.is_some()
+    }
+
+    /// What it sets in a cluster, sorted.
+    pub(super) fn sets(&self) -> Vec<String> {
+        let configs = self
+            .gitops
+            .iter()
+            .chain(&self.gitops_patch)
+            .flat_map(BTreeMap::keys)
+            .map(|name| format!("gitops.{name}"));
+        configs
+            .chain(self.kubernetes_version.map(|_| "kubernetesVersion".into()))
+            .chain(self.node_image.map(|_| "nodeImage".into()))
+            .collect()
+    }
+}
+
+impl FromInput for Change {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let gitops = fields.optional_with("gitops", |node| {
+                Configurations::read(node, &[Backend::Azure, Backend::Native])
+                    .and_then(|_| as_given(node))
+            });
+            let gitops_patch = fields.optional_with("gitopsPatch", |node| {
+                as_given(node).inspect(|_| check_patches(node))
+            });
+            let (kubernetes_version, node_image) =
+                (fields.optional("kubernetesVersion"), fields.optional("nodeImage"));
+            if CHANGES.iter().filter(|name| fields.has(name)).count() != 1 {
+                node.fault(format!("needs exactly one of {}", CHANGES.join(", ")));
+            }
+            Ok(Self {
+                gitops: gitops?,
+                gitops_patch: gitops_patch?,
+                kubernetes_version: kubernetes_version?,
+                node_image: node_image?,
+            })
+        })
+    }
+}
+
+/// Defaults are left to each cluster, whose kind decides some.
+fn as_given(node: &Node) -> Read<BTreeMap<FluxName, Value>> {
+    let all = node.map(MAX_CONFIGURATIONS, |_, own| match own.value() {
+        Value::Object(members) if !members.is_empty() => Ok(own.value().clone()),
+        _ => Err(own.fault("must be an object with something in it")),
+    })?;
+    if all.len() < node.value().as_object().map_or(0, |given| given.len().max(1)) {
+        return Err(node.fault("must name configurations to set; a rollout cannot delete one"));
+    }
+    Ok(all)
+}
+
+/// Only a cluster's own configuration makes a patch whole. But a misspelt field or a bad URL is wrong
+/// on any cluster, and could hold a secret that would otherwise be shown.
+fn check_patches(node: &Node) {
+    let alone = input::read(node.value(), |node| {
+        Configurations::read(node, &[Backend::Azure, Backend::Native])
+    });
+    for fault in alone.err().into_iter().flat_map(|faults| faults.0) {
+        let place = node.at(&fault.path());
+        if fault.detail.starts_with("unknown field")
+            || (fault.pointer.ends_with("/url") && !place.value().is_null())
+        {
+            place.fault(fault.detail);
+        }
+    }
+}
+
+impl Wave {
+    fn of_all() -> Self {
+        let name = "all".parse().expect("a valid name");
+        Self {
+            name,
+            selector: Selector::default(),
+            max_concurrent: None,
+            soak: None,
+            pause_after: false,
+        }
+    }
+
+    pub(super) fn soak(&self) -> Option<Duration> {
+        humantime::parse_duration(self.soak.as_ref()?).ok()
+    }
+}
+
+impl FromInput for Wave {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let (name, selector) = (fields.required("name"), fields.or_default("selector"));
+            let max_concurrent =
+                fields.optional_with("maxConcurrent", |node| node.integer(1..=MAX_COUNT));
+            let soak = fields.optional::<Duration>("soak");
+            if matches!(soak, Ok(Some(soak)) if soak > LONGEST_SOAK) {
+                fields.fault("soak", "is limited to 720h");
+            }
+            let pause_after = fields.or_default("pauseAfter");
+            Ok(Self {
+                name: name?,
+                selector: selector?,
+                max_concurrent: max_concurrent?,
+                soak: soak?.map(format_duration),
+                pause_after: pause_after?,
+            })
+        })
+    }
+}
+
+fn read_waves(node: &Node) -> Read<Vec<Wave>> {
+    let waves = node.list(MAX_WAVES, Wave::from_input)?;
+    for (index, wave) in waves.iter().enumerate() {
+        let earlier = &waves[..index];
+        if earlier.iter().any(|other| other.name == wave.name) {
+            node.item(index).child("name").fault("is an earlier wave's too");
+        } else if let Some(rest) =
+            earlier.iter().find(|other| other.selector == Selector::default())
+        {
+            node.item(index).fault(format!(
+                "would be empty, since '{}' has no selector and takes the rest",
+                rest.name
+            ));
+        }
+    }
+    Ok(waves)
+}

@@ -1,0 +1,173 @@
+//! Accepting a rollout: its members are fixed, and checked, in the transaction that stores it.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use super::record::{RUN, Record, enqueue, lock_what_it_sets};
+use super::survey::{NO_WAVE, Rival, enlist, matching};
+use super::{Error, Outcome, RolloutPlan, RolloutSpec, Rollouts, accepted};
+use crate::access::{Caller, Denied, Role, Teams};
+use crate::clusters::{self, Amendment, Clusters, Mandate, Terms};
+use crate::input::{self, Fault, Faults, FromInput, Path};
+
+impl Rollouts {
+    pub async fn start(
+        &self,
+        caller: &Caller,
+        document: &Value,
+        confirm_prune: bool,
+        terms: &Terms,
+    ) -> Result<Outcome, Error> {
+        check_rights(caller, document)?;
+        let request = json!({"rollout": {"document": document, "confirmPrune": confirm_prune}});
+        self.accept_once(caller, request, terms, async |transaction| {
+            self.admit(transaction, caller, document, confirm_prune, terms).await
+        })
+        .await
+    }
+
+    async fn admit(
+        &self,
+        transaction: &mut PgConnection,
+        caller: &Caller,
+        document: &Value,
+        confirm_prune: bool,
+        terms: &Terms,
+    ) -> Result<Outcome, Error> {
+        if !terms.preconditions.allow(None) {
+            return Err(clusters::Error::PreconditionFailed.into());
+        }
+        let mut spec = RolloutSpec::read(document, &caller.teams)?;
+        let (id, amendment) = (Uuid::now_v7(), spec.change.take_amendment());
+        let mandate = Mandate {
+            caller: Caller { teams: spec.teams.clone(), ..caller.clone() },
+            confirm_prune,
+        };
+        lock_what_it_sets(transaction, &spec).await?;
+        let mut record = self.insert(transaction, id, &spec, &amendment, &mandate).await?;
+
+        let matches = matching(&mut *transaction, &spec).await?;
+        let in_waves: HashMap<_, _> = matches
+            .iter()
+            .filter(|cluster| cluster.group.is_some())
+            .map(|cluster| (cluster.id, &amendment))
+            .collect();
+        let mut refusals = Clusters::foresee(&mut *transaction, &mandate, &in_waves).await?;
+        if let Some(faults) = fits_nowhere(&refusals, in_waves.len(), &amendment) {
+            return Err(faults.into());
+        }
+        let mut warnings = Vec::from_iter(take_unconfirmed(&mut refusals, terms)?);
+        let taking = Vec::from_iter(in_waves.into_keys().filter(|id| !refusals.contains_key(id)));
+        let rivals = Rival::all(&mut *transaction, caller, id, &spec, &taking).await?;
+        let members = Vec::from_iter(matches.iter().map(|cluster| {
+            (
+                cluster,
+                if cluster.group.is_none() {
+                    Some(NO_WAVE.into())
+                } else {
+                    refusals.get(&cluster.id).map(ToString::to_string)
+                },
+            )
+        }));
+        enlist(transaction, id, &members).await?;
+        if terms.dry_run {
+            warnings.extend(rivals.iter().map(|rival| {
+                format!("It takes clusters over from {}.", rival.described_to(caller))
+            }));
+            return Ok(Outcome::Planned(RolloutPlan::of(transaction, &record, warnings).await?));
+        }
+
+        for rival in rivals {
+            rival.give_way(transaction, caller).await?;
+        }
+        record.job = enqueue(transaction, caller, id, &spec, RUN).await?;
+        record.set_phase(transaction, record.phase, None).await?;
+        record.audit(transaction, caller, "rollout.start", json!({"spec": spec})).await?;
+        accepted(transaction, caller, record.job).await
+    }
+
+    async fn insert(
+        &self,
+        transaction: &mut PgConnection,
+        id: Uuid,
+        spec: &RolloutSpec,
+        amendment: &Amendment,
+        mandate: &Mandate,
+    ) -> Result<Record, Error> {
+        let sealed =
+            self.clusters.vault.seal(&mut *transaction, id, &json!(amendment).to_string()).await?;
+        let inserted = sqlx::query_as(
+            "INSERT INTO rollouts (id, name, teams, spec, sealed_change, sets, mandate, job)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $1) ON CONFLICT DO NOTHING RETURNING *",
+        )
+        .bind(id)
+        .bind(&spec.name)
+        .bind(&spec.teams)
+        .bind(json!(spec))
+        .bind(sealed)
+        .bind(spec.change.sets())
+        .bind(json!(mandate));
+        inserted
+            .fetch_optional(transaction)
+            .await?
+            .ok_or_else(|| Error::NameTaken(spec.name.clone()))
+    }
+}
+
+fn check_rights(caller: &Caller, document: &Value) -> Result<(), Denied> {
+    if let Ok(teams) = input::read(&document["teams"], Teams::from_input)
+        && let Some(team) = caller.teams.lack(teams.names())
+    {
+        return Err(Denied::Team(team.into()));
+    }
+    let configs = ["gitops", "gitopsPatch"]
+        .into_iter()
+        .filter_map(|kind| document["change"][kind].as_object())
+        .flatten();
+    if configs.into_iter().any(|(_, config)| config["locked"] == true) {
+        caller.require_role(Role::Admin)
+    } else {
+        Ok(())
+    }
+}
+
+/// A change that is invalid on every cluster is the request's own fault.
+fn fits_nowhere(
+    refusals: &HashMap<Uuid, clusters::Error>,
+    clusters: usize,
+    amendment: &Amendment,
+) -> Option<Faults> {
+    let invalid = refusals.values().filter_map(|error| {
+        if let clusters::Error::Invalid(faults) = error { Some(faults) } else { None }
+    });
+    let faults =
+        invalid.min_by_key(|faults| faults.to_string()).filter(|_| refusals.len() == clusters)?;
+    let root = Path::dotted(if matches!(amendment, Amendment::Gitops(_)) {
+        "change.gitops"
+    } else {
+        "change.gitopsPatch"
+    });
+    let rebase = |fault: &Fault| {
+        Fault::at(
+            &root.join(&fault.path().strip(&Path::dotted("gitops")).unwrap_or_default()),
+            &fault.detail,
+        )
+    };
+    Some(Faults(faults.0.iter().map(rebase).collect()))
+}
+
+/// Pruning without consent refuses the request. A dry run goes on, and gets a warning.
+pub(super) fn take_unconfirmed(
+    refusals: &mut HashMap<Uuid, clusters::Error>,
+    terms: &Terms,
+) -> Result<Option<String>, clusters::Error> {
+    let pruning =
+        refusals.extract_if(|_, error| matches!(error, clusters::Error::PruneUnconfirmed(_)));
+    match pruning.map(|(_, error)| error).min_by_key(ToString::to_string) {
+        Some(error) if !terms.dry_run => Err(error),
+        error => Ok(error.map(|error| format!("The real request will be refused: {error}."))),
+    }
+}

@@ -1,0 +1,127 @@
+//! Pausing, resuming, canceling and forgetting.
+
+use std::time::Duration;
+
+use serde_json::json;
+use sqlx::PgConnection;
+
+use super::member::{Member, Standing};
+use super::record::{RUN, Record, enqueue};
+use super::survey::Rival;
+use super::{Error, Rollout, RolloutPhase as Phase, Rollouts};
+use crate::access::Caller;
+use crate::db::Vault;
+use crate::input::{Name, Preconditions};
+use crate::jobs::{Queue, WIND_DOWN};
+
+#[derive(Clone, Copy)]
+pub enum Steering {
+    Pause,
+    Resume,
+    Cancel,
+}
+
+impl Rollouts {
+    /// Asking twice is the same as asking once.
+    pub async fn steer(
+        &self,
+        caller: &Caller,
+        name: &Name,
+        steering: Steering,
+        preconditions: &Preconditions,
+    ) -> Result<Rollout, Error> {
+        let mut transaction = self.clusters.pool.begin().await?;
+        let mut record =
+            Record::lock_visible(&mut transaction, caller, name, preconditions).await?;
+        let by = |verb| Some(format!("{verb} by {}.", caller.actor.name));
+        let action = match (steering, record.phase) {
+            (Steering::Pause, Phase::Paused | Phase::Halted)
+            | (Steering::Resume, Phase::Running)
+            | (Steering::Cancel, Phase::Canceled) => None,
+            (Steering::Pause, Phase::Running) => {
+                record.set_phase(&mut transaction, Phase::Paused, by("Paused")).await?;
+                Some("rollout.pause")
+            }
+            (Steering::Resume, Phase::Paused | Phase::Halted | Phase::Succeeded) => {
+                resume(&mut transaction, caller, &mut record).await?;
+                Some("rollout.resume")
+            }
+            (Steering::Cancel, Phase::Running | Phase::Paused | Phase::Halted) => {
+                record.cancel(&mut transaction, by("Canceled")).await?;
+                Queue::request_cancel(&mut transaction, &[record.job], WIND_DOWN).await?;
+                Some("rollout.cancel")
+            }
+            (_, phase) => return Err(Error::WrongPhase(phase, "can no longer be steered")),
+        };
+        if let Some(action) = action {
+            record.audit(&mut transaction, caller, action, json!({})).await?;
+        }
+        let (job, rollout) = (record.job, Rollout::with_clusters(&mut transaction, record).await?);
+        transaction.commit().await?;
+        self.clusters.queue.wake(&[job]).await?;
+        Ok(rollout)
+    }
+
+    /// Its clusters keep what they have, and its jobs stay readable.
+    pub async fn forget(
+        &self,
+        caller: &Caller,
+        name: &Name,
+        preconditions: &Preconditions,
+    ) -> Result<(), Error> {
+        let mut transaction = self.clusters.pool.begin().await?;
+        let record = Record::lock_visible(&mut transaction, caller, name, preconditions).await?;
+        if !record.phase.has_ended() {
+            return Err(Error::WrongPhase(record.phase, "must be canceled first"));
+        }
+        sqlx::query("DELETE FROM rollouts WHERE id = $1")
+            .bind(record.id)
+            .execute(&mut *transaction)
+            .await?;
+        Vault::forget_all_but(&mut transaction, record.id, &[]).await?;
+        record.audit(&mut transaction, caller, "rollout.delete", json!({})).await?;
+        Ok(transaction.commit().await?)
+    }
+}
+
+impl Record {
+    /// Clusters whose jobs have started finish them.
+    pub(super) async fn cancel(
+        &mut self,
+        transaction: &mut PgConnection,
+        reason: Option<String>,
+    ) -> sqlx::Result<()> {
+        Member::skip_pending(transaction, self.id, "the rollout was canceled before its turn")
+            .await?;
+        self.set_phase(transaction, Phase::Canceled, reason).await
+    }
+}
+
+/// The failed get another try, even once the rollout has ended around them.
+async fn resume(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    record: &mut Record,
+) -> Result<(), Error> {
+    if record.phase == Phase::Succeeded {
+        let members = Member::all(&mut *transaction, record.id).await?;
+        let failed = Vec::from_iter(
+            members
+                .iter()
+                .filter(|member| member.status == Standing::Failed)
+                .map(|member| member.cluster_id),
+        );
+        if failed.is_empty() {
+            return Err(Error::WrongPhase(record.phase, "has no failed cluster to retry"));
+        }
+        Rival::all(&mut *transaction, caller, record.id, &record.spec, &failed).await?;
+        Queue::request_cancel(transaction, &[record.job], Duration::ZERO).await?;
+        record.job = enqueue(transaction, caller, record.id, &record.spec, RUN).await?;
+    }
+    let retry = sqlx::query(
+        "UPDATE rollout_members SET reason = NULL, status = CASE WHEN mark IS NULL AND NOT $2 THEN 'skipped' ELSE 'pending' END
+         WHERE rollout = $1 AND status = 'failed'",
+    );
+    retry.bind(record.id).bind(record.rolls_back).execute(&mut *transaction).await?;
+    Ok(record.set_phase(transaction, Phase::Running, None).await?)
+}

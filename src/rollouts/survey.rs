@@ -1,0 +1,184 @@
+//! Which clusters belong to a rollout, and which of two rollouts gets a cluster.
+
+use std::collections::HashMap;
+
+use sqlx::{FromRow, PgConnection, PgExecutor};
+use uuid::Uuid;
+
+use super::member::Member;
+use super::record::Record;
+use super::{Error, RolloutPhase, RolloutSpec};
+use crate::access::{Caller, Teams};
+use crate::clusters::{self, Selected};
+
+pub(super) const NO_WAVE: &str = "it matches none of the waves";
+
+pub(super) async fn matching(
+    db: impl PgExecutor<'_>,
+    spec: &RolloutSpec,
+) -> sqlx::Result<Vec<Selected>> {
+    let waves = Vec::from_iter(spec.waves.iter().map(|wave| wave.selector.clone()));
+    clusters::select(db, &spec.teams, &spec.selector, &waves).await
+}
+
+/// Each comes with the reason to skip it, if there is one. A cluster that has had its turn keeps its
+/// outcome; one that was skipped gets another chance.
+pub(super) async fn enlist(
+    transaction: &mut PgConnection,
+    rollout: Uuid,
+    clusters: &[(&Selected, Option<String>)],
+) -> sqlx::Result<()> {
+    let names = Vec::from_iter(clusters.iter().map(|(cluster, _)| cluster.name.as_str()));
+    let ids = Vec::from_iter(clusters.iter().map(|(cluster, _)| cluster.id));
+    // A name may have passed to another cluster.
+    sqlx::query("DELETE FROM rollout_members WHERE rollout = $1 AND name = ANY($2) AND cluster_id <> ALL($3)")
+        .bind(rollout).bind(&names).bind(&ids).execute(&mut *transaction).await?;
+    sqlx::query(
+        "INSERT INTO rollout_members AS old (rollout, name, cluster_id, wave, mark, reason, status)
+         SELECT $1, *, CASE WHEN reason IS NULL THEN 'pending' ELSE 'skipped' END
+         FROM unnest($2::text[], $3::uuid[], $4::int[], $5::text[], $6::text[]) AS new (name, id, wave, mark, reason)
+         ON CONFLICT (rollout, name) DO UPDATE SET (mark, wave, status, reason) = (
+             SELECT excluded.mark,
+                    CASE WHEN is_open THEN excluded.wave ELSE old.wave END,
+                    CASE WHEN is_open THEN excluded.status ELSE old.status END,
+                    CASE WHEN is_open THEN excluded.reason ELSE old.reason END
+             FROM (SELECT old.status IN ('pending', 'skipped') AND NOT old.taken_over AS is_open) AS member)",
+    )
+    .bind(rollout).bind(names).bind(ids)
+    .bind(Vec::from_iter(clusters.iter().map(|(cluster, _)| cluster.group)))
+    .bind(Vec::from_iter(clusters.iter().map(|(cluster, _)| &cluster.mark)))
+    .bind(Vec::from_iter(clusters.iter().map(|(_, reason)| reason.as_deref())))
+    .execute(transaction).await.map(drop)
+}
+
+/// Brings a following rollout's members up to date.
+pub(super) async fn follow(transaction: &mut PgConnection, rollout: &Record) -> sqlx::Result<()> {
+    let members = Member::all(&mut *transaction, rollout.id).await?;
+    let mut departed: HashMap<_, _> =
+        members.into_iter().filter_map(|member| Some((member.cluster_id, member.mark?))).collect();
+    let matches = matching(&mut *transaction, &rollout.spec).await?;
+    let news = matches
+        .iter()
+        .filter(|cluster| departed.remove(&cluster.id).as_ref() != Some(&cluster.mark));
+    let news = Vec::from_iter(
+        news.map(|cluster| (cluster, cluster.group.is_none().then(|| NO_WAVE.into()))),
+    );
+    if !news.is_empty() {
+        enlist(transaction, rollout.id, &news).await?;
+    }
+    if !departed.is_empty() {
+        sqlx::query(
+            "UPDATE rollout_members SET mark = NULL, status = CASE WHEN status = 'pending' THEN 'skipped' ELSE status END
+             WHERE rollout = $1 AND cluster_id = ANY($2)",
+        )
+        .bind(rollout.id).bind(Vec::from_iter(departed.into_keys())).execute(transaction).await?;
+    }
+    Ok(())
+}
+
+/// Another unfinished rollout that sets the same thing on some of the same clusters.
+#[derive(FromRow)]
+pub(super) struct Rival {
+    id: Uuid,
+    name: String,
+    teams: Teams,
+    gives_way: bool,
+    shared: Vec<String>,
+}
+
+impl Rival {
+    /// Those that follow, and so can be taken over. Any other is a conflict.
+    pub async fn all(
+        db: impl PgExecutor<'_>,
+        caller: &Caller,
+        id: Uuid,
+        spec: &RolloutSpec,
+        clusters: &[Uuid],
+    ) -> Result<Vec<Self>, Error> {
+        let rivals: Vec<Self> = sqlx::query_as(
+            "SELECT id, rollouts.name, teams, spec -> 'follow' = 'true' AND NOT rolls_back AS gives_way,
+                    array_agg(member.name ORDER BY member.name) AS shared
+             FROM rollouts JOIN rollout_members AS member ON rollout = id
+             WHERE id <> $1 AND sets && $2 AND phase NOT IN ('succeeded', 'canceled') AND cluster_id = ANY($3)
+               AND NOT taken_over AND (status <> 'skipped' OR spec -> 'follow' = 'true' AND NOT rolls_back)
+             GROUP BY id",
+        )
+        .bind(id).bind(spec.change.sets()).bind(clusters).fetch_all(db).await?;
+        match rivals.iter().find(|rival| !rival.gives_way) {
+            Some(rival) => Err(Error::Conflict {
+                rival: rival.described_to(caller),
+                cluster: rival.shared[0].clone(),
+            }),
+            None => Ok(rivals),
+        }
+    }
+
+    pub fn described_to(&self, caller: &Caller) -> String {
+        if caller.teams.lack(self.teams.names()).is_none() {
+            format!("the rollout '{}'", self.name)
+        } else {
+            "a rollout that spans other teams".into()
+        }
+    }
+
+    /// It loses the shared clusters. It ends if it has no others, and the caller could have canceled it.
+    pub async fn give_way(
+        &self,
+        transaction: &mut PgConnection,
+        caller: &Caller,
+    ) -> sqlx::Result<()> {
+        let Some(mut record) = Record::by_id(&mut *transaction, self.id).await? else {
+            return Ok(());
+        };
+        yield_clusters(transaction, self.id, &self.shared).await?;
+        let keeps_some = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT FROM rollout_members WHERE rollout = $1 AND NOT taken_over AND mark IS NOT NULL AND status <> 'skipped')",
+        );
+        let keeps_some: bool = keeps_some.bind(self.id).fetch_one(&mut *transaction).await?;
+        if !keeps_some && caller.teams.lack(self.teams.names()).is_none() {
+            record
+                .set_phase(
+                    transaction,
+                    RolloutPhase::Succeeded,
+                    Some("A newer rollout has taken over.".into()),
+                )
+                .await?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether a newer rollout of the same thing has the cluster, or has changed it. If so, this one gives it up.
+pub(super) async fn yields(
+    transaction: &mut PgConnection,
+    rollout: &Record,
+    member: &Member,
+) -> sqlx::Result<bool> {
+    let is_taken = sqlx::query_scalar(
+        "SELECT EXISTS (SELECT FROM rollouts JOIN rollout_members ON rollout = id
+                        WHERE created_at > $1 AND sets && $2 AND cluster_id = $3 AND status NOT IN ('skipped', 'rolledBack'))",
+    );
+    let is_taken = is_taken
+        .bind(rollout.created_at)
+        .bind(rollout.spec.change.sets())
+        .bind(member.cluster_id)
+        .fetch_one(&mut *transaction)
+        .await?;
+    if is_taken {
+        yield_clusters(transaction, rollout.id, std::slice::from_ref(&member.name)).await?;
+    }
+    Ok(is_taken)
+}
+
+async fn yield_clusters(
+    transaction: &mut PgConnection,
+    rollout: Uuid,
+    names: &[String],
+) -> sqlx::Result<()> {
+    let statement = sqlx::query(
+        "UPDATE rollout_members SET taken_over = true, soaked = true, reason = 'a newer rollout has taken it over',
+             status = CASE WHEN status IN ('pending', 'failed') THEN 'skipped' ELSE status END
+         WHERE rollout = $1 AND name = ANY($2)",
+    );
+    statement.bind(rollout).bind(names).execute(transaction).await.map(drop)
+}

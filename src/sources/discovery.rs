@@ -1,0 +1,114 @@
+//! Listing a source. Only a list that succeeded, whole, changes the inventory.
+
+use std::time::Duration;
+
+use aws_lc_rs::digest::{SHA256, digest};
+use futures_util::future::join_all;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sqlx::types::Json;
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use super::record::Record;
+use super::{Sources, lock};
+use crate::access::Caller;
+use crate::clusters::{Clusters, Discovered, Error, Listed, job_error};
+use crate::input::{Labels, Name, Preconditions};
+use crate::kubernetes::{self, config_connector};
+
+/// A source that was just put, on any replica, is listed this soon.
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+
+impl Sources {
+    pub async fn run(self, shutdown: CancellationToken) {
+        let forever = async {
+            loop {
+                tokio::time::sleep(LOOK_EVERY).await;
+                if let Err(error) = self.discover_due().await {
+                    tracing::warn!(%error, "a list of a cluster source broke off; the next takes over");
+                }
+            }
+        };
+        shutdown.run_until_cancelled(forever).await;
+    }
+
+    async fn discover_due(&self) -> Result<(), Error> {
+        let claim = sqlx::query_scalar(
+            "UPDATE cluster_sources SET due_at = now() + $1 * interval '1s' WHERE due_at <= now() RETURNING name",
+        );
+        let due: Vec<Name> =
+            claim.bind(self.interval.as_secs_f64()).fetch_all(&self.clusters.pool).await?;
+        join_all(due.iter().map(|name| self.discover(name))).await.into_iter().collect()
+    }
+
+    pub async fn discover(&self, name: &Name) -> Result<(), Error> {
+        let Some(source) = Record::find(&self.clusters.pool, name).await? else { return Ok(()) };
+        let objects = self.list_objects(&source).await;
+
+        let mut transaction = self.clusters.pool.begin().await?;
+        let now = lock(&mut transaction, name, &Preconditions::default()).await?;
+        if now.is_none_or(|now| {
+            now.etag() != source.etag() || now.status.listed_at > Some(source.read_at)
+        }) {
+            return Ok(());
+        }
+        let outcome = match objects {
+            Ok(objects) => {
+                let (mut listed, mut left_out) = (Vec::new(), Vec::new());
+                for object in &objects {
+                    match describe(&source, object) {
+                        Ok(cluster) => listed.push(cluster),
+                        Err(cause) => left_out.push(cause),
+                    }
+                }
+                let caller = Caller::local(&format!("source {name}"));
+                Clusters::take_in(&mut transaction, &caller, name, &source.spec.team, listed)
+                    .await?;
+                sqlx::query("UPDATE cluster_sources SET listed_at = $2, warnings = $3, trouble = NULL WHERE id = $1").bind(source.id).bind(source.read_at).bind(left_out)
+            }
+            Err(error) => sqlx::query("UPDATE cluster_sources SET trouble = $2 WHERE id = $1")
+                .bind(source.id)
+                .bind(Json(job_error((&error).into()))),
+        };
+        outcome.execute(&mut *transaction).await?;
+        transaction.commit().await?;
+        self.clusters.queue.nudge();
+        Ok(())
+    }
+
+    async fn list_objects(&self, source: &Record) -> Result<Vec<Value>, kubernetes::Error> {
+        let place = &source.spec.config_connector;
+        config_connector::list(
+            &self.management.connect(source).await?,
+            place.namespace.as_str(),
+            &place.selector,
+        )
+        .await
+    }
+}
+
+fn describe(source: &Record, object: &Value) -> Result<Listed, String> {
+    let (metadata, spec) = (&object["metadata"], &source.spec);
+    let own_name = metadata["name"].as_str().unwrap_or_default();
+    let name = Name::of_any_cluster(&format!("{own_name}.{}", spec.name))
+        .map_err(|_| format!("{own_name}: the name is too long"))?;
+    Ok(Listed {
+        id: digest_of(&json!([name, metadata["uid"]])),
+        name,
+        origin: Discovered {
+            source: spec.name.clone(),
+            namespace: spec.config_connector.namespace.to_string(),
+            name: own_name.into(),
+        },
+        labels: Labels::deserialize(&metadata["labels"]).unwrap_or_default(),
+        route_digest: digest_of(&json!([config_connector::route(object), source.secrets]))
+            .to_string(),
+    })
+}
+
+fn digest_of(value: &Value) -> Uuid {
+    let bytes = digest(&SHA256, value.to_string().as_bytes());
+    uuid::Builder::from_custom_bytes(*bytes.as_ref().first_chunk().expect("it has 32 bytes"))
+        .into_uuid()
+}

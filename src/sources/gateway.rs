@@ -1,0 +1,49 @@
+//! The way through a management cluster to the clusters that it describes.
+
+use async_trait::async_trait;
+use sqlx::PgPool;
+
+use super::record::Record;
+use crate::azure;
+use crate::clusters::{Discovered, Gateway, connect_by};
+use crate::db::Vault;
+use crate::kubernetes::{Access, Client, Error, Google, Reach, config_connector};
+
+pub struct Management {
+    pub pool: PgPool,
+    pub vault: Vault,
+    pub google: Google,
+    pub reach: Reach,
+}
+
+impl Management {
+    pub(super) async fn connect(&self, source: &Record) -> Result<Client, Error> {
+        let mut spec = source.spec.clone();
+        self.vault
+            .reveal(&self.pool, source.id, &source.secrets, spec.secrets())
+            .await
+            .map_err(azure::Error::from)?;
+        connect_by(&spec.config_connector.kubeconfig, self.reach)
+    }
+}
+
+#[async_trait]
+impl Gateway for Management {
+    async fn access_to(&self, cluster: &Discovered) -> Result<Access, Error> {
+        let source = Record::find(&self.pool, &cluster.source).await.map_err(azure::Error::from)?;
+        let source = source.ok_or_else(|| {
+            Error::no_access(
+                "SourceDeleted",
+                "The cluster's source has been deleted.",
+                "Nothing is left to do.",
+            )
+        })?;
+        config_connector::access(
+            &self.connect(&source).await?,
+            &self.google,
+            &cluster.namespace,
+            &cluster.name,
+        )
+        .await
+    }
+}

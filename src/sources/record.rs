@@ -1,0 +1,81 @@
+//! A source's row, and how its readers see it.
+
+use serde::Serialize;
+use sqlx::{FromRow, PgExecutor};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::SourceSpec;
+use crate::db::SecretRefs;
+use crate::input::{Name, Timestamp};
+use crate::jobs::JobError;
+
+#[derive(FromRow)]
+pub(super) struct Record {
+    pub id: Uuid,
+    #[sqlx(json)]
+    pub spec: SourceSpec,
+    #[sqlx(json)]
+    pub secrets: SecretRefs,
+    generation: i64,
+    #[sqlx(flatten)]
+    pub status: SourceStatus,
+    /// By the database's clock.
+    pub read_at: Timestamp,
+}
+
+/// A cluster source, and in `status` how its last list went. It can be sent back as it is.
+#[derive(Serialize, ToSchema)]
+pub struct Source {
+    #[serde(flatten)]
+    pub spec: SourceSpec,
+    status: SourceStatus,
+    #[serde(skip)]
+    pub etag: String,
+}
+
+/// How a source's last list went.
+#[derive(Serialize, ToSchema, FromRow)]
+#[serde(rename_all = "camelCase")]
+pub struct SourceStatus {
+    /// How many of its clusters are in the inventory.
+    clusters: i64,
+    /// Of the last list that succeeded.
+    pub listed_at: Option<Timestamp>,
+    /// Why the last list failed.
+    #[sqlx(json(nullable), rename = "trouble")]
+    problem: Option<JobError>,
+    /// Objects that were left out, and why.
+    warnings: Vec<String>,
+}
+
+macro_rules! select_sources {
+    () => {
+        "SELECT *, clock_timestamp() AS read_at,
+                (SELECT count(*) FROM clusters WHERE source = own.name COLLATE \"default\") AS clusters
+         FROM cluster_sources AS own "
+    };
+}
+
+impl Record {
+    pub fn etag(&self) -> String {
+        format!("{}-{}", self.id.simple(), self.generation)
+    }
+
+    pub async fn find(db: impl PgExecutor<'_>, name: &Name) -> sqlx::Result<Option<Self>> {
+        sqlx::query_as(concat!(select_sources!(), "WHERE name = $1"))
+            .bind(name)
+            .fetch_optional(db)
+            .await
+    }
+
+    pub async fn all(db: impl PgExecutor<'_>) -> sqlx::Result<Vec<Self>> {
+        sqlx::query_as(concat!(select_sources!(), "ORDER BY name")).fetch_all(db).await
+    }
+}
+
+impl From<Record> for Source {
+    fn from(record: Record) -> Self {
+        Self { etag: record.etag(), spec: record.spec, status: record.status }
+    }
+}

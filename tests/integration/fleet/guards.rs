@@ -1,0 +1,131 @@
+use super::*;
+
+#[tokio::test]
+async fn every_fault_is_listed_and_only_braces_mean_every_cluster() {
+    let (_yard, api) = start(&["prod-1"]).await;
+    for selector in [Value::Null, json!(""), json!(" \r\n"), json!("env in (")] {
+        assert_eq!(
+            api.post("/rollouts", &to_tag("v2", json!({"selector": selector}))).await.faults(),
+            ["#/selector"]
+        );
+    }
+    let wrong = json!({
+        "teams": [],
+        "selector": {"matchExpressions": [{"key": "env", "operator": "In"}]},
+        "change": {"nodeImage": "oldest", "gitopsPatch": {"platform": {"git": {"httpskey": "a", "url": "https://a:b@git.example.com/a"}}}},
+        "waves": [{"name": "a", "maxConcurrent": 0, "soak": "soon"}],
+    });
+    assert_eq!(
+        api.post("/rollouts", &to_tag("v2", wrong)).await.faults(),
+        [
+            "#/change",
+            "#/change/gitopsPatch/platform/git/httpskey",
+            "#/change/gitopsPatch/platform/git/url",
+            "#/change/nodeImage",
+            "#/selector/matchExpressions/0/values",
+            "#/teams",
+            "#/waves/0/maxConcurrent",
+            "#/waves/0/soak"
+        ]
+    );
+    let waves = json!({"waves": [{"name": "a"}, {"name": "a", "selector": "x"}, {"name": "b", "selector": "x"}]});
+    assert_eq!(
+        api.post("/rollouts", &to_tag("v2", waves)).await.faults(),
+        ["#/waves/1/name", "#/waves/2"]
+    );
+    let two_refs =
+        json!({"change": {"gitopsPatch": {"platform": {"git": {"ref": {"tag": "v2"}}}}}});
+    assert_eq!(
+        api.post("/rollouts", &to_tag("v2", two_refs)).await.faults(),
+        ["#/change/gitopsPatch/platform/git/ref"]
+    );
+    assert_eq!(api.names("/rollouts").await, json!([]));
+}
+
+#[tokio::test]
+async fn pruning_needs_consent_and_the_same_request_again_gets_the_same_job() {
+    let (_yard, api) = start(&["prod-1"]).await;
+    let mut rollout = to_tag("drop", json!({}));
+    rollout["change"] =
+        json!({"gitopsPatch": {"platform": {"kustomizations": {"infra": null, "apps": null}}}});
+    api.post("/rollouts", &rollout).await.problem(409, "ConfirmationRequired");
+    let plan = api.post("/rollouts?dryRun=true", &rollout).await.expect(200);
+    assert_mentions(&plan["warnings"], "confirmPrune");
+    assert_eq!(plan["waves"][0]["clusters"], json!(["prod-1"]));
+
+    let (once, path) = (api.with("idempotency-key", "one"), "/rollouts?confirmPrune=true");
+    let job = once.post(path, &rollout).await.job();
+    api.succeeds(&job).await;
+    assert_eq!(once.post(path, &rollout).await.job(), job);
+    api.post(path, &rollout).await.problem(409, "NameTaken");
+    assert_eq!(api.names("/clusters/prod-1/gitops/platform/kustomizations").await, json!([]));
+
+    // It can be sent back as it was read.
+    let again = merged(api.get("/rollouts/drop").await.expect(200), &json!({"name": "again"}));
+    api.roll_out(&again).await;
+}
+
+#[tokio::test]
+async fn a_rollout_reaches_and_is_seen_by_its_own_teams_alone() {
+    let (_yard, api) = start(&[]).await;
+    for (name, team, locked) in
+        [("red-1", "red", false), ("red-locked", "red", true), ("blue-1", "blue", false)]
+    {
+        api.create_from(&merged(
+            member(name),
+            &json!({"team": team, "gitops": {"platform": {"locked": locked}}}),
+        ))
+        .await;
+    }
+    let (red, both) =
+        (api.as_a("operator", &["red"]).await, api.as_a("operator", &["red", "blue"]).await);
+    red.post("/rollouts", &to_tag("v2", json!({"teams": ["blue"], "selector": null})))
+        .await
+        .problem(403, "Forbidden");
+    red.succeeds(&red.roll_out(&to_tag("v2", json!({}))).await).await;
+    assert_eq!(red.standings("v2").await, json!({"red-1": "succeeded", "red-locked": "skipped"}));
+
+    for (name, starter) in [("of-both", &both), ("of-all", &*api)] {
+        let job = starter.roll_out(&to_tag(name, json!({}))).await;
+        starter.succeeds(&job).await;
+        red.get(&job).await.problem(404, "JobNotFound");
+        red.act(&format!("/rollouts/{name}/rollback")).await.problem(404, "RolloutNotFound");
+    }
+    assert_eq!(
+        (red.names("/rollouts").await, both.names("/rollouts").await),
+        (json!(["v2"]), json!(["of-both", "v2"]))
+    );
+    assert_eq!(
+        each(&red.get("/jobs?kind=rollout.run").await.expect(200)["items"], "rollout"),
+        json!(["v2"])
+    );
+}
+
+#[tokio::test]
+async fn a_source_is_for_admins_keeps_its_kubeconfig_sealed_and_says_why_it_lists_nothing() {
+    let (yard, api) = start(&[]).await;
+    let (path, token) = ("/cluster-sources/gke", "the-management-token");
+    let source = json!({"configConnector": {"kubeconfig": kubeconfig(&yard.azure.run_elsewhere("admin").await.url, token).to_string()}});
+    api.as_a("operator", &["*"]).await.put(path, &source).await.problem(403, "Forbidden");
+    assert_eq!(
+        api.put(path, &json!({"configConnector": {"selector": "a in"}})).await.faults(),
+        ["#/configConnector/kubeconfig", "#/configConnector/selector"]
+    );
+
+    let created = api.put(path, &source).await;
+    let etag = created.header("etag");
+    assert_eq!(
+        created.body["configConnector"],
+        json!({"kubeconfig": "(set)", "namespace": "config-control", "selector": {}})
+    );
+    assert_eq!(
+        api.with("if-match", &etag).put(path, &created.expect(201)).await.header("etag"),
+        etag
+    );
+    api.with("if-match", "other").delete(path).await.problem(412, "PreconditionFailed");
+    assert!(api.act(&format!("{path}/refresh")).await.expect(200)["status"]["problem"].is_object());
+    assert_hides(&yard.dump().await, token);
+
+    api.delete(path).await.expect(204);
+    assert_eq!((api.names("/cluster-sources").await, yard.sealed_secrets().await), (json!([]), 0));
+}

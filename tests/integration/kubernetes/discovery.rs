@@ -1,0 +1,246 @@
+//! Config Connector's CRDs and the TokenRequest are real. Google's two endpoints are played.
+
+use std::sync::{Arc, Mutex};
+
+use axum::Json;
+use axum::http::{HeaderMap, StatusCode, Uri};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+
+use super::flux::yard_with_flux;
+use super::*;
+use crate::fleet::to_tag;
+use crate::gitops::config;
+
+const SOURCE: &str = "/cluster-sources/gke";
+const POOL: &str = "hawaii.svc.id.goog";
+const PROVIDER: &str =
+    "https://gkehub.googleapis.com/projects/hawaii/locations/global/memberships/admin";
+const ACCOUNT: &str = "kcc@hawaii.iam.gserviceaccount.com";
+
+#[derive(Default)]
+struct Google {
+    /// What impersonation yields. Without it, impersonation is refused.
+    token: Option<String>,
+    lasts_for_ever: bool,
+    impersonations: usize,
+}
+
+impl Google {
+    async fn serve() -> (String, Arc<Mutex<Self>>) {
+        let (listener, google) = (
+            tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap(),
+            Arc::<Mutex<Self>>::default(),
+        );
+        let (url, own) = (format!("http://{}", listener.local_addr().unwrap()), google.clone());
+        let answer = move |uri: Uri, headers: HeaderMap, Json(body): Json<Value>| {
+            let (status, reply) = own.lock().unwrap().answer(uri.path(), &headers, &body);
+            async move { (status, Json(reply)) }
+        };
+        tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
+        (url, google)
+    }
+
+    fn answer(&mut self, path: &str, headers: &HeaderMap, body: &Value) -> (StatusCode, Value) {
+        if path == "/v1/token" {
+            let claims = URL_SAFE_NO_PAD
+                .decode(text(&body["subjectToken"]).split('.').nth(1).unwrap())
+                .unwrap();
+            let claims: Value = serde_json::from_slice(&claims).unwrap();
+            assert_eq!(
+                json!([claims["sub"], claims["aud"]]),
+                json!([
+                    "system:serviceaccount:cnrm-system:cnrm-controller-manager-config-control",
+                    [POOL]
+                ])
+            );
+            assert_eq!(
+                (&body["audience"], headers.get("authorization")),
+                (&json!(format!("identitynamespace:{POOL}:{PROVIDER}")), None)
+            );
+            assert_eq!(body["grantType"], "urn:ietf:params:oauth:grant-type:token-exchange");
+            return (
+                StatusCode::OK,
+                json!({"access_token": "federated", "token_type": "Bearer", "expires_in": 3600}),
+            );
+        }
+        assert_eq!(path, format!("/v1/projects/-/serviceAccounts/{ACCOUNT}:generateAccessToken"));
+        assert_eq!(
+            (headers["authorization"].to_str().unwrap(), &body["scope"]),
+            ("Bearer federated", &json!(["https://www.googleapis.com/auth/cloud-platform"]))
+        );
+        let Some(token) = &self.token else {
+            return (
+                StatusCode::FORBIDDEN,
+                json!({"error": {"code": 403, "status": "PERMISSION_DENIED", "message": "Permission denied."}}),
+            );
+        };
+        self.impersonations += 1;
+        let life = std::time::Duration::from_secs(if self.lasts_for_ever { 3600 } else { 60 });
+        (
+            StatusCode::OK,
+            json!({"accessToken": token, "expireTime": fleetyard::input::Timestamp::now() + life}),
+        )
+    }
+}
+
+impl ControlPlane {
+    fn install_config_connector(&self) {
+        for name in ["containerclusters", "configconnectorcontexts"] {
+            self.kubectl(
+                "create -f -",
+                &std::fs::read_to_string(reference(&format!("fleet/crds/{name}.yaml"))).unwrap(),
+            );
+        }
+        let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+        self.create(&json!({
+            "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": {"name": "memberships.hub.gke.io"},
+            "spec": {"group": "hub.gke.io", "scope": "Cluster", "names": {"kind": "Membership", "plural": "memberships"},
+                     "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}]},
+        }));
+        for words in [
+            "wait crd --all --for condition=Established",
+            "create namespace config-control",
+            "create namespace cnrm-system",
+        ] {
+            self.kubectl(words, "");
+        }
+    }
+
+    fn create(&self, object: &Value) {
+        self.kubectl("create -f -", &object.to_string());
+    }
+
+    fn describe(&self, name: &str, env: &str, spec: Value, status: Value) {
+        self.create(&json!({
+            "apiVersion": "container.cnrm.cloud.google.com/v1beta1", "kind": "ContainerCluster",
+            "metadata": {"name": name, "namespace": "config-control", "labels": {"env": env}},
+            "spec": merged(json!({"location": "us-west1"}), &spec),
+        }));
+        let words = format!(
+            "patch containercluster {name} -n config-control --subresource status --type merge --patch-file /dev/stdin"
+        );
+        self.kubectl(&words, &json!({"status": status}).to_string());
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "Kubernetes tier"]
+async fn gke_clusters_are_found_and_reached_through_the_whole_token_chain() {
+    let ((yard, _manifest), (google_url, google)) = (yard_with_flux().await, Google::serve().await);
+    let yard = yard.set("GOOGLE_STS_URL", &google_url).set("GOOGLE_IAM_URL", &google_url);
+    let (api, management, gke) =
+        (yard.replica().await, ControlPlane::start(), ControlPlane::start());
+    let source = json!({"team": "islands", "configConnector": {"kubeconfig": management.admin_kubeconfig(), "selector": "env!=secret"}});
+    api.put(SOURCE, &source).await.expect(201);
+    let list = async || api.act(&format!("{SOURCE}/refresh")).await.expect(200)["status"].take();
+    assert_eq!(list().await["problem"]["code"], "ConfigConnectorMissing");
+
+    management.install_config_connector();
+    let ca = gke.kubectl(
+        "config view --raw --flatten -o jsonpath={.clusters[0].cluster.certificate-authority-data}",
+        "",
+    );
+    let (auth, endpoint) =
+        (json!({"masterAuth": {"clusterCaCertificate": ca}}), format!("127.0.0.1:{}", gke.port()));
+    management.describe(
+        "maui",
+        "prod",
+        json!({}),
+        json!({"endpoint": endpoint, "observedState": auth}),
+    );
+    management.describe("oahu", "old", auth.clone(), json!({"endpoint": endpoint}));
+    management.describe("no-ca", "dev", json!({}), json!({"endpoint": endpoint}));
+    management.describe(
+        "bad-ca",
+        "dev",
+        json!({"masterAuth": {"clusterCaCertificate": "1234"}}),
+        json!({"endpoint": endpoint}),
+    );
+    management.describe("no-endpoint", "dev", auth.clone(), json!({}));
+    management.describe("unlisted", "secret", auth, json!({}));
+    assert_eq!(list().await["clusters"], 5);
+    assert_eq!(
+        api.names("/clusters?team=islands&labelSelector=env!=dev").await,
+        json!(["maui.gke", "oahu.gke"])
+    );
+
+    let problem = async |name: &str| {
+        let job = api.act(&format!("/clusters/{name}.gke/refresh")).await.job();
+        api.get(&format!("{job}?wait=60")).await.expect(200);
+        api.status(&format!("/clusters/{name}.gke")).await["problem"]["code"].take()
+    };
+    let context = "configconnectorcontext.core.cnrm.cloud.google.com";
+    assert_eq!(problem("maui").await, "ContextMissing");
+    management.create(&json!({
+        "apiVersion": "core.cnrm.cloud.google.com/v1beta1", "kind": "ConfigConnectorContext",
+        "metadata": {"name": context, "namespace": "config-control"}, "spec": {"googleServiceAccount": ACCOUNT},
+    }));
+    assert_eq!(problem("maui").await, "ManagementClusterFailed");
+    management
+        .kubectl("create serviceaccount cnrm-controller-manager-config-control -n cnrm-system", "");
+    assert_eq!(problem("maui").await, "IdentityPoolUnknown");
+    management.create(&json!({
+        "apiVersion": "hub.gke.io/v1", "kind": "Membership", "metadata": {"name": "membership"},
+        "spec": {"workload_identity_pool": POOL, "identity_provider": PROVIDER},
+    }));
+    assert_eq!(problem("maui").await, "ImpersonationFailed");
+    google.lock().unwrap().token = Some("not-the-one".into());
+    assert_eq!(problem("maui").await, "ClusterAccessDenied");
+
+    gke.kubectl("create serviceaccount google", "");
+    gke.kubectl("create clusterrolebinding google --clusterrole cluster-admin --serviceaccount default:google", "");
+    let token = gke.kubectl("create token google", "").trim().to_owned();
+    *google.lock().unwrap() =
+        Google { token: Some(token.clone()), lasts_for_ever: true, impersonations: 0 };
+    for (name, code) in [
+        ("maui", None),
+        ("oahu", None),
+        ("no-ca", Some("CaCertificateMissing")),
+        ("bad-ca", Some("CaCertificateInvalid")),
+        ("no-endpoint", Some("EndpointMissing")),
+    ] {
+        assert_eq!(problem(name).await, json!(code), "{name}");
+    }
+
+    let change = json!({"gitops": {"platform": config("native", json!({"backend": null, "readyTimeout": "0s"}))}});
+    api.succeeds(
+        &api.roll_out(&to_tag("v1", json!({"selector": "env in (prod,dev)", "change": change})))
+            .await,
+    )
+    .await;
+    assert_eq!(api.rollout("v1").await["counts"], json!({"succeeded": 1, "skipped": 3}));
+    assert_eq!(gke.get("gitrepository platform -n flux-system")["spec"]["ref"]["branch"], "main");
+    assert_eq!(google.lock().unwrap().impersonations, 1);
+    assert_hides(&format!("{}{}", yard.dump().await, api.process.output()), &token);
+    api.act("/clusters/maui.gke/kubeconfig").await.problem(409, "WrongClusterKind");
+    api.delete("/clusters/maui.gke").await.problem(409, "WrongClusterKind");
+    api.patch("/clusters/maui.gke", &json!({"labels": {"env": "dev"}}))
+        .await
+        .problem(409, "WrongClusterKind");
+
+    // One that leaves and comes back still owns what Fleetyard put in it.
+    for (env, listed) in [("secret", 4), ("staging", 5)] {
+        management.kubectl(
+            &format!("label containercluster maui -n config-control env={env} --overwrite"),
+            "",
+        );
+        assert_eq!(list().await["clusters"], listed);
+    }
+    api.puts("/clusters/maui.gke/gitops/platform", &change["gitops"]["platform"]).await;
+    management.kubectl("label containercluster oahu -n config-control env=staging --overwrite", "");
+    list().await;
+    assert_eq!(
+        api.names("/clusters?labelSelector=env=staging").await,
+        json!(["maui.gke", "oahu.gke"])
+    );
+
+    drop(management);
+    let status = list().await;
+    assert_eq!(
+        json!([status["problem"]["code"], status["clusters"]]),
+        json!(["ClusterUnreachable", 5])
+    );
+    api.delete(SOURCE).await.expect(204);
+    assert_eq!(api.names("/clusters").await, json!([]));
+}

@@ -44,6 +44,7 @@ services:
       FLEETYARD_AZURE_PROFILES_MAIN_CLIENT_ID: fleetyard
       FLEETYARD_AZURE_PROFILES_MAIN_CLIENT_SECRET: simulator-secret
       FLEETYARD_AZURE_PROFILES_MAIN_SUBSCRIPTIONS: "*"
+      FLEETYARD_POLICY_TEAMS: '{"*": {}}' # every team may do anything
 
 volumes:
   postgres:

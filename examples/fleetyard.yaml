@@ -14,3 +14,13 @@ azure:
       credential: workloadIdentity
       subscriptions:
         - 11111111-1111-1111-1111-111111111111
+
+# A team that has no policy can create nothing. docs/security.md describes this, and OIDC.
+policy:
+  teams:
+    payments:
+      subscriptions: [11111111-1111-1111-1111-111111111111]
+      resourceGroups: [payments, payments-*]
+      locations: [westeurope, northeurope]
+      maxClusters: 10
+      maxNodes: 100

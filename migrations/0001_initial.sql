@@ -20,6 +20,8 @@ CREATE TABLE audit (
     at          timestamptz NOT NULL DEFAULT now(),
     caller_id   text NOT NULL,
     caller_name text NOT NULL,
+    -- The person for whom the caller said that it was acting.
+    on_behalf   text,
     request_id  text,
     action      text NOT NULL,
     team        text,
@@ -29,6 +31,29 @@ CREATE TABLE audit (
     detail      jsonb NOT NULL
 );
 CREATE INDEX audit_by_cluster ON audit (cluster_id);
+CREATE INDEX audit_by_cluster_name ON audit (cluster, id);
+CREATE INDEX audit_by_time ON audit USING brin (at);
+
+-- Replicas put their configured endpoints here, so that an event can be queued by one statement.
+CREATE TABLE webhook_endpoints (
+    name     text PRIMARY KEY,
+    events   text[] NOT NULL,
+    -- A digest of its URL, which may hold a token.
+    target   bytea NOT NULL,
+    disabled boolean NOT NULL DEFAULT false,
+    seen_at  timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE TABLE outbox (
+    event    uuid NOT NULL,
+    endpoint text NOT NULL REFERENCES webhook_endpoints ON DELETE CASCADE,
+    -- Text, since the signature is over its exact bytes.
+    body     text NOT NULL,
+    attempts integer NOT NULL DEFAULT 0,
+    due_at   timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (event, endpoint)
+);
+CREATE INDEX outbox_due ON outbox (endpoint, due_at);
 
 CREATE TABLE clusters (
     id           uuid PRIMARY KEY,
@@ -59,6 +84,11 @@ CREATE TABLE clusters (
     -- For a discovered cluster: its source's name, and a digest of how the source said to reach it.
     source       text GENERATED ALWAYS AS (spec #>> '{discovered,source}') STORED,
     route_digest text,
+    -- The values of expiresAt for which the notice went out, and the delete was queued.
+    expiry_noticed text,
+    expiry_acted   text,
+    -- The drift that was last announced.
+    drift_noticed  jsonb NOT NULL DEFAULT '[]',
     -- The phase while no job is unfinished.
     idle_phase   text NOT NULL DEFAULT 'failed',
     created_at   timestamptz NOT NULL DEFAULT now()
@@ -66,11 +96,17 @@ CREATE TABLE clusters (
 CREATE INDEX clusters_by_team ON clusters (team, name);
 CREATE INDEX clusters_to_visit ON clusters (visited_at) WHERE is_visited;
 CREATE INDEX clusters_by_label ON clusters USING gin (labels);
+CREATE INDEX clusters_to_expire ON clusters ((spec ->> 'expiresAt') COLLATE "C") WHERE spec ? 'expiresAt';
 CREATE INDEX clusters_by_source ON clusters (source) WHERE source IS NOT NULL;
 
 -- What a selector's < and > compare. As in Kubernetes, null unless it is a number that fits 64 bits.
 CREATE FUNCTION label_number(value text) RETURNS bigint IMMUTABLE LANGUAGE sql
 RETURN CASE WHEN value !~ '^[0-9]+$' THEN NULL WHEN value::numeric < 9223372036854775808 THEN value::bigint END;
+
+-- What a spec counts for against its team's maxNodes.
+CREATE FUNCTION most_nodes(spec jsonb) RETURNS bigint IMMUTABLE LANGUAGE sql
+RETURN (SELECT coalesce(sum(coalesce(pool #> '{autoscaling,max}', pool -> 'count')::int), 0) + (spec ? 'selfManaged')::int
+        FROM jsonb_each(coalesce(spec #> '{aks,nodePools}', spec #> '{selfManaged,nodePools}')) AS pools (name, pool));
 
 CREATE TABLE cluster_sources (
     id         uuid PRIMARY KEY,
@@ -143,6 +179,7 @@ CREATE TABLE jobs (
     finished_at      timestamptz
 );
 CREATE INDEX jobs_due ON jobs (run_at) WHERE finished_at IS NULL;
+CREATE INDEX jobs_finished ON jobs (finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX jobs_by_queue ON jobs (queue, seq);
 CREATE INDEX jobs_by_subject ON jobs (subject, seq);
 CREATE INDEX jobs_by_team ON jobs (team, seq);
@@ -153,6 +190,7 @@ CREATE TABLE idempotency_keys (
     key         text NOT NULL,
     fingerprint bytea NOT NULL,
     job_id      uuid NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    created_at  timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (caller, key)
 );
 CREATE INDEX idempotency_keys_by_job ON idempotency_keys (job_id);

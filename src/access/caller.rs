@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::events::Actor;
-use crate::input::{FromInput, Name, Node, Read, choice};
+use crate::input::{Fields, FromInput, Name, Node, Read, choice};
 
 const EVERY_TEAM: &str = "*";
 const MAX_TEAMS: usize = 1000;
@@ -32,6 +32,27 @@ impl Teams {
         self.filter().is_none_or(|teams| teams.iter().any(|own| own == team.as_str()))
     }
 
+    pub(super) fn union<'a>(each: impl Iterator<Item = &'a Self>) -> Self {
+        let names = Self(Vec::from_iter(std::collections::BTreeSet::from_iter(
+            each.flat_map(|teams| teams.0.clone()),
+        )));
+        if names.filter().is_some() { names } else { Self::all() }
+    }
+
+    /// The `teams` field that goes with a role.
+    pub(super) fn read_for(role: Read<Role>, fields: &mut Fields) -> Read<Self> {
+        let teams = fields.optional::<Self>("teams")?.filter(|teams| !teams.0.is_empty());
+        match (role?, teams) {
+            (Role::Admin, Some(teams)) if teams.filter().is_some() => {
+                Err(fields.fault("teams", "an admin has every team; leave this out"))
+            }
+            (Role::Admin, _) => Ok(Self::all()),
+            (_, teams) => {
+                teams.ok_or_else(|| fields.fault("teams", "name the teams, or '*' for every team"))
+            }
+        }
+    }
+
     /// The team, if there is just one.
     pub fn only(&self) -> Option<Name> {
         self.filter().filter(|teams| teams.len() == 1)?[0].parse().ok()
@@ -51,16 +72,11 @@ impl Teams {
 
 impl FromInput for Teams {
     fn from_input(node: &Node) -> Read<Self> {
-        let mut teams = node.list(MAX_TEAMS, |item| match item.text()?.trim() {
+        let teams = node.list(MAX_TEAMS, |item| match item.text()?.trim() {
             EVERY_TEAM => Ok(EVERY_TEAM.to_owned()),
             _ => item.parse::<Name>().map(|team| team.to_string()),
         })?;
-        if teams.iter().any(|team| team == EVERY_TEAM) {
-            return Ok(Self::all());
-        }
-        teams.sort();
-        teams.dedup();
-        Ok(Self(teams))
+        Ok(Self::union([Self(teams)].iter()))
     }
 }
 
@@ -70,6 +86,10 @@ pub enum Denied {
     Role { needed: Role, held: Role },
     #[error("the caller does not belong to the team '{0}'")]
     Team(String),
+    #[error("only admins change the label '{0}'")]
+    ReservedLabel(String),
+    #[error("{0}")]
+    NoGrant(&'static str),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,7 +102,7 @@ pub struct Caller {
 impl Caller {
     /// An admin who holds no key: the command line, or anyone at all under `fleetyard dev`.
     pub fn local(name: &str) -> Self {
-        let actor = Actor { id: name.into(), name: name.into(), request_id: None };
+        let actor = Actor::new(name.into(), name.into());
         Self { actor, role: Role::Admin, teams: Teams::all() }
     }
 

@@ -36,7 +36,7 @@ impl FromInput for KeyRequest {
         node.object(|fields| {
             let name = fields.required::<String>("name");
             let role = fields.required::<Role>("role");
-            let teams = fields.optional::<Teams>("teams");
+            let teams = Teams::read_for(role, fields);
             let expires_at = fields.optional::<Timestamp>("expiresAt");
             if name.as_ref().is_ok_and(|name| name.chars().count() > MAX_NAME_LENGTH) {
                 fields.fault("name", format!("is limited to {MAX_NAME_LENGTH} characters"));
@@ -44,16 +44,6 @@ impl FromInput for KeyRequest {
             if matches!(expires_at, Ok(Some(time)) if time <= Timestamp::now()) {
                 fields.fault("expiresAt", "is in the past");
             }
-            let teams = teams?.filter(|teams| teams.filter() != Some(&[]));
-            let teams = match (role?, teams) {
-                (Role::Admin, Some(teams)) if teams.filter().is_some() => {
-                    Err(fields.fault("teams", "an admin has every team; leave this out"))
-                }
-                (Role::Admin, _) => Ok(Teams::all()),
-                (_, teams) => teams.ok_or_else(|| {
-                    fields.fault("teams", "name the key's teams, or '*' for every team")
-                }),
-            };
             Ok(Self { name: name?, role: role?, teams: teams?, expires_at: expires_at? })
         })
     }
@@ -122,7 +112,7 @@ impl Keys {
         .fetch_optional(&self.0)
         .await?;
         Ok(found.map(|key| Caller {
-            actor: Actor { id: format!("key:{}", key.id), name: key.name, request_id: None },
+            actor: Actor::new(format!("key:{}", key.id), key.name),
             role: key.role,
             teams: key.teams,
         }))

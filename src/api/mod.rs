@@ -2,6 +2,7 @@
 //! `problem` alone picks error statuses.
 
 mod extract;
+mod gate;
 mod openapi;
 mod paging;
 mod problem;
@@ -12,17 +13,19 @@ mod trace;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::{Method, StatusCode};
+use axum::http::{HeaderValue, Method, StatusCode};
 use axum::response::{IntoResponse, Redirect};
 use axum::routing::get;
 use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 use url::Url;
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
+pub use self::gate::{Gate, rate_limiter};
 pub use self::openapi::document;
 use self::problem::Problem;
-use crate::access::Keys;
+
 use crate::clusters::Clusters;
 use crate::jobs::Changes;
 use crate::rollouts::Rollouts;
@@ -33,17 +36,17 @@ pub struct App {
     pub clusters: Arc<Clusters>,
     pub rollouts: Arc<Rollouts>,
     pub sources: Arc<Sources>,
-    pub keys: Keys,
+    pub gate: Arc<Gate>,
     pub changes: Changes,
-    /// Off only under `fleetyard dev`, where a caller without a key is an admin.
-    pub require_auth: bool,
+
     pub bootstrap_needs_auth: bool,
     /// Where clients reach the service, when the request's own `Host` does not say.
     pub public_url: Option<Url>,
     pub shutdown: CancellationToken,
 }
 
-pub fn router(app: App) -> Router {
+/// Pages from `origins` may call the API.
+pub fn router(app: App, origins: Vec<HeaderValue>) -> Router {
     let docs = SwaggerUi::new("/docs")
         .url("/openapi.json", document())
         .config(Config::from("../openapi.json").validator_url("none"));
@@ -64,5 +67,14 @@ pub fn router(app: App) -> Router {
         })
         .layer(CatchPanicLayer::custom(|_| Problem::internal("a handler panicked").into_response()))
         .with_state(app);
-    trace::with_request_ids(router)
+    if origins.is_empty() {
+        return trace::with_request_ids(router);
+    }
+    // Credentials travel in a header and never in a cookie, so a page gets only what its own token allows.
+    let cors = CorsLayer::new()
+        .allow_origin(origins)
+        .allow_methods(Any)
+        .allow_headers(AllowHeaders::mirror_request())
+        .expose_headers(Any);
+    trace::with_request_ids(router).layer(cors)
 }

@@ -23,8 +23,8 @@ use super::routes;
         (name = "Jobs", description = "Accepted changes, and how far they have got."),
         (name = "Node bootstrap", description = "First-boot data for nodes. AgentBaker's three routes need no key."),
         (name = "Advice", description = "Help with writing a request. These store nothing."),
-        (name = "Access", description = "API keys and callers."),
-        (name = "Health", description = "Probes, open without a key."),
+        (name = "Access", description = "API keys, callers and the audit trail."),
+        (name = "Health", description = "Probes, which need no key, and metrics."),
     ),
     components(schemas(Problem, crate::jobs::Preview, crate::rollouts::RolloutPlan)),
     security(("apiKey" = [])),
@@ -47,18 +47,31 @@ pub fn document() -> utoipa::openapi::OpenApi {
 fn add_shared_rules(operation: &mut Operation) {
     let mut shared = Vec::new();
     if operation.security.is_none() {
-        let team = ParameterBuilder::new()
-            .name("X-Act-As-Team")
-            .parameter_in(ParameterIn::Header)
-            .description(Some(
+        for (name, description) in [
+            (
+                "X-Act-As-Team",
                 "Narrows the caller to one of its teams. An admin becomes that team's operator.",
-            ))
-            .schema(Some(String::schema()));
-        operation.parameters.get_or_insert_default().push(team.build().into());
+            ),
+            (
+                "X-Requested-By",
+                "The person for whom the caller acts. It goes in the audit trail, and grants nothing.",
+            ),
+        ] {
+            let header = ParameterBuilder::new()
+                .name(name)
+                .parameter_in(ParameterIn::Header)
+                .description(Some(description))
+                .schema(Some(String::schema()));
+            operation.parameters.get_or_insert_default().push(header.build().into());
+        }
         shared.extend([
             ("400", "The body, the query or a header is malformed."),
-            ("401", "The API key is missing, unknown, revoked or expired."),
-            ("403", "The caller lacks the role, or named another team."),
+            ("401", "The API key or the token is missing or not valid."),
+            (
+                "403",
+                "The caller lacks the role, named another team, or went beyond the team's policy.",
+            ),
+            ("429", "The caller is over its rate limit."),
             ("503", "The database or Azure cannot be reached just now."),
         ]);
     }

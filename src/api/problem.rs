@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::access::Denied;
+use crate::access::{Denied, TokenError};
 use crate::azure::{self, Failure, Remedy};
 use crate::input::{Fault, Faults};
 use crate::{clusters, db, kubernetes, rollouts};
@@ -20,7 +20,9 @@ pub(super) const MEDIA_TYPE: &str = "application/problem+json";
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Problem {
     /// Always `about:blank`; `code` tells problems apart.
-    r#type: &'static str,
+    #[serde(serialize_with = "about_blank")]
+    #[schema(value_type = String)]
+    r#type: (),
     /// The name of the HTTP status.
     #[schema(example = "Conflict")]
     title: &'static str,
@@ -32,7 +34,7 @@ pub struct Problem {
     code: &'static str,
     /// What went wrong this time, for people.
     pub(super) detail: String,
-    /// With `InvalidContent`, every fault in the body.
+    /// With `InvalidContent` or `PolicyViolation`, every fault in the body.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schema(required = false)]
     errors: Vec<Fault>,
@@ -40,24 +42,40 @@ pub struct Problem {
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     #[schema(required = false, value_type = Vec<String>)]
     warnings: Box<[String]>,
+    /// In seconds.
+    #[serde(skip)]
+    retry_after: Option<u16>,
+}
+
+fn about_blank<S: serde::Serializer>((): &(), serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str("about:blank")
 }
 
 impl Problem {
     pub fn new(status: StatusCode, code: &'static str, detail: impl Display) -> Self {
         let title = status.canonical_reason().unwrap_or_default();
         Self {
-            r#type: "about:blank",
+            r#type: (),
             title,
             status: status.as_u16(),
             code,
             detail: detail.to_string(),
             errors: Vec::new(),
             warnings: Box::default(),
+            retry_after: (status == StatusCode::SERVICE_UNAVAILABLE).then_some(5),
         }
     }
 
     pub fn with_warnings(self, warnings: Vec<String>) -> Self {
         Self { warnings: warnings.into(), ..self }
+    }
+
+    pub fn retry_after(self, wait: std::time::Duration) -> Self {
+        Self { retry_after: Some(wait.as_secs_f64().ceil().max(1.0) as u16), ..self }
+    }
+
+    pub fn unauthenticated(detail: impl Display) -> Self {
+        Self::new(StatusCode::UNAUTHORIZED, "Unauthenticated", detail)
     }
 
     pub fn bad_request(code: &'static str, detail: impl Display) -> Self {
@@ -75,15 +93,23 @@ impl Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).expect("it came from a StatusCode");
-        let mut response = (status, [(CONTENT_TYPE, MEDIA_TYPE)], Json(self)).into_response();
-        match status {
-            StatusCode::UNAUTHORIZED => {
-                response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
+        let challenge =
+            (status == StatusCode::UNAUTHORIZED).then_some([(WWW_AUTHENTICATE, "Bearer")]);
+        let retry_after =
+            self.retry_after.map(|seconds| [(RETRY_AFTER, HeaderValue::from(seconds))]);
+        (status, challenge, retry_after, [(CONTENT_TYPE, MEDIA_TYPE)], Json(self)).into_response()
+    }
+}
+
+impl From<TokenError> for Problem {
+    fn from(error: TokenError) -> Self {
+        match error {
+            TokenError::Invalid(_) => Self::unauthenticated(error),
+            TokenError::IssuerUnavailable(_) => {
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, "IssuerUnavailable", error)
             }
-            StatusCode::SERVICE_UNAVAILABLE => response.headers_mut().insert(RETRY_AFTER, 5.into()),
-            _ => None,
-        };
-        response
+            TokenError::Denied(denied) => denied.into(),
+        }
     }
 }
 
@@ -94,6 +120,12 @@ impl From<clusters::Error> for Problem {
         let (status, code) = match error {
             Denied(denied) => return denied.into(),
             Invalid(faults) => return faults.into(),
+            Policy(ref faults) => {
+                return Self {
+                    errors: faults.0.clone(),
+                    ..Self::new(StatusCode::FORBIDDEN, "PolicyViolation", &error)
+                };
+            }
             Azure(error) => return error.into(),
             Database(error) => return error.into(),
             Kubernetes(error) => return error.into(),

@@ -148,6 +148,23 @@ impl Budget {
         .map(drop)
     }
 
+    /// The tokens left in each of the gateway's buckets, by its kind and subscription.
+    pub async fn levels(&self) -> sqlx::Result<Vec<(String, String, f64)>> {
+        let debts: Vec<(String, String, f64)> = sqlx::query_as(
+            "SELECT split_part(bucket, ' ', 1), split_part(bucket, ' ', 2), extract(epoch FROM greatest(full_at, now()) - now())::float8
+             FROM azure_budget WHERE split_part(bucket, ' ', 1) IN ('reads', 'writes', 'deletes')",
+    ).fetch_all(&self.pool).await?;
+        let level = |(kind, subscription, debt): (String, String, f64)| {
+            let limit = Limit::of_gateway(&kind, &subscription);
+            (
+                kind,
+                subscription,
+                (limit.burst * OUR_SHARE - debt / self.refill_time(&limit)).max(0.0),
+            )
+        };
+        Ok(debts.into_iter().map(level).collect())
+    }
+
     /// A bucket that has long been full says no more than a missing one.
     pub async fn forget_full_buckets(&self) -> sqlx::Result<()> {
         sqlx::query("DELETE FROM azure_budget WHERE greatest(full_at, blocked_until) < now() - interval '1h'")

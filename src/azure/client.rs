@@ -21,6 +21,7 @@ use super::catalog::{Caches, Catalog};
 use super::credentials::Tokens;
 use super::error::{redact, with_causes};
 use super::limits::{Limit, Limits};
+use super::metrics::Metrics;
 use super::{ArmError, Call, Error, Pace, Precondition, Profile, Remedy, Subscriptions};
 use crate::input::is_loopback;
 
@@ -55,11 +56,12 @@ impl Simulated {
 }
 
 pub struct Azure {
-    http: reqwest::Client,
-    profiles: Vec<Tokens>,
+    pub(super) http: reqwest::Client,
+    pub(super) profiles: Vec<Tokens>,
     simulator: Option<Url>,
     pub(super) budget: Budget,
     pub(super) caches: Caches,
+    pub(super) metrics: Metrics,
     pub(super) pool: PgPool,
     pub(super) watch_added: Notify,
     pub pace: Pace,
@@ -97,6 +99,7 @@ impl Azure {
             simulator,
             budget,
             caches: Caches::default(),
+            metrics: Metrics::default(),
             pool,
             watch_added: Notify::new(),
             pace,
@@ -285,7 +288,9 @@ impl Permit<'_> {
     pub async fn send(self, call: &Call) -> Result<Reply, Error> {
         let cloud = self.tokens.profile().cloud;
         let endpoint = self.azure.simulator.clone().unwrap_or_else(|| cloud.endpoint());
-        let response = self.request(call, &endpoint).send().await.map_err(transport_error)?;
+        let response = self.request(call, &endpoint).send().await;
+        self.azure.metrics.record(call, response.as_ref().ok().map(reqwest::Response::status));
+        let response = response.map_err(transport_error)?;
         let (status, headers) = (response.status(), response.headers().clone());
         let text = response.text().await.map_err(transport_error)?;
         let text = if status.is_success() { text } else { redact(&text, self.token.secret()) };

@@ -30,7 +30,7 @@ const KEEP_AT_LEAST: Duration = Duration::from_secs(30);
 const KEEP_FAILURE: Duration = Duration::from_secs(1);
 
 pub(super) struct Tokens {
-    name: String,
+    pub name: String,
     profile: Profile,
     transport: Arc<SignInTransport>,
     cached: Mutex<Option<(Result<Secret, SignInError>, Instant)>>,

@@ -12,6 +12,13 @@ pub(super) struct Limit {
     pub per_second: f64,
 }
 
+impl Limit {
+    pub fn of_gateway(kind: &str, subscription: &str) -> Self {
+        let (burst, per_second) = if kind == "reads" { (250.0, 25.0) } else { (200.0, 10.0) };
+        Self { bucket: format!("{kind} {subscription}"), burst, per_second }
+    }
+}
+
 /// A call passes ARM's gateway and then, for AKS, the provider's own limits.
 pub(super) struct Limits {
     pub gateway: Limit,
@@ -22,12 +29,12 @@ pub(super) struct Limits {
 
 impl Limits {
     pub fn of(call: &Call) -> Self {
-        let (kind, burst, per_second) = match call.method {
-            Method::GET | Method::HEAD => ("reads", 250.0, 25.0),
-            Method::DELETE => ("deletes", 200.0, 10.0),
-            _ => ("writes", 200.0, 10.0),
+        let kind = match call.method {
+            Method::GET | Method::HEAD => "reads",
+            Method::DELETE => "deletes",
+            _ => "writes",
         };
-        let gateway = Limit { bucket: format!("{kind} {}", call.subscription), burst, per_second };
+        let gateway = Limit::of_gateway(kind, &call.subscription.to_string());
         Self { gateway, gateway_kind: kind, provider: aks_limit(call) }
     }
 

@@ -6,22 +6,27 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
+use axum::http::HeaderValue;
 use secrecy::SecretString;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::environment;
 use super::logging::LogSettings;
+use crate::access::{OidcSettings, Policy};
 use crate::azure::{Pace, Profile, Simulated};
-use crate::db::SealingKey;
+use crate::db::{Retention, SealingKey};
+use crate::events::Webhook;
 use crate::input::{self, Fields, Format, FromInput, Node, Read, parse_document};
-use crate::kubernetes::GoogleSettings;
+use crate::kubernetes::{GoogleSettings, Reach};
 use crate::{gitops, self_managed};
 
 const MAX_PROFILES: usize = 1000;
 const MAX_KEYS: usize = 16;
+const MAX_LISTED: usize = 100;
+const DAY: Duration = Duration::from_hours(24);
 const SPANS: std::ops::RangeInclusive<Duration> =
-    Duration::from_secs(1)..=Duration::from_secs(30 * 24 * 3600);
+    Duration::from_secs(1)..=Duration::from_hours(3650 * 24);
 
 pub struct Config {
     pub listen: SocketAddr,
@@ -31,6 +36,12 @@ pub struct Config {
     pub observer_interval: Duration,
     pub source_interval: Duration,
     pub google: GoogleSettings,
+    pub oidc: Option<OidcSettings>,
+    pub policy: Policy,
+    pub webhooks: BTreeMap<String, Webhook>,
+    pub api: Api,
+    pub retention: Retention,
+    pub expiry_notice: Duration,
     pub sealing_keys: Vec<SealingKey>,
     pub bootstrap_needs_auth: bool,
     pub gitops: gitops::Settings,
@@ -43,6 +54,12 @@ pub struct Config {
 pub struct Database {
     pub url: SecretString,
     pub max_connections: u32,
+}
+
+pub struct Api {
+    /// Requests a second for each caller, and how many at once.
+    pub rate_limit: (u32, u32),
+    pub cors_origins: Vec<HeaderValue>,
 }
 
 pub struct Jobs {
@@ -63,6 +80,10 @@ impl Config {
         };
         environment::apply(&mut document, std::env::vars_os())?;
         Self::read(&document)
+    }
+
+    pub fn reach(&self) -> Reach {
+        Reach::beside(self.simulator.as_ref().map(Simulated::url))
     }
 
     pub fn read(document: &Value) -> anyhow::Result<Self> {
@@ -93,6 +114,13 @@ impl FromInput for Config {
                 read_span(sources, "interval", Duration::from_secs(60))
             });
             let google = fields.section("google", GoogleSettings::read);
+            let (oidc, policy) = (fields.optional("oidc"), fields.section("policy", Policy::read));
+            let webhooks = fields.optional_with("webhooks", |node| {
+                node.map(MAX_LISTED, |_, node| Webhook::from_input(node))
+            });
+            let (api, retention) =
+                (fields.section("api", read_api), fields.section("retention", read_retention));
+            let expiry_notice = fields.section("expiry", |expiry| read_span(expiry, "notice", DAY));
             let sealing_keys = fields.section("secrets", |secrets| {
                 secrets.optional_with("keys", |keys| keys.list(MAX_KEYS, SealingKey::from_input))
             });
@@ -124,6 +152,12 @@ impl FromInput for Config {
                 observer_interval: observer_interval?,
                 source_interval: source_interval?,
                 google: google?,
+                oidc: oidc?,
+                policy: policy?,
+                webhooks: webhooks?.unwrap_or_default(),
+                api: api?,
+                retention: retention?,
+                expiry_notice: expiry_notice?,
                 sealing_keys: sealing_keys?.unwrap_or_default(),
                 bootstrap_needs_auth: bootstrap_needs_auth?,
                 gitops: gitops?,
@@ -154,6 +188,29 @@ fn read_database(fields: &mut Fields) -> Read<Database> {
     Ok(Database { url: url?.into(), max_connections: max_connections?.unwrap_or(20) })
 }
 
+fn read_api(fields: &mut Fields) -> Read<Api> {
+    let rate_limit = fields.section("rateLimit", |limit| {
+        let [per_second, burst] = ["perSecond", "burst"]
+            .map(|name| limit.optional_with(name, |node| node.integer(0..=1_000_000)));
+        Ok((per_second?.unwrap_or(100), burst?.unwrap_or(2000)))
+    });
+    let origin = |node: &Node| {
+        read_public_url(node)?
+            .origin()
+            .ascii_serialization()
+            .parse()
+            .map_err(|error| node.fault(error))
+    };
+    let cors_origins = fields.optional_with("corsOrigins", |node| node.list(MAX_LISTED, origin));
+    Ok(Api { rate_limit: rate_limit?, cors_origins: cors_origins?.unwrap_or_default() })
+}
+
+fn read_retention(fields: &mut Fields) -> Read<Retention> {
+    let [jobs, audit, idempotency_keys] = [("jobs", 30), ("audit", 400), ("idempotencyKeys", 7)]
+        .map(|(name, days)| read_span(fields, name, DAY * days));
+    Ok(Retention { jobs: jobs?, audit: audit?, idempotency_keys: idempotency_keys? })
+}
+
 fn read_jobs(fields: &mut Fields) -> Read<Jobs> {
     let concurrency = fields.optional_with("concurrency", |node| node.integer(1..=1000));
     let deadline = read_span(fields, "deadline", Duration::from_secs(12 * 3600));
@@ -165,7 +222,7 @@ fn read_span(fields: &mut Fields, name: &'static str, default: Duration) -> Read
     if SPANS.contains(&span) {
         Ok(span)
     } else {
-        Err(fields.fault(name, "must be from 1s to 720h"))
+        Err(fields.fault(name, "must be from 1s to 3650d"))
     }
 }
 

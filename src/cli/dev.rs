@@ -75,7 +75,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
         }
     };
 
-    let mut settings = json!({"log": {"format": "text"}});
+    let mut settings = json!({"log": {"format": "text"}, "api": {"rateLimit": {"perSecond": 0}}});
     environment::apply(&mut settings, std::env::vars_os())?;
     json_patch::merge(&mut settings, &json!({"azure": null, "publicUrl": null}));
     json_patch::merge(

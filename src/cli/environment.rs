@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use anyhow::{anyhow, bail};
 use serde_json::{Value, json};
 
-use crate::input::Path;
+use crate::input::{Format, Path, parse_document};
 
 const PREFIX: &str = "FLEETYARD_";
 const PROFILES: &str = "AZURE_PROFILES_";
@@ -17,6 +17,8 @@ enum Kind {
     Number,
     Switch,
     List,
+    /// A whole section, as YAML or JSON.
+    Document,
 }
 
 const SETTINGS: &[(&str, Kind)] = &[
@@ -30,6 +32,17 @@ const SETTINGS: &[(&str, Kind)] = &[
     ("sources.interval", Kind::Text),
     ("google.stsUrl", Kind::Text),
     ("google.iamUrl", Kind::Text),
+    ("oidc", Kind::Document),
+    ("policy.teams", Kind::Document),
+    ("policy.reservedLabels", Kind::List),
+    ("webhooks", Kind::Document),
+    ("api.rateLimit.perSecond", Kind::Number),
+    ("api.rateLimit.burst", Kind::Number),
+    ("api.corsOrigins", Kind::List),
+    ("retention.jobs", Kind::Text),
+    ("retention.audit", Kind::Text),
+    ("retention.idempotencyKeys", Kind::Text),
+    ("expiry.notice", Kind::Text),
     ("secrets.keys", Kind::List),
     ("bootstrap.requireAuth", Kind::Switch),
     ("gitops.fluxManifest.url", Kind::Text),
@@ -72,6 +85,8 @@ pub fn apply(
         let value = match kind {
             _ if text.is_empty() => continue,
             Kind::Text => json!(text),
+            Kind::Document => parse_document(text.as_bytes(), Format::Yaml)
+                .map_err(|error| anyhow!("{PREFIX}{name} is {error}"))?,
             Kind::Number | Kind::Switch => {
                 text.to_lowercase().parse().unwrap_or_else(|_| json!(text))
             }

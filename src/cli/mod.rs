@@ -1,5 +1,6 @@
 //! The commands, their configuration, and the wiring of everything else.
 
+mod check;
 mod config;
 mod dev;
 mod environment;
@@ -29,6 +30,8 @@ enum Command {
     Dev(dev::Arguments),
     /// Run the service in production. Start more replicas to scale out
     Serve(ConfigFile),
+    /// Test the settings, the database, and each Azure profile and OIDC issuer. It changes nothing
+    Check(ConfigFile),
     /// Run the Azure simulator alone
     Simulate(simulate::Arguments),
     /// Manage API keys directly in the database
@@ -50,13 +53,18 @@ struct ConfigFile {
 pub async fn run() -> anyhow::Result<()> {
     match Cli::parse().command {
         Command::Dev(arguments) => dev::run(arguments).await,
+        Command::Check(file) => check::run(Config::load(file.config.as_deref())?).await,
         Command::Serve(file) => {
-            let config = Config::load(file.config.as_deref())?;
+            let mut config = Config::load(file.config.as_deref())?;
+            config.policy.enforce();
             anyhow::ensure!(
                 !config.profiles.is_empty(),
                 "azure.profiles is empty: Fleetyard needs a way in to Azure"
             );
             logging::start(&config.log)?;
+            if config.policy.team_count() == 0 {
+                tracing::warn!("policy.teams is empty, so no team can create a cluster");
+            }
             Service::start(config).await?.run(true, axum::Router::new()).await
         }
         Command::Simulate(arguments) => simulate::run(arguments).await,

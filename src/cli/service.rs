@@ -14,24 +14,30 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::config::Config;
-use crate::access::Keys;
-use crate::api::{self, App};
-use crate::azure::{Azure, Simulated, Sweeper};
+use crate::access::{Keys, Oidc};
+use crate::api::{self, App, Gate, rate_limiter};
+use crate::azure::{Azure, Sweeper};
 use crate::clusters::{Clusters, Connections, Observer};
 use crate::db::{self, SealingKey, Vault};
+use crate::events::Courier;
 use crate::jobs::{Changes, Queue, Worker};
-use crate::kubernetes::{Google, Reach};
+use crate::kubernetes::Google;
 use crate::rollouts::Rollouts;
 use crate::sources::{Management, Sources};
 
 /// Within Kubernetes' default grace of 30 s. What is cut off then resumes as after a crash.
 const DRAIN_TIME: Duration = Duration::from_secs(25);
+/// A source that was just put, on any replica, is listed this soon.
+const DISCOVERY_EVERY: Duration = Duration::from_secs(1);
+const EXPIRY_EVERY: Duration = Duration::from_secs(1);
+const UPKEEP_EVERY: Duration = Duration::from_secs(3600);
 
 pub struct Service {
     config: Config,
     listener: TcpListener,
     clusters: Clusters,
     management: Arc<Management>,
+    courier: Courier,
 }
 
 pub async fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
@@ -62,13 +68,14 @@ impl Service {
         let vault =
             Vault::unlock(&pool, config.sealing_keys.iter().cloned().chain(stand_in).collect())
                 .await?;
-        let reach = Reach::beside(config.simulator.as_ref().map(Simulated::url));
+        let reach = config.reach();
         let google = Google::new(config.google.clone(), reach)?;
         let management =
             Arc::new(Management { pool: pool.clone(), vault: vault.clone(), google, reach });
         let clusters = Clusters {
             vault,
             sources: management.clone(),
+            policy: config.policy.clone().into(),
             connections: Connections::default(),
             gitops: config.gitops.clone().into(),
             self_managed: config.self_managed.clone().into(),
@@ -77,7 +84,14 @@ impl Service {
             installation,
             pool,
         };
-        Ok(Self { listener: listen(config.listen).await?, config, clusters, management })
+        let courier = Courier::new(
+            clusters.pool.clone(),
+            config.webhooks.clone(),
+            reach,
+            clusters.azure.pace,
+        )
+        .await?;
+        Ok(Self { listener: listen(config.listen).await?, config, clusters, management, courier })
     }
 
     pub fn address(&self) -> std::io::Result<SocketAddr> {
@@ -91,7 +105,30 @@ impl Service {
     pub async fn run(self, require_auth: bool, extra_routes: Router) -> anyhow::Result<()> {
         let (shutdown, keys, changes) = (shutdown_signal()?, self.keys(), Changes::default());
         tracing::info!(address = %self.address()?, version = env!("CARGO_PKG_VERSION"), "listening");
-        let Self { config, listener, clusters, management } = self;
+        let Self { config, listener, clusters, management, courier } = self;
+        let oidc = config
+            .oidc
+            .clone()
+            .map(|settings| Oidc::new(settings, config.reach(), clusters.azure.pace))
+            .transpose()?;
+        let gate = Arc::new(Gate {
+            keys,
+            oidc,
+            require_auth,
+            limiter: rate_limiter(config.api.rate_limit.0, config.api.rate_limit.1),
+        });
+        let expiry = every(EXPIRY_EVERY, "expire clusters", &shutdown, async || {
+            clusters.expire(config.expiry_notice).await
+        });
+        let upkeep = every(
+            clusters.azure.pace.real(UPKEEP_EVERY),
+            "delete what is too old",
+            &shutdown,
+            async || {
+                gate.limiter.iter().for_each(|limiter| limiter.retain_recent());
+                config.retention.enforce(&clusters.pool).await
+            },
+        );
         let rollouts = Arc::new(Rollouts { clusters: clusters.clone() });
         let sources =
             Sources { clusters: clusters.clone(), management, interval: config.source_interval };
@@ -107,19 +144,19 @@ impl Service {
         };
         let observer = Observer { clusters: clusters.clone(), interval: config.observer_interval };
         let app = App {
-            clusters: clusters.into(),
+            clusters: clusters.clone().into(),
             rollouts,
             sources: sources.clone().into(),
-            keys,
+            gate: gate.clone(),
             changes,
-            require_auth,
             bootstrap_needs_auth: config.bootstrap_needs_auth,
             public_url: config.public_url,
             shutdown: shutdown.clone(),
         };
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let server = axum::serve(listener, api::router(app).merge(extra_routes))
-            .with_graceful_shutdown(shutdown.clone().cancelled_owned());
+        let server =
+            axum::serve(listener, api::router(app, config.api.cors_origins).merge(extra_routes))
+                .with_graceful_shutdown(shutdown.clone().cancelled_owned());
 
         // A panic in any of these ends the process, rather than leaving a replica that only looks alive.
         let running = async {
@@ -128,7 +165,12 @@ impl Service {
                 worker.run(shutdown.clone()),
                 sweeper.run(shutdown.clone()),
                 observer.run(shutdown.clone()),
-                sources.run(shutdown.clone())
+                every(DISCOVERY_EVERY, "list cluster sources", &shutdown, async || sources
+                    .discover_due()
+                    .await),
+                courier.run(shutdown.clone()),
+                expiry,
+                upkeep
             )
             .0
         };
@@ -146,4 +188,21 @@ impl Service {
         }
         Ok(())
     }
+}
+
+async fn every<E: std::fmt::Display>(
+    period: Duration,
+    purpose: &str,
+    shutdown: &CancellationToken,
+    round: impl AsyncFn() -> Result<(), E>,
+) {
+    let forever = async {
+        loop {
+            if let Err(error) = round().await {
+                tracing::warn!(%error, "cannot {purpose}");
+            }
+            tokio::time::sleep(period).await;
+        }
+    };
+    shutdown.run_until_cancelled(forever).await;
 }

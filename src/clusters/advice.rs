@@ -39,8 +39,15 @@ impl Clusters {
         Ok(offers::upgrades(current, &versions))
     }
 
-    pub async fn options(&self, subscription: Uuid, location: &Location) -> Result<Options, Error> {
-        if !self.azure.covers(subscription) {
+    pub async fn options(
+        &self,
+        caller: &Caller,
+        subscription: Uuid,
+        location: &Location,
+    ) -> Result<Options, Error> {
+        if !self.azure.covers(subscription)
+            || !self.policy.opens_subscription_to(&caller.teams, subscription)
+        {
             return Err(Error::SubscriptionNotCovered(subscription));
         }
         Ok(offers::options(self.azure.catalog(), subscription, location).await?)

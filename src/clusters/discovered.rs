@@ -136,6 +136,7 @@ async fn insert(
         team: team.clone(),
         labels: cluster.labels,
         deletion_protection: false,
+        expires_at: None,
         aks: None,
         self_managed: None,
         external: None,

@@ -16,6 +16,8 @@ pub enum Error {
     Denied(#[from] Denied),
     #[error(transparent)]
     Invalid(#[from] Faults),
+    #[error("the team's policy forbids this: {0}")]
+    Policy(Faults),
     #[error("the resource does not meet If-Match or If-None-Match; read it again")]
     PreconditionFailed,
     #[error("this Idempotency-Key was used for a different request; use a new key")]
@@ -50,7 +52,7 @@ pub enum Error {
     ConfigurationNotFound(String),
     #[error("the configuration has no kustomization called '{0}'")]
     KustomizationNotFound(String),
-    #[error("no Azure profile covers the subscription {0}")]
+    #[error("no Azure profile covers the subscription {0}, or the team's policy leaves it out")]
     SubscriptionNotCovered(Uuid),
     #[error("the job has already ended as {0}")]
     JobEnded(JobStatus),

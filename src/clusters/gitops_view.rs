@@ -30,7 +30,7 @@ pub struct GitopsStatus {
     #[serde(flatten)]
     seen: Status,
     /// Where the cluster differs from the spec.
-    drift: Vec<Drift>,
+    pub(super) drift: Vec<Drift>,
 }
 
 /// One kustomization. It can be sent back as it is.

@@ -6,7 +6,9 @@ mod cancel;
 mod connect;
 mod credentials;
 mod discovered;
+mod drift;
 mod error;
+mod expiry;
 mod external;
 mod gitops_view;
 mod groups;
@@ -44,6 +46,7 @@ pub use self::run::job_error;
 pub use self::selection::{Selected, select};
 pub use self::spec::ClusterSpec;
 pub use self::view::{Cluster, ClusterFilter, Phase};
+use crate::access::Policy;
 use crate::azure::Azure;
 use crate::db::Vault;
 use crate::gitops;
@@ -57,6 +60,7 @@ pub struct Clusters {
     pub vault: Vault,
     pub connections: Connections,
     pub sources: Arc<dyn Gateway>,
+    pub policy: Arc<Policy>,
     pub gitops: Arc<gitops::Settings>,
     pub self_managed: Arc<crate::self_managed::Settings>,
     pub installation: Uuid,

@@ -8,7 +8,9 @@ use super::external::External;
 use crate::aks::AksSpec;
 use crate::azure::{AKS_CLUSTER, ResourceId};
 use crate::gitops::{Backend, Configurations};
-use crate::input::{self, Faults, FromInput, Labels, Name, Node, Path, Read, Secret, SecretField};
+use crate::input::{
+    self, Faults, FromInput, Labels, Name, Node, Path, Read, Secret, SecretField, Timestamp,
+};
 use crate::self_managed::SelfManagedSpec;
 
 /// A spec has exactly one of these.
@@ -28,6 +30,9 @@ pub struct ClusterSpec {
     /// While true, the cluster cannot be deleted.
     #[serde(default)]
     pub deletion_protection: bool,
+    /// When to delete it. It can be moved or removed until then, and cannot go with `deletionProtection`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub aks: Option<AksSpec>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -76,6 +81,12 @@ impl ClusterSpec {
                 let team = fields.optional("team");
                 let labels = fields.or_default("labels");
                 let deletion_protection = fields.or_default("deletionProtection");
+                let expires_at = fields.optional("expiresAt");
+                let is_protected =
+                    document["deletionProtection"].as_bool().unwrap_or(fields.has("adopt"));
+                if fields.has("expiresAt") && is_protected {
+                    fields.fault("expiresAt", "needs deletionProtection to be false");
+                }
                 let aks = fields.optional("aks");
                 let self_managed = fields.optional("selfManaged");
                 let external = fields.optional("external");
@@ -111,6 +122,7 @@ impl ClusterSpec {
                     team: team?.unwrap_or_else(|| default_team.clone()),
                     labels: labels?,
                     deletion_protection: deletion_protection?,
+                    expires_at: expires_at?,
                     aks: aks?,
                     self_managed: self_managed?,
                     external: external?,

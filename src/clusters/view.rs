@@ -12,7 +12,7 @@ use super::ClusterSpec;
 use super::gitops_view::GitopsStatus;
 use super::record::Record;
 use super::selection::and_matching;
-use crate::aks::{self, Condition, PoolStatus, Seen, Wanted};
+use crate::aks::{Condition, PoolStatus, Seen};
 use crate::azure::ResourceId;
 use crate::input::{KubernetesVersion, Name, Selector, Timestamp, choice};
 use crate::jobs::{FieldChange, JobError, JobStatus};
@@ -189,7 +189,7 @@ impl Row {
 impl From<Row> for Cluster {
     fn from(row: Row) -> Self {
         let etag = row.record.etag();
-        let drift = drift(&row.record).into_iter().chain(row.record.gitops_leftovers()).collect();
+        let drift = row.record.drift();
         let gitops = row
             .record
             .spec
@@ -229,29 +229,4 @@ impl From<Row> for Cluster {
         };
         Self { spec, status, etag }
     }
-}
-
-fn drift(record: &Record) -> Vec<Drift> {
-    let cluster = record.observed.as_ref().filter(|_| record.idle_phase != Phase::Missing);
-    if let (Some(spec), Some(_)) = (&record.spec.self_managed, cluster) {
-        return record
-            .subject(spec, &record.shown())
-            .drift()
-            .into_iter()
-            .map(Drift::from)
-            .collect();
-    }
-    let (Some(spec), Some(cluster)) = (&record.spec.aks, cluster) else { return Vec::new() };
-    let wanted = Wanted { spec, retired: &record.memory.retired };
-    let mut differences = aks::differences(wanted, &record.memory, &record.owner(spec), cluster);
-    differences.sort_by(|a, b| a.path.cmp(&b.path));
-    differences.dedup_by(|later, first| later.path == first.path);
-    let drift = differences.into_iter();
-    drift
-        .map(|found| Drift {
-            path: found.path.to_string(),
-            wanted: found.wanted,
-            observed: found.observed,
-        })
-        .collect()
 }

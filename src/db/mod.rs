@@ -1,6 +1,8 @@
 //! The connection pool, migrations, sealed secrets, and the Postgres that `fleetyard dev` starts.
 
+mod gauge;
 mod local;
+mod retention;
 mod secret_refs;
 mod vault;
 
@@ -11,18 +13,15 @@ use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{Connection, Executor, PgConnection, PgPool};
 use uuid::Uuid;
 
+pub use self::gauge::gauge;
 pub use self::local::LocalPostgres;
+pub use self::retention::Retention;
 pub use self::secret_refs::SecretRefs;
 pub use self::vault::{SealingKey, Vault};
 
 /// Migrates the database and opens a pool. Any number of replicas may do so at once.
 pub async fn open(url: &str, max_connections: u32) -> anyhow::Result<PgPool> {
-    let options: PgConnectOptions = url.parse().context("the database URL is not valid")?;
-    let options = options.application_name("fleetyard");
-
-    let mut connection = PgConnection::connect_with(&options).await.with_context(|| {
-        format!("cannot connect to Postgres at {}:{}", options.get_host(), options.get_port())
-    })?;
+    let (options, mut connection) = connect(url).await?;
     connection.execute("SET client_min_messages = warning").await?;
     let mut migrator = sqlx::migrate!();
     // During a rolling upgrade, an older replica may restart on the newer schema.
@@ -39,6 +38,38 @@ pub async fn open(url: &str, max_connections: u32) -> anyhow::Result<PgPool> {
             Box::pin(async move { connection.execute(setting).await.map(drop) })
         })
         .connect_lazy_with(options))
+}
+
+async fn connect(url: &str) -> anyhow::Result<(PgConnectOptions, PgConnection)> {
+    let options = url
+        .parse::<PgConnectOptions>()
+        .context("the database URL is not valid")?
+        .application_name("fleetyard");
+    let attempt =
+        tokio::time::timeout(Duration::from_secs(15), PgConnection::connect_with(&options)).await;
+    let connection = attempt.map_err(anyhow::Error::from).and_then(|connection| Ok(connection?));
+    let connection = connection.with_context(|| {
+        format!("cannot connect to Postgres at {}:{}", options.get_host(), options.get_port())
+    })?;
+    Ok((options, connection))
+}
+
+/// Opens the database as it is, and changes nothing. Also returns whether Fleetyard has set it up.
+pub async fn inspect(url: &str) -> anyhow::Result<(PgPool, bool)> {
+    let (options, mut connection) = connect(url).await?;
+    let query = sqlx::query_as(
+        "SELECT has_schema_privilege(current_schema(), 'CREATE'), to_regclass('installation') IS NOT NULL",
+    );
+    let (may_create, is_set_up): (Option<bool>, bool) = query.fetch_one(&mut connection).await?;
+    anyhow::ensure!(
+        connection.server_version_num() >= Some(140_000),
+        "Fleetyard needs Postgres 14 or later"
+    );
+    anyhow::ensure!(
+        may_create == Some(true),
+        "the user may not create tables, which migrations need; make it the database's owner"
+    );
+    Ok((PgPool::connect_lazy_with(options), is_set_up))
 }
 
 pub async fn installation_id(pool: &PgPool) -> sqlx::Result<Uuid> {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Add;
+use std::str::FromStr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -22,6 +23,10 @@ impl Timestamp {
     /// This machine's clock. Jobs use the database's instead, which all replicas share.
     pub fn now() -> Self {
         Self(OffsetDateTime::now_utc())
+    }
+
+    pub fn unix_seconds(self) -> i64 {
+        self.0.unix_timestamp()
     }
 
     /// Zero when `earlier` is in fact later.
@@ -53,13 +58,25 @@ impl Serialize for Timestamp {
     }
 }
 
+impl FromStr for Timestamp {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        // In a query, an offset's unescaped plus sign arrives as a space.
+        let time = OffsetDateTime::parse(text, &Rfc3339)
+            .or_else(|_| OffsetDateTime::parse(&text.replace(' ', "+"), &Rfc3339));
+        let time = time
+            .ok()
+            .and_then(|time| time.checked_to_offset(UtcOffset::UTC))
+            .filter(|time| time.year() > 0);
+        time.map(|time| Self(time.truncate_to_millisecond()))
+            .ok_or_else(|| format!("{} is not a time such as 2027-01-31T09:30:00Z", quote(text)))
+    }
+}
+
 impl FromInput for Timestamp {
     fn from_input(node: &Node) -> Read<Self> {
-        let text = node.text()?.trim();
-        let time = OffsetDateTime::parse(text, &Rfc3339).ok();
-        time.and_then(|time| time.checked_to_offset(UtcOffset::UTC)).map(Self).ok_or_else(|| {
-            node.fault(format!("{} is not a time such as 2027-01-31T09:30:00Z", quote(text)))
-        })
+        node.parse()
     }
 }
 

@@ -1,4 +1,4 @@
-//! `Idempotency-Key`: the same request again gets the same job. A key lives as long as its job.
+//! `Idempotency-Key`: the same request again gets the same job.
 
 use aws_lc_rs::digest::{SHA256, digest};
 use serde_json::Value;

@@ -26,6 +26,8 @@ pub struct Assignment {
     pub input: Value,
     pub retry_of: Option<Uuid>,
     pub parent: Option<Uuid>,
+    pub rollout: Option<String>,
+    pub created_at: Timestamp,
     pub request_id: Option<String>,
     pub started_at: Timestamp,
 }
@@ -60,7 +62,7 @@ struct Claim {
 pub struct Lease {
     pub job: Assignment,
     pub(super) record_when_claimed: Record,
-    queue: Queue,
+    pub(super) queue: Queue,
     epoch: i64,
     orders: Mutex<Orders>,
     claimed_at: (Timestamp, Instant),

@@ -7,6 +7,7 @@ mod handler;
 pub mod idempotency;
 mod job;
 mod lease;
+mod metrics;
 mod plan;
 mod queue;
 mod turn;

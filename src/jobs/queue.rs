@@ -10,6 +10,7 @@ use uuid::Uuid;
 
 use super::FORMAT;
 use super::changes::announce;
+use super::metrics::Metrics;
 use crate::events::Actor;
 use crate::input::Name;
 
@@ -44,11 +45,12 @@ pub struct Queue {
     /// How long a job may run, from its start.
     pub(super) time_limit: Duration,
     pub(super) nudged: Arc<Notify>,
+    pub(super) metrics: Metrics,
 }
 
 impl Queue {
     pub fn new(pool: PgPool, time_limit: Duration) -> Self {
-        Self { pool, time_limit, nudged: Arc::default() }
+        Self { pool, time_limit, nudged: Arc::default(), metrics: Metrics::default() }
     }
 
     /// The caller must hold a lock on whatever the queue stands for. Otherwise a later job could

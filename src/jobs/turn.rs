@@ -5,12 +5,16 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
+use sqlx::PgConnection;
 use tokio::sync::Mutex;
 
 use super::job::{Step, StoredStep};
 use super::lease::Record;
-use super::{Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning, StepStatus};
+use super::{
+    Assignment, Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning, StepStatus,
+};
+use crate::events::{Event, emit};
 use crate::input::format_duration;
 
 pub(super) struct Turn<'a> {
@@ -259,11 +263,40 @@ impl<'a> Turn<'a> {
         }
         let mut transaction = self.lease.begin().await?;
         self.handler.conclude(&mut transaction, &self.lease.job, &ending).await?;
+        announce_end(&mut transaction, &self.lease.job, &ending).await?;
         self.lease.finish(transaction, &progress.record()?, &ending).await?;
+        self.lease.queue.metrics.record(
+            &self.lease.job.kind,
+            ending.status(),
+            self.lease.now().since(self.lease.job.created_at),
+        );
         let code = ending.error().map(|error| error.code.as_str());
         tracing::info!(status = %ending.status(), code, "job ended");
         Ok(())
     }
+}
+
+async fn announce_end(
+    transaction: &mut PgConnection,
+    job: &Assignment,
+    ending: &Ending,
+) -> sqlx::Result<()> {
+    let event = match ending {
+        Ending::Succeeded => Event::JobSucceeded,
+        Ending::Failed(_) => Event::JobFailed,
+        Ending::Canceled => Event::JobCanceled,
+    };
+    let data = json!({
+        "id": job.id,
+        "url": format!("/jobs/{}", job.id),
+        "kind": job.kind,
+        "cluster": (job.rollout.is_none() || job.parent.is_some()).then_some(&job.subject),
+        "rollout": job.rollout,
+        "team": job.team,
+        "status": ending.status(),
+        "error": ending.error(),
+    });
+    emit(transaction, event, data).await
 }
 
 fn stored_steps(plan: Plan<Value>) -> Vec<StoredStep> {

@@ -118,6 +118,12 @@ impl World {
                 "The request names no subscription.",
             ));
         }
+        if request.key == "/subscriptions" {
+            // Any GUID is served. This is the one that the examples use.
+            return Answer::ok(
+                json!({"value": [{"subscriptionId": "11111111-1111-1111-1111-111111111111", "state": "Enabled"}]}),
+            );
+        }
         if request.segment(1).len() != 36 || uuid::Uuid::try_parse(request.segment(1)).is_err() {
             return Err(Answer::arm_error(
                 400,

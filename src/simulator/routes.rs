@@ -19,6 +19,9 @@ impl World {
             ("GET", ["providers", "microsoft.compute", "locations", region, "usages"]) => {
                 self.list_usages(request, region)
             }
+            ("GET", ["providers", "microsoft.authorization", "permissions"]) => {
+                Answer::ok(serde_json::json!({"value": self.settings.permissions}))
+            }
             ("GET", ["providers", _]) => self.provider(request),
             ("POST", ["providers", _, "register"]) => self.register_provider(request),
             (_, ["providers", "microsoft.containerservice", rest @ ..]) => {

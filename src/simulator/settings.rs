@@ -20,6 +20,8 @@ pub struct Settings {
     /// The newest image for nodes.
     pub node_image: String,
     pub unregistered_providers: Vec<String>,
+    /// What the caller is told that it may do. It is not enforced.
+    pub permissions: serde_json::Value,
     /// Whether a list shows clusters that are still being created.
     pub lists_new_clusters: bool,
     /// A limit on cluster PUTs across a subscription, which Azure may or may not have.
@@ -65,6 +67,7 @@ impl Default for Settings {
             restricted_sizes: BTreeMap::new(),
             node_image: "AKSUbuntu-2204gen2containerd-202601.07.0".into(),
             unregistered_providers: Vec::new(),
+            permissions: serde_json::json!([{"actions": ["*"], "notActions": []}]),
             lists_new_clusters: true,
             subscription_put_limit: None,
             token_generation: 0,

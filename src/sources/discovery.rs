@@ -1,13 +1,11 @@
 //! Listing a source. Only a list that succeeded, whole, changes the inventory.
 
-use std::time::Duration;
-
 use aws_lc_rs::digest::{SHA256, digest};
 use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sqlx::types::Json;
-use tokio_util::sync::CancellationToken;
+
 use uuid::Uuid;
 
 use super::record::Record;
@@ -17,23 +15,8 @@ use crate::clusters::{Clusters, Discovered, Error, Listed, job_error};
 use crate::input::{Labels, Name, Preconditions};
 use crate::kubernetes::{self, config_connector};
 
-/// A source that was just put, on any replica, is listed this soon.
-const LOOK_EVERY: Duration = Duration::from_secs(1);
-
 impl Sources {
-    pub async fn run(self, shutdown: CancellationToken) {
-        let forever = async {
-            loop {
-                tokio::time::sleep(LOOK_EVERY).await;
-                if let Err(error) = self.discover_due().await {
-                    tracing::warn!(%error, "a list of a cluster source broke off; the next takes over");
-                }
-            }
-        };
-        shutdown.run_until_cancelled(forever).await;
-    }
-
-    async fn discover_due(&self) -> Result<(), Error> {
+    pub async fn discover_due(&self) -> Result<(), Error> {
         let claim = sqlx::query_scalar(
             "UPDATE cluster_sources SET due_at = now() + $1 * interval '1s' WHERE due_at <= now() RETURNING name",
         );

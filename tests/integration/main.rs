@@ -19,6 +19,7 @@ mod gitops;
 mod harness;
 mod jobs;
 mod kubernetes;
+mod operations;
 mod project;
 mod queue;
 mod self_managed;

@@ -58,7 +58,7 @@ def main(url):
     assert [item.name for item in clusters.list()] == ["one", "two"]
     assert [item.name for item in clusters.list_by_resource_group("sdk")] == ["one", "two"]
     kubeconfig = clusters.list_cluster_user_credentials("sdk", "one").kubeconfigs[0].value
-    assert one.fqdn.encode() in kubeconfig
+    assert one.resource_uid.encode() in kubeconfig
 
     clusters.begin_delete("sdk", "one").result()
     assert isinstance(error_from(lambda: clusters.get("sdk", "one")), ResourceNotFoundError)

@@ -15,7 +15,7 @@ pub use self::write::{Write, WriteHeaders};
 use super::problem::Problem;
 
 /// A header's lines, joined as one list.
-fn header(headers: &HeaderMap, name: &str) -> Result<Option<String>, Problem> {
+pub(super) fn header(headers: &HeaderMap, name: &str) -> Result<Option<String>, Problem> {
     let lines: Result<Vec<_>, _> =
         headers.get_all(name).iter().map(|line| line.to_str().map(str::trim)).collect();
     let lines = lines

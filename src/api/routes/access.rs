@@ -29,7 +29,7 @@ pub async fn create_api_key(
     Document(document): Document,
 ) -> Result<Response, Problem> {
     let request = input::read(&document, KeyRequest::from_input)?;
-    let key = app.keys.issue(&caller, &request).await?;
+    let key = app.gate.keys.issue(&caller, &request).await?;
     Ok((StatusCode::CREATED, [(CACHE_CONTROL, "no-store")], Json(key)).into_response())
 }
 
@@ -44,7 +44,7 @@ pub async fn list_api_keys(
     Query(query): Query<PageQuery>,
 ) -> Result<Json<Page<ApiKey>>, Problem> {
     let paging = Paging::new(query.limit, query.cursor.as_deref(), Value::Null)?;
-    let keys = app.keys.list(paging.position.clone(), paging.rows_to_fetch()).await?;
+    let keys = app.gate.keys.list(paging.position.clone(), paging.rows_to_fetch()).await?;
     Ok(Json(paging.page(keys, |key| (key.name.clone(), key.id))))
 }
 
@@ -63,7 +63,7 @@ pub async fn revoke_api_key(
     let missing = || {
         Problem::new(StatusCode::NOT_FOUND, "ApiKeyNotFound", format!("there is no API key {id}"))
     };
-    app.keys.revoke(&caller, id).await?.then_some(StatusCode::NO_CONTENT).ok_or_else(missing)
+    app.gate.keys.revoke(&caller, id).await?.then_some(StatusCode::NO_CONTENT).ok_or_else(missing)
 }
 
 /// A caller, after `X-Act-As-Team`.

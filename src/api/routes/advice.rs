@@ -48,7 +48,7 @@ pub async fn list_upgrades(
     ))]
 pub async fn list_options(
     State(app): State<App>,
-    _: Viewer,
+    Viewer(caller): Viewer,
     path: Result<Path<(String, String)>, PathRejection>,
     _: Query<NoQuery>,
 ) -> Result<Json<Options>, Problem> {
@@ -63,7 +63,7 @@ pub async fn list_options(
         )
     };
     let (subscription, location) = place.ok_or_else(malformed)?;
-    Ok(Json(app.clusters.options(subscription, &location).await?))
+    Ok(Json(app.clusters.options(&caller, subscription, &location).await?))
 }
 
 /// Convert Rancher's AKS options.

@@ -147,7 +147,7 @@ pub async fn patch_cluster(
 
 /// Create or replace a cluster.
 ///
-/// Its job touches every field that the spec names. An omitted `team`, `deletionProtection`, stored
+/// Its job touches every field that the spec names. An omitted `team`, `deletionProtection`, `expiresAt`, stored
 /// default or unchangeable field is kept. It removes only what the previous spec named.
 #[utoipa::path(put, path = "/clusters/{name}", tag = "Clusters",
     params(("name" = String, Path, description = "The cluster's name."), ChangeQuery, WriteHeaders),

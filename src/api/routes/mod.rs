@@ -2,11 +2,13 @@ mod access;
 mod actions;
 mod advice;
 pub mod agent_baker;
+mod audit;
 mod clusters;
 mod credentials;
 mod gitops;
 mod health;
 mod jobs;
+mod metrics;
 mod rollouts;
 mod sources;
 
@@ -72,6 +74,8 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(access::create_api_key, access::list_api_keys))
         .routes(routes!(access::revoke_api_key))
         .routes(routes!(access::whoami))
+        .routes(routes!(audit::list_audit))
+        .routes(routes!(metrics::metrics))
         .routes(routes!(health::healthz))
         .routes(routes!(health::readyz))
 }

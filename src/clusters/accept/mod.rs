@@ -6,6 +6,7 @@
 mod admit;
 mod fleet;
 mod gitops;
+mod policy;
 mod specify;
 
 use std::time::Duration;
@@ -26,7 +27,7 @@ use crate::access::Caller;
 use crate::events::{AuditEntry, audit};
 use crate::input::{Name, Preconditions, Scope};
 use crate::jobs::idempotency::{Earlier, Key};
-use crate::jobs::{Job, NewJob, Part, Preview, Queue, WIND_DOWN};
+use crate::jobs::{Check, Job, JobError, NewJob, Part, Plan, Preview, Queue, WIND_DOWN};
 
 /// Its JSON form is what an idempotency key is bound to, so that form must stay as it is.
 #[derive(Debug, Serialize)]
@@ -107,7 +108,18 @@ impl Clusters {
 
         let admission =
             Admission { transaction: &mut transaction, clusters: self, caller, terms: &terms };
-        let mut admitted = admission.admit(&request).await?;
+        let mut admitted = match admission.admit(&request).await {
+            // Azure is not asked about what the team may not use.
+            Err(breach @ Error::Policy(_)) if terms.dry_run => {
+                let refusal = JobError::new(
+                    "PolicyViolation",
+                    format!("{breach}."),
+                    "The real request will be refused.",
+                );
+                return Ok(Outcome::Planned(Plan::<()>::refused("policy", refusal).preview()));
+            }
+            admitted => admitted?,
+        };
         if terms.dry_run {
             let Admitted { record, order, .. } = &mut admitted;
             self.vault
@@ -117,14 +129,11 @@ impl Clusters {
             return Ok(Outcome::Planned(self.preview(admitted).await?));
         }
 
-        let job = match admitted.joins {
-            Some(job) => job,
-            None => enqueue(&mut transaction, caller, &admitted, Part::None).await?,
-        };
+        let job = store(&mut transaction, caller, &request, &admitted).await?;
         if let Some(key) = &key {
             key.record(&mut transaction, job).await?;
         }
-        audit(&mut *transaction, &caller.actor, audit_entry(&request, &admitted, job)).await?;
+
         let job = visible_job(&mut *transaction, caller, job).await?;
         transaction.commit().await?;
         self.queue.nudge();
@@ -135,11 +144,31 @@ impl Clusters {
         })
     }
 
+    /// As a `DELETE` would, for a cluster that the transaction has locked.
+    pub(super) async fn delete_in(
+        &self,
+        transaction: &mut PgConnection,
+        caller: &Caller,
+        name: Name,
+    ) -> Result<Uuid, Error> {
+        let request =
+            Request::Act { name, task: Task::Delete, confirmations: Confirmations::default() };
+        let admitted = Admission { transaction, clusters: self, caller, terms: &Terms::default() }
+            .admit(&request)
+            .await?;
+        store(transaction, caller, &request, &admitted).await.map_err(Error::from)
+    }
+
     async fn preview(&self, admitted: Admitted) -> Result<Preview, Error> {
         let planned =
             self.plan_for(self.azure.patiently(), &admitted.record, &admitted.order).await?;
         let mut preview = planned.plan.preview();
         preview.warnings.extend(admitted.unconfirmed);
+        if self.policy.is_enforced()
+            && (admitted.order.task.provisions() || admitted.order.task == Task::Update)
+        {
+            preview.checks.push(Check::passed("policy", "The team's policy allows it."));
+        }
         let waits = |operation| {
             format!(
                 "An operation is under way ({operation}). The job will wait for it, and plan afresh."
@@ -173,6 +202,19 @@ async fn enqueue(
         part,
     };
     Queue::enqueue(transaction, job).await
+}
+
+async fn store(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    request: &Request,
+    admitted: &Admitted,
+) -> sqlx::Result<Uuid> {
+    let job = match admitted.joins {
+        Some(job) => job,
+        None => enqueue(transaction, caller, admitted, Part::None).await?,
+    };
+    audit(transaction, &caller.actor, audit_entry(request, admitted, job)).await.map(|()| job)
 }
 
 pub(super) async fn enqueue_refresh(

@@ -42,6 +42,7 @@ impl Admission<'_> {
         self.check_preconditions(None)?;
 
         let spec = ClusterSpec::read(document, &default_team, |id| self.clusters.azure.covers(id))?;
+        self.check_policy(None, &spec).await?;
         let id = Uuid::now_v7();
         let Wanted { spec, secrets } = self.seal(id, &SecretRefs::default(), spec).await?;
         if spec.gitops.0.values().any(|config| config.locked) {
@@ -69,6 +70,7 @@ impl Admission<'_> {
         let record = self.visible(Some(record), name)?;
         let old = &record.spec;
         fill_in(&mut whole, "deletionProtection", json!(old.deletion_protection));
+        fill_in(&mut whole, "expiresAt", json!(old.expires_at));
 
         // The request that adopted a cluster can be sent again.
         let adopts_again = old.aks.is_some()
@@ -153,6 +155,7 @@ impl Admission<'_> {
         {
             return Err(kind_differs());
         }
+        self.check_policy(Some(&old), &spec).await?;
         let wanted = self.seal(record.id, &record.secrets, spec).await?;
         let unfinished = self.unfinished_unless_deleting(&record).await?;
         if wanted.spec.team != old.team && !unfinished.is_empty() {

@@ -11,9 +11,9 @@ use uuid::Uuid;
 use super::Observer;
 use crate::aks;
 use crate::azure::{Call, Error, resource};
-use crate::clusters::Phase;
 use crate::clusters::record::Record;
 use crate::clusters::sight::Sight;
+use crate::clusters::{Phase, drift};
 use crate::input::Timestamp;
 
 const SUBSCRIPTIONS_AT_ONCE: usize = 4;
@@ -128,6 +128,7 @@ impl Observer {
             Sight::of_aks(cluster.filter(is_ours).cloned())
                 .store(&mut transaction, record.id)
                 .await?;
+            drift::announce(&mut transaction, record.id, None).await?;
         }
         transaction.commit().await
     }

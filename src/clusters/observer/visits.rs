@@ -7,9 +7,9 @@ use sqlx::FromRow;
 
 use super::Observer;
 use crate::azure::Error;
-use crate::clusters::Phase;
 use crate::clusters::record::Record;
 use crate::clusters::sight::Sights;
+use crate::clusters::{Phase, drift};
 use crate::gitops;
 use crate::input::{Scope, Timestamp};
 
@@ -71,6 +71,7 @@ impl Observer {
         if lock.bind(record.id).bind(visited_at).fetch_optional(&mut *transaction).await?.is_some()
         {
             Sights { cluster: sight, configurations }.store(&mut transaction, record.id).await?;
+            drift::announce(&mut transaction, record.id, None).await?;
         }
         Ok(transaction.commit().await?)
     }

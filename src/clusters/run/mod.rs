@@ -17,7 +17,7 @@ use super::order::{Order, Task};
 use super::record::Record;
 use super::sight::Sight;
 use super::spec::Kind;
-use super::{Clusters, groups};
+use super::{Clusters, drift, groups};
 use crate::aks::{self, Wanted};
 use crate::azure::{self, Failure, Progress, Remedy, ResourceId, Waker};
 use crate::input::Scope;
@@ -205,13 +205,17 @@ impl Handler for Clusters {
             (Task::Delete | Task::Orphan, Ending::Succeeded) => {
                 Record::remove(transaction, job.queue).await
             }
-            (Task::Delete, _) => groups::reopen(transaction, job.queue, job.id).await,
+            (Task::Delete, _) => groups::reopen(&mut *transaction, job.queue, job.id).await,
             (Task::Create, _) => Record::learn_default_version(transaction, job.queue).await,
             (Task::Update | Task::Reconcile, Ending::Succeeded) => {
                 Record::settle(transaction, job.queue, &order).await
             }
             _ => Ok(()),
+        }?;
+        if order.task.provisions() {
+            return Ok(());
         }
+        drift::announce(transaction, job.queue, Some(job.id)).await
     }
 }
 

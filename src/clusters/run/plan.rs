@@ -108,12 +108,38 @@ impl Clusters {
             memory: &record.memory,
             owner: &owner,
         };
-        let survey = aks::survey(azure, subject, goal).await?;
+        let mut survey = aks::survey(azure, subject, goal).await?;
+        survey.plan.checks.extend(self.forbid_making_workspace(order, spec, &survey.plan));
         Ok(Planned {
             plan: survey.plan.map(Intent::Aks),
             sights: Sights { cluster: Some(Sight::of_aks(survey.cluster)), ..Sights::default() },
             busy_with: survey.busy_with,
             may_pass: false,
+        })
+    }
+
+    /// A missing workspace is made, which a team that may only refer to it must not cause.
+    fn forbid_making_workspace(
+        &self,
+        order: &Order,
+        spec: &AksSpec,
+        plan: &Plan<aks::Step>,
+    ) -> Option<Check> {
+        let (rules, workspace) = (self.policy.of(order.spec.team.as_str())?, spec.workspace()?);
+        let makes_it =
+            plan.stages.iter().flatten().any(|step| step.preview.resource == workspace.to_string());
+        (makes_it && !rules.may_create(workspace)).then(|| {
+            let message = format!(
+                "{workspace} does not exist, and the team may refer to it but not create it."
+            );
+            Check::failed(
+                "policy",
+                JobError::new(
+                    "PolicyViolation",
+                    message,
+                    "Name a workspace that exists, or one in the team's own resource groups.",
+                ),
+            )
         })
     }
 

@@ -8,6 +8,7 @@ mod soak;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use serde_json::json;
 use sqlx::PgConnection;
 
 use super::member::{Member, Standing, some_of};
@@ -15,6 +16,7 @@ use super::record::{ROLL_BACK, RUN, Record};
 use super::schedule::{self, Next};
 use super::view::outline;
 use super::{RolloutPhase as Phase, Rollouts, survey};
+use crate::events::{Event, emit};
 use crate::jobs::{
     ActiveStep, Assignment, Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning,
 };
@@ -166,6 +168,8 @@ impl Rollouts {
                     spec.max_failures,
                     names(&failed)
                 );
+                let data = json!({"rollout": spec.name, "teams": spec.teams, "job": rollout.job, "reason": reason});
+                emit(&mut *transaction, Event::RolloutHalted, data).await?;
                 rollout.set_phase(transaction, Phase::Halted, Some(reason)).await?;
                 held(rollout)
             }

@@ -28,7 +28,7 @@ impl Api {
 
     pub fn with(&self, header: &'static str, value: &str) -> Self {
         let mut api = self.clone();
-        api.headers.insert(header, value.parse().unwrap());
+        api.headers.insert(header, value.as_bytes().try_into().unwrap());
         api
     }
 

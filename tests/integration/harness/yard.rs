@@ -55,6 +55,8 @@ impl Yard {
         let simulator_url = azure.api.url.clone();
         Self { azure, db, admin_key, environment: BTreeMap::new() }
             .set("OBSERVER_INTERVAL", "720h")
+            .set("POLICY_TEAMS", "'*': {}")
+            .set("API_RATE_LIMIT_PER_SECOND", "0")
             .set("LISTEN", "127.0.0.1:0")
             .set("DATABASE_URL", &database_url)
             .set("AZURE_SIMULATOR_URL", &simulator_url)

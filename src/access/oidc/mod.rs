@@ -1,0 +1,124 @@
+//! OIDC tokens: Entra ID's of both versions, and any standard issuer's.
+
+mod issuer;
+mod settings;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use jsonwebtoken::errors::ErrorKind;
+use jsonwebtoken::{Algorithm, Validation};
+use serde_json::Value;
+
+use self::issuer::Issuer;
+pub use self::settings::OidcSettings;
+use super::{Caller, Denied, Role, Teams};
+use crate::azure::Pace;
+use crate::events::Actor;
+use crate::kubernetes::Reach;
+
+/// Of the name that jobs and audit entries show, in order of preference.
+const NAME_CLAIMS: [&str; 6] = ["preferred_username", "upn", "email", "name", "azp", "appid"];
+
+pub struct Oidc {
+    settings: OidcSettings,
+    issuers: Vec<Issuer>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum TokenError {
+    #[error("the token {0}")]
+    Invalid(String),
+    #[error("the issuer's keys cannot be fetched: {0}")]
+    IssuerUnavailable(String),
+    #[error(transparent)]
+    Denied(#[from] Denied),
+}
+
+fn invalid(cause: &str) -> TokenError {
+    TokenError::Invalid(cause.into())
+}
+
+impl Oidc {
+    pub fn new(settings: OidcSettings, reach: Reach, pace: Pace) -> anyhow::Result<Self> {
+        let issuers = settings
+            .issuers
+            .iter()
+            .map(|name| Issuer::new(name, reach, pace))
+            .collect::<anyhow::Result<_>>()?;
+        Ok(Self { settings, issuers })
+    }
+
+    /// The caller has its highest role, and the teams in which it has the `needed` one.
+    pub async fn authenticate(&self, token: &str, needed: Role) -> Result<Caller, TokenError> {
+        let claims = self.verify(token).await?;
+        let claim = |name: &str| {
+            claims[name].as_str().filter(|text| !text.is_empty() && !text.contains('\0'))
+        };
+        // Names and addresses change hands. These do not.
+        let (realm, subject) = claim("tid")
+            .zip(claim("oid"))
+            .or(claim("iss").zip(claim("sub")))
+            .ok_or_else(|| invalid("has no sub"))?;
+        let grants = self.settings.grants_for(&claims, subject);
+        let role = grants.iter().map(|grant| grant.role).max().ok_or(Denied::NoGrant(if claims["_claim_names"]["groups"].is_null() {
+            "none of the token's groups or app roles is granted a role in Fleetyard"
+        } else {
+            "the token leaves out its groups, since there are over 200; ask the operator to grant by app role"
+        }))?;
+        let teams = Teams::union(
+            grants.iter().filter(|grant| grant.role >= needed).map(|grant| &grant.teams),
+        );
+        let name = NAME_CLAIMS.into_iter().find_map(claim).unwrap_or(subject);
+        Ok(Caller {
+            actor: Actor::new(format!("oidc:{realm}:{subject}"), name.into()),
+            role,
+            teams,
+        })
+    }
+
+    async fn verify(&self, token: &str) -> Result<Value, TokenError> {
+        let header = jsonwebtoken::decode_header(token)
+            .map_err(|_| invalid("is neither an API key nor a signed JWT"))?;
+        if matches!(header.alg, Algorithm::HS256 | Algorithm::HS384 | Algorithm::HS512) {
+            return Err(invalid("must be signed with one of its issuer's published keys"));
+        }
+        // Unverified as yet, so it only chooses among the configured issuers.
+        let named = token.split('.').nth(1).and_then(|part| {
+            serde_json::from_slice::<Value>(&URL_SAFE_NO_PAD.decode(part).ok()?).ok()
+        });
+        let issuer = self
+            .issuers
+            .iter()
+            .find(|issuer| named.as_ref().is_some_and(|claims| claims["iss"] == issuer.name));
+        let issuer =
+            issuer.ok_or_else(|| invalid("is from an issuer that Fleetyard does not trust"))?;
+        let key = issuer
+            .key(header.kid.as_deref())
+            .await?
+            .ok_or_else(|| invalid("is signed with a key that its issuer does not publish"))?;
+
+        let mut validation = Validation::new(header.alg);
+        validation.set_issuer(&[&issuer.name]);
+        validation.set_audience(&self.settings.audiences);
+        // Without this, a token that has no audience at all would pass.
+        validation.set_required_spec_claims(&["iss", "aud", "exp"]);
+        validation.validate_nbf = true;
+        jsonwebtoken::decode(token, &key, &validation).map(|verified| verified.claims).map_err(
+            |error| match error.kind() {
+                ErrorKind::ExpiredSignature => invalid("has expired"),
+                ErrorKind::ImmatureSignature => invalid("is not valid yet"),
+                ErrorKind::InvalidAudience => invalid("is for another audience"),
+                ErrorKind::MissingRequiredClaim(claim) => invalid(&format!("has no {claim}")),
+                _ => invalid("is not validly signed"),
+            },
+        )
+    }
+
+    /// Each issuer, and how many keys it publishes.
+    pub async fn probe(&self) -> Vec<(&str, anyhow::Result<usize>)> {
+        let each = self.issuers.iter().map(async |issuer| {
+            (issuer.name.as_str(), issuer.fetch().await.map(|keys| keys.len()))
+        });
+        futures_util::future::join_all(each).await
+    }
+}

@@ -1,0 +1,102 @@
+use serde_json::Value;
+
+use crate::access::{Role, Teams};
+use crate::input::{FromInput, Node, Read, read_service_url};
+
+const MAX_LISTED: usize = 100;
+const MAX_GRANTS: usize = 10_000;
+
+#[derive(Clone)]
+pub struct OidcSettings {
+    pub(super) issuers: Vec<String>,
+    pub(super) audiences: Vec<String>,
+    groups_claim: String,
+    roles_claim: String,
+    grants: Vec<Grant>,
+}
+
+#[derive(Clone)]
+pub(super) struct Grant {
+    holder: Holder,
+    pub role: Role,
+    pub teams: Teams,
+}
+
+#[derive(Clone)]
+enum Holder {
+    Group(String),
+    AppRole(String),
+    Subject(String),
+}
+
+impl OidcSettings {
+    pub(super) fn grants_for(&self, claims: &Value, subject: &str) -> Vec<&Grant> {
+        let lists = |claim: &str, wanted: &str| {
+            let values = claims[claim]
+                .as_array()
+                .map_or(std::slice::from_ref(&claims[claim]), Vec::as_slice);
+            values.iter().filter_map(Value::as_str).any(|value| is_same(value, wanted))
+        };
+        let is_held = |grant: &&Grant| match &grant.holder {
+            Holder::Group(group) => lists(&self.groups_claim, group),
+            Holder::AppRole(role) => lists(&self.roles_claim, role),
+            Holder::Subject(own) => is_same(subject, own),
+        };
+        self.grants.iter().filter(is_held).collect()
+    }
+}
+
+/// Letter case counts, except in a GUID.
+fn is_same(claimed: &str, granted: &str) -> bool {
+    claimed == granted
+        || (claimed.eq_ignore_ascii_case(granted) && uuid::Uuid::try_parse(granted).is_ok())
+}
+
+impl FromInput for OidcSettings {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let issuers = fields.required_with("issuers", |node| {
+                some(node, MAX_LISTED, |url| {
+                    read_service_url(url).and_then(|_| String::from_input(url))
+                })
+            });
+            let audiences = fields
+                .required_with("audiences", |node| some(node, MAX_LISTED, String::from_input));
+            let (groups_claim, roles_claim) =
+                (fields.optional("groupsClaim"), fields.optional("rolesClaim"));
+            let grants =
+                fields.required_with("grants", |node| some(node, MAX_GRANTS, Grant::from_input));
+            Ok(Self {
+                issuers: issuers?,
+                audiences: audiences?,
+                groups_claim: groups_claim?.unwrap_or_else(|| "groups".into()),
+                roles_claim: roles_claim?.unwrap_or_else(|| "roles".into()),
+                grants: grants?,
+            })
+        })
+    }
+}
+
+fn some<T>(node: &Node, limit: usize, read_item: impl Fn(&Node) -> Read<T>) -> Read<Vec<T>> {
+    Some(node.list(limit, read_item)?)
+        .filter(|all| !all.is_empty())
+        .ok_or_else(|| node.fault("needs at least one"))
+}
+
+impl FromInput for Grant {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let role = fields.required("role");
+            let teams = Teams::read_for(role, fields);
+            let [group, app_role, subject] =
+                ["group", "appRole", "subject"].map(|name| fields.optional(name));
+            let holder = match (group?, app_role?, subject?) {
+                (Some(group), None, None) => Holder::Group(group),
+                (None, Some(role), None) => Holder::AppRole(role),
+                (None, None, Some(subject)) => Holder::Subject(subject),
+                _ => return Err(node.fault("needs exactly one of group, appRole and subject")),
+            };
+            Ok(Self { holder, role: role?, teams: teams? })
+        })
+    }
+}

@@ -1,0 +1,225 @@
+//! What each team may ask for. The rules bind the team's clusters, whoever sends the request.
+
+use std::collections::BTreeMap;
+
+use uuid::Uuid;
+use wildmatch::WildMatch;
+
+use super::Teams;
+use crate::azure::{Location, ResourceId, Tags, VmSize};
+use crate::input::{Fault, Fields, FromInput, Labels, Name, Node, Path, Read};
+
+const MAX_TEAMS: usize = 10_000;
+const MAX_LISTED: usize = 1000;
+const OTHER_TEAMS: &str = "*";
+
+#[derive(Clone, Default)]
+pub struct Policy {
+    /// None under `fleetyard dev`, where every team may do anything.
+    teams: Option<BTreeMap<String, TeamPolicy>>,
+    reserved_labels: Option<Patterns>,
+}
+
+/// A list that is left out allows anything.
+#[derive(Clone)]
+pub struct TeamPolicy {
+    subscriptions: Option<Vec<Uuid>>,
+    resource_groups: Option<Patterns>,
+    /// Resources that it may use but not create, beyond those in its own groups.
+    may_refer_to: Option<Patterns>,
+    locations: Option<Vec<Location>>,
+    vm_sizes: Option<Patterns>,
+    required_tags: Vec<String>,
+    require_entra: bool,
+    pub max_clusters: Option<u32>,
+    pub max_nodes: Option<u32>,
+}
+
+/// What a spec asks of Azure. Paths are from the root of the spec.
+pub struct Footprint<'a> {
+    pub root: Path,
+    pub group: ResourceId,
+    pub location: &'a Location,
+    pub tags: &'a Tags,
+    pub has_entra: bool,
+    pub sizes: Vec<(Path, &'a VmSize)>,
+    pub references: Vec<(Path, &'a ResourceId)>,
+}
+
+/// With `*` and `?`, in any letter case.
+#[derive(Clone)]
+struct Patterns(Vec<String>);
+
+impl Patterns {
+    fn match_any(&self, text: &str) -> bool {
+        self.0
+            .iter()
+            .any(|pattern| WildMatch::new(&pattern.to_lowercase()).matches(&text.to_lowercase()))
+    }
+}
+
+impl Policy {
+    pub fn read(fields: &mut Fields) -> Read<Self> {
+        let teams = fields.optional_with("teams", |node| {
+            node.map(MAX_TEAMS, |name, node| {
+                if let Some(error) = name.parse::<Name>().err().filter(|_| name != OTHER_TEAMS) {
+                    node.fault(error);
+                }
+                TeamPolicy::from_input(node)
+            })
+        });
+        let reserved_labels = fields.optional("reservedLabels");
+        Ok(Self { teams: teams?, reserved_labels: reserved_labels? })
+    }
+
+    /// From now on, a team that has no policy can create nothing.
+    pub fn enforce(&mut self) {
+        self.teams.get_or_insert_default();
+    }
+
+    pub fn is_enforced(&self) -> bool {
+        self.teams.is_some()
+    }
+
+    pub fn team_count(&self) -> usize {
+        self.teams.as_ref().map_or(0, BTreeMap::len)
+    }
+
+    pub fn of(&self, team: &str) -> Option<&TeamPolicy> {
+        let teams = self.teams.as_ref()?;
+        teams.get(team).or(teams.get(OTHER_TEAMS))
+    }
+
+    pub fn opens_subscription_to(&self, teams: &Teams, subscription: Uuid) -> bool {
+        let is_open = |team: &String| {
+            self.of(team).is_some_and(|policy| policy.has_subscription(subscription))
+        };
+        !self.is_enforced() || teams.filter().is_none_or(|teams| teams.iter().any(is_open))
+    }
+
+    /// The first that differs.
+    pub fn reserved_label_among<'a>(&self, old: &'a Labels, new: &'a Labels) -> Option<&'a String> {
+        let reserved = self.reserved_labels.as_ref()?;
+        old.0
+            .keys()
+            .chain(new.0.keys())
+            .find(|key| old.0.get(*key) != new.0.get(*key) && reserved.match_any(key))
+    }
+}
+
+impl TeamPolicy {
+    fn has_subscription(&self, subscription: Uuid) -> bool {
+        self.subscriptions.as_ref().is_none_or(|own| own.contains(&subscription))
+    }
+
+    pub fn may_create(&self, resource: &ResourceId) -> bool {
+        self.has_subscription(resource.subscription())
+            && self
+                .resource_groups
+                .as_ref()
+                .is_none_or(|own| own.match_any(resource.group().name()))
+    }
+
+    /// A pattern also covers what lies below what it matches.
+    fn may_refer_to(&self, resource: &ResourceId) -> bool {
+        let id = resource.key();
+        let mut ancestors = id.match_indices('/').map(|(end, _)| &id[..end]).chain([id.as_str()]);
+        self.may_create(resource)
+            || self
+                .may_refer_to
+                .as_ref()
+                .is_some_and(|own| ancestors.any(|ancestor| own.match_any(ancestor)))
+    }
+
+    pub fn breaches(&self, asked: &Footprint) -> Vec<Fault> {
+        let (mut faults, at) = (Vec::new(), |field| asked.root.child(field));
+        let mut only = |path: &Path, value: &str, allowed: &[String]| {
+            faults.push(Fault::at(
+                path,
+                format!("the team may not use {value}, only: {}", allowed.join(", ")),
+            ));
+        };
+        let (subscription, group) = (asked.group.subscription(), asked.group.name());
+        if let Some(own) = self.subscriptions.as_ref().filter(|own| !own.contains(&subscription)) {
+            only(
+                &at("subscriptionId"),
+                &subscription.to_string(),
+                &Vec::from_iter(own.iter().map(Uuid::to_string)),
+            );
+        }
+        if let Some(own) = self.resource_groups.as_ref().filter(|own| !own.match_any(group)) {
+            only(&at("resourceGroup"), group, &own.0);
+        }
+        if let Some(own) = self.locations.as_ref().filter(|own| !own.contains(asked.location)) {
+            only(
+                &at("location"),
+                asked.location.as_str(),
+                &Vec::from_iter(own.iter().map(Location::to_string)),
+            );
+        }
+        for (path, size) in &asked.sizes {
+            if let Some(own) = self.vm_sizes.as_ref().filter(|own| !own.match_any(size.as_str())) {
+                only(path, size.as_str(), &own.0);
+            }
+        }
+        for (path, resource) in
+            asked.references.iter().filter(|(_, resource)| !self.may_refer_to(resource))
+        {
+            faults.push(Fault::at(path, format!("the team may not refer to {resource}")));
+        }
+        let has_tag = |wanted: &str| {
+            asked.tags.0.iter().any(|(name, value)| {
+                name.to_lowercase() == wanted.to_lowercase() && !value.trim().is_empty()
+            })
+        };
+        for tag in self.required_tags.iter().filter(|tag| !has_tag(tag)) {
+            faults
+                .push(Fault::at(&at("tags").child(tag), "the team's clusters must have this tag"));
+        }
+        if self.require_entra && !asked.has_entra {
+            faults.push(Fault::at(
+                &at("entra"),
+                "the team's clusters must use Entra ID, which only aks offers",
+            ));
+        }
+        faults
+    }
+}
+
+impl FromInput for Patterns {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.list(MAX_LISTED, |item| {
+            String::from_input(item).map(|pattern| pattern.trim_end_matches('/').into())
+        })
+        .map(Self)
+    }
+}
+
+impl FromInput for TeamPolicy {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let subscriptions = fields
+                .optional_with("subscriptions", |node| node.list(MAX_LISTED, Uuid::from_input));
+            let locations = fields
+                .optional_with("locations", |node| node.list(MAX_LISTED, Location::from_input));
+            let [resource_groups, may_refer_to, vm_sizes] =
+                ["resourceGroups", "mayReferTo", "vmSizes"].map(|name| fields.optional(name));
+            let required_tags = fields
+                .optional_with("requiredTags", |node| node.list(MAX_LISTED, String::from_input));
+            let require_entra = fields.or_default("requireEntra");
+            let [max_clusters, max_nodes] = ["maxClusters", "maxNodes"]
+                .map(|name| fields.optional_with(name, |node| node.integer(0..=u32::MAX)));
+            Ok(Self {
+                subscriptions: subscriptions?,
+                resource_groups: resource_groups?,
+                may_refer_to: may_refer_to?,
+                locations: locations?,
+                vm_sizes: vm_sizes?,
+                required_tags: required_tags?.unwrap_or_default(),
+                require_entra: require_entra?,
+                max_clusters: max_clusters?,
+                max_nodes: max_nodes?,
+            })
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! Who is calling, and whether they have called too often.
+
+use std::num::NonZeroU32;
+
+use axum::http::{HeaderMap, StatusCode};
+use governor::clock::Clock;
+use governor::{DefaultKeyedRateLimiter, Quota};
+
+use super::extract::header;
+use super::problem::Problem;
+use super::trace::request_id;
+use crate::access::{Caller, KEY_PREFIX, Keys, Oidc, Role};
+
+const MAX_REQUESTER_LENGTH: usize = 256;
+
+pub struct Gate {
+    pub keys: Keys,
+    pub oidc: Option<Oidc>,
+    /// Off only under `fleetyard dev`, where a caller without a key is an admin.
+    pub require_auth: bool,
+    pub limiter: Option<DefaultKeyedRateLimiter<String>>,
+}
+
+/// For each caller, on each replica. None if either number is zero.
+pub fn rate_limiter(per_second: u32, burst: u32) -> Option<DefaultKeyedRateLimiter<String>> {
+    Some(DefaultKeyedRateLimiter::keyed(
+        Quota::per_second(NonZeroU32::new(per_second)?).allow_burst(NonZeroU32::new(burst)?),
+    ))
+}
+
+impl Gate {
+    pub(super) async fn admit(&self, headers: &HeaderMap, needed: Role) -> Result<Caller, Problem> {
+        let mut caller = self.authenticate(headers, needed).await?;
+        // Before any narrowing, or a key for every team could have as many limits as it liked.
+        self.count(&caller)?;
+        caller.require_role(needed)?;
+        caller.actor.request_id = request_id(headers).map(String::from);
+        caller.actor.requested_by = requester(headers)?;
+        let Some(team) = header(headers, "X-Act-As-Team")? else { return Ok(caller) };
+        let team = team.parse().map_err(|error| {
+            Problem::bad_request("InvalidHeader", format!("X-Act-As-Team: {error}"))
+        })?;
+        let narrowed = caller.acting_as(&team)?;
+        narrowed.require_role(needed)?;
+        Ok(narrowed)
+    }
+
+    async fn authenticate(&self, headers: &HeaderMap, needed: Role) -> Result<Caller, Problem> {
+        let authorization =
+            header(headers, "Authorization").unwrap_or_default().unwrap_or_default();
+        let bearer = authorization
+            .split_once(' ')
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        match (bearer.map(|(_, token)| token.trim()), &self.oidc) {
+            (Some(key), _) if key.starts_with(KEY_PREFIX) => {
+                self.keys.authenticate(key).await?.ok_or_else(|| {
+                    Problem::unauthenticated("the API key is unknown, revoked or expired")
+                })
+            }
+            (Some(token), Some(oidc)) => Ok(oidc.authenticate(token, needed).await?),
+            _ if !self.require_auth => Ok(Caller::local("dev")),
+            (_, Some(_)) => Err(Problem::unauthenticated(
+                "send an API key or an OIDC token as 'Authorization: Bearer …'",
+            )),
+            (_, None) => {
+                Err(Problem::unauthenticated("send an API key as 'Authorization: Bearer fyk_…'"))
+            }
+        }
+    }
+
+    fn count(&self, caller: &Caller) -> Result<(), Problem> {
+        let Some(limiter) = &self.limiter else { return Ok(()) };
+        limiter.check_key(&caller.actor.id).map_err(|refusal| {
+            let wait = refusal.wait_time_from(limiter.clock().now());
+            Problem::new(
+                StatusCode::TOO_MANY_REQUESTS,
+                "RateLimited",
+                "this caller is over its rate limit; wait as Retry-After says",
+            )
+            .retry_after(wait)
+        })
+    }
+}
+
+/// People's names are not all ASCII.
+fn requester(headers: &HeaderMap) -> Result<Option<String>, Problem> {
+    let name = headers
+        .get("x-requested-by")
+        .map(|name| name.as_bytes().trim_ascii())
+        .filter(|name| !name.is_empty());
+    if name.is_some_and(|name| name.len() > MAX_REQUESTER_LENGTH) {
+        return Err(Problem::bad_request(
+            "InvalidHeader",
+            format!("X-Requested-By is limited to {MAX_REQUESTER_LENGTH} bytes"),
+        ));
+    }
+    Ok(name.map(|name| String::from_utf8_lossy(name).into()))
+}

@@ -1,0 +1,78 @@
+use axum::Json;
+use axum::extract::State;
+use serde::Deserialize;
+use serde_json::json;
+use utoipa::IntoParams;
+
+use crate::access::Role;
+use crate::api::App;
+use crate::api::extract::{Query, Viewer, parsed};
+use crate::api::paging::{Page, Paging};
+use crate::api::problem::Problem;
+use crate::events::{AuditFilter, AuditRecord};
+use crate::input::{Name, Timestamp};
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct AuditQuery {
+    /// Only those about clusters that bore this name.
+    #[serde(default, deserialize_with = "parsed")]
+    cluster: Option<String>,
+    /// Only this team's.
+    #[serde(default, deserialize_with = "parsed")]
+    #[param(value_type = Option<String>)]
+    team: Option<Name>,
+    /// Only those with this `caller`, `callerId` or `requestedBy`.
+    #[serde(default, deserialize_with = "parsed")]
+    caller: Option<String>,
+    /// Only this action, such as `cluster.kubeconfig`.
+    #[serde(default, deserialize_with = "parsed")]
+    action: Option<String>,
+    /// Only those at or after this time.
+    #[serde(default, deserialize_with = "parsed")]
+    since: Option<Timestamp>,
+    /// Only those before this time.
+    #[serde(default, deserialize_with = "parsed")]
+    until: Option<Timestamp>,
+    /// Items to a page.
+    #[serde(default, deserialize_with = "parsed")]
+    #[param(minimum = 1, maximum = 500, default = 100)]
+    limit: Option<i64>,
+    /// The last page's `nextCursor`.
+    #[serde(default, deserialize_with = "parsed")]
+    cursor: Option<String>,
+}
+
+/// Read the audit trail.
+///
+/// Every change, and every credential handed out, in the caller's teams. Newest first.
+#[utoipa::path(get, path = "/audit", tag = "Access", params(AuditQuery),
+    responses((status = 200, description = "One page.", body = Page<AuditRecord>)))]
+pub async fn list_audit(
+    State(app): State<App>,
+    Viewer(caller): Viewer,
+    Query(query): Query<AuditQuery>,
+) -> Result<Json<Page<AuditRecord>>, Problem> {
+    query.team.iter().try_for_each(|team| caller.require_team(team))?;
+    let filter = AuditFilter {
+        cluster: query.cluster.as_deref(),
+        team: query.team.as_ref(),
+        caller: query.caller.as_deref(),
+        action: query.action.as_deref(),
+        since: query.since,
+        until: query.until,
+    };
+    let paging = Paging::new(query.limit, query.cursor.as_deref(), json!(filter))?;
+    let (teams, is_admin) = (caller.teams.filter(), caller.role == Role::Admin);
+    let entries = AuditRecord::list(
+        &app.clusters.pool,
+        teams,
+        is_admin,
+        &filter,
+        paging.position,
+        paging.rows_to_fetch(),
+    )
+    .await?;
+    Ok(Json(paging.page(entries, |entry| entry.id)))
+}

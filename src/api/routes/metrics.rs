@@ -1,0 +1,49 @@
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use prometheus_client::encoding::text::encode;
+use prometheus_client::registry::Registry;
+
+use crate::access::Denied;
+use crate::api::App;
+use crate::api::extract::Viewer;
+use crate::api::problem::Problem;
+use crate::db;
+
+const GAUGES: [(&str, &str, &str); 3] = [
+    (
+        "clusters",
+        "Clusters, by how they were last seen",
+        "SELECT jsonb_build_object('phase', idle_phase), count(*)::float8 FROM clusters GROUP BY idle_phase",
+    ),
+    (
+        "rollouts",
+        "Rollouts, by phase",
+        "SELECT jsonb_build_object('phase', phase), count(*)::float8 FROM rollouts GROUP BY phase",
+    ),
+    (
+        "webhook_backlog",
+        "Events that are yet to be delivered",
+        "SELECT '{}'::jsonb, count(*)::float8 FROM outbox",
+    ),
+];
+
+/// Prometheus metrics.
+///
+/// They span all teams, so they need a viewer of `*`. Scrape every replica.
+#[utoipa::path(get, path = "/metrics", tag = "Health",
+    responses((status = 200, description = "In OpenMetrics' text format.", body = String, content_type = "application/openmetrics-text")))]
+pub async fn metrics(State(app): State<App>, Viewer(caller): Viewer) -> Result<Response, Problem> {
+    if caller.teams.filter().is_some() {
+        return Err(Denied::Team("*".into()).into());
+    }
+    let (mut registry, mut text) = (Registry::with_prefix("fleetyard"), String::new());
+    app.clusters.queue.measure(&mut registry).await?;
+    app.clusters.azure.measure(&mut registry).await?;
+    for (name, help, query) in GAUGES {
+        registry.register(name, help, db::gauge(&app.clusters.pool, query).await?);
+    }
+    encode(&mut text, &registry).map_err(Problem::internal)?;
+    Ok(([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
+        .into_response())
+}

@@ -1,0 +1,121 @@
+//! What `fleetyard check` asks of Azure. It only reads, and it needs no database, so it spends no budget.
+
+use anyhow::{Context, bail, ensure};
+use serde_json::Value;
+use wildmatch::WildMatch;
+
+use super::credentials::Tokens;
+use super::resource::{items, text};
+use super::{Azure, PROVIDERS_API_VERSION, Subscriptions, roles};
+
+const ROLE: &str = include_str!("../../deploy/azure-role.json");
+const PROVIDERS: [&str; 3] =
+    ["Microsoft.ContainerService", "Microsoft.Compute", "Microsoft.Network"];
+
+/// What was checked, and how it went.
+pub type Finding = (String, anyhow::Result<String>);
+
+pub async fn each_profile(azure: &Azure) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for tokens in &azure.profiles {
+        let (probe, title) = (Probe { azure, tokens }, format!("Azure profile '{}'", tokens.name));
+        match probe.subscriptions().await {
+            Err(error) => findings.push((title, Err(error))),
+            Ok(subscriptions) => {
+                for subscription in subscriptions {
+                    findings.push((
+                        format!("{title}, subscription {subscription}"),
+                        probe.check(&subscription).await,
+                    ));
+                }
+            }
+        }
+    }
+    findings
+}
+
+struct Probe<'a> {
+    azure: &'a Azure,
+    tokens: &'a Tokens,
+}
+
+impl Probe<'_> {
+    async fn subscriptions(&self) -> anyhow::Result<Vec<String>> {
+        self.tokens.get().await?;
+        let all: Vec<String> = match &self.tokens.profile().subscriptions {
+            Subscriptions::Listed(listed) => listed.iter().map(ToString::to_string).collect(),
+            Subscriptions::AllOthers => {
+                items(&self.get("/subscriptions", "2022-12-01").await?["value"])
+                    .iter()
+                    .map(|own| text(&own["subscriptionId"]).into())
+                    .collect()
+            }
+        };
+        ensure!(!all.is_empty(), "it signs in, but has a role in no subscription");
+        Ok(all)
+    }
+
+    async fn check(&self, subscription: &str) -> anyhow::Result<String> {
+        let providers = format!("/subscriptions/{subscription}/providers");
+        let granted = self
+            .get(&format!("{providers}/Microsoft.Authorization/permissions"), roles::API_VERSION)
+            .await?;
+        let role: Value = serde_json::from_str(ROLE)?;
+        let missing = Vec::from_iter(
+            items(&role["Actions"])
+                .iter()
+                .map(text)
+                .filter(|action| !allows(&granted["value"], action)),
+        );
+        ensure!(
+            missing.is_empty(),
+            "on the subscription as a whole, it lacks {}",
+            missing.join(", ")
+        );
+        let mut finding = String::from("it signs in, and has every permission");
+        for provider in PROVIDERS {
+            if self.get(&format!("{providers}/{provider}"), PROVIDERS_API_VERSION).await?["registrationState"]
+                != "Registered"
+            {
+                finding += &format!("; {provider} will be registered when it is first needed");
+            }
+        }
+        Ok(finding)
+    }
+
+    async fn get(&self, path: &str, version: &str) -> anyhow::Result<Value> {
+        let mut url = self
+            .azure
+            .simulator_url()
+            .cloned()
+            .unwrap_or_else(|| self.tokens.profile().cloud.endpoint());
+        url.set_path(path);
+        let request = self
+            .azure
+            .http
+            .get(url)
+            .query(&[("api-version", version)])
+            .bearer_auth(self.tokens.get().await?.secret());
+        let response = request.send().await.context("Azure cannot be reached")?;
+        let (status, body) =
+            (response.status(), response.json::<Value>().await.unwrap_or_default());
+        if !status.is_success() {
+            bail!(
+                "Azure answered {status}: {} {}",
+                text(&body["error"]["code"]),
+                text(&body["error"]["message"])
+            );
+        }
+        Ok(body)
+    }
+}
+
+/// Whether one of `permissions`, as Azure lists them, allows the action.
+pub fn allows(permissions: &Value, action: &str) -> bool {
+    let names = |patterns: &Value| {
+        items(patterns).iter().any(|pattern| {
+            WildMatch::new(&text(pattern).to_lowercase()).matches(&action.to_lowercase())
+        })
+    };
+    items(permissions).iter().any(|own| names(&own["actions"]) && !names(&own["notActions"]))
+}

@@ -1,0 +1,70 @@
+//! `fleetyard check`: would `serve` work with these settings?
+
+use anyhow::{anyhow, ensure};
+use secrecy::ExposeSecret;
+use sqlx::PgPool;
+
+use super::config::Config;
+use crate::access::Oidc;
+use crate::azure::probe::{self, Finding};
+use crate::azure::{Azure, Pace};
+use crate::db::{self, Vault};
+
+pub async fn run(config: Config) -> anyhow::Result<()> {
+    let mut findings =
+        vec![("Database".into(), database(&config).await), ("Policy".into(), policy(&config))];
+    findings.extend(azure(&config).await);
+    if let Some(settings) = &config.oidc {
+        for (issuer, keys) in
+            Oidc::new(settings.clone(), config.reach(), Pace::REAL_TIME)?.probe().await
+        {
+            findings.push((
+                format!("Issuer {issuer}"),
+                keys.map(|count| format!("it publishes {count} keys")),
+            ));
+        }
+    }
+    for (subject, finding) in &findings {
+        match finding {
+            Ok(detail) => println!("ok      {subject}: {detail}"),
+            Err(error) => println!("FAILED  {subject}: {error:#}"),
+        }
+    }
+    let failures = findings.iter().filter(|(_, finding)| finding.is_err()).count();
+    ensure!(failures == 0, "{failures} of {} checks failed", findings.len());
+    Ok(())
+}
+
+async fn database(config: &Config) -> anyhow::Result<String> {
+    let (pool, is_set_up) = db::inspect(config.database.url.expose_secret()).await?;
+    if config.sealing_keys.is_empty() {
+        ensure!(
+            config.simulator.is_some(),
+            "it answers, but secrets.keys is empty; make a key with `openssl rand -base64 32`"
+        );
+        return Ok("it answers".into());
+    } else if !is_set_up {
+        return Ok("it answers, and will be set up at the first start".into());
+    }
+    Vault::unlock(&pool, config.sealing_keys.clone())
+        .await
+        .map(|_| "it answers, and secrets.keys opens all that it holds".into())
+}
+
+fn policy(config: &Config) -> anyhow::Result<String> {
+    match config.policy.team_count() {
+        0 => Err(anyhow!("policy.teams is empty, so no team can create a cluster")),
+        count => Ok(format!("{count} in policy.teams")),
+    }
+}
+
+async fn azure(config: &Config) -> Vec<Finding> {
+    let unused = PgPool::connect_lazy_with(Default::default());
+    match Azure::new(unused, config.profiles.clone(), config.simulator.clone()) {
+        _ if config.profiles.is_empty() => {
+            vec![("Azure".into(), Err(anyhow!("azure.profiles is empty")))]
+        }
+        Ok(azure) => probe::each_profile(&azure).await,
+        Err(error) => vec![("Azure".into(), Err(error))],
+    }
+}

@@ -1,0 +1,76 @@
+//! `expiresAt`: a notice beforehand, and then one delete, as if the owner had asked.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::record::Record;
+use super::{Clusters, Error};
+use crate::access::Caller;
+use crate::events::{Event, emit};
+use crate::input::Timestamp;
+
+/// Stored times all have one form, so they sort as text.
+macro_rules! where_due_and_new_to {
+    ($column:literal) => {
+        concat!(
+            r#" WHERE spec ? 'expiresAt' AND spec ->> 'expiresAt' <= $1 COLLATE "C" AND spec ->> 'expiresAt' IS DISTINCT FROM "#,
+            $column
+        )
+    };
+}
+
+impl Clusters {
+    pub async fn expire(&self, notice: Duration) -> Result<(), Error> {
+        let now: Timestamp = sqlx::query_scalar("SELECT now()").fetch_one(&self.pool).await?;
+        self.give_notice(now + notice).await?;
+        let due = sqlx::query_scalar(concat!(
+            "SELECT id FROM clusters",
+            where_due_and_new_to!("expiry_acted")
+        ));
+        for id in due.bind(now.to_string()).fetch_all(&self.pool).await? {
+            self.expire_one(id, now).await?;
+        }
+        Ok(())
+    }
+
+    async fn give_notice(&self, up_to: Timestamp) -> sqlx::Result<()> {
+        let mut transaction = self.pool.begin().await?;
+        let claim = sqlx::query_as(concat!(
+            "UPDATE clusters SET expiry_noticed = spec ->> 'expiresAt' WHERE id IN (SELECT id FROM clusters",
+            where_due_and_new_to!("expiry_noticed"),
+            " FOR NO KEY UPDATE SKIP LOCKED) RETURNING *"
+        ));
+        for record in claim.bind(up_to.to_string()).fetch_all(&mut *transaction).await? {
+            emit(&mut *transaction, Event::ClusterExpiring, about(&record, None)).await?;
+        }
+        transaction.commit().await
+    }
+
+    /// The claim takes the cluster's lock, and then looks again: an extension that came first wins.
+    async fn expire_one(&self, id: Uuid, now: Timestamp) -> Result<(), Error> {
+        let mut transaction = self.pool.begin().await?;
+        let claim = sqlx::query_as(concat!(
+            "UPDATE clusters SET expiry_acted = expiry_noticed",
+            where_due_and_new_to!("expiry_acted"),
+            " AND expiry_noticed = spec ->> 'expiresAt' AND id = $2 RETURNING *"
+        ));
+        let Some(record): Option<Record> =
+            claim.bind(now.to_string()).bind(id).fetch_optional(&mut *transaction).await?
+        else {
+            return Ok(());
+        };
+        let job = self
+            .delete_in(&mut transaction, &Caller::local("expiry"), record.spec.name.clone())
+            .await?;
+        emit(&mut *transaction, Event::ClusterExpired, about(&record, Some(job))).await?;
+        transaction.commit().await?;
+        self.queue.nudge();
+        Ok(())
+    }
+}
+
+fn about(Record { spec, .. }: &Record, job: Option<Uuid>) -> Value {
+    json!({"cluster": spec.name, "team": spec.team, "expiresAt": spec.expires_at, "job": job})
+}

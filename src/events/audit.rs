@@ -1,0 +1,133 @@
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sqlx::{FromRow, PgExecutor, QueryBuilder};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::input::{Name, Timestamp};
+
+/// Who is acting, and in which HTTP request.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Actor {
+    pub id: String,
+    pub name: String,
+    /// The person for whom the caller says that it acts. It grants nothing.
+    pub requested_by: Option<String>,
+    pub request_id: Option<String>,
+}
+
+impl Actor {
+    pub fn new(id: String, name: String) -> Self {
+        Self { id, name, requested_by: None, request_id: None }
+    }
+}
+
+#[derive(Default)]
+pub struct AuditEntry<'a> {
+    pub action: &'a str,
+    pub team: Option<&'a Name>,
+    pub cluster: Option<(Uuid, &'a str)>,
+    pub job: Option<Uuid>,
+    /// Never holds a secret.
+    pub detail: Value,
+}
+
+pub async fn audit(
+    db: impl PgExecutor<'_>,
+    actor: &Actor,
+    entry: AuditEntry<'_>,
+) -> sqlx::Result<()> {
+    sqlx::query(
+        "INSERT INTO audit (caller_id, caller_name, on_behalf, request_id, action, team, cluster_id, cluster, job_id, detail)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+    )
+    .bind(&actor.id).bind(&actor.name).bind(&actor.requested_by).bind(&actor.request_id).bind(entry.action).bind(entry.team)
+    .bind(entry.cluster.map(|(id, _)| id)).bind(entry.cluster.map(|(_, name)| name)).bind(entry.job).bind(entry.detail)
+    .execute(db).await.map(drop)
+}
+
+/// A change that was accepted, or a credential that was handed out.
+#[derive(Serialize, ToSchema, FromRow)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = AuditEntry)]
+pub struct AuditRecord {
+    /// Later entries have higher ones.
+    pub id: i64,
+    at: Timestamp,
+    /// What was done.
+    #[schema(example = "cluster.create")]
+    action: String,
+    /// The key's or the token's name.
+    #[sqlx(rename = "caller_name")]
+    caller: String,
+    /// Unlike the name, it never changes or passes to another.
+    caller_id: String,
+    /// From `X-Requested-By`, on the caller's word.
+    #[sqlx(rename = "on_behalf")]
+    requested_by: Option<String>,
+    /// As in the log.
+    request_id: Option<String>,
+    /// Null for what belongs to no one team. Only admins see those.
+    team: Option<Name>,
+    /// The cluster's name.
+    cluster: Option<String>,
+    /// The job's id.
+    #[sqlx(rename = "job_id")]
+    job: Option<Uuid>,
+    /// Depends on the action. For a change, the new `spec` and the `changed` paths.
+    detail: Value,
+}
+
+#[derive(Serialize)]
+pub struct AuditFilter<'a> {
+    pub cluster: Option<&'a str>,
+    pub team: Option<&'a Name>,
+    /// An id, a name, or the person acted for.
+    pub caller: Option<&'a str>,
+    pub action: Option<&'a str>,
+    pub since: Option<Timestamp>,
+    pub until: Option<Timestamp>,
+}
+
+impl AuditRecord {
+    /// Newest first, below the id `before`. With no `teams`, every team's.
+    pub async fn list(
+        db: impl PgExecutor<'_>,
+        teams: Option<&[String]>,
+        teamless_too: bool,
+        filter: &AuditFilter<'_>,
+        before: Option<i64>,
+        limit: i64,
+    ) -> sqlx::Result<Vec<Self>> {
+        let mut query = QueryBuilder::new("SELECT * FROM audit WHERE id < ");
+        query.push_bind(before.unwrap_or(i64::MAX)).push(if teamless_too {
+            ""
+        } else {
+            " AND team IS NOT NULL"
+        });
+        if let Some(teams) = teams {
+            query.push(" AND team = ANY(").push_bind(teams).push(")");
+        }
+        let texts = [
+            ("cluster = lower(", filter.cluster, ")"),
+            ("team = ", filter.team.map(Name::as_str), ""),
+            (
+                "lower(",
+                filter.caller,
+                ") IN (lower(caller_id), lower(caller_name), lower(on_behalf))",
+            ),
+            ("lower(action) = lower(", filter.action, ")"),
+        ];
+        for (start, value, end) in texts.into_iter().filter(|(_, value, _)| value.is_some()) {
+            query.push(" AND ").push(start).push_bind(value).push(end);
+        }
+        for (test, time) in [(" AND at >= ", filter.since), (" AND at < ", filter.until)]
+            .into_iter()
+            .filter(|(_, time)| time.is_some())
+        {
+            query.push(test).push_bind(time);
+        }
+        query.push(" ORDER BY id DESC LIMIT ").push_bind(limit).build_query_as().fetch_all(db).await
+    }
+}

@@ -1,0 +1,154 @@
+//! Empties the outbox. An event is sent at least once, in no promised order.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use futures_util::future::join_all;
+use reqwest::StatusCode;
+use reqwest::header::CONTENT_TYPE;
+use sqlx::{FromRow, PgPool};
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use super::Webhook;
+use crate::azure::Pace;
+use crate::input::Timestamp;
+use crate::kubernetes::Reach;
+
+const TIMEOUT: Duration = Duration::from_secs(15);
+/// What a replica had in hand when it died is sent again after this long.
+const CLAIM: Duration = Duration::from_secs(20);
+const LOOK_EVERY: Duration = Duration::from_millis(500);
+const ENROL_EVERY: Duration = Duration::from_secs(60);
+const AT_ONCE: i64 = 16;
+/// In seconds; about three days in all.
+const RETRY_AFTER: [u64; 9] = [5, 300, 1800, 7200, 18_000, 36_000, 50_400, 72_000, 86_400];
+
+pub struct Courier {
+    pool: PgPool,
+    webhooks: BTreeMap<String, Webhook>,
+    http: reqwest::Client,
+    pace: Pace,
+}
+
+#[derive(FromRow)]
+struct Delivery {
+    event: Uuid,
+    body: String,
+    attempts: i32,
+}
+
+impl Courier {
+    /// Events are queued for its endpoints from now on.
+    pub async fn new(
+        pool: PgPool,
+        webhooks: BTreeMap<String, Webhook>,
+        reach: Reach,
+        pace: Pace,
+    ) -> anyhow::Result<Self> {
+        let http =
+            reach.http().timeout(TIMEOUT).redirect(reqwest::redirect::Policy::none()).build()?;
+        let courier = Self { pool, webhooks, http, pace };
+        for (name, webhook) in &courier.webhooks {
+            reach.check(&webhook.url)?;
+            courier.enrol(name, webhook).await?;
+        }
+        Ok(courier)
+    }
+
+    /// Each endpoint has its own loop, so a slow one holds up no other.
+    pub async fn run(self, shutdown: CancellationToken) {
+        join_all(self.webhooks.iter().map(|(name, webhook)| self.serve(name, webhook, &shutdown)))
+            .await;
+    }
+
+    async fn serve(&self, name: &str, webhook: &Webhook, shutdown: &CancellationToken) {
+        let mut enrolled_at = Instant::now();
+        while shutdown.run_until_cancelled(tokio::time::sleep(LOOK_EVERY)).await.is_some() {
+            let round = async {
+                while !shutdown.is_cancelled()
+                    && self.send_some(name, webhook).await?
+                    && enrolled_at.elapsed() < ENROL_EVERY
+                {}
+                if enrolled_at.elapsed() >= ENROL_EVERY {
+                    enrolled_at = Instant::now();
+                    self.enrol(name, webhook).await?;
+                }
+                Ok::<_, sqlx::Error>(())
+            };
+            if let Err(error) = round.await {
+                tracing::warn!(%error, webhook = name, "cannot read the outbox");
+            }
+        }
+    }
+
+    /// An endpoint that no replica has enrolled for some days is dropped by retention.
+    async fn enrol(&self, name: &str, webhook: &Webhook) -> sqlx::Result<()> {
+        sqlx::query(
+            "INSERT INTO webhook_endpoints AS old (name, events, target) VALUES ($1, $2, sha256($3))
+             ON CONFLICT (name) DO UPDATE SET events = $2, target = excluded.target, seen_at = now(),
+                 disabled = old.disabled AND old.target = excluded.target",
+        )
+        .bind(name).bind(Vec::from_iter(webhook.events.iter().map(|event| event.as_str()))).bind(webhook.url.as_str().as_bytes())
+        .execute(&self.pool).await.map(drop)
+    }
+
+    /// Returns whether there were any.
+    async fn send_some(&self, name: &str, webhook: &Webhook) -> sqlx::Result<bool> {
+        let due: Vec<Delivery> = sqlx::query_as(
+            "UPDATE outbox SET due_at = now() + $2 * interval '1s' WHERE endpoint = $1 AND event = ANY(ARRAY(
+                 SELECT event FROM outbox WHERE endpoint = $1 AND due_at <= now() ORDER BY due_at LIMIT $3 FOR UPDATE SKIP LOCKED))
+             RETURNING event, body, attempts",
+        )
+        .bind(name).bind(CLAIM.as_secs_f64()).bind(AT_ONCE).fetch_all(&self.pool).await?;
+        let outcomes =
+            join_all(due.iter().map(|delivery| self.send(name, webhook, delivery))).await;
+        outcomes.into_iter().collect::<sqlx::Result<()>>().map(|()| !due.is_empty())
+    }
+
+    async fn send(
+        &self,
+        name: &str,
+        webhook: &Webhook,
+        Delivery { event, body, attempts }: &Delivery,
+    ) -> sqlx::Result<()> {
+        let (id, timestamp) = (event.to_string(), Timestamp::now().unix_seconds());
+        let request = self
+            .http
+            .post(webhook.url.clone())
+            .header(CONTENT_TYPE, "application/json")
+            .header("webhook-id", &id)
+            .header("webhook-timestamp", timestamp)
+            .header("webhook-signature", webhook.signature(&id, timestamp, body));
+        let answer = request
+            .body(body.clone())
+            .send()
+            .await
+            .map(|response| response.status())
+            .map_err(reqwest::Error::without_url);
+        let remove = sqlx::query("DELETE FROM outbox WHERE endpoint = $1 AND event = $2")
+            .bind(name)
+            .bind(event);
+        let statement = match (&answer, RETRY_AFTER.get(*attempts as usize)) {
+            (Ok(status), _) if status.is_success() => remove,
+            (Ok(StatusCode::GONE), _) => {
+                tracing::error!(
+                    webhook = name,
+                    "the endpoint answered 410, and is disabled until its URL or its name changes"
+                );
+                sqlx::query("WITH dropped AS (DELETE FROM outbox WHERE endpoint = $1) UPDATE webhook_endpoints SET disabled = true WHERE name = $1").bind(name)
+            }
+            (_, Some(&seconds)) => {
+                tracing::warn!(webhook = name, %event, ?answer, "a delivery failed, and will be tried again");
+                let delay = self.pace.real(Duration::from_secs(seconds));
+                sqlx::query("UPDATE outbox SET attempts = attempts + 1, due_at = now() + $3 * interval '1s' WHERE endpoint = $1 AND event = $2")
+                    .bind(name).bind(event).bind(delay.as_secs_f64())
+            }
+            (_, None) => {
+                tracing::error!(webhook = name, %event, ?answer, "a delivery failed for the last time");
+                remove
+            }
+        };
+        statement.execute(&self.pool).await.map(drop)
+    }
+}

@@ -1,0 +1,29 @@
+use serde_json::{Value, json};
+use sqlx::PgExecutor;
+use uuid::Uuid;
+
+use crate::input::{Timestamp, choice};
+
+choice! {
+    Event {
+        JobSucceeded = "job.succeeded",
+        JobFailed = "job.failed",
+        JobCanceled = "job.canceled",
+        ClusterDrifted = "cluster.drifted",
+        ClusterExpiring = "cluster.expiring",
+        ClusterExpired = "cluster.expired",
+        RolloutHalted = "rollout.halted",
+    }
+}
+
+/// Queues the event for every endpoint that wants it. `data` never holds a secret.
+pub async fn emit(db: impl PgExecutor<'_>, event: Event, data: Value) -> sqlx::Result<()> {
+    sqlx::query(
+        "INSERT INTO outbox (event, endpoint, body)
+         SELECT $1, name, $2 FROM webhook_endpoints WHERE NOT disabled AND (events = '{}' OR $3 = ANY(events))",
+    )
+    .bind(Uuid::now_v7())
+    .bind(json!({"type": event, "timestamp": Timestamp::now(), "data": data}).to_string())
+    .bind(event)
+    .execute(db).await.map(drop)
+}

@@ -1,0 +1,189 @@
+use std::sync::{Arc, LazyLock, Mutex};
+
+use aws_lc_rs::rsa::{KeyPair, KeySize, PublicKeyComponents};
+use aws_lc_rs::signature::{KeyPair as _, RSA_PKCS1_SHA256};
+use axum::Json;
+use axum::http::{StatusCode, Uri};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use fleetyard::input::Timestamp;
+
+use super::*;
+
+const GROUP: &str = "aaaaaaaa-0000-0000-0000-000000000001";
+static KEYS: LazyLock<[KeyPair; 2]> =
+    LazyLock::new(|| [(); 2].map(|()| KeyPair::generate(KeySize::Rsa2048).unwrap()));
+
+/// Entra ID's two issuers of one tenant.
+struct Tenant {
+    url: String,
+    /// The key that it publishes, if it is up, and how often it was asked for that.
+    state: Arc<Mutex<(Option<usize>, usize)>>,
+}
+
+impl Tenant {
+    async fn serve() -> Self {
+        let (listener, state) = (
+            tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap(),
+            Arc::new(Mutex::new((Some(0), 0))),
+        );
+        let tenant = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            state: state.clone(),
+        };
+        let url = tenant.url.clone();
+        let answer = move |uri: Uri| {
+            let mut state = state.lock().unwrap();
+            state.1 += usize::from(uri.path() != "/keys");
+            let reply = state.0.map(|index| match uri.path().strip_suffix(".well-known/openid-configuration") {
+                Some(path) => json!({"issuer": format!("{url}{}", path.replace("v2.0/", "v2.0")), "jwks_uri": format!("{url}/keys")}),
+                None => {
+                    let key = PublicKeyComponents::<Vec<u8>>::from(KEYS[index].public_key());
+                    json!({"keys": [{"kty": "future"}, {"kty": "RSA", "use": "sig", "kid": index.to_string(), "n": BASE64.encode(key.n), "e": BASE64.encode(key.e)}]})
+                }
+            });
+            async move { reply.map(Json).ok_or(StatusCode::BAD_GATEWAY) }
+        };
+        tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
+        tenant
+    }
+
+    async fn trusted_at(&self, speed: f64) -> (Yard, Replica) {
+        let settings = json!({
+            "issuers": [format!("{}/tenant/", self.url), format!("{}/tenant/v2.0", self.url)],
+            "audiences": ["api://fleetyard", "client-id"],
+            "grants": [
+                {"group": GROUP.to_uppercase(), "role": "operator", "teams": ["red"]},
+                {"appRole": "Reader", "role": "viewer", "teams": ["blue"]},
+                {"appRole": "Admin", "role": "admin"},
+            ],
+        });
+        let yard = Yard::at_speed(speed).await.set("OIDC", &settings.to_string());
+        let api = yard.replica().await;
+        (yard, api)
+    }
+
+    fn claims(&self, patch: Value) -> Value {
+        let claims = json!({
+            "iss": format!("{}/tenant/v2.0", self.url), "aud": "client-id", "exp": Timestamp::now().unix_seconds() + 600,
+            "tid": "tenant", "oid": "object", "sub": "pairwise", "preferred_username": "dev@example.com", "groups": [GROUP],
+        });
+        merged(claims, &patch)
+    }
+
+    fn token(&self, key: usize, patch: Value) -> String {
+        signed(&json!({"alg": "RS256", "kid": key.to_string()}), &self.claims(patch), key)
+    }
+}
+
+fn unsigned(header: &Value, claims: &Value) -> String {
+    [header, claims].map(|part| BASE64.encode(part.to_string())).join(".")
+}
+
+fn signed(header: &Value, claims: &Value, key: usize) -> String {
+    let (message, mut signature) = (unsigned(header, claims), [0; 256]);
+    KEYS[key]
+        .sign(
+            &RSA_PKCS1_SHA256,
+            &aws_lc_rs::rand::SystemRandom::new(),
+            message.as_bytes(),
+            &mut signature,
+        )
+        .unwrap();
+    format!("{message}.{}", BASE64.encode(signature))
+}
+
+#[tokio::test]
+async fn groups_and_app_roles_in_either_version_of_a_token_give_roles_and_teams() {
+    let tenant = Tenant::serve().await;
+    let (_yard, api) = tenant.trusted_at(SPEED).await;
+    let with = |patch| api.with_key(&tenant.token(0, patch));
+    assert_eq!(
+        with(json!({})).get("/whoami").await.expect(200),
+        json!({"id": "oidc:tenant:object", "name": "dev@example.com", "role": "operator", "teams": ["red"]})
+    );
+    let v1 = json!({"iss": format!("{}/tenant/", tenant.url), "aud": "api://fleetyard", "preferred_username": null, "appid": "portal", "roles": ["Admin"]});
+    assert_eq!(
+        with(v1).get("/whoami").await.expect(200),
+        json!({"id": "oidc:tenant:object", "name": "portal", "role": "admin", "teams": ["*"]})
+    );
+    let standard = with(json!({"tid": null, "oid": null, "aud": ["other", "client-id"]}))
+        .get("/whoami")
+        .await
+        .expect(200);
+    assert_eq!(standard["id"], format!("oidc:{}/tenant/v2.0:pairwise", tenant.url));
+
+    // An operator of one team who views another does not operate that one.
+    api.create_from(&spec_with("blues", json!({"team": "blue"}))).await;
+    let both = with(json!({"roles": ["Reader"]}));
+    assert_eq!(both.cluster("blues").await["team"], "blue");
+    both.delete("/clusters/blues").await.problem(404, "ClusterNotFound");
+    both.with("x-act-as-team", "blue").delete("/clusters/blues").await.problem(403, "Forbidden");
+    assert_eq!(both.post("/clusters", &spec("reds")).await.expect(202)["team"], "red");
+
+    with(json!({"groups": ["other"], "roles": ["admin"]}))
+        .get("/clusters")
+        .await
+        .problem(403, "Forbidden");
+    let overflowing = with(json!({"groups": null, "_claim_names": {"groups": "src1"}}));
+    assert_mentions(&overflowing.get("/clusters").await.problem(403, "Forbidden"), "app role");
+}
+
+#[tokio::test]
+async fn a_token_that_is_expired_unsigned_forged_or_for_others_is_refused() {
+    let tenant = Tenant::serve().await;
+    let (_yard, api) = tenant.trusted_at(1.0).await;
+    let (now, claims) = (Timestamp::now().unix_seconds(), tenant.claims(json!({})));
+    let refusals = [
+        (tenant.token(0, json!({"exp": now - 120})), "has expired"),
+        (tenant.token(0, json!({"exp": null})), "has no exp"),
+        (tenant.token(0, json!({"nbf": now + 300})), "not valid yet"),
+        (tenant.token(0, json!({"aud": "another"})), "another audience"),
+        (tenant.token(0, json!({"aud": null})), "has no aud"),
+        (tenant.token(0, json!({"aud": []})), "another audience"),
+        (tenant.token(0, json!({"iss": format!("{}/other/v2.0", tenant.url)})), "does not trust"),
+        (tenant.token(0, json!({"iss": null})), "does not trust"),
+        (unsigned(&json!({"alg": "none"}), &claims) + ".", "nor a signed JWT"),
+        (unsigned(&json!({"alg": "RS256", "kid": "0"}), &claims) + ".", "not validly signed"),
+        (signed(&json!({"alg": "HS256", "kid": "0"}), &claims, 0), "published keys"),
+        (signed(&json!({"alg": "RS256", "kid": "0"}), &claims, 1), "not validly signed"),
+        (tenant.token(1, json!({})), "does not publish"),
+        (tenant.token(1, json!({})), "does not publish"),
+    ];
+    for (token, cause) in refusals {
+        assert_mentions(
+            &api.with_key(&token).get("/whoami").await.problem(401, "Unauthenticated")["detail"],
+            cause,
+        );
+    }
+    assert_eq!(
+        tenant.state.lock().unwrap().1,
+        1,
+        "unknown keys must not make it ask again and again"
+    );
+}
+
+#[tokio::test]
+async fn keys_rotate_and_the_last_good_ones_outlast_an_outage() {
+    let tenant = Tenant::serve().await;
+    let (_yard, api) = tenant.trusted_at(5000.0).await;
+    let gets = async |key, status| {
+        let caller = api.with_key(&tenant.token(key, json!({})));
+        eventually("the keys to be fetched again", async || {
+            (caller.get("/whoami").await.status == status).then_some(())
+        })
+        .await;
+    };
+    for (published, key, status) in
+        [(None, 0, 503), (Some(0), 0, 200), (Some(1), 1, 200), (Some(1), 0, 401)]
+    {
+        tenant.state.lock().unwrap().0 = published;
+        gets(key, status).await;
+    }
+    *tenant.state.lock().unwrap() = (None, 0);
+    eventually("a refresh to fail", async || {
+        api.with_key(&tenant.token(1, json!({}))).get("/whoami").await.expect(200);
+        (tenant.state.lock().unwrap().1 > 0).then_some(())
+    })
+    .await;
+}

@@ -1,0 +1,10 @@
+//! What an on-call engineer relies on.
+
+mod check;
+mod expiry;
+mod upkeep;
+mod webhooks;
+
+use serde_json::{Value, json};
+
+use crate::harness::*;

@@ -108,6 +108,12 @@ CREATE FUNCTION most_nodes(spec jsonb) RETURNS bigint IMMUTABLE LANGUAGE sql
 RETURN (SELECT coalesce(sum(coalesce(pool #> '{autoscaling,max}', pool -> 'count')::int), 0) + (spec ? 'selfManaged')::int
         FROM jsonb_each(coalesce(spec #> '{aks,nodePools}', spec #> '{selfManaged,nodePools}')) AS pools (name, pool));
 
+-- What Azure last showed, which is more than the spec's after a scale-down that did not finish.
+CREATE FUNCTION seen_nodes(observed jsonb) RETURNS bigint IMMUTABLE LANGUAGE sql
+RETURN (SELECT sum(nodes::int) FROM jsonb_array_elements(
+            jsonb_path_query_array(observed, '$.properties.agentPoolProfiles[*].count ? (@ > 0)')
+            || jsonb_path_query_array(observed, '$.*.sku.capacity ? (@ > 0)')) AS nodes);
+
 CREATE TABLE cluster_sources (
     id         uuid PRIMARY KEY,
     name       text COLLATE "C" NOT NULL UNIQUE,
@@ -180,7 +186,7 @@ CREATE TABLE jobs (
 );
 CREATE INDEX jobs_due ON jobs (run_at) WHERE finished_at IS NULL;
 CREATE INDEX jobs_finished ON jobs (finished_at) WHERE finished_at IS NOT NULL;
-CREATE INDEX jobs_by_queue ON jobs (queue, seq);
+CREATE INDEX jobs_by_queue ON jobs (queue, finished_at, seq);
 CREATE INDEX jobs_by_subject ON jobs (subject, seq);
 CREATE INDEX jobs_by_team ON jobs (team, seq);
 CREATE INDEX jobs_by_rollout ON jobs (rollout, seq) WHERE rollout IS NOT NULL;
@@ -206,6 +212,8 @@ CREATE TABLE rollouts (
     sets          text[] NOT NULL,
     -- On whose authority it changes clusters, and what they confirmed.
     mandate       jsonb NOT NULL,
+    -- It touches a locked configuration, so only admins steer it or take over from it.
+    for_admins    boolean NOT NULL DEFAULT false,
     phase         text NOT NULL DEFAULT 'running',
     reason        text,
     rolls_back    boolean NOT NULL DEFAULT false,
@@ -256,6 +264,8 @@ CREATE UNLOGGED TABLE azure_watches (
     subscription uuid NOT NULL,
     watcher      uuid NOT NULL,
     since        timestamptz NOT NULL DEFAULT now(),
+    -- Before this, only a failure could end the operation.
+    ripe_at      timestamptz NOT NULL,
     renewed_at   timestamptz NOT NULL DEFAULT now(),
     sighting     text,
     -- The resource as JSON text, once it is at rest.

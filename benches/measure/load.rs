@@ -42,7 +42,7 @@ pub async fn rate(
     f64::from(replies) / started.elapsed().as_secs_f64()
 }
 
-async fn read_reply(stream: &mut BufReader<TcpStream>) {
+pub async fn read_reply(stream: &mut BufReader<TcpStream>) {
     let mut head = String::new();
     while !head.ends_with("\r\n\r\n") {
         assert!(stream.read_line(&mut head).await.unwrap() > 0);
@@ -53,7 +53,11 @@ async fn read_reply(stream: &mut BufReader<TcpStream>) {
     assert!(head.starts_with("HTTP/1.1 20"), "{head}{}", String::from_utf8_lossy(&body));
 }
 
-pub fn median(mut values: Vec<f64>) -> f64 {
+pub fn median(values: Vec<f64>) -> f64 {
+    percentile(values, 50)
+}
+
+pub fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
     values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+    values[(values.len() * percent).div_ceil(100) - 1]
 }

@@ -3,11 +3,21 @@
 //! `cargo bench` runs everything, and `cargo bench -- NAME…` some of it. Linux only.
 
 mod bootstrap;
+mod burst;
+mod chart;
+mod creates;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/integration/harness/mod.rs"]
 mod harness;
+mod history;
 mod load;
+mod neighbour;
+mod requests;
+mod takeover;
 mod usage;
+mod waiters;
+
+use futures_util::future::LocalBoxFuture;
 
 #[tokio::main]
 async fn main() {
@@ -18,8 +28,19 @@ async fn main() {
     }
     let wants = |name: &str| asked.is_empty() || asked.iter().any(|word| word == name);
     println!("| Work | Measured | Target | Met |\n|---|---|---|---|");
-    if wants("bootstrap") {
-        bootstrap::run().await;
+    let parts: [(_, LocalBoxFuture<()>); 9] = [
+        ("creates", Box::pin(creates::beside_the_sdk())),
+        ("pages", Box::pin(creates::with_small_pages())),
+        ("fairness", Box::pin(creates::with_another_team())),
+        ("neighbour", Box::pin(neighbour::run())),
+        ("requests", Box::pin(requests::run())),
+        ("waiters", Box::pin(waiters::run())),
+        ("history", Box::pin(history::run())),
+        ("takeover", Box::pin(takeover::run())),
+        ("bootstrap", Box::pin(bootstrap::run())),
+    ];
+    for (_, part) in parts.into_iter().filter(|(name, _)| wants(name)) {
+        part.await;
     }
 }
 

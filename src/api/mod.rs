@@ -45,6 +45,12 @@ pub struct App {
     pub shutdown: CancellationToken,
 }
 
+impl App {
+    fn require_database(&self) -> Result<(), Problem> {
+        if self.changes.database_is_down() { Err(Problem::database_unavailable()) } else { Ok(()) }
+    }
+}
+
 /// Pages from `origins` may call the API.
 pub fn router(app: App, origins: Vec<HeaderValue>) -> Router {
     let docs = SwaggerUi::new("/docs")

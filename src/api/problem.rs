@@ -74,6 +74,14 @@ impl Problem {
         Self { retry_after: Some(wait.as_secs_f64().ceil().max(1.0) as u16), ..self }
     }
 
+    pub fn database_unavailable() -> Self {
+        Self::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "DatabaseUnavailable",
+            "Fleetyard cannot reach its database; try again",
+        )
+    }
+
     pub fn unauthenticated(detail: impl Display) -> Self {
         Self::new(StatusCode::UNAUTHORIZED, "Unauthenticated", detail)
     }
@@ -229,10 +237,6 @@ impl From<sqlx::Error> for Problem {
             return Self::internal(error);
         }
         tracing::warn!(%error, "the database is unavailable");
-        Self::new(
-            StatusCode::SERVICE_UNAVAILABLE,
-            "DatabaseUnavailable",
-            "Fleetyard cannot reach its database; try again",
-        )
+        Self::database_unavailable()
     }
 }

@@ -148,6 +148,20 @@ impl Budget {
         .map(drop)
     }
 
+    pub async fn tokens_in(&self, limit: &Limit) -> sqlx::Result<f64> {
+        let query = sqlx::query_scalar(
+            "SELECT extract(epoch FROM greatest(full_at, now()) - now())::float8 FROM azure_budget WHERE bucket = $1",
+        );
+        Ok(self.tokens(
+            limit,
+            query.bind(&limit.bucket).fetch_optional(&self.pool).await?.unwrap_or_default(),
+        ))
+    }
+
+    fn tokens(&self, limit: &Limit, debt: f64) -> f64 {
+        (limit.burst * OUR_SHARE - debt / self.refill_time(limit)).max(0.0)
+    }
+
     /// The tokens left in each of the gateway's buckets, by its kind and subscription.
     pub async fn levels(&self) -> sqlx::Result<Vec<(String, String, f64)>> {
         let debts: Vec<(String, String, f64)> = sqlx::query_as(
@@ -156,11 +170,7 @@ impl Budget {
     ).fetch_all(&self.pool).await?;
         let level = |(kind, subscription, debt): (String, String, f64)| {
             let limit = Limit::of_gateway(&kind, &subscription);
-            (
-                kind,
-                subscription,
-                (limit.burst * OUR_SHARE - debt / self.refill_time(&limit)).max(0.0),
-            )
+            (kind, subscription, self.tokens(&limit, debt))
         };
         Ok(debts.into_iter().map(level).collect())
     }

@@ -36,6 +36,8 @@ pub struct SizeOffer {
     pub memory_gb: f64,
     /// For a pool's `zones`.
     pub zones: BTreeSet<String>,
+    #[serde(skip)]
+    pub boots_generation_2: bool,
 }
 
 /// One of a region's compute quotas.
@@ -182,6 +184,8 @@ impl SizeOffer {
             vcpus: capability("vCPUs")?.parse().ok()?,
             memory_gb: capability("MemoryGB")?.parse().ok()?,
             zones: zones.map(|zone| text(zone).into()).collect(),
+            boots_generation_2: capability("HyperVGenerations")
+                .is_none_or(|all| all.contains("V2")),
         })
     }
 }

@@ -11,6 +11,9 @@ use super::resource::operation_on;
 use super::{Azure, ResourceId};
 use crate::input::choice;
 
+/// The quickest in the recordings took 166 s.
+const QUICKEST_CREATE: Duration = Duration::from_secs(120);
+
 choice! {
     Sighting { Busy = "busy", AtRest = "atRest", Absent = "absent" }
 }
@@ -25,16 +28,22 @@ pub(super) struct Watch {
 }
 
 impl Azure {
-    /// Starts a watch, or renews and reads it.
-    pub(super) async fn watch(&self, cluster: &ResourceId, watcher: Uuid) -> sqlx::Result<Watch> {
+    /// Starts a watch, or renews and reads it. `creates` says that the cluster is new.
+    pub(super) async fn watch(
+        &self,
+        cluster: &ResourceId,
+        watcher: Uuid,
+        creates: bool,
+    ) -> sqlx::Result<Watch> {
         let (sighting, resource, age): (Option<Sighting>, Option<String>, f64) = sqlx::query_as(
-            "INSERT INTO azure_watches (resource_key, subscription, watcher) VALUES ($1, $2, $3)
+            "INSERT INTO azure_watches (resource_key, subscription, watcher, ripe_at)
+             VALUES ($1, $2, $3, now() + $4 * interval '1s')
              ON CONFLICT (resource_key) DO UPDATE SET watcher = $3, renewed_at = now()
              RETURNING sighting, resource, extract(epoch FROM now() - coalesce(seen_at, since))::float8",
         )
         .bind(cluster.key())
         .bind(cluster.subscription())
-        .bind(watcher)
+        .bind(watcher).bind(if creates { self.pace.real(QUICKEST_CREATE).as_secs_f64() } else { 0.0 })
         .fetch_one(&self.pool)
         .await?;
         if sighting.is_none() {
@@ -49,11 +58,14 @@ impl Azure {
         statement.bind(cluster.key()).execute(&self.pool).await.map(drop)
     }
 
-    pub(super) async fn watched_in(&self, subscription: Uuid) -> sqlx::Result<Vec<String>> {
-        sqlx::query_scalar("SELECT resource_key FROM azure_watches WHERE subscription = $1")
-            .bind(subscription)
-            .fetch_all(&self.pool)
-            .await
+    /// Each with whether its operation could have succeeded by now.
+    pub(super) async fn watched_in(&self, subscription: Uuid) -> sqlx::Result<Vec<(String, bool)>> {
+        sqlx::query_as(
+            "SELECT resource_key, ripe_at <= now() FROM azure_watches WHERE subscription = $1",
+        )
+        .bind(subscription)
+        .fetch_all(&self.pool)
+        .await
     }
 
     /// Records what a sweep that began `ago` has seen, and returns the watchers that have news.

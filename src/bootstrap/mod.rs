@@ -75,14 +75,25 @@ impl fmt::Display for Refusal {
 }
 
 pub fn answer(request: &Request) -> Result<NodeBootstrapping, Refusal> {
+    answer_with_hosts(request, None)
+}
+
+/// `hosts` is added to the node's `/etc/hosts`.
+pub fn answer_with_hosts(
+    request: &Request,
+    hosts: Option<String>,
+) -> Result<NodeBootstrapping, Refusal> {
     let node = Node::of(request)?;
     let distro = Distro(&node.pool.distro);
     let sig_image_config = distro.image_for_node(&node.cloud.cloud_name, &request.sig_config)?;
-    let (cloud_config, cse) = if stock::is_asked_for(&node)? {
+    let (mut cloud_config, cse) = if stock::is_asked_for(&node)? {
         (stock::cloud_config(&node)?, stock::CSE)
     } else {
         (controller::cloud_config(&node)?, controller::CSE)
     };
+    if let Some(lines) = hosts {
+        cloud_config.append("/etc/hosts", lines);
+    }
     Ok(NodeBootstrapping {
         custom_data: cloud_config.custom_data()?,
         cse,

@@ -13,7 +13,7 @@ use serde_json::json;
 use url::Url;
 
 use super::config::Config;
-use super::service::{Service, listen};
+use super::service::{Mode, Service, listen};
 use super::{environment, logging, simulate};
 use crate::access::{Caller, KeyRequest, Keys, Role, Teams};
 use crate::azure::{Pace, Simulated};
@@ -107,7 +107,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     if require_auth {
         println!("The admin's key is in {}", data_dir.join("admin-key").display());
     }
-    service.run(require_auth, control_routes).await
+    service.run(Mode { require_auth, hold: false }, control_routes).await
 }
 
 fn lock(data_dir: &Path) -> anyhow::Result<File> {

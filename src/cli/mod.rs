@@ -15,7 +15,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use self::config::Config;
-use self::service::Service;
+use self::service::{Mode, Service};
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -29,7 +29,13 @@ enum Command {
     /// Run everything locally: the service, its own Postgres, and a simulated Azure
     Dev(dev::Arguments),
     /// Run the service in production. Start more replicas to scale out
-    Serve(ConfigFile),
+    Serve {
+        #[command(flatten)]
+        file: ConfigFile,
+        /// Answer requests, but run no job and expire nothing. For looking over a restored database
+        #[arg(long, env = "FLEETYARD_HOLD")]
+        hold: bool,
+    },
     /// Test the settings, the database, and each Azure profile and OIDC issuer. It changes nothing
     Check(ConfigFile),
     /// Run the Azure simulator alone
@@ -54,7 +60,7 @@ pub async fn run() -> anyhow::Result<()> {
     match Cli::parse().command {
         Command::Dev(arguments) => dev::run(arguments).await,
         Command::Check(file) => check::run(Config::load(file.config.as_deref())?).await,
-        Command::Serve(file) => {
+        Command::Serve { file, hold } => {
             let mut config = Config::load(file.config.as_deref())?;
             config.policy.enforce();
             anyhow::ensure!(
@@ -65,7 +71,10 @@ pub async fn run() -> anyhow::Result<()> {
             if config.policy.team_count() == 0 {
                 tracing::warn!("policy.teams is empty, so no team can create a cluster");
             }
-            Service::start(config).await?.run(true, axum::Router::new()).await
+            Service::start(config)
+                .await?
+                .run(Mode { require_auth: true, hold }, axum::Router::new())
+                .await
         }
         Command::Simulate(arguments) => simulate::run(arguments).await,
         Command::Keys(command) => keys::run(command).await,

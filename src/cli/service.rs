@@ -40,6 +40,12 @@ pub struct Service {
     courier: Courier,
 }
 
+pub struct Mode {
+    pub require_auth: bool,
+    /// Nothing is done but to answer requests.
+    pub hold: bool,
+}
+
 pub async fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
     TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))
 }
@@ -102,7 +108,11 @@ impl Service {
         Keys(self.clusters.pool.clone())
     }
 
-    pub async fn run(self, require_auth: bool, extra_routes: Router) -> anyhow::Result<()> {
+    pub async fn run(
+        self,
+        Mode { require_auth, hold }: Mode,
+        extra_routes: Router,
+    ) -> anyhow::Result<()> {
         let (shutdown, keys, changes) = (shutdown_signal()?, self.keys(), Changes::default());
         tracing::info!(address = %self.address()?, version = env!("CARGO_PKG_VERSION"), "listening");
         let Self { config, listener, clusters, management, courier } = self;
@@ -159,21 +169,26 @@ impl Service {
                 .with_graceful_shutdown(shutdown.clone().cancelled_owned());
 
         // A panic in any of these ends the process, rather than leaving a replica that only looks alive.
-        let running = async {
+        let background = async {
+            if hold {
+                return tracing::warn!(
+                    "held: no job runs, and nothing expires, until a replica starts without --hold"
+                );
+            }
+            let discovery = every(DISCOVERY_EVERY, "list cluster sources", &shutdown, async || {
+                sources.discover_due().await
+            });
             tokio::join!(
-                server.into_future(),
                 worker.run(shutdown.clone()),
                 sweeper.run(shutdown.clone()),
                 observer.run(shutdown.clone()),
-                every(DISCOVERY_EVERY, "list cluster sources", &shutdown, async || sources
-                    .discover_due()
-                    .await),
                 courier.run(shutdown.clone()),
+                discovery,
                 expiry,
                 upkeep
-            )
-            .0
+            );
         };
+        let running = async { tokio::join!(server.into_future(), background).0 };
         let out_of_time = async {
             shutdown.cancelled().await;
             tracing::info!("shutting down");

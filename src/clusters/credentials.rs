@@ -15,6 +15,7 @@ use crate::bootstrap::{self, AksFacts, BootstrapToken, LiveCluster, NodeBootstra
 use crate::events::{AuditEntry, audit};
 use crate::input::{Fault, Faults, Name, Path, Preconditions, Timestamp};
 use crate::kubernetes::{self, Client, Collection};
+use crate::self_managed::Subject;
 
 /// What one more node is to be like.
 pub struct NewNode<'a> {
@@ -79,12 +80,9 @@ impl Clusters {
         let aks = aks_facts(&record, node.pool)?;
         let client = self.connect(self.azure.patiently(), &record, &record.spec).await?;
         let mut cluster = live_facts(&client, aks).await?;
-        if let Some(endpoint) = record
-            .spec
-            .self_managed
-            .as_ref()
-            .and_then(|spec| record.subject(spec, &record.shown()).endpoint())
-        {
+        let shown = record.shown();
+        let own = record.spec.self_managed.as_ref().map(|spec| record.subject(spec, &shown));
+        if let Some(endpoint) = own.and_then(Subject::endpoint) {
             cluster.api_server = endpoint.trim_start_matches("https://").into();
         }
 
@@ -92,7 +90,9 @@ impl Clusters {
         let (token, expires_at) = (BootstrapToken::random(), Timestamp::now() + node.token_life);
         let answer = cluster
             .request(&token, node.overrides)
-            .and_then(|request| bootstrap::answer(&request))
+            .and_then(|request| {
+                bootstrap::answer_with_hosts(&request, own.and_then(Subject::hosts_for_nodes))
+            })
             .map_err(as_faults)?;
         client.create(&token.object(expires_at)).await?;
         self.audit_handout(

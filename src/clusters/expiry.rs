@@ -30,7 +30,9 @@ impl Clusters {
             where_due_and_new_to!("expiry_acted")
         ));
         for id in due.bind(now.to_string()).fetch_all(&self.pool).await? {
-            self.expire_one(id, now).await?;
+            if let Err(error) = self.expire_one(id, now).await {
+                tracing::warn!(%error, cluster_id = %id, "cannot expire a cluster");
+            }
         }
         Ok(())
     }

@@ -37,7 +37,7 @@ impl Sight {
                     self_managed::Condition::Unreachable(error) => {
                         (Phase::Failed, Some(Json(job_error(error.into()))))
                     }
-                    self_managed::Condition::Unbuilt => (Phase::Failed, None),
+                    self_managed::Condition::Unbuilt(_) => (Phase::Failed, None),
                     self_managed::Condition::Lost => (Phase::Missing, None),
                 };
                 // A record with nothing in Azure stays free to change.

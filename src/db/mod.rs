@@ -32,6 +32,16 @@ pub async fn open(url: &str, max_connections: u32) -> anyhow::Result<PgPool> {
     Ok(PgPoolOptions::new()
         .max_connections(max_connections)
         .acquire_timeout(Duration::from_secs(5))
+        .test_before_acquire(false)
+        .before_acquire(|connection, state| {
+            Box::pin(async move {
+                // One that was in use a moment ago is not worth a round trip.
+                if state.idle_for > Duration::from_millis(100) {
+                    connection.ping().await?;
+                }
+                Ok(true)
+            })
+        })
         .after_connect(|connection, _| {
             // A frozen replica must not keep its locks.
             let setting = "SET idle_in_transaction_session_timeout = '5s'";

@@ -2,18 +2,20 @@
 //! for all of them.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use sqlx::postgres::PgListener;
-use sqlx::{PgConnection, PgPool};
+use sqlx::{Connection, PgConnection, PgPool};
 use tokio::sync::watch;
 use uuid::Uuid;
 
 const CHANNEL: &str = "job_changed";
 /// A notification can be lost, so waiters also look this often.
 const LOOK_ANYWAY: Duration = Duration::from_secs(5);
-const RECONNECT_AFTER: Duration = Duration::from_secs(1);
+const RECONNECT_AFTER: Duration = Duration::from_millis(250);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// In a transaction, the news goes out when it commits.
 pub(super) async fn announce(connection: &mut PgConnection, job: Uuid) -> sqlx::Result<()> {
@@ -26,7 +28,10 @@ pub(super) async fn announce(connection: &mut PgConnection, job: Uuid) -> sqlx::
 }
 
 #[derive(Clone, Default)]
-pub struct Changes(Arc<Mutex<HashMap<Uuid, watch::Sender<()>>>>);
+pub struct Changes {
+    senders: Arc<Mutex<HashMap<Uuid, watch::Sender<()>>>>,
+    database_is_down: Arc<AtomicBool>,
+}
 
 pub struct Subscription {
     changes: Changes,
@@ -41,28 +46,49 @@ impl Changes {
         Subscription { changes: self.clone(), job, receiver }
     }
 
+    /// The listener is the first to know. The pool would keep a request waiting while it tried to connect.
+    pub fn database_is_down(&self) -> bool {
+        self.database_is_down.load(Ordering::Relaxed)
+    }
+
     /// Runs until it is dropped.
     pub async fn listen(self, pool: PgPool) {
         loop {
-            let Err(error) = self.relay(&pool).await;
-            tracing::warn!(%error, "cannot listen for job changes");
-            tokio::time::sleep(RECONNECT_AFTER).await;
-        }
-    }
-
-    async fn relay(&self, pool: &PgPool) -> sqlx::Result<std::convert::Infallible> {
-        let mut listener = PgListener::connect_with(pool).await?;
-        listener.listen(CHANNEL).await?;
-        loop {
-            let job = listener.recv().await?.payload().parse().unwrap_or_default();
-            if let Some(sender) = self.senders().get(&job) {
-                sender.send_replace(());
+            let error = self.relay(&pool).await.err().map(|error| error.to_string());
+            tracing::warn!(error, "the connection that listens for job changes is lost");
+            loop {
+                let attempt = tokio::time::timeout(
+                    CONNECT_TIMEOUT,
+                    PgConnection::connect_with(&pool.connect_options()),
+                )
+                .await;
+                let is_back = matches!(attempt, Ok(Ok(_)));
+                self.database_is_down.store(!is_back, Ordering::Relaxed);
+                tokio::time::sleep(RECONNECT_AFTER).await;
+                if is_back {
+                    break;
+                }
             }
         }
     }
 
+    /// Returns when the connection is lost.
+    async fn relay(&self, pool: &PgPool) -> sqlx::Result<()> {
+        let mut listener = PgListener::connect_with(pool).await?;
+        listener.eager_reconnect(false);
+        listener.listen(CHANNEL).await?;
+        while let Some(notification) = listener.try_recv().await? {
+            if let Some(sender) =
+                self.senders().get(&notification.payload().parse().unwrap_or_default())
+            {
+                sender.send_replace(());
+            }
+        }
+        Ok(())
+    }
+
     fn senders(&self) -> MutexGuard<'_, HashMap<Uuid, watch::Sender<()>>> {
-        self.0.lock().expect("no panic while it is held")
+        self.senders.lock().expect("no panic while it is held")
     }
 }
 

@@ -6,7 +6,7 @@ use sqlx::{FromRow, PgConnection, PgExecutor};
 use uuid::Uuid;
 
 use super::{Error, RolloutPhase, RolloutSpec, Rollouts};
-use crate::access::Caller;
+use crate::access::{Caller, Denied, Role};
 use crate::clusters::{self, Mandate};
 use crate::db;
 use crate::events::{AuditEntry, audit};
@@ -24,6 +24,7 @@ pub(super) struct Record {
     pub sealed_change: Uuid,
     #[sqlx(json)]
     pub mandate: Mandate,
+    pub for_admins: bool,
     pub phase: RolloutPhase,
     pub reason: Option<String>,
     pub rolls_back: bool,
@@ -64,6 +65,7 @@ impl Record {
         let id = Self::visible(&mut *transaction, caller, name).await?.id;
         let record =
             Self::lock(transaction, id).await?.ok_or_else(|| Error::NotFound(name.clone()))?;
+        record.check_role(caller)?;
         if preconditions.allow(Some(&record.etag())) {
             Ok(record)
         } else {
@@ -75,6 +77,11 @@ impl Record {
         let Some(record) = Self::by_id(&mut *transaction, id).await? else { return Ok(None) };
         lock_what_it_sets(transaction, &record.spec).await?;
         Self::by_id(transaction, id).await
+    }
+
+    /// For steering it.
+    pub fn check_role(&self, caller: &Caller) -> Result<(), Denied> {
+        caller.require_role(if self.for_admins { Role::Admin } else { Role::Operator })
     }
 
     pub fn etag(&self) -> String {
@@ -92,8 +99,9 @@ impl Record {
         reason: Option<String>,
     ) -> sqlx::Result<()> {
         (self.phase, self.reason) = (phase, reason);
-        sqlx::query("UPDATE rollouts SET phase = $2, reason = $3, paused_after = $4, job = $5, rolls_back = $6, mandate = $7 WHERE id = $1")
-            .bind(self.id).bind(phase).bind(&self.reason).bind(self.paused_after).bind(self.job).bind(self.rolls_back).bind(json!(self.mandate))
+        sqlx::query("UPDATE rollouts SET phase = $2, reason = $3, paused_after = $4, job = $5, rolls_back = $6, mandate = $7,
+                 for_admins = $8 WHERE id = $1")
+            .bind(self.id).bind(phase).bind(&self.reason).bind(self.paused_after).bind(self.job).bind(self.rolls_back).bind(json!(self.mandate)).bind(self.for_admins)
             .execute(transaction).await.map(drop)
     }
 

@@ -52,8 +52,9 @@ pub(super) fn forwards<'a>(
                 Next::Examine(soaking)
             };
         }
-        let was_tried = !changed.is_empty() || !with(members, index, Standing::Failed).is_empty();
-        if wave.pause_after && was_tried && paused_after < index as i32 {
+        // Also if all were skipped: then nothing has been tried, which is the more reason to ask.
+        let has_members = members.iter().any(|member| member.wave == Some(index as i32));
+        if wave.pause_after && has_members && paused_after < index as i32 {
             return Next::PauseAfter(index);
         }
     }

@@ -60,6 +60,15 @@ impl Rollouts {
             return Err(faults.into());
         }
         let mut warnings = Vec::from_iter(take_unconfirmed(&mut refusals, terms)?);
+        if caller.role == Role::Admin && spec.change.is_reversible() {
+            let lesser = Mandate {
+                caller: Caller { role: Role::Operator, ..mandate.caller.clone() },
+                confirm_prune: true,
+            };
+            let refusals = Clusters::foresee(&mut *transaction, &lesser, &in_waves).await?;
+            record.for_admins = check_rights(&lesser.caller, document).is_err()
+                || refusals.values().any(|error| matches!(error, clusters::Error::Denied(_)));
+        }
         let taking = Vec::from_iter(in_waves.into_keys().filter(|id| !refusals.contains_key(id)));
         let rivals = Rival::all(&mut *transaction, caller, id, &spec, &taking).await?;
         let members = Vec::from_iter(matches.iter().map(|cluster| {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use sqlx::PgConnection;
+use uuid::Uuid;
 
 use super::member::{Member, Standing};
 use super::record::{RUN, Record, enqueue};
@@ -12,7 +13,7 @@ use super::{Error, Rollout, RolloutPhase as Phase, Rollouts};
 use crate::access::Caller;
 use crate::db::Vault;
 use crate::input::{Name, Preconditions};
-use crate::jobs::{Queue, WIND_DOWN};
+use crate::jobs::{Job, Queue, WIND_DOWN};
 
 #[derive(Clone, Copy)]
 pub enum Steering {
@@ -22,7 +23,6 @@ pub enum Steering {
 }
 
 impl Rollouts {
-    /// Asking twice is the same as asking once.
     pub async fn steer(
         &self,
         caller: &Caller,
@@ -36,13 +36,15 @@ impl Rollouts {
         let by = |verb| Some(format!("{verb} by {}.", caller.actor.name));
         let action = match (steering, record.phase) {
             (Steering::Pause, Phase::Paused | Phase::Halted)
-            | (Steering::Resume, Phase::Running)
             | (Steering::Cancel, Phase::Canceled) => None,
             (Steering::Pause, Phase::Running) => {
                 record.set_phase(&mut transaction, Phase::Paused, by("Paused")).await?;
                 Some("rollout.pause")
             }
-            (Steering::Resume, Phase::Paused | Phase::Halted | Phase::Succeeded) => {
+            (
+                Steering::Resume,
+                Phase::Running | Phase::Paused | Phase::Halted | Phase::Succeeded,
+            ) => {
                 resume(&mut transaction, caller, &mut record).await?;
                 Some("rollout.resume")
             }
@@ -60,6 +62,20 @@ impl Rollouts {
         transaction.commit().await?;
         self.clusters.queue.wake(&[job]).await?;
         Ok(rollout)
+    }
+
+    /// Of any job. Canceling a rollout's own is steering it.
+    pub async fn cancel_job(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        preconditions: &Preconditions,
+    ) -> Result<Job, Error> {
+        let job = self.clusters.job(caller, id).await?;
+        if let Some(record) = Record::by_id(&self.clusters.pool, job.queue).await? {
+            record.check_role(caller)?;
+        }
+        Ok(self.clusters.cancel(caller, id, preconditions).await?)
     }
 
     /// Its clusters keep what they have, and its jobs stay readable.

@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::member::Member;
 use super::record::Record;
 use super::{Error, RolloutPhase, RolloutSpec};
-use crate::access::{Caller, Teams};
+use crate::access::{Caller, Role, Teams};
 use crate::clusters::{self, Selected};
 
 pub(super) const NO_WAVE: &str = "it matches none of the waves";
@@ -30,8 +30,9 @@ pub(super) async fn enlist(
 ) -> sqlx::Result<()> {
     let names = Vec::from_iter(clusters.iter().map(|(cluster, _)| cluster.name.as_str()));
     let ids = Vec::from_iter(clusters.iter().map(|(cluster, _)| cluster.id));
-    // A name may have passed to another cluster.
-    sqlx::query("DELETE FROM rollout_members WHERE rollout = $1 AND name = ANY($2) AND cluster_id <> ALL($3)")
+    // A name may have passed to another cluster, or a discovered one may have left and come back bare.
+    sqlx::query("DELETE FROM rollout_members WHERE rollout = $1 AND name = ANY($2)
+           AND (cluster_id <> ALL($3) OR finished_at < (SELECT created_at FROM clusters WHERE id = cluster_id))")
         .bind(rollout).bind(&names).bind(&ids).execute(&mut *transaction).await?;
     sqlx::query(
         "INSERT INTO rollout_members AS old (rollout, name, cluster_id, wave, mark, reason, status)
@@ -87,7 +88,7 @@ pub(super) struct Rival {
 }
 
 impl Rival {
-    /// Those that follow, and so can be taken over. Any other is a conflict.
+    /// Those that can be taken over: they follow, and set nothing more than this one. Any other is a conflict.
     pub async fn all(
         db: impl PgExecutor<'_>,
         caller: &Caller,
@@ -96,14 +97,15 @@ impl Rival {
         clusters: &[Uuid],
     ) -> Result<Vec<Self>, Error> {
         let rivals: Vec<Self> = sqlx::query_as(
-            "SELECT id, rollouts.name, teams, spec -> 'follow' = 'true' AND NOT rolls_back AS gives_way,
+            "SELECT id, rollouts.name, teams,
+                    spec -> 'follow' = 'true' AND NOT rolls_back AND sets <@ $2 AND ($4 OR NOT for_admins) AS gives_way,
                     array_agg(member.name ORDER BY member.name) AS shared
              FROM rollouts JOIN rollout_members AS member ON rollout = id
              WHERE id <> $1 AND sets && $2 AND phase NOT IN ('succeeded', 'canceled') AND cluster_id = ANY($3)
                AND NOT taken_over AND (status <> 'skipped' OR spec -> 'follow' = 'true' AND NOT rolls_back)
              GROUP BY id",
         )
-        .bind(id).bind(spec.change.sets()).bind(clusters).fetch_all(db).await?;
+        .bind(id).bind(spec.change.sets()).bind(clusters).bind(caller.role == Role::Admin).fetch_all(db).await?;
         match rivals.iter().find(|rival| !rival.gives_way) {
             Some(rival) => Err(Error::Conflict {
                 rival: rival.described_to(caller),
@@ -156,12 +158,14 @@ pub(super) async fn yields(
 ) -> sqlx::Result<bool> {
     let is_taken = sqlx::query_scalar(
         "SELECT EXISTS (SELECT FROM rollouts JOIN rollout_members ON rollout = id
-                        WHERE created_at > $1 AND sets && $2 AND cluster_id = $3 AND status NOT IN ('skipped', 'rolledBack'))",
+                        WHERE created_at > $1 AND sets && $2 AND cluster_id = $3 AND status NOT IN ('skipped', 'rolledBack')
+                          AND (NOT $4 OR mandate #>> '{caller,role}' = 'admin'))",
     );
     let is_taken = is_taken
         .bind(rollout.created_at)
         .bind(rollout.spec.change.sets())
         .bind(member.cluster_id)
+        .bind(rollout.for_admins)
         .fetch_one(&mut *transaction)
         .await?;
     if is_taken {

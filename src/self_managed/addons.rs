@@ -7,7 +7,7 @@ use super::kubeadm::API_HOST;
 use super::{API_PORT, Part, Subject};
 use crate::aks::OWNER_TAG;
 use crate::azure::{Cloud, Failure};
-use crate::input::{Fields, Read};
+use crate::input::{Fields, Path, Read};
 use crate::kubernetes::{Collection, Manifest};
 
 const CNI_SETTING: &str = "selfManaged.cniManifest";
@@ -55,10 +55,16 @@ impl Settings {
 }
 
 impl Subject<'_> {
-    pub(super) fn with_own_pod_range(self, object: &Value) -> Value {
+    /// An object of the pod network's manifest, for this cluster's range and its tainted pools.
+    pub(super) fn fitted(self, object: &Value) -> Value {
         let text =
             object.to_string().replace(MANIFESTS_POD_CIDR, &self.spec.network.pod_cidr.to_string());
-        text.parse().expect("a range needs no escapes")
+        let mut object: Value = text.parse().expect("a range needs no escapes");
+        if object["kind"] == "DaemonSet" {
+            Path::dotted("spec.template.spec.tolerations")
+                .set(&mut object, &json!([{"operator": "Exists"}]));
+        }
+        object
     }
 
     pub(super) fn cloud_provider(

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Memory, SelfManagedSpec, spec_path};
+use super::spec::SubnetName;
+use super::{Memory, Part, SelfManagedSpec, Shown, spec_path};
 use crate::input::{Fault, Faults, Scope};
 
 const FIXED: [&str; 8] = [
@@ -44,10 +45,22 @@ pub fn review(
     old: &SelfManagedSpec,
     new: &SelfManagedSpec,
     memory: &Memory,
+    shown: &Shown,
     scope: &Scope,
 ) -> Result<Vec<String>, Faults> {
     let mut comparable = new.clone();
     comparable.network.subnets.retain(|name, _| old.network.subnets.contains_key(name));
+    // One that was named by mistake, and so never got its role, can be taken back.
+    let is_unused = |name: &SubnetName| {
+        old.network.vnet_id.is_some() && !shown.has(&Part::SubnetRole(name.clone()))
+    };
+    comparable.network.subnets.extend(
+        old.network
+            .subnets
+            .clone()
+            .into_iter()
+            .filter(|(name, _)| !new.network.subnets.contains_key(name) && is_unused(name)),
+    );
     let [before, after] = [old, &comparable].map(|spec| json!({"selfManaged": spec}));
     let mut faults = Vec::new();
     for path in Scope::changed(&before, &after).0 {

@@ -172,6 +172,9 @@ fn check_sizes(additions: &[Addition], sizes: &[SizeOffer]) -> Result<String, Jo
             Some(size) if size.vcpus < 2 || size.memory_gb < 2.0 => {
                 ("VmSizeTooSmall", format!("kubeadm needs 2 vCPUs and 2 GB, and so not {name}."))
             }
+            Some(size) if !size.boots_generation_2 => {
+                ("VmSizeTooOld", format!("The size {name} cannot boot a generation 2 image."))
+            }
             Some(_) => continue,
         };
         return Err(JobError::new(

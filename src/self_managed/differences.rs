@@ -87,7 +87,10 @@ impl Subject<'_> {
             }
             _ => {}
         }
+        // A write would ask again for the capacity that Azure may just have refused.
+        let shrinks = matches!(part, Part::Pool(_)) && capacity(current) > wanted["count"].as_u64();
         if State::of(current) != State::Succeeded
+            && !shrinks
             && !(self.memory.is_built && *part == Part::Machine)
         {
             note(

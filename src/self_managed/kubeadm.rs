@@ -51,6 +51,11 @@ impl Subject<'_> {
         if self.nodes_use_balancer() { self.api_address() } else { self.machine_address() }
     }
 
+    /// For the `/etc/hosts` of any further node, without which its kube-proxy cannot find the API.
+    pub fn hosts_for_nodes(self) -> Option<String> {
+        self.address_for_nodes().ok().as_deref().map(hosts_line)
+    }
+
     pub(super) fn join_data(
         self,
         pool: &Pool,
@@ -93,7 +98,7 @@ impl Subject<'_> {
             ..Host::default()
         }
         .cloud_config();
-        config.append("/etc/hosts", format!("\n{api_address} {API_HOST}\n"));
+        config.append("/etc/hosts", hosts_line(api_address));
         config.write(
             CONFIG,
             Mode::Secret,
@@ -101,6 +106,10 @@ impl Subject<'_> {
         );
         config
     }
+}
+
+fn hosts_line(api_address: &str) -> String {
+    format!("\n{api_address} {API_HOST}\n")
 }
 
 /// The node takes its machine's host name, by which the cloud provider finds it.

@@ -21,8 +21,8 @@ pub struct Look {
 }
 
 pub enum Condition {
-    /// No create has got to its end.
-    Unbuilt,
+    /// No create has got to its end. With the nodes that are known to be Ready.
+    Unbuilt(BTreeSet<String>),
     /// With the names of the nodes that are Ready.
     Answering(BTreeSet<String>),
     Unreachable(kubernetes::Error),
@@ -44,15 +44,14 @@ impl Subject<'_> {
         authority: Option<&Authority>,
     ) -> Result<Look, Error> {
         let shown = self.read_parts(session).await?;
+        let nodes = async || {
+            ready_nodes(&Subject { shown: &shown, ..self }.connect(azure, authority)?).await
+        };
         let condition = match (self.memory.is_built, shown.has(&Part::Machine)) {
-            (false, _) => Condition::Unbuilt,
+            (false, false) => Condition::Unbuilt(BTreeSet::new()),
+            (false, true) => Condition::Unbuilt(nodes().await.unwrap_or_default()),
             (true, false) => Condition::Lost,
-            (true, true) => {
-                let nodes = async {
-                    ready_nodes(&Subject { shown: &shown, ..self }.connect(azure, authority)?).await
-                };
-                nodes.await.map_or_else(Condition::Unreachable, Condition::Answering)
-            }
+            (true, true) => nodes().await.map_or_else(Condition::Unreachable, Condition::Answering),
         };
         Ok(Look { shown, condition })
     }
@@ -64,11 +63,19 @@ impl Subject<'_> {
         let mut shown = Shown::default();
         for parts in [resources, roles] {
             let known = Subject { shown: &shown, ..self };
-            let reads = parts.iter().filter_map(|part| {
-                Some((part.key(), kinds::call(Method::GET, &known.locate(part)?)))
-            });
-            let found = try_join_all(reads.map(|(key, call)| async move {
-                Ok::<_, Error>(session.find(&call).await?.map(|resource| (key, resource)))
+            let reads = parts
+                .iter()
+                .filter_map(|part| Some((part, kinds::call(Method::GET, &known.locate(part)?))));
+            let found = try_join_all(reads.map(|(part, call)| async move {
+                match session.find(&call).await {
+                    // On another's network. A delete must not depend on rights there.
+                    Err(error)
+                        if error.status() == Some(403) && matches!(part, Part::SubnetRole(_)) =>
+                    {
+                        Ok(None)
+                    }
+                    found => found.map(|found| found.map(|resource| (part.key(), resource))),
+                }
             }))
             .await?;
             shown.0.extend(found.into_iter().flatten());

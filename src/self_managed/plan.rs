@@ -70,7 +70,7 @@ impl Subject<'_> {
         let (mut awaited, mut leaving) = (Vec::new(), Vec::new());
         for name in pools {
             let mut staying = self.instances(session, &name).await?;
-            let is_ready = |instance: &Instance| matches!(condition, Condition::Answering(ready) if ready.contains(&instance.node));
+            let is_ready = |instance: &Instance| matches!(condition, Condition::Answering(ready) | Condition::Unbuilt(ready) if ready.contains(&instance.node));
             // Nodes that are not Ready go first, and then the newest.
             staying.sort_by_key(|instance| !is_ready(instance));
             let (part, count) = (
@@ -122,6 +122,15 @@ impl Planner<'_> {
                 front.title()
             );
             return Some(JobError::new("ApiAddressLost", message, START_OVER));
+        }
+        if let Condition::Unreachable(error) = condition
+            && self.asked.iter().any(|own| own.remedy == Remedy::Shrink)
+        {
+            return Some(JobError::new(
+                error.code(),
+                format!("Which nodes should go cannot be told, since {error}."),
+                error.hint(),
+            ));
         }
         self.asked.iter().find_map(|own| match &own.part {
             Part::Pool(name) if own.remedy == Remedy::Remove && !confirm_remove => {

@@ -69,7 +69,11 @@ impl World {
                 "family": size.family,
                 "locations": [region],
                 "locationInfo": [{"location": region, "zones": catalog::zones(region)}],
-                "capabilities": [{"name": "vCPUs", "value": size.vcpus.to_string()}, {"name": "MemoryGB", "value": size.memory_gb.to_string()}],
+                "capabilities": [
+                    {"name": "vCPUs", "value": size.vcpus.to_string()},
+                    {"name": "MemoryGB", "value": size.memory_gb.to_string()},
+                    {"name": "HyperVGenerations", "value": if size.family == "standardDv2Family" { "V1" } else { "V1,V2" }},
+                ],
                 "restrictions": restrictions.as_slice(),
             })
         });

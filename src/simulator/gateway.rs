@@ -137,11 +137,15 @@ impl World {
     }
 
     fn send(&mut self, request: &Request, answer: Answer) -> Answer {
-        self.log(request, Some(answer.status));
+        self.log(request, Some(&answer));
         answer.with("x-ms-request-id", uuid::Uuid::new_v4())
     }
 
-    fn log(&mut self, request: &Request, status: Option<u16>) {
+    fn log(&mut self, request: &Request, answer: Option<&Answer>) {
+        let status = answer.map(|answer| answer.status);
+        let retry_after = answer
+            .and_then(|answer| answer.headers.iter().find(|(name, _)| name == "retry-after"))
+            .map(|(_, seconds)| seconds);
         let body = if is_sign_in(&request.key) {
             json!({"scope": request.body["scope"], "clientId": request.body["client_id"]})
         } else {
@@ -152,7 +156,15 @@ impl World {
         if self.recent_requests.len() == REQUESTS_KEPT {
             self.recent_requests.pop_front();
         }
-        let entry: Value = json!({"at": self.now, "method": request.method, "path": request.path, "status": status, "body": body});
+        let entry: Value = json!({
+            "at": self.now,
+            "method": request.method,
+            "path": request.path,
+            "userAgent": request.header("user-agent"),
+            "status": status,
+            "retryAfter": retry_after,
+            "body": body,
+        });
         self.recent_requests.push_back(entry);
     }
 }

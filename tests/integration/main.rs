@@ -13,6 +13,7 @@ mod crashes;
 mod create;
 mod delete;
 mod external;
+mod fault_run;
 mod fleet;
 mod generators;
 mod gitops;

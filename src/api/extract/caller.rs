@@ -16,6 +16,7 @@ macro_rules! role_extractor {
             type Rejection = Problem;
 
             async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Problem> {
+                app.require_database()?;
                 app.gate.admit(&parts.headers, Role::$role).await.map(Self)
             }
         }

@@ -41,6 +41,7 @@ pub async fn readyz(State(app): State<App>) -> Result<Json<Health>, Problem> {
             "this replica is shutting down",
         ));
     }
+    app.require_database()?;
     sqlx::query("SELECT").execute(&app.clusters.pool).await?;
     Ok(Json(OK))
 }

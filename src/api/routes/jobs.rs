@@ -157,7 +157,7 @@ pub async fn cancel_job(
     Conditional(preconditions): Conditional,
     base: BaseUrl,
 ) -> Result<Response, Problem> {
-    Ok(accepted(&base, &app.clusters.cancel(&caller, id, &preconditions).await?))
+    Ok(accepted(&base, &app.rollouts.cancel_job(&caller, id, &preconditions).await?))
 }
 
 /// Retry a job.

@@ -91,7 +91,8 @@ impl Write<'_> {
     /// Answers from the sweep where that is enough. None means that Azure must be asked.
     async fn ask_sweep(&mut self, accepted: &Accepted) -> Result<Option<Progress>, Error> {
         let Some(cluster) = self.change.swept_cluster() else { return Ok(None) };
-        let watch = self.azure.azure.watch(cluster, self.journal.job_id()).await?;
+        let watch =
+            self.azure.azure.watch(cluster, self.journal.job_id(), self.change.creates()).await?;
         if let Some(resource) = &watch.resource
             && self.change.creates()
             && matches!(self.change.judge(Some(resource)), Verdict::Done)

@@ -101,7 +101,7 @@ impl Write<'_> {
     ) -> Result<Progress, Error> {
         self.state.phase = Phase::Accepted(Accepted::new(self.journal.now(), operation));
         if let Some(cluster) = self.change.swept_cluster() {
-            self.azure.azure.watch(cluster, self.journal.job_id()).await?;
+            self.azure.azure.watch(cluster, self.journal.job_id(), self.change.creates()).await?;
         }
         Ok(self.wait_for_operation(retry_after, Duration::ZERO))
     }

@@ -63,6 +63,7 @@ impl Admitted {
 
     /// A job that makes or adopts the cluster, as its spec says.
     pub fn provisioning(record: Record, protect: bool) -> Self {
+        let protect = protect && record.spec.expires_at.is_none();
         let task = if record.spec.adopt.is_some() { Task::Adopt { protect } } else { Task::Create };
         Self::new(
             record,

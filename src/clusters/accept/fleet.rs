@@ -258,6 +258,13 @@ impl Clusters {
         enqueue_refresh(transaction, &mandate.caller, record, part).await.map(Some)
     }
 
+    /// Whether it has been deleted, or is about to be.
+    pub async fn is_leaving(transaction: &mut PgConnection, id: Uuid) -> sqlx::Result<bool> {
+        let unfinished = StoredOrder::unfinished(&mut *transaction, id).await?;
+        Ok(unfinished.iter().any(|job| job.order.task.removes_cluster())
+            || Record::find(transaction, id).await?.is_none())
+    }
+
     /// What the last look found wrong, beyond the configurations that were `ailing` before.
     pub async fn complaint(
         db: impl PgExecutor<'_>,

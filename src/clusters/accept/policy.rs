@@ -69,7 +69,8 @@ impl Admission<'_> {
         }
         db::lock_name(self.transaction, &format!("team {}", new.team)).await?;
         let (clusters, nodes, grows): (i64, i64, bool) = sqlx::query_as(
-            "SELECT count(*) + 1, coalesce(sum(most_nodes(spec)), 0)::bigint + most_nodes($3), most_nodes($3) > most_nodes($4)
+            "SELECT count(*) + 1, coalesce(sum(greatest(most_nodes(spec), seen_nodes(observed))), 0)::bigint + most_nodes($3),
+                    most_nodes($3) > most_nodes($4)
              FROM clusters WHERE team = $1 AND name <> $2 AND spec ?| '{aks,selfManaged,adopt}'",
         )
         .bind(&new.team).bind(&new.name).bind(json!(new)).bind(json!(old))

@@ -238,7 +238,13 @@ impl Admission<'_> {
                 );
             }
             (Kind::SelfManaged(old), Kind::SelfManaged(new)) => {
-                let removed = self_managed::amend::review(old, new, &record.self_managed, &scope)?;
+                let removed = self_managed::amend::review(
+                    old,
+                    new,
+                    &record.self_managed,
+                    &record.shown(),
+                    &scope,
+                )?;
                 unconfirmed.extend(
                     removed
                         .into_iter()

@@ -16,6 +16,7 @@ use super::{FromInput, Labels, Node, Read, choice};
 const MAX_LENGTH: usize = 4096;
 const MAX_REQUIREMENTS: usize = 100;
 const MAX_VALUES: usize = 1000;
+const BLANK: &str = "is blank; to mean every cluster, write {}";
 
 /// All of its requirements must hold, so the empty selector matches everything.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -57,11 +58,11 @@ impl FromStr for Selector {
     }
 }
 
-/// Blank text is refused: it is what an unset variable leaves in a template.
+/// Blanks are refused: they are what an unset variable leaves in a template.
 impl FromInput for Selector {
     fn from_input(node: &Node) -> Read<Self> {
         match node.value().as_str().map(str::trim) {
-            Some("") => Err(node.fault("is blank; to mean every cluster, write {}")),
+            Some("") => Err(node.fault(BLANK)),
             Some("{}") => Ok(Self::default()),
             Some(_) => node.parse(),
             None => node.object(|fields| {
@@ -69,6 +70,17 @@ impl FromInput for Selector {
                 let expressions = fields.optional_with("matchExpressions", |list| {
                     list.list(MAX_REQUIREMENTS, read_expression)
                 });
+                let given = node.value()["matchLabels"].as_object().into_iter().flatten();
+                for (key, _) in given.filter(|(_, value)| value.is_null()) {
+                    node.child("matchLabels").child(key).fault("has no value");
+                }
+                if node
+                    .value()
+                    .as_object()
+                    .is_some_and(|own| !own.is_empty() && own.values().all(Value::is_null))
+                {
+                    node.fault(BLANK);
+                }
                 let equals =
                     |(key, value)| Requirement { key, test: LabelTest::In([value].into()) };
                 Ok(Self(

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use sqlx::PgConnection;
+use uuid::Uuid;
 
 use super::{CLUSTERS_A_MOVE, names, wait};
-use crate::clusters::{self, Amended, Amendment};
+use crate::clusters::{self, Amended, Amendment, Clusters};
+use crate::gitops::amend::without_secrets;
 use crate::jobs::{Assignment, Ending, Move};
 use crate::rollouts::member::{Member, Standing};
 use crate::rollouts::record::Record;
@@ -86,8 +88,20 @@ impl Rollouts {
                 return Ok(Attempt::Skipped);
             }
         };
-        // A second try must not take the first one's change for the way things were.
-        let (earlier, ailing) = match member.earlier {
+        // A second try must not take the first one's change for the way things were, but must keep a mend by hand.
+        let as_found = Value::from_iter(
+            earlier.iter().map(|(name, config)| (name.as_str(), without_secrets(config))),
+        );
+        let query = sqlx::query_scalar(
+            "SELECT earlier FROM rollout_members WHERE rollout = $1 AND name = $2 AND later = $3",
+        );
+        let kept: Option<Option<Uuid>> = query
+            .bind(rollout.id)
+            .bind(&member.name)
+            .bind(as_found)
+            .fetch_optional(&mut *transaction)
+            .await?;
+        let (earlier, ailing) = match kept.flatten() {
             None if !earlier.is_empty() => (
                 Some(
                     self.clusters
@@ -119,16 +133,26 @@ pub(super) async fn record_outcome(
     if job.parent.is_none() && job.retry_of.is_none() {
         return Ok(());
     }
+    let is_leaving = !matches!(ending, Ending::Succeeded)
+        && Clusters::is_leaving(transaction, job.queue).await?;
     let reason = match ending {
+        _ if is_leaving => Some("the cluster was deleted".into()),
         Ending::Succeeded => None,
         Ending::Failed(error) => Some(format!("{}: {}", error.code, error.message)),
         Ending::Canceled => Some("its job was canceled".into()),
     };
     sqlx::query(
         "UPDATE rollout_members AS member SET job = $1, reason = $3, finished_at = now(),
-             status = CASE WHEN $3 IS NOT NULL THEN 'failed' WHEN rolls_back THEN 'rolledBack' ELSE 'succeeded' END
+             status = CASE WHEN $4 THEN 'skipped' WHEN $3 IS NOT NULL THEN 'failed'
+                           WHEN rolls_back THEN 'rolledBack' ELSE 'succeeded' END
          FROM rollouts
          WHERE id = rollout AND (member.job = $1 OR member.job = $2 AND status = 'failed')",
     )
-    .bind(job.id).bind(job.retry_of).bind(reason).execute(transaction).await.map(drop)
+    .bind(job.id)
+    .bind(job.retry_of)
+    .bind(reason)
+    .bind(is_leaving)
+    .execute(transaction)
+    .await
+    .map(drop)
 }

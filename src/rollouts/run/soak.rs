@@ -67,6 +67,7 @@ async fn judge(
     look: Job,
 ) -> sqlx::Result<()> {
     let complaint = match look.error {
+        _ if Clusters::is_leaving(transaction, member.cluster_id).await? => None,
         Some(error) => Some(error.message),
         None => Clusters::complaint(&mut *transaction, member.cluster_id, &member.ailing).await?,
     };

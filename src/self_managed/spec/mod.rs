@@ -154,9 +154,14 @@ impl ApiServer {
                 "needs one range at least, by which Fleetyard reaches the cluster",
             );
         }
+        // Azure refuses a security rule whose ranges overlap.
+        let all = allowed.unwrap_or(vec![EVERYWHERE]);
+        let outermost = all
+            .iter()
+            .filter(|own| all.iter().all(|other| other == *own || !other.0.contains(&own.0)));
         Ok(Self {
             load_balancer: kind?.map(|kind| LoadBalancer { kind }),
-            allowed_cidrs: allowed.unwrap_or(vec![EVERYWHERE]).into_iter().collect(),
+            allowed_cidrs: outermost.copied().collect(),
         })
     }
 }

@@ -15,7 +15,7 @@ impl Context<'_> {
     pub(super) async fn install_addons(&self) -> Result<Progress, Error> {
         let (client, cni, subject) = (self.client()?, &self.settings.cni, self.subject);
         let mut objects = Vec::from_iter(
-            cni.objects(self.reach).await?.iter().map(|object| subject.with_own_pod_range(object)),
+            cni.objects(self.reach).await?.iter().map(|object| subject.fitted(object)),
         );
         objects.sort_by_key(|object| object["kind"] != "Namespace");
         objects.extend(

@@ -209,3 +209,18 @@ async fn only_admins_set_change_or_remove_a_reserved_label() {
     red.put("/clusters/a", &spec("a")).await.problem(403, "Forbidden");
     red.patches("/clusters/a", json!({"labels": {"own": "1", "ring": "0"}})).await;
 }
+
+#[tokio::test]
+async fn nodes_count_until_azure_has_removed_them() {
+    let (yard, api) = under(json!({"red": {"maxNodes": 4}})).await;
+    api.create_from(&of_red("a", json!({}))).await;
+    yard.azure.on("PUT", "/managedClusters/a", json!({"reply": {"status": 400}})).await;
+    api.ends_as(
+        &api.begin_change("a", json!({"nodePools": {"system": {"count": 1}}})).await,
+        "failed",
+    )
+    .await;
+    assert_eq!(breaches(api.post("/clusters", &of_red("b", json!({}))).await), ["#/aks/nodePools"]);
+    api.run("a", "reconcile").await;
+    api.begin_create(&of_red("b", json!({}))).await;
+}

@@ -98,3 +98,21 @@ async fn of_rivals_posted_at_once_one_is_accepted() {
     statuses.sort_unstable();
     assert_eq!(statuses, [202, 409, 409, 409, 409, 409]);
 }
+
+#[tokio::test]
+async fn a_follower_retries_on_resume_and_is_not_taken_over_in_part() {
+    let (yard, api) = start(&["prod-1"]).await;
+    break_flux_on(&yard, &["platform"]).await;
+    let both = json!({"gitops": {"a": config("azure", json!({"readyTimeout": "2s"})), "b": config("azure", json!({"readyTimeout": "2s"}))}});
+    api.roll_out(&to_tag("both", json!({"change": both, "follow": true, "maxFailures": 1}))).await;
+    api.reaches("both", "/counts", json!({"failed": 1})).await;
+    break_flux_on(&yard, &[]).await;
+    api.steer("both", "resume").await;
+    api.reaches("both", "/counts", json!({"succeeded": 1})).await;
+    api.post(
+        "/rollouts",
+        &to_tag("one", json!({"change": {"gitops": {"a": both["gitops"]["a"]}}})),
+    )
+    .await
+    .problem(409, "RolloutConflict");
+}

@@ -9,6 +9,14 @@ async fn every_fault_is_listed_and_only_braces_mean_every_cluster() {
             ["#/selector"]
         );
     }
+    for (selector, pointer) in [
+        (json!({"matchLabels": null}), "#/selector"),
+        (json!({"matchLabels": {"env": null}}), "#/selector/matchLabels/env"),
+    ] {
+        let mut rollout = to_tag("v2", json!({}));
+        rollout["selector"] = selector;
+        assert_eq!(api.post("/rollouts", &rollout).await.faults(), [pointer]);
+    }
     let wrong = json!({
         "teams": [],
         "selector": {"matchExpressions": [{"key": "env", "operator": "In"}]},
@@ -128,4 +136,29 @@ async fn a_source_is_for_admins_keeps_its_kubeconfig_sealed_and_says_why_it_list
 
     api.delete(path).await.expect(204);
     assert_eq!((api.names("/cluster-sources").await, yard.sealed_secrets().await), (json!([]), 0));
+}
+
+#[tokio::test]
+async fn an_operator_neither_steers_nor_takes_over_a_rollout_of_a_locked_configuration() {
+    let (_yard, api) = start(&[]).await;
+    let red = api.as_a("operator", &["red"]).await;
+    red.create("first").await;
+    let of = |locked| json!({"gitops": {"base": config("azure", json!({"locked": locked}))}});
+    let waves =
+        json!([{"name": "first", "selector": "!late", "pauseAfter": true}, {"name": "rest"}]);
+    red.create_from(&spec_with("second", json!({"labels": {"late": ""}}))).await;
+    let job = api
+        .roll_out(&to_tag(
+            "locked",
+            json!({"teams": ["red"], "change": of(true), "follow": true, "waves": waves}),
+        ))
+        .await;
+    red.reaches("locked", "/phase", "paused").await;
+
+    for path in ["/rollouts/locked/resume", "/rollouts/locked/rollback", &format!("{job}/cancel")] {
+        red.act(path).await.problem(403, "Forbidden");
+    }
+    red.post("/rollouts", &to_tag("own", json!({"change": of(false)})))
+        .await
+        .problem(409, "RolloutConflict");
 }

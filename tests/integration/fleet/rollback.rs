@@ -109,3 +109,23 @@ async fn a_rotated_key_stays_and_one_for_another_url_goes_back_with_its_url() {
     let everything = format!("{shown}{}{}", yard.dump().await, api.process.output());
     keys.iter().for_each(|key| assert_hides(&everything, key));
 }
+
+#[tokio::test]
+async fn a_mend_by_hand_between_two_tries_is_not_rolled_back() {
+    let (yard, api) = start(&["a-1"]).await;
+    break_flux_on(&yard, &["a-1"]).await;
+    let job = api.roll_out(&to_tag("v2", json!({}))).await;
+    api.reaches("v2", "/phase", "halted").await;
+    api.patches(
+        "/clusters/a-1/gitops/platform",
+        json!({"git": {"url": "https://git.example.com/mended"}}),
+    )
+    .await;
+    api.steer("v2", "resume").await;
+    api.succeeds(&job).await;
+    api.succeeds(&api.act("/rollouts/v2/rollback").await.job()).await;
+    assert_eq!(
+        api.cluster("a-1").await["gitops"]["platform"]["git"]["url"],
+        "https://git.example.com/mended"
+    );
+}

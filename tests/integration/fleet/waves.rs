@@ -220,3 +220,21 @@ async fn configurations_reach_every_kind_and_versions_and_images_only_aks() {
     assert_mentions(&status["kubernetesVersion"], "1.34.");
     assert_eq!(status["lastJob"]["kind"], "cluster.upgradeNodeImages");
 }
+
+#[tokio::test]
+async fn skipped_canaries_still_pause_and_a_cluster_that_is_deleted_mid_change_is_no_failure() {
+    let (yard, api) = start(&["canary-1", "prod-1"]).await;
+    api.run("canary-1", "stop").await;
+    yard.azure.configure(json!({"fluxPaused": true})).await;
+    let rollout = merged(
+        to_tag("v2", canary_then_rest(json!({"pauseAfter": true}))),
+        &json!({"change": {"gitopsPatch": {"platform": {"readyTimeout": "10m"}}}}),
+    );
+    let job = api.roll_out(&rollout).await;
+    api.waits_for(&job, "Paused after wave canary").await;
+    api.steer("v2", "resume").await;
+    api.waits_for(&job, "take the change: prod-1").await;
+    api.destroy("prod-1").await;
+    api.succeeds(&job).await;
+    assert_eq!(api.rollout("v2").await["counts"], json!({"skipped": 2}));
+}

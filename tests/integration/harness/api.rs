@@ -37,12 +37,20 @@ impl Api {
     }
 
     pub async fn send(&self, method: Method, path: &str, body: impl Into<Vec<u8>>) -> Reply {
+        self.try_send(method, path, body).await.unwrap()
+    }
+
+    pub async fn try_send(
+        &self,
+        method: Method,
+        path: &str,
+        body: impl Into<Vec<u8>>,
+    ) -> reqwest::Result<Reply> {
         let request = self.client.request(method, format!("{}{path}", self.url));
-        let response =
-            request.headers(self.headers.clone()).body(body.into()).send().await.unwrap();
+        let response = request.headers(self.headers.clone()).body(body.into()).send().await?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
-        let text = response.text().await.unwrap();
-        Reply { status, headers, body: serde_json::from_str(&text).unwrap_or(text.into()) }
+        let text = response.text().await?;
+        Ok(Reply { status, headers, body: serde_json::from_str(&text).unwrap_or(text.into()) })
     }
 
     pub async fn get(&self, path: &str) -> Reply {

@@ -13,7 +13,8 @@ use super::{Api, Azure, Process, SPEED, fleetyard, new_database, text};
 pub struct Yard {
     pub azure: Azure,
     pub db: PgPool,
-    admin_key: String,
+    pub database_url: String,
+    pub admin_key: String,
     environment: BTreeMap<String, String>,
 }
 
@@ -43,7 +44,11 @@ impl Yard {
     }
 
     pub async fn at_speed(speed: f64) -> Self {
-        let (azure, database_url) = (Azure::start(speed).await, new_database().await);
+        Self::on(new_database().await, speed).await
+    }
+
+    pub async fn on(database_url: String, speed: f64) -> Self {
+        let azure = Azure::start(speed).await;
         let db = fleetyard::db::open(&database_url, 3).await.unwrap();
         let request = KeyRequest {
             name: "admin".into(),
@@ -53,19 +58,25 @@ impl Yard {
         };
         let admin_key = Keys(db.clone()).issue(&Caller::local("test"), &request).await.unwrap().key;
         let simulator_url = azure.api.url.clone();
-        Self { azure, db, admin_key, environment: BTreeMap::new() }
-            .set("OBSERVER_INTERVAL", "720h")
-            .set("POLICY_TEAMS", "'*': {}")
-            .set("API_RATE_LIMIT_PER_SECOND", "0")
-            .set("LISTEN", "127.0.0.1:0")
-            .set("DATABASE_URL", &database_url)
-            .set("AZURE_SIMULATOR_URL", &simulator_url)
-            .set("AZURE_SIMULATOR_SPEED", &speed.to_string())
-            .set("AZURE_PROFILES_MAIN_CREDENTIAL", "clientSecret")
-            .set("AZURE_PROFILES_MAIN_TENANT_ID", TENANT)
-            .set("AZURE_PROFILES_MAIN_CLIENT_ID", "main")
-            .set("AZURE_PROFILES_MAIN_CLIENT_SECRET", CLIENT_SECRET)
-            .set("AZURE_PROFILES_MAIN_SUBSCRIPTIONS", "*")
+        Self {
+            azure,
+            db,
+            database_url: database_url.clone(),
+            admin_key,
+            environment: BTreeMap::new(),
+        }
+        .set("OBSERVER_INTERVAL", "720h")
+        .set("POLICY_TEAMS", "'*': {}")
+        .set("API_RATE_LIMIT_PER_SECOND", "0")
+        .set("LISTEN", "127.0.0.1:0")
+        .set("DATABASE_URL", &database_url)
+        .set("AZURE_SIMULATOR_URL", &simulator_url)
+        .set("AZURE_SIMULATOR_SPEED", &speed.to_string())
+        .set("AZURE_PROFILES_MAIN_CREDENTIAL", "clientSecret")
+        .set("AZURE_PROFILES_MAIN_TENANT_ID", TENANT)
+        .set("AZURE_PROFILES_MAIN_CLIENT_ID", "main")
+        .set("AZURE_PROFILES_MAIN_CLIENT_SECRET", CLIENT_SECRET)
+        .set("AZURE_PROFILES_MAIN_SUBSCRIPTIONS", "*")
     }
 
     /// A setting for replicas started from now on, by its variable's name less `FLEETYARD_`.
@@ -81,7 +92,16 @@ impl Yard {
     }
 
     pub async fn replica(&self) -> Replica {
-        let mut process = Process::spawn(self.command().arg("serve"));
+        self.serve(&[]).await
+    }
+
+    /// It runs no job.
+    pub async fn held_replica(&self) -> Replica {
+        self.serve(&["--hold"]).await
+    }
+
+    async fn serve(&self, flags: &[&str]) -> Replica {
+        let mut process = Process::spawn(self.command().arg("serve").args(flags));
         let api = Api::new(process.url_after(r#""address":""#).await).with_key(&self.admin_key);
         Replica { api, process }
     }

@@ -1,4 +1,4 @@
-//! Metrics, the rate limit, CORS and retention.
+//! Metrics, the rate limit, CORS, retention and holding.
 
 use reqwest::Method;
 
@@ -140,4 +140,19 @@ async fn old_jobs_audit_entries_and_idempotency_keys_go_and_unfinished_jobs_stay
         [404, 200, 200]
     );
     assert_eq!(each(&yard.audit().await, "cluster"), json!(["b", "a"]));
+}
+
+#[tokio::test]
+async fn a_held_replica_runs_no_job_so_that_one_can_be_canceled_first() {
+    let (yard, api) = Yard::start().await;
+    api.create("a").await;
+    drop(api);
+    let held = yard.held_replica().await;
+    let job = held.delete("/clusters/a").await.job();
+    assert_eq!(held.get(&format!("{job}?wait=2")).await.expect(200)["status"], "queued");
+    held.cancel(&job).await;
+    assert_hides(&held.process.output(), &yard.database_url);
+
+    yard.replica().await.ends_as(&job, "canceled").await;
+    assert_eq!(held.phase("a").await, "ready");
 }

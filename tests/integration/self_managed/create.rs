@@ -114,6 +114,10 @@ async fn gitops_comes_with_the_create_and_one_more_node_gets_the_real_address() 
     let status = api.status(CLUSTER).await;
     assert_eq!(status["gitops"]["platform"]["compliance"], "compliant");
     let answer = api.act(&format!("{CLUSTER}/node-bootstrap")).await.expect(200);
+    assert_mentions(
+        &json!(CloudConfig::of(&answer["CustomData"]).files["/etc/hosts"]),
+        " api.cluster.internal",
+    );
     assert_eq!(
         CloudConfig::of(&answer["CustomData"]).json("/var/lib/kubelet/bootstrap-kubeconfig")["clusters"]
             [0]["cluster"]["server"],

@@ -3,6 +3,7 @@
 mod create;
 mod day_two;
 pub mod kops;
+mod recovery;
 mod simulator;
 mod validation;
 

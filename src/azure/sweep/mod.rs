@@ -3,22 +3,25 @@
 //! Azure allows two status polls a second in a subscription and region. So one replica at a time
 //! lists the subscription's clusters, and wakes only the jobs whose cluster has come to rest.
 
+mod tactic;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
+use futures_util::{TryStreamExt, stream};
 use reqwest::Method;
 use serde_json::Value;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
+use self::tactic::Situation;
+use super::limits::Limits;
 use super::{AKS_API_VERSION, Azure, Call, Error, ResourceId, resource};
 
-const SHORTEST_ROUND: Duration = Duration::from_secs(4);
-/// What our share of the list limit sustains.
-const ROUND_PER_PAGE: Duration = Duration::from_millis(1250);
+const READS_AT_ONCE: usize = 8;
 const AFTER_A_FAILED_ROUND: Duration = Duration::from_secs(15);
 const LEASE: Duration = Duration::from_secs(8);
 const LONGEST_IDLE: Duration = Duration::from_secs(1);
@@ -88,10 +91,7 @@ impl Sweeper {
             Err(error) = self.keep_lease(subscription) => Err(error.into()),
         };
         let pause = match looked {
-            Ok(requests) => {
-                let period = SHORTEST_ROUND.max(ROUND_PER_PAGE * requests);
-                pace.real(period).saturating_sub(round.started.elapsed())
-            }
+            Ok(period) => pace.real(period).saturating_sub(round.started.elapsed()),
             Err(error) => {
                 tracing::warn!(%subscription, %error, "a sweep failed; its jobs will ask Azure themselves");
                 pace.real(AFTER_A_FAILED_ROUND)
@@ -146,25 +146,40 @@ struct Round<'a> {
 }
 
 impl Round<'_> {
-    /// Takes the cheaper way, and returns how many requests it made.
-    async fn look(&mut self) -> Result<u32, Error> {
-        let watched = self.sweeper.azure.watched_in(self.subscription).await?;
+    /// Returns the time from its start to the next round's.
+    async fn look(&mut self) -> Result<Duration, Error> {
+        let azure = &self.sweeper.azure;
+        let limits = Limits::of(&Call::list_clusters(self.subscription));
+        let list_tokens =
+            azure.budget.tokens_in(limits.provider.as_ref().unwrap_or(&limits.gateway)).await?;
+        let watches = azure.watched_in(self.subscription).await?;
         self.started = Instant::now();
-        let count = u32::try_from(watched.len()).unwrap_or(u32::MAX);
-        if count < self.pages {
+        let ripe = watches.iter().filter(|(_, is_ripe)| *is_ripe).count() as u32;
+        let situation =
+            Situation { watched: watches.len() as u32, ripe, pages: self.pages, list_tokens };
+        let watched = watches.into_iter().map(|(key, _)| key).collect();
+        if situation.reads_each() {
             self.read_each(watched).await?;
-            return Ok(count);
+            return Ok(situation.period(situation.watched));
         }
-        self.pages = self.list(watched.into_iter().collect()).await?;
-        Ok(self.pages)
+        self.pages = self.list(watched).await?;
+        Ok(situation.period(self.pages))
     }
 
-    async fn read_each(&self, watched: Vec<String>) -> Result<(), Error> {
-        for id in watched.iter().filter_map(|key| key.parse::<ResourceId>().ok()) {
-            let call = Call::on(Method::GET, &id, AKS_API_VERSION);
-            self.report(&[(id.key(), self.sweeper.azure.patiently().find(&call).await?)]).await?;
-        }
-        Ok(())
+    async fn read_each(&self, watched: HashSet<String>) -> Result<(), Error> {
+        let ids: Vec<Result<ResourceId, Error>> =
+            watched.iter().flat_map(|key| key.parse()).map(Ok).collect();
+        stream::iter(ids).try_for_each_concurrent(READS_AT_ONCE, |id| self.read(id)).await
+    }
+
+    async fn read(&self, id: ResourceId) -> Result<(), Error> {
+        let cluster = self
+            .sweeper
+            .azure
+            .patiently()
+            .find(&Call::on(Method::GET, &id, AKS_API_VERSION))
+            .await?;
+        Ok(self.report(&[(id.key(), cluster)]).await?)
     }
 
     async fn list(&self, mut unseen: HashSet<String>) -> Result<u32, Error> {

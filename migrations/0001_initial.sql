@@ -186,7 +186,8 @@ CREATE TABLE jobs (
 );
 CREATE INDEX jobs_due ON jobs (run_at) WHERE finished_at IS NULL;
 CREATE INDEX jobs_finished ON jobs (finished_at) WHERE finished_at IS NOT NULL;
-CREATE INDEX jobs_by_queue ON jobs (queue, finished_at, seq);
+CREATE INDEX jobs_by_queue ON jobs (queue, finished_at);
+CREATE INDEX jobs_in_line ON jobs (queue, seq) WHERE finished_at IS NULL;
 CREATE INDEX jobs_by_subject ON jobs (subject, seq);
 CREATE INDEX jobs_by_team ON jobs (team, seq);
 CREATE INDEX jobs_by_rollout ON jobs (rollout, seq) WHERE rollout IS NOT NULL;

@@ -1,3 +1,4 @@
+use std::io;
 use std::process::ExitCode;
 
 /// Requests make many small allocations, which the system's allocator is slow at.
@@ -7,7 +8,15 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[tokio::main]
 async fn main() -> ExitCode {
     match fleetyard::cli::run().await {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
+        // Its reader has seen enough, as `head` does.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::from(141)
+        }
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE

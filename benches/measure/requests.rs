@@ -46,10 +46,19 @@ pub async fn run() {
 
     let (api, authorization) =
         (yard.held_replica().await, format!("Authorization: Bearer {}\r\n", yard.admin_key));
-    let read = load::request("GET", &job, &authorization, "");
-    // For the read, pgbench runs the job's statement alone, and so checks no key.
+    let mut reads = Vec::new();
+    for number in 0..1000 {
+        reads.push(load::request(
+            "GET",
+            &api.begin_create(&spec(&format!("r{number}"))).await,
+            &authorization,
+            "",
+        ));
+    }
+    let reads = std::sync::Arc::new(reads);
+    // For the read, pgbench runs the job's statement alone, always on one row, and checks no key.
     compare("GET /jobs/{id}", &yard, &api, &of_read[of_read.len() - 1..], 1.0 / 3.0, move || {
-        read.clone()
+        reads[fastrand::usize(..reads.len())].clone()
     })
     .await;
     let (body, count) = (spec(SAMPLE).to_string(), std::sync::Arc::new(AtomicU64::new(0)));

@@ -1,5 +1,7 @@
 //! API keys. A key is 256 random bits, so a plain SHA-256 of it is safe to store.
 
+use std::collections::HashMap;
+
 use aws_lc_rs::digest::{SHA256, digest};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -10,6 +12,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::{Caller, Role, Teams};
+use crate::db::Batched;
 use crate::events::{Actor, AuditEntry, audit};
 use crate::input::{FromInput, Node, Read, Timestamp};
 
@@ -74,15 +77,32 @@ pub struct IssuedKey {
 }
 
 #[derive(Clone)]
-pub struct Keys(pub PgPool);
+pub struct Keys {
+    pool: PgPool,
+    holders: Batched<Vec<u8>, Caller>,
+}
+
+#[derive(FromRow)]
+struct Stored {
+    #[sqlx(flatten)]
+    about: ApiKey,
+    secret_hash: Vec<u8>,
+}
 
 impl Keys {
+    pub fn new(pool: PgPool) -> Self {
+        Self {
+            holders: Batched::new(pool.clone(), |pool, hashes| Box::pin(holders_of(pool, hashes))),
+            pool,
+        }
+    }
+
     pub async fn issue(&self, caller: &Caller, request: &KeyRequest) -> sqlx::Result<IssuedKey> {
         let mut secret = [0; 32];
         aws_lc_rs::rand::fill(&mut secret).expect("the system supplies random bytes");
         let key = format!("{KEY_PREFIX}{}", URL_SAFE_NO_PAD.encode(secret));
 
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.pool.begin().await?;
         let about: ApiKey = sqlx::query_as(
             "INSERT INTO api_keys (id, name, role, teams, expires_at, secret_hash)
              VALUES ($1, $2, $3, $4, $5, $6) RETURNING *",
@@ -104,18 +124,7 @@ impl Keys {
 
     /// The holder of `key`, unless it is unknown, revoked or expired.
     pub async fn authenticate(&self, key: &str) -> sqlx::Result<Option<Caller>> {
-        let found: Option<ApiKey> = sqlx::query_as(
-            "SELECT * FROM api_keys
-             WHERE secret_hash = $1 AND (expires_at IS NULL OR expires_at > now())",
-        )
-        .bind(hash(key))
-        .fetch_optional(&self.0)
-        .await?;
-        Ok(found.map(|key| Caller {
-            actor: Actor::new(format!("key:{}", key.id), key.name),
-            role: key.role,
-            teams: key.teams,
-        }))
+        self.holders.get(hash(key)).await
     }
 
     pub async fn list(
@@ -130,13 +139,13 @@ impl Keys {
         .bind(name)
         .bind(id)
         .bind(limit)
-        .fetch_all(&self.0)
+        .fetch_all(&self.pool)
         .await
     }
 
     /// Returns whether there was such a key.
     pub async fn revoke(&self, caller: &Caller, id: Uuid) -> sqlx::Result<bool> {
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.pool.begin().await?;
         let revoked: Option<ApiKey> =
             sqlx::query_as("DELETE FROM api_keys WHERE id = $1 RETURNING *")
                 .bind(id)
@@ -149,6 +158,23 @@ impl Keys {
         transaction.commit().await?;
         Ok(true)
     }
+}
+
+async fn holders_of(pool: PgPool, hashes: Vec<Vec<u8>>) -> sqlx::Result<HashMap<Vec<u8>, Caller>> {
+    let query = sqlx::query_as(
+        "SELECT * FROM api_keys WHERE secret_hash = ANY($1) AND (expires_at IS NULL OR expires_at > now())",
+    );
+    let holder = |Stored { about: key, secret_hash }| {
+        (
+            secret_hash,
+            Caller {
+                actor: Actor::new(format!("key:{}", key.id), key.name),
+                role: key.role,
+                teams: key.teams,
+            },
+        )
+    };
+    Ok(query.bind(hashes).fetch_all(&pool).await?.into_iter().map(holder).collect())
 }
 
 fn hash(key: &str) -> Vec<u8> {

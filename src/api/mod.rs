@@ -14,8 +14,8 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::http::{HeaderValue, Method, StatusCode};
-use axum::response::{IntoResponse, Redirect};
-use axum::routing::get;
+use axum::response::IntoResponse;
+
 use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
@@ -57,7 +57,7 @@ pub fn router(app: App, origins: Vec<HeaderValue>) -> Router {
         .url("/openapi.json", document())
         .config(Config::from("../openapi.json").validator_url("none"));
     let router = Router::from(routes::all())
-        .route("/", get(async || Redirect::temporary("docs/")))
+        .merge(crate::console::routes())
         .merge(routes::agent_baker::redirects())
         .merge(docs)
         .fallback(async || {

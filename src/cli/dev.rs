@@ -14,9 +14,10 @@ use url::Url;
 
 use super::config::Config;
 use super::service::{Mode, Service, listen};
-use super::{environment, logging, simulate};
+use super::{demo, environment, logging, simulate};
 use crate::access::{Caller, KeyRequest, Keys, Role, Teams};
 use crate::azure::{Pace, Simulated};
+use crate::client::Server;
 use crate::db::LocalPostgres;
 use crate::simulator::{self, Simulator};
 
@@ -40,10 +41,13 @@ pub struct Arguments {
     /// Require API keys, and write an admin's to DIR/admin-key
     #[arg(long)]
     require_auth: bool,
+    /// Fill an empty inventory with a varied fleet
+    #[arg(long)]
+    demo: bool,
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let Arguments { listen: address, data_dir, speed, azure_url, database_url, require_auth } =
+    let Arguments { listen: address, data_dir, speed, azure_url, database_url, require_auth, demo } =
         arguments;
     ensure!(
         address.ip().is_loopback(),
@@ -102,10 +106,17 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     if require_auth {
         ensure_admin_key(&service.keys(), &data_dir).await?;
     }
-    println!("Fleetyard is at {url}, with its API's docs at {url}/docs");
+    println!("Fleetyard is at {url}, with its console there and its API's docs at {url}/docs");
     println!("Azure is simulated at {azure_url}, {} times faster than life", speed.speed());
     if require_auth {
         println!("The admin's key is in {}", data_dir.join("admin-key").display());
+    }
+    if demo {
+        let key = fs::read_to_string(data_dir.join("admin-key")).ok().filter(|_| require_auth);
+        tokio::spawn(demo::fill(
+            Server::new(url.parse()?, key.as_deref(), None)?,
+            Server::new(azure_url.parse()?, None, None)?,
+        ));
     }
     service.run(Mode { require_auth, hold: false }, control_routes).await
 }

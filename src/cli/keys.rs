@@ -37,7 +37,7 @@ pub async fn run(command: Command) -> anyhow::Result<()> {
         anyhow!(faults.to_string().replace("#/expiresAt", "--expires-at").replace("#/", "--"))
     })?;
     let config = Config::load(file.config.as_deref())?;
-    let keys = Keys(db::open(config.database.url.expose_secret(), 1).await?);
+    let keys = Keys::new(db::open(config.database.url.expose_secret(), 1).await?);
     println!("{}", keys.issue(&Caller::local("command line"), &request).await?.key);
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod config;
+mod demo;
 mod dev;
 mod environment;
 mod keys;
@@ -10,22 +11,29 @@ mod reseal;
 mod service;
 mod simulate;
 
+use std::io::Write;
 use std::path::PathBuf;
+use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use self::config::Config;
 use self::service::{Mode, Service};
+use crate::client;
 
 #[derive(Parser)]
 #[command(version, about)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    client: client::Options,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Client(client::Command),
     /// Run everything locally: the service, its own Postgres, and a simulated Azure
     Dev(dev::Arguments),
     /// Run the service in production. Start more replicas to scale out
@@ -45,6 +53,8 @@ enum Command {
     Keys(keys::Command),
     /// Seal every stored secret with the first of secrets.keys, so that the others can be dropped
     Reseal(ConfigFile),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
     /// Print the OpenAPI document
     Openapi,
 }
@@ -56,8 +66,21 @@ struct ConfigFile {
     config: Option<PathBuf>,
 }
 
-pub async fn run() -> anyhow::Result<()> {
-    match Cli::parse().command {
+pub async fn run() -> anyhow::Result<ExitCode> {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // Not clap's own 2, which is `plan --detailed-exitcode`'s.
+        Err(error) => {
+            return Ok(error.print().map(|()| ExitCode::from(u8::from(error.use_stderr())))?);
+        }
+    };
+    match cli.command {
+        Command::Client(command) => return client::run(command, cli.client).await,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "fleetyard", &mut script);
+            Ok(std::io::stdout().write_all(&script)?)
+        }
         Command::Dev(arguments) => dev::run(arguments).await,
         Command::Check(file) => check::run(Config::load(file.config.as_deref())?).await,
         Command::Serve { file, hold } => {
@@ -80,8 +103,8 @@ pub async fn run() -> anyhow::Result<()> {
         Command::Keys(command) => keys::run(command).await,
         Command::Reseal(file) => reseal::run(Config::load(file.config.as_deref())?).await,
         Command::Openapi => {
-            println!("{}", crate::api::document().to_pretty_json()?);
-            Ok(())
+            Ok(writeln!(std::io::stdout(), "{}", crate::api::document().to_pretty_json()?)?)
         }
     }
+    .map(|()| ExitCode::SUCCESS)
 }

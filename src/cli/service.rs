@@ -105,7 +105,7 @@ impl Service {
     }
 
     pub fn keys(&self) -> Keys {
-        Keys(self.clusters.pool.clone())
+        Keys::new(self.clusters.pool.clone())
     }
 
     pub async fn run(

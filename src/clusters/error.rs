@@ -3,7 +3,7 @@ use uuid::Uuid;
 use crate::access::Denied;
 use crate::azure;
 use crate::input::{Faults, Name};
-use crate::jobs::JobStatus;
+use crate::jobs::{JobStatus, Preview};
 
 /// Why a request was not carried out.
 #[derive(Debug, thiserror::Error)]
@@ -68,4 +68,17 @@ pub enum Error {
     Kubernetes(#[from] crate::kubernetes::Error),
     #[error(transparent)]
     Database(#[from] sqlx::Error),
+}
+
+impl Error {
+    /// Notes in a dry run's plan that the real request lacks a confirmation.
+    pub fn foretell(&self, plan: &mut Preview) {
+        plan.warnings.push(format!("The real request will be refused: {self}."));
+        plan.confirmations.extend(match self {
+            Self::RemovalUnconfirmed(_) => Some("confirmRemove"),
+            Self::ReplacementUnconfirmed(_) => Some("allowReplace"),
+            Self::PruneUnconfirmed(_) => Some("confirmPrune"),
+            _ => None,
+        });
+    }
 }

@@ -33,7 +33,7 @@ impl Clusters {
     }
 
     pub async fn job(&self, caller: &Caller, id: Uuid) -> Result<Job, Error> {
-        visible_job(&self.pool, caller, id).await
+        visible(self.queue.job(id).await?, caller, id)
     }
 
     pub async fn jobs(
@@ -56,7 +56,11 @@ impl Clusters {
 }
 
 pub async fn visible_job(db: impl PgExecutor<'_>, caller: &Caller, id: Uuid) -> Result<Job, Error> {
-    let job = Job::find(db, id).await?.filter(|job| {
+    visible(Job::find(db, id).await?, caller, id)
+}
+
+fn visible(job: Option<Job>, caller: &Caller, id: Uuid) -> Result<Job, Error> {
+    let job = job.filter(|job| {
         caller.teams.include(&job.team) && caller.teams.lack(&job.other_teams).is_none()
     });
     job.ok_or_else(|| Error::JobNotFound(id.to_string()))

@@ -1,5 +1,6 @@
 //! The connection pool, migrations, sealed secrets, and the Postgres that `fleetyard dev` starts.
 
+mod batched;
 mod gauge;
 mod local;
 mod retention;
@@ -13,6 +14,7 @@ use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{Connection, Executor, PgConnection, PgPool};
 use uuid::Uuid;
 
+pub use self::batched::Batched;
 pub use self::gauge::gauge;
 pub use self::local::LocalPostgres;
 pub use self::retention::Retention;
@@ -43,8 +45,9 @@ pub async fn open(url: &str, max_connections: u32) -> anyhow::Result<PgPool> {
             })
         })
         .after_connect(|connection, _| {
-            // A frozen replica must not keep its locks.
-            let setting = "SET idle_in_transaction_session_timeout = '5s'";
+            // A frozen replica must not keep its locks. And plans are kept, so one that was made
+// while a table was tiny must still do when a burst has filled it.
+let setting = "SET idle_in_transaction_session_timeout = '5s'; SET enable_seqscan = off; SET jit = off";
             Box::pin(async move { connection.execute(setting).await.map(drop) })
         })
         .connect_lazy_with(options))

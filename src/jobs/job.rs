@@ -1,11 +1,13 @@
 //! A job as its readers see it.
 
+use std::collections::HashMap;
+
 use aws_lc_rs::digest::{SHA256, digest};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sqlx::{FromRow, PgExecutor, QueryBuilder};
+use sqlx::{FromRow, PgExecutor, PgPool, QueryBuilder};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -84,7 +86,7 @@ pub(super) struct StoredStep {
 }
 
 /// An accepted request, and how far it has got.
-#[derive(Debug, Serialize, ToSchema, FromRow)]
+#[derive(Clone, Debug, Serialize, ToSchema, FromRow)]
 #[serde(rename_all = "camelCase")]
 pub struct Job {
     /// Unique for all time.
@@ -168,6 +170,17 @@ impl Job {
 
     pub async fn find(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<Option<Self>> {
         sqlx::query_as(concat!(select_jobs!(), "WHERE id = $1")).bind(id).fetch_optional(db).await
+    }
+
+    pub(super) async fn find_all(
+        pool: PgPool,
+        ids: Vec<Uuid>,
+    ) -> sqlx::Result<HashMap<Uuid, Self>> {
+        let jobs: Vec<Self> = sqlx::query_as(concat!(select_jobs!(), "WHERE id = ANY($1)"))
+            .bind(ids)
+            .fetch_all(&pool)
+            .await?;
+        Ok(jobs.into_iter().map(|job| (job.id, job)).collect())
     }
 
     /// Newest first, starting below the sequence number `before`.

@@ -72,10 +72,14 @@ impl Queue {
     /// Leases due jobs that are first in their queue. A canceled job that has not started need not
     /// wait its turn, since it will do nothing.
     pub async fn claim(&self, limit: usize) -> sqlx::Result<Vec<Lease>> {
+        self.claim_except(&[], limit).await
+    }
+
+    pub async fn claim_except(&self, teams: &[String], limit: usize) -> sqlx::Result<Vec<Lease>> {
         let claims: Vec<Claim> = sqlx::query_as(
             "WITH due AS MATERIALIZED (
                  SELECT id FROM jobs
-                 WHERE finished_at IS NULL AND run_at <= now() AND format <= $1
+                 WHERE finished_at IS NULL AND run_at <= now() AND format <= $1 AND team <> ALL($5)
                    AND (cancel_requested OR NOT EXISTS (
                        SELECT FROM jobs AS ahead
                        WHERE ahead.queue = jobs.queue AND ahead.seq < jobs.seq AND ahead.finished_at IS NULL))
@@ -92,7 +96,7 @@ impl Queue {
         .bind(FORMAT)
         .bind(i64::try_from(limit).unwrap_or(i64::MAX))
         .bind(LEASE.as_secs_f64())
-        .bind(self.time_limit.as_secs_f64())
+        .bind(self.time_limit.as_secs_f64()).bind(teams)
         .fetch_all(&self.pool)
         .await?;
         let lease = |claim: Claim| Lease {

@@ -1,5 +1,6 @@
 //! What a job will do. A dry run prints a plan, and a job stores and runs the same one.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -96,6 +97,8 @@ impl<Intent> Plan<Intent> {
             steps: self.stages.into_iter().flatten().map(|step| step.preview).collect(),
             checks: self.checks,
             warnings: self.warnings,
+            spec_changes: Vec::new(),
+            confirmations: BTreeSet::new(),
         }
     }
 }
@@ -111,6 +114,11 @@ pub struct Preview {
     pub checks: Vec<Check>,
     /// Things to know beforehand.
     pub warnings: Vec<String>,
+    /// What changes in the stored spec of a cluster that exists. A label, for one, needs no step.
+    pub spec_changes: Vec<FieldChange>,
+    /// The query parameters that the real request must add, such as `confirmRemove`.
+    #[schema(value_type = Vec<String>)]
+    pub confirmations: BTreeSet<&'static str>,
     /// From the median durations of Azure's operations.
     pub estimated_seconds: u64,
 }

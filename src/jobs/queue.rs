@@ -8,9 +8,10 @@ use sqlx::{PgConnection, PgPool};
 use tokio::sync::Notify;
 use uuid::Uuid;
 
-use super::FORMAT;
 use super::changes::announce;
 use super::metrics::Metrics;
+use super::{FORMAT, Job};
+use crate::db::Batched;
 use crate::events::Actor;
 use crate::input::Name;
 
@@ -46,11 +47,18 @@ pub struct Queue {
     pub(super) time_limit: Duration,
     pub(super) nudged: Arc<Notify>,
     pub(super) metrics: Metrics,
+    jobs: Batched<Uuid, Job>,
 }
 
 impl Queue {
     pub fn new(pool: PgPool, time_limit: Duration) -> Self {
-        Self { pool, time_limit, nudged: Arc::default(), metrics: Metrics::default() }
+        let jobs = Batched::new(pool.clone(), |pool, ids| Box::pin(Job::find_all(pool, ids)));
+        Self { pool, time_limit, nudged: Arc::default(), metrics: Metrics::default(), jobs }
+    }
+
+    /// For the many callers that poll.
+    pub async fn job(&self, id: Uuid) -> sqlx::Result<Option<Job>> {
+        self.jobs.get(id).await
     }
 
     /// The caller must hold a lock on whatever the queue stands for. Otherwise a later job could

@@ -1,5 +1,6 @@
+use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -11,6 +12,7 @@ use super::{Handler, Interrupted, Lease, Queue};
 
 /// Work that another replica accepted, or left behind, is found this soon.
 const LONGEST_IDLE: Duration = Duration::from_secs(1);
+const OTHERS_FIRST_EVERY: Duration = Duration::from_millis(50);
 
 /// Claims due jobs, and gives each a turn.
 pub struct Worker {
@@ -20,12 +22,41 @@ pub struct Worker {
     pub concurrency: usize,
 }
 
+/// Jobs are claimed longest due first. So that one team's backlog does not stand before another's
+/// request, now and then the teams that were not just served go first.
+struct Fairness {
+    served: HashSet<String>,
+    since: Instant,
+    has_backlog: bool,
+}
+
+impl Fairness {
+    async fn claim(&mut self, queue: &Queue, free: usize) -> sqlx::Result<Vec<Lease>> {
+        let mut leases = Vec::new();
+        if self.since.elapsed() >= OTHERS_FIRST_EVERY {
+            let served = Vec::from_iter(self.served.drain());
+            self.since = Instant::now();
+            if self.has_backlog {
+                leases = queue.claim_except(&served, free).await?;
+            }
+        }
+        if leases.len() < free {
+            leases.extend(queue.claim(free - leases.len()).await?);
+        }
+        self.has_backlog = leases.len() == free;
+        self.served.extend(leases.iter().map(|lease| lease.job.team.to_string()));
+        Ok(leases)
+    }
+}
+
 impl Worker {
     /// After `shutdown`, returns once the turns in hand have stored their progress.
     pub async fn run(self, shutdown: CancellationToken) {
         let mut turns = JoinSet::new();
+        let mut fairness =
+            Fairness { served: HashSet::new(), since: Instant::now(), has_backlog: false };
         while !shutdown.is_cancelled() {
-            let idle = self.start_turns(&mut turns).await.unwrap_or_else(|error| {
+            let idle = self.start_turns(&mut turns, &mut fairness).await.unwrap_or_else(|error| {
                 tracing::warn!(%error, "cannot claim jobs");
                 LONGEST_IDLE
             });
@@ -40,7 +71,11 @@ impl Worker {
     }
 
     /// Returns how long there is nothing to do.
-    async fn start_turns(&self, turns: &mut JoinSet<()>) -> sqlx::Result<Duration> {
+    async fn start_turns(
+        &self,
+        turns: &mut JoinSet<()>,
+        fairness: &mut Fairness,
+    ) -> sqlx::Result<Duration> {
         while turns.try_join_next().is_some() {}
         let free = self.concurrency.saturating_sub(turns.len());
         if free == 0 {
@@ -48,7 +83,7 @@ impl Worker {
         }
         // Asked first, so that a job which falls due between the two statements is not slept through.
         let next_due = self.queue.next_due().await?;
-        for lease in self.queue.claim(free).await? {
+        for lease in fairness.claim(&self.queue, free).await? {
             let job = &lease.job;
             let span = tracing::info_span!(
                 "job", job_id = %job.id, kind = job.kind, cluster = job.subject, request_id = job.request_id

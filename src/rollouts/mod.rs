@@ -31,7 +31,7 @@ pub struct Rollouts {
 
 pub enum Outcome {
     Accepted(Box<Job>),
-    Planned(RolloutPlan),
+    Planned(Box<RolloutPlan>),
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -64,7 +64,7 @@ impl Rollouts {
             restorations.iter().map(|(id, amendment)| (*id, amendment)).collect();
         let mut refusals =
             Clusters::foresee(&mut *transaction, &record.mandate, &restorations).await?;
-        let warnings = Vec::from_iter(take_unconfirmed(&mut refusals, terms)?);
+        let unconfirmed = take_unconfirmed(&mut refusals, terms)?;
         let taking =
             Vec::from_iter(restorations.into_keys().filter(|id| !refusals.contains_key(id)));
         Rival::all(&mut *transaction, caller, record.id, &record.spec, &taking).await?;
@@ -81,7 +81,9 @@ impl Rollouts {
             }
         }
         if terms.dry_run {
-            return Ok(Outcome::Planned(RolloutPlan::of(transaction, &record, warnings).await?));
+            return Ok(Outcome::Planned(
+                RolloutPlan::of(transaction, &record, unconfirmed).await?.into(),
+            ));
         }
 
         let in_flight = Vec::from_iter(

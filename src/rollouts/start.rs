@@ -59,7 +59,7 @@ impl Rollouts {
         if let Some(faults) = fits_nowhere(&refusals, in_waves.len(), &amendment) {
             return Err(faults.into());
         }
-        let mut warnings = Vec::from_iter(take_unconfirmed(&mut refusals, terms)?);
+        let unconfirmed = take_unconfirmed(&mut refusals, terms)?;
         if caller.role == Role::Admin && spec.change.is_reversible() {
             let lesser = Mandate {
                 caller: Caller { role: Role::Operator, ..mandate.caller.clone() },
@@ -83,10 +83,11 @@ impl Rollouts {
         }));
         enlist(transaction, id, &members).await?;
         if terms.dry_run {
-            warnings.extend(rivals.iter().map(|rival| {
+            let mut plan = RolloutPlan::of(transaction, &record, unconfirmed).await?;
+            plan.plan.warnings.extend(rivals.iter().map(|rival| {
                 format!("It takes clusters over from {}.", rival.described_to(caller))
             }));
-            return Ok(Outcome::Planned(RolloutPlan::of(transaction, &record, warnings).await?));
+            return Ok(Outcome::Planned(plan.into()));
         }
 
         for rival in rivals {
@@ -172,11 +173,11 @@ fn fits_nowhere(
 pub(super) fn take_unconfirmed(
     refusals: &mut HashMap<Uuid, clusters::Error>,
     terms: &Terms,
-) -> Result<Option<String>, clusters::Error> {
+) -> Result<Option<clusters::Error>, clusters::Error> {
     let pruning =
         refusals.extract_if(|_, error| matches!(error, clusters::Error::PruneUnconfirmed(_)));
     match pruning.map(|(_, error)| error).min_by_key(ToString::to_string) {
         Some(error) if !terms.dry_run => Err(error),
-        error => Ok(error.map(|error| format!("The real request will be refused: {error}."))),
+        error => Ok(error),
     }
 }

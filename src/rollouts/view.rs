@@ -12,6 +12,7 @@ use super::member::{Member, Standing, some_of};
 use super::record::Record;
 use super::{Error, RolloutSpec, Rollouts};
 use crate::access::Caller;
+use crate::clusters;
 use crate::input::{Name, Timestamp, choice};
 use crate::jobs::{Plan, Preview, StepPreview};
 
@@ -149,7 +150,7 @@ impl Rollouts {
 #[derive(Serialize, ToSchema)]
 pub struct RolloutPlan {
     #[serde(flatten)]
-    plan: Preview,
+    pub(super) plan: Preview,
     /// In the order in which they would run.
     waves: Vec<WavePlan>,
     /// The clusters that would be left out, and why.
@@ -168,11 +169,10 @@ impl RolloutPlan {
     pub(super) async fn of(
         connection: &mut PgConnection,
         rollout: &Record,
-        warnings: Vec<String>,
+        unconfirmed: Option<clusters::Error>,
     ) -> sqlx::Result<Self> {
         let members = Member::all(connection, rollout.id).await?;
-        let mut plan = outline(rollout, &members);
-        plan.warnings.extend(warnings);
+        let plan = outline(rollout, &members);
         let wave = |&index: &usize| WavePlan {
             name: rollout.spec.waves[index].name.clone(),
             clusters: pending_in(&members, index).map(String::from).collect(),
@@ -182,7 +182,9 @@ impl RolloutPlan {
         let skipped = skipped
             .map(|member| (member.name.clone(), reason_of(member).unwrap_or_default()))
             .collect();
-        Ok(Self { plan: plan.preview(), waves, skipped })
+        let mut plan = plan.preview();
+        unconfirmed.inspect(|lack| lack.foretell(&mut plan));
+        Ok(Self { plan, waves, skipped })
     }
 }
 

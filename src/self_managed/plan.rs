@@ -257,7 +257,7 @@ impl Planner<'_> {
                 Step::RemovePool { pool },
                 self.preview(&part, "delete", "Delete", is_its).disruptive(),
             );
-        } else if !instances.is_empty() {
+        } else {
             self.plan.then(
                 Step::Shrink { pool, instances },
                 self.preview(&part, "update", "Shrink", is_its).disruptive(),

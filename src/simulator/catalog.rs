@@ -1,5 +1,6 @@
 //! The regions and VM sizes on offer.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use serde_json::Value;
@@ -80,5 +81,7 @@ pub static SIZES: LazyLock<Vec<Size>> = LazyLock::new(|| {
 });
 
 pub fn size(name: &Value) -> Option<&'static Size> {
-    SIZES.iter().find(|size| size.name.eq_ignore_ascii_case(text(name)))
+    static BY_NAME: LazyLock<HashMap<String, &Size>> =
+        LazyLock::new(|| SIZES.iter().map(|size| (size.name.to_lowercase(), size)).collect());
+    BY_NAME.get(&text(name).to_lowercase()).copied()
 }

@@ -6,7 +6,9 @@ use std::path::Path;
 /// From the top. A module imports only those after it.
 const LAYERS: &[&str] = &[
     "cli",
+    "client",
     "api",
+    "console",
     "rollouts",
     "sources",
     "clusters",
@@ -59,6 +61,10 @@ fn imports_point_down_and_features_hold_no_sql() {
             assert!(
                 import != "simulator" || ["cli", "simulator"].contains(layer),
                 "{layer} imports the simulator"
+            );
+            assert!(
+                !["client", "console"].contains(layer) || ["client", "input"].contains(&import),
+                "{layer} must use the public API alone"
             );
             assert!(import != "azure" || *layer != "jobs", "jobs know nothing of Azure");
         }

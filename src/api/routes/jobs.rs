@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::extract::State;
+use axum::http::StatusCode;
 use axum::http::header::RETRY_AFTER;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
@@ -86,6 +87,40 @@ pub async fn get_job(
             () = app.shutdown.cancelled() => {}
         }
     }
+}
+
+/// Require that a job has succeeded.
+///
+/// For clients that can only go by the HTTP status, such as a Backstage template or `curl --fail`.
+#[utoipa::path(get, path = "/jobs/{id}/result", tag = "Jobs",
+    params(("id" = uuid::Uuid, Path, description = "The job's id.")),
+    responses(
+        (status = 200, description = "It has succeeded.", body = Job),
+        (status = 404, description = "The caller's teams have no such job."),
+        (status = 409, description = "It has failed, was canceled or has not ended; `code` says which."),
+    ))]
+pub async fn get_job_result(
+    State(app): State<App>,
+    Viewer(caller): Viewer,
+    Id(id): Id,
+    _: Query<NoQuery>,
+) -> Result<Json<Job>, Problem> {
+    let job = app.clusters.job(&caller, id).await?;
+    let (code, detail) = match (&job.error, job.status) {
+        (_, JobStatus::Succeeded) => return Ok(Json(job)),
+        (Some(error), _) => {
+            ("JobFailed", format!("{}: {} {}", error.code, error.message, error.hint))
+        }
+        (_, JobStatus::Canceled) => ("JobCanceled", "the job was canceled".into()),
+        _ => (
+            "JobUnfinished",
+            format!(
+                "the job goes on; it is waiting for: {}",
+                job.waiting_for.as_deref().unwrap_or("a worker")
+            ),
+        ),
+    };
+    Err(Problem::new(StatusCode::CONFLICT, code, detail))
 }
 
 #[derive(Deserialize, IntoParams)]

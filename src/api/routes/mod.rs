@@ -69,6 +69,7 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(sources::refresh_source))
         .routes(routes!(jobs::list_jobs))
         .routes(routes!(jobs::get_job))
+        .routes(routes!(jobs::get_job_result))
         .routes(routes!(jobs::cancel_job))
         .routes(routes!(jobs::retry_job))
         .routes(routes!(access::create_api_key, access::list_api_keys))

@@ -33,7 +33,7 @@ pub struct StartQuery {
 enum StartReplies {
     /// The plan of a dry run. Nothing has changed.
     #[response(status = 200)]
-    Planned(RolloutPlan),
+    Planned(Box<RolloutPlan>),
     /// The request is stored. The job ends when the rollout does.
     #[response(status = 202)]
     Accepted(Box<Job>),

@@ -50,7 +50,10 @@ impl Sweeper {
             tokio::select! {
                 () = shutdown.cancelled() => return,
                 () = tokio::time::sleep(idle) => {}
-                () = self.azure.watch_added.notified() => {}
+                // A burst adds hundreds, and one look serves them all.
+            () = self.azure.watch_added.notified() => {
+                    tokio::time::sleep(self.azure.pace.real(LONGEST_IDLE).min(idle / 2)).await;
+                }
                 Some(_) = rounds.join_next() => {}
                 _ = tidy.tick() => self.tidy().await,
             }

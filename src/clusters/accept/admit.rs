@@ -15,7 +15,7 @@ use crate::clusters::record::Record;
 use crate::clusters::spec::KINDS;
 use crate::clusters::{Clusters, Error, Phase};
 use crate::input::{Name, Path, Scope};
-use crate::jobs::JobStatus;
+use crate::jobs::{FieldChange, JobStatus};
 
 pub(super) struct Admission<'a> {
     pub transaction: &'a mut PgConnection,
@@ -34,7 +34,8 @@ pub(super) struct Admitted {
     /// An unfinished job that is already doing the same.
     pub joins: Option<Uuid>,
     /// In a dry run: the confirmations that the real request would lack.
-    pub unconfirmed: Vec<String>,
+    pub unconfirmed: Vec<Error>,
+    pub spec_changes: Vec<FieldChange>,
 }
 
 impl Admitted {
@@ -58,6 +59,7 @@ impl Admitted {
             cancels: Vec::new(),
             joins: None,
             unconfirmed: Vec::new(),
+            spec_changes: Vec::new(),
         }
     }
 

@@ -163,7 +163,8 @@ impl Clusters {
         let planned =
             self.plan_for(self.azure.patiently(), &admitted.record, &admitted.order).await?;
         let mut preview = planned.plan.preview();
-        preview.warnings.extend(admitted.unconfirmed);
+        admitted.unconfirmed.iter().for_each(|lack| lack.foretell(&mut preview));
+        preview.spec_changes = admitted.spec_changes;
         if self.policy.is_enforced()
             && (admitted.order.task.provisions() || admitted.order.task == Task::Update)
         {

@@ -13,6 +13,7 @@ use crate::clusters::spec::{KINDS, Kind};
 use crate::clusters::{ClusterSpec, Error};
 use crate::db::SecretRefs;
 use crate::input::{Faults, Name, Path, Scope};
+use crate::jobs::FieldChange;
 use crate::{gitops, self_managed};
 
 const FOR_ADMINS: [&str; 3] = ["adopt", "external", "aks.armOverrides"];
@@ -195,6 +196,13 @@ impl Admission<'_> {
             )
             .await?
         };
+        let [before, after] = [&old, &admitted.record.spec].map(|spec| json!(spec));
+        let change = |path: &Path| FieldChange {
+            path: path.to_string(),
+            from: path.find(&before).clone(),
+            to: path.find(&after).clone(),
+        };
+        admitted.spec_changes = changed.0.iter().map(change).collect();
         admitted.order.changed = changed;
         Ok(admitted)
     }
@@ -274,10 +282,7 @@ impl Admission<'_> {
 
         record.set_spec(self.transaction, wanted.spec, wanted.secrets).await?;
         let mut admitted = Admitted::new(record, task, scope);
-        admitted.unconfirmed = unconfirmed
-            .iter()
-            .map(|error| format!("The real request will be refused: {error}."))
-            .collect();
+        admitted.unconfirmed = unconfirmed;
         let every = Confirmations {
             confirm_remove: true,
             allow_replace: true,

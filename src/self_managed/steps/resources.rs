@@ -132,9 +132,14 @@ impl PartChange<'_> {
                     .map(|(key, value)| (key, json!(value)));
                 (!is_met).then(|| json!({"tags": Value::from_iter(kept.chain(set))}))
             }
-            Edit::RemoveInstances { ids, count } => {
-                (capacity(current) > Some(*count)).then(|| json!({"instanceIds": ids}))
+            Edit::RemoveInstances { count, .. } if capacity(current) <= Some(*count) => None,
+            // A scale-out that failed can leave capacity with no machines behind it.
+            Edit::RemoveInstances { ids: [], count } => {
+                let mut lowered = current.clone();
+                lowered["sku"]["capacity"] = json!(count);
+                Some(lowered)
             }
+            Edit::RemoveInstances { ids, .. } => Some(json!({"instanceIds": ids})),
         }
     }
 }
@@ -147,7 +152,9 @@ impl Change for PartChange<'_> {
 
     fn write(&self) -> Call {
         match self.edit {
-            Edit::Whole(_) => kinds::call(Method::PUT, &self.id),
+            Edit::Whole(_) | Edit::RemoveInstances { ids: [], .. } => {
+                kinds::call(Method::PUT, &self.id)
+            }
             Edit::Tags(_) => kinds::call(Method::PATCH, &self.id),
             Edit::RemoveInstances { .. } => kinds::call(Method::POST, &self.id).below("delete"),
         }

@@ -56,7 +56,8 @@ impl Yard {
             teams: Teams::all(),
             expires_at: None,
         };
-        let admin_key = Keys(db.clone()).issue(&Caller::local("test"), &request).await.unwrap().key;
+        let admin_key =
+            Keys::new(db.clone()).issue(&Caller::local("test"), &request).await.unwrap().key;
         let simulator_url = azure.api.url.clone();
         Self {
             azure,

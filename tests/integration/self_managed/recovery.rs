@@ -44,7 +44,7 @@ async fn a_pool_goes_back_after_a_failed_scale_out_without_asking_for_the_capaci
         .on(
             "PUT",
             "/virtualMachineScaleSets/",
-            json!({"times": 9, "failWith": {"code": "AllocationFailed", "message": "Full."}}),
+            json!({"failWith": {"code": "AllocationFailed", "message": "Full."}}),
         )
         .await;
     api.fails_with(
@@ -54,18 +54,15 @@ async fn a_pool_goes_back_after_a_failed_scale_out_without_asking_for_the_capaci
     .await;
     let writes =
         yard.azure.writes_during(api.amend(json!({"nodePools": {"work": {"count": 2}}}))).await;
-    assert_eq!(kinds_of(&writes), ["POST virtualMachineScaleSets"]);
+    assert_eq!((writes.len(), &writes[0]["body"]["sku"]["capacity"]), (1, &json!(2)));
+    api.assert_settled("own").await;
 }
 
 #[tokio::test]
 async fn an_unfinished_create_that_shrinks_loses_the_node_that_is_not_ready() {
     let (yard, api) = start_with(json!({})).await;
     let (cluster, pool) = (yard.azure.own_cluster(&api).await, yard.azure.part("pool-work").await);
-    let not_ready = json!({"status": {"conditions": [{"type": "Ready", "status": "False"}]}});
-    cluster
-        .patch(&format!("/api/v1/nodes/{}000000", text(&pool["name"])), &not_ready)
-        .await
-        .expect(200);
+    cluster.delete(&format!("/api/v1/nodes/{}000000", text(&pool["name"]))).await.expect(200);
     sqlx::query(r#"UPDATE clusters SET self_managed = self_managed || '{"isBuilt": false}'"#)
         .execute(&yard.db)
         .await

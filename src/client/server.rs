@@ -1,0 +1,154 @@
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
+use reqwest::{Method, RequestBuilder, Response, StatusCode};
+use serde_json::Value;
+use url::Url;
+
+use super::output::{items, show};
+use crate::input::is_loopback;
+
+/// Beyond the longest that the API lets a caller wait.
+const TIMEOUT: Duration = Duration::from_secs(90);
+const PAGE: usize = 500;
+
+pub struct Server {
+    base: Url,
+    http: reqwest::Client,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "cannot reach Fleetyard at {server}: {cause}. Point at it with --server or FLEETYARD_URL"
+    )]
+    Unreachable { server: Url, cause: String },
+    #[error("{}", explain(*.status, .problem))]
+    Refused { status: StatusCode, problem: Value },
+}
+
+impl Error {
+    pub fn is_passing(&self) -> bool {
+        match self {
+            Self::Unreachable { .. } => true,
+            Self::Refused { status, .. } => matches!(status.as_u16(), 429 | 502..=504),
+        }
+    }
+}
+
+fn explain(status: StatusCode, problem: &Value) -> String {
+    let fault = |fault: &Value| {
+        format!(
+            "\n  {}: {}",
+            show(&fault["pointer"]).trim_start_matches("#/").replace('/', "."),
+            show(&fault["detail"])
+        )
+    };
+    match items(&problem["errors"]) {
+        _ if problem["code"].is_null() => {
+            format!("the server answered {status}, and not as Fleetyard does; check --server")
+        }
+        [] if status == StatusCode::UNAUTHORIZED => {
+            format!("{}. Put it in FLEETYARD_TOKEN", show(&problem["detail"]))
+        }
+        [] => format!("{} ({})", show(&problem["detail"]), show(&problem["code"])),
+        faults => show(&problem["code"]) + &String::from_iter(faults.iter().map(fault)),
+    }
+}
+
+impl Server {
+    pub fn new(base: Url, token: Option<&str>, team: Option<&str>) -> anyhow::Result<Self> {
+        ensure!(
+            matches!(base.scheme(), "http" | "https"),
+            "the server's URL must start with https:// or http://"
+        );
+        let mut headers = HeaderMap::new();
+        if let Some(token) = token.map(str::trim).filter(|token| !token.is_empty()) {
+            let mut value = HeaderValue::try_from(format!("Bearer {token}"))
+                .context("FLEETYARD_TOKEN is not a key or a token")?;
+            value.set_sensitive(true);
+            headers.insert(AUTHORIZATION, value);
+        }
+        if let Some(team) = team {
+            headers.insert(
+                "x-act-as-team",
+                team.try_into().context("--as-team is not a team's name")?,
+            );
+        }
+        // A redirect would turn a write into a read, and so into a false success.
+        let http = reqwest::Client::builder()
+            .default_headers(headers)
+            .timeout(TIMEOUT)
+            .redirect(reqwest::redirect::Policy::none());
+        Ok(Self { http: if is_loopback(&base) { http.no_proxy() } else { http }.build()?, base })
+    }
+
+    /// Each part of `path` is escaped.
+    pub fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        let mut url = self.base.clone();
+        url.path_segments_mut().expect("it is an HTTP URL").pop_if_empty().extend(path.iter().map(
+            |part| match part.trim() {
+                // These would be dropped, and the request would go to another route.
+                "" | "." | ".." => "-",
+                part => part,
+            },
+        ));
+        self.http.request(method, url)
+    }
+
+    pub async fn respond(&self, request: RequestBuilder) -> Result<Response, Error> {
+        let response = request.send().await.map_err(|error| self.unreachable(error))?;
+        match response.status() {
+            status if status.is_success() || status == StatusCode::NOT_MODIFIED => Ok(response),
+            status => {
+                Err(Error::Refused { status, problem: response.json().await.unwrap_or_default() })
+            }
+        }
+    }
+
+    pub async fn send(&self, request: RequestBuilder) -> Result<Value, Error> {
+        self.read(self.respond(request).await?).await
+    }
+
+    pub async fn read(&self, response: Response) -> Result<Value, Error> {
+        let (status, bytes) =
+            (response.status(), response.bytes().await.map_err(|error| self.unreachable(error))?);
+        serde_json::from_slice(&bytes).map_err(|_| Error::Refused { status, problem: Value::Null })
+    }
+
+    pub async fn get(&self, path: &[&str]) -> Result<Value, Error> {
+        self.send(self.request(Method::GET, path)).await
+    }
+
+    pub async fn act(&self, path: &[&str]) -> Result<Value, Error> {
+        self.send(self.request(Method::POST, path)).await
+    }
+
+    /// Over as many pages as it takes.
+    pub async fn list(
+        &self,
+        path: &str,
+        filters: &[(&str, &Option<String>)],
+        most: usize,
+    ) -> Result<Vec<Value>, Error> {
+        let (mut all, mut cursor) = (Vec::new(), None::<String>);
+        loop {
+            let request =
+                self.request(Method::GET, &[path]).query(filters).query(&[("cursor", &cursor)]);
+            let page = self.send(request.query(&[("limit", PAGE.min(most - all.len()))])).await?;
+            all.extend_from_slice(items(&page["items"]));
+            cursor = page["nextCursor"].as_str().map(String::from);
+            if cursor.is_none() || all.len() >= most {
+                return Ok(all);
+            }
+        }
+    }
+
+    fn unreachable(&self, error: reqwest::Error) -> Error {
+        Error::Unreachable {
+            server: self.base.clone(),
+            cause: anyhow::Error::from(error).root_cause().to_string(),
+        }
+    }
+}

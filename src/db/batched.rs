@@ -1,0 +1,55 @@
+//! Lookups by key that share a statement when many come at once. Nothing is cached: each is answered
+//! by a statement that began after it was asked.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use futures_util::future::BoxFuture;
+use sqlx::PgPool;
+use tokio::sync::{mpsc, oneshot};
+
+const LARGEST_BATCH: usize = 500;
+
+type Fetch<K, V> = fn(PgPool, Vec<K>) -> BoxFuture<'static, sqlx::Result<HashMap<K, V>>>;
+type Lookup<K, V> = (K, oneshot::Sender<Option<V>>);
+
+#[derive(Clone)]
+pub struct Batched<K, V> {
+    pool: PgPool,
+    fetch: Fetch<K, V>,
+    lookups: mpsc::UnboundedSender<Lookup<K, V>>,
+}
+
+impl<K: Clone + Eq + Hash + Send + 'static, V: Clone + Send + 'static> Batched<K, V> {
+    pub fn new(pool: PgPool, fetch: Fetch<K, V>) -> Self {
+        let (lookups, asked) = mpsc::unbounded_channel();
+        tokio::spawn(answer(pool.clone(), fetch, asked));
+        Self { pool, fetch, lookups }
+    }
+
+    /// If its batch fails it is tried alone, so that it fails only for a fault of its own.
+    pub async fn get(&self, key: K) -> sqlx::Result<Option<V>> {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.lookups.send((key.clone(), reply));
+        match answer.await {
+            Ok(found) => Ok(found),
+            Err(_) => Ok((self.fetch)(self.pool.clone(), vec![key.clone()]).await?.remove(&key)),
+        }
+    }
+}
+
+async fn answer<K: Clone + Eq + Hash, V: Clone>(
+    pool: PgPool,
+    fetch: Fetch<K, V>,
+    mut asked: mpsc::UnboundedReceiver<Lookup<K, V>>,
+) {
+    let mut batch = Vec::new();
+    while asked.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
+        let found = fetch(pool.clone(), batch.iter().map(|(key, _)| key.clone()).collect()).await;
+        for (key, reply) in batch.drain(..) {
+            if let Ok(found) = &found {
+                let _ = reply.send(found.get(&key).cloned());
+            }
+        }
+    }
+}

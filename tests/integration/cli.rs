@@ -1,0 +1,215 @@
+//! The commands for people, in a pipe.
+
+use std::process::{Command, Stdio};
+
+use nix::sys::signal::Signal;
+use serde_json::{Value, json};
+use tokio::io::AsyncWriteExt;
+
+use crate::fleet::{self, member, to_tag};
+use crate::harness::*;
+
+struct Shell<'a>(&'a Yard, &'a Api);
+
+#[derive(Debug)]
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Shell<'_> {
+    fn command(&self, words: &str) -> Command {
+        let mut command = fleetyard();
+        command
+            .args(words.split(' '))
+            .env("FLEETYARD_URL", &self.1.url)
+            .env("FLEETYARD_TOKEN", format!("{}\r\n", self.0.admin_key));
+        command
+    }
+
+    async fn run(&self, words: &str, input: impl ToString) -> Ran {
+        let mut command = tokio::process::Command::from(self.command(words));
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let _ = child.stdin.take().unwrap().write_all(input.to_string().as_bytes()).await;
+        let output = child.wait_with_output().await.unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(
+            !out.contains('\u{1b}') && !err.contains('\u{1b}'),
+            "escape codes in a pipe: {out}{err}"
+        );
+        Ran { code: output.status.code().unwrap(), out, err }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    fn exits(self, code: i32, phrases: &[&str]) -> String {
+        assert!(
+            self.code == code
+                && phrases
+                    .iter()
+                    .all(|phrase| self.out.contains(phrase) || self.err.contains(phrase)),
+            "{}\n{}{}",
+            self.code,
+            self.out,
+            self.err
+        );
+        self.out
+    }
+}
+
+#[tokio::test]
+async fn several_documents_are_planned_applied_listed_and_deleted() {
+    let (yard, api) = Yard::start().await;
+    let shell = Shell(&yard, &api);
+    let file = format!(
+        "\u{feff}# Two\r\n---\r\n{}\r\n---\r\n{}\r\n---\r\n",
+        spec_with("a", json!({"labels": {"env": "prod"}})),
+        spec("b")
+    );
+    shell.run("plan -f - --detailed-exitcode", &file).await.exits(
+        2,
+        &["cluster a: 2 steps, about 5m", "+ Create AKS cluster b", "+ aks.location: westeurope"],
+    );
+    assert_eq!(api.names("/clusters").await, json!([]));
+    shell.run("apply -f -", &file).await.exits(
+        0,
+        &[
+            "a: [2/2] Create AKS cluster a: succeeded",
+            "b: waiting for: Azure is creating",
+            "b: succeeded\n",
+        ],
+    );
+
+    let table = shell.run("get clusters -l env=prod", "").await.exits(0, &[]);
+    assert_eq!(
+        Vec::from_iter(table.split_whitespace().skip(8)),
+        ["a", "default", "aks", "ready", "1.33.5", "3", "0", "env=prod"]
+    );
+    for format in ["json", "yaml"] {
+        let all = shell.run(&format!("get clusters -o {format}"), "").await.exits(0, &[]);
+        shell
+            .run("plan -f - --detailed-exitcode", &all)
+            .await
+            .exits(0, &["cluster b: nothing to do"]);
+    }
+    shell
+        .run("plan -f - --detailed-exitcode", spec_with("a", json!({"labels": {"env": "dev"}})))
+        .await
+        .exits(2, &["~ labels.env: prod -> dev"]);
+    shell.run("kubeconfig a", "").await.exits(0, &["clusterUser"]);
+
+    shell.run("delete a", "yes\n").await.exits(1, &["Delete AKS cluster a", "pass --yes"]);
+    shell.run("delete --yes -l ", "").await.exits(1, &["blank"]);
+    let job: Value = shell
+        .run("delete cluster -l env=prod --yes -o json", "")
+        .await
+        .exits(0, &[])
+        .parse()
+        .unwrap();
+    assert_eq!((&job["status"], api.names("/clusters").await), (&json!("succeeded"), json!(["b"])));
+}
+
+#[tokio::test]
+async fn a_fault_in_any_document_stops_them_all_and_a_removal_needs_consent() {
+    let (yard, api) = Yard::start().await;
+    let (shell, pools) =
+        (Shell(&yard, &api), |pools| spec_with("a", json!({"aks": {"nodePools": pools}})));
+    let misspelt = spec_with("b", json!({"aks": {"locaton": "x"}}));
+    shell
+        .run("apply -f -", json!([spec("a"), misspelt]))
+        .await
+        .exits(1, &["cluster b", "aks.locaton: unknown field; did you mean 'location'?"]);
+    shell
+        .run("apply -f -", json!([spec("b"), pools(json!({"system": {"vmSize": "Standard_X1"}}))]))
+        .await
+        .exits(1, &["check vmSize failed", "nothing was done"]);
+    shell.run("apply -f -", json!([spec("a"), spec("a")])).await.exits(1, &["given twice"]);
+    shell.run("apply -f - --nope", "").await.exits(1, &["--nope"]);
+    assert_eq!(api.names("/clusters").await, json!([]));
+
+    api.create_from(&pools(json!({"system": {}, "work": {}}))).await;
+    shell
+        .run("apply -f -", pools(json!({"system": {}})))
+        .await
+        .exits(1, &["warning: this removes the pool 'work' with its nodes\n", "pass --yes"]);
+    shell.run("apply -f - --yes", pools(json!({"system": {}}))).await.exits(0, &[]);
+    assert!(yard.azure.pools("a").await["work"].is_null());
+}
+
+#[tokio::test]
+async fn a_failed_job_fails_the_command_and_ctrl_c_leaves_a_job_running() {
+    let (yard, api) = Yard::start().await;
+    let shell = Shell(&yard, &api);
+    yard.azure.on_cluster_put(json!({"reply": {"status": 400, "body": {"code": "QuotaExceeded", "message": "No \u{1b}[2Jcores."}}})).await;
+    shell
+        .run("apply -f -", spec("a"))
+        .await
+        .exits(1, &["QuotaExceeded: No", "hint: ", "a: failed"]);
+    let id = shell.run("jobs --status failed", "").await.exits(0, &[]).lines().nth(1).unwrap()
+        [..36]
+        .to_owned();
+    shell.run(&format!("jobs get {id}"), "").await.exits(0, &["cluster.create for a: failed"]);
+
+    yard.azure.hold_next_create().await;
+    let mut retry = Process::spawn(&mut shell.command(&format!("jobs retry {id}")));
+    eventually("it to be following", async || {
+        retry.output().contains("Azure is creating").then_some(())
+    })
+    .await;
+    retry.signal(Signal::SIGINT);
+    assert_eq!(retry.exited().await.code(), Some(130));
+    let advice = retry.output().rsplit_once("with: fleetyard ").unwrap().1.trim().to_owned();
+    yard.azure.release().await;
+    shell.run(&advice, "").await.exits(0, &["a: succeeded"]);
+}
+
+#[tokio::test]
+async fn a_rollout_is_started_steered_and_rolled_back() {
+    let (yard, api) = fleet::start(&["prod-1"]).await;
+    api.create_from(&member("staging-1")).await;
+    let (shell, example) =
+        (Shell(&yard, &api), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/rollout.yaml"));
+    shell
+        .run(&format!("plan -f {example}"), "")
+        .await
+        .exits(0, &["Change wave staging (1 cluster)\n      staging-1"]);
+    let waves = json!({"waves": [{"name": "staging", "selector": "env=staging", "pauseAfter": true}, {"name": "rest"}]});
+    shell.run("apply -f -", to_tag("v2", waves)).await.exits(0, &["Paused after wave staging."]);
+    shell.run("rollouts", "").await.exits(0, &["paused", "1 pending, 1 succeeded"]);
+    fleet::break_flux_on(&yard, &["prod-1"]).await;
+    shell.run("rollouts resume v2", "").await.exits(0, &["v2: running"]);
+    shell.run("rollouts follow v2", "").await.exits(1, &["Halted"]);
+    shell.run("get rollout v2", "").await.exits(0, &["no such tag"]);
+    fleet::break_flux_on(&yard, &[]).await;
+    shell.run("rollouts rollback v2 --yes", "").await.exits(0, &["v2: succeeded"]);
+    assert_eq!(api.refs().await, json!(["main", "main"]));
+}
+
+#[tokio::test]
+async fn conversions_pipe_into_a_plan_and_trouble_with_the_server_says_what_to_do() {
+    let (yard, api) = Yard::start().await;
+    let shell = Shell(&yard, &api);
+    for (tool, file) in [
+        ("rancher", include_str!("../../examples/rancher-options.json")),
+        ("kops", include_str!("../../examples/kops.yaml")),
+    ] {
+        let cluster = shell.run(&format!("convert {tool} -f -"), file).await.exits(0, &[]);
+        shell.run("plan -f -", cluster).await.exits(0, &["+ Create resource group"]);
+    }
+    shell.run("get cluster ../api-keys", "").await.exits(1, &["ClusterNotFound"]);
+    shell
+        .run(&format!("--server {} get clusters", yard.azure.api.url), "")
+        .await
+        .exits(1, &["check --server"]);
+    let output = shell.command("get clusters").env_remove("FLEETYARD_TOKEN").output().unwrap();
+    assert_mentions(&String::from_utf8(output.stderr).unwrap().into(), "FLEETYARD_TOKEN");
+    shell.run("completions bash", "").await.exits(0, &["--detailed-exitcode"]);
+}

@@ -1,0 +1,55 @@
+use serde_json::json;
+
+use crate::harness::*;
+
+#[tokio::test]
+async fn the_console_is_open_and_under_a_strict_policy() {
+    let (_yard, api) = Yard::start().await;
+    let nobody = Api::new(api.url.clone());
+    for (path, media_type) in [
+        ("/", "text/html"),
+        ("/console/main.js", "text/javascript"),
+        ("/console/style.css", "text/css"),
+    ] {
+        let reply = nobody.get(path).await;
+        assert_eq!((reply.status, reply.header("content-type")), (200, media_type.into()));
+        assert_mentions(
+            &json!(reply.header("content-security-policy")),
+            "default-src 'none'; script-src 'self';",
+        );
+    }
+    nobody.get("/console/%2e%2e%2fmod.rs").await.expect(404);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "browser tier"]
+async fn chromium_signs_in_and_drives_a_create_a_failed_job_and_a_rollout() {
+    let (folder, database) = (tempfile::tempdir().unwrap(), new_database().await);
+    let mut command = fleetyard();
+    command
+        .args(
+            "dev --demo --require-auth --listen 127.0.0.1:0 --speed 200 --database-url".split(' '),
+        )
+        .arg(database)
+        .arg("--data-dir")
+        .arg(folder.path());
+    let mut dev = Process::spawn(&mut command);
+    let url = dev.url_after("Fleetyard is at http://").await;
+    eventually("the demo fleet", async || {
+        dev.output().contains("The demo fleet is ready").then_some(())
+    })
+    .await;
+
+    let mut node = tokio::process::Command::new("node");
+    node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser/console.js"))
+        .arg(url)
+        .arg(folder.path().join("admin-key"));
+    let output =
+        node.arg(concat!(env!("CARGO_TARGET_TMPDIR"), "/screenshots")).output().await.unwrap();
+    assert!(
+        output.status.success(),
+        "{}{}",
+        String::from_utf8_lossy(&output.stdout),
+        String::from_utf8_lossy(&output.stderr)
+    );
+}

@@ -41,7 +41,7 @@ export function rollout({ root, name, signal, mayChange }) {
         {},
         leaves(rollout.change).map((line) => h("p", {}, h("code", {}, line))),
       ),
-      Rules: `Halts past ${rollout.maxFailures} failed${rollout.follow ? "; follows the selector" : ""}`,
+      Rules: `Halts ${rollout.maxFailures ? `after ${rollout.maxFailures + 1} failures` : "at the first failure"}${rollout.follow ? "; follows the selector" : ""}`,
       Job: link("jobs", job, "Its timeline"),
       Clusters: progress(rollout),
     });

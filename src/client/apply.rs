@@ -1,16 +1,19 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::Args;
-use reqwest::Method;
-use serde_json::Value;
+use reqwest::header::{ETAG, IF_MATCH};
+use reqwest::{Method, RequestBuilder};
+use serde_json::{Value, json};
 
 use super::Session;
-use super::documents::read_all;
+use super::documents::{Document, read_all};
 use super::follow::Following;
-use super::output::Consent;
+use super::output::{Consent, items};
 use super::plan::Proposal;
+use super::server::Error;
+use crate::input::{self, FromInput, Secret, Selector};
 
 #[derive(Args)]
 pub struct Files {
@@ -43,12 +46,9 @@ impl Files {
     async fn propose(&self, session: &Session, prints_data: bool) -> anyhow::Result<Vec<Proposal>> {
         let (mut proposals, mut refusals) = (Vec::new(), Vec::new());
         for document in read_all(&self.paths)? {
-            let request = match document.is_rollout() {
-                true => session.server.request(Method::POST, &["rollouts"]),
-                false => session.server.request(Method::PUT, &["clusters", &document.name]),
-            };
-            match Proposal::of(session, document.title(), request.json(&document.body)).await {
-                Ok(proposal) => proposals.push(proposal),
+            match propose(session, &document).await {
+                Ok(Some(proposal)) => proposals.push(proposal),
+                Ok(None) => eprintln!("{}: started already", document.title()),
                 Err(refusal) => refusals.push(format!("{refusal:#}")),
             }
         }
@@ -83,5 +83,59 @@ impl Apply {
             self.consent.ask("This stops or destroys workloads.")?;
         }
         self.following.submit(session, proposals).await
+    }
+}
+
+/// None for a rollout that was started from this very document.
+async fn propose(session: &Session, document: &Document) -> anyhow::Result<Option<Proposal>> {
+    let (server, plan) = (&session.server, |request: RequestBuilder| {
+        Proposal::of(session, document.title(), request.json(&document.body))
+    });
+    if document.is_rollout() {
+        return match plan(server.request(Method::POST, &["rollouts"])).await {
+            Err(refusal)
+                if refusal.downcast_ref().is_some_and(|error: &Error| error.is("NameTaken")) =>
+            {
+                let stored = server.get(&["rollouts", &document.name]).await;
+                if stored.is_ok_and(|stored| says_the_same("", &document.body, &stored)) {
+                    Ok(None)
+                } else {
+                    Err(refusal)
+                }
+            }
+            proposal => proposal.map(Some),
+        };
+    }
+    let request = |method| server.request(method, &["clusters", &document.name]);
+    let proposal = plan(request(Method::PUT)).await?;
+    if !proposal.is_destructive() {
+        return Ok(Some(proposal));
+    }
+    // Consent is to this plan, and must not stretch to a pool that someone adds in the meantime.
+    let etag = server
+        .respond(request(Method::GET))
+        .await?
+        .headers()
+        .get(ETAG)
+        .cloned()
+        .context("the cluster has no ETag")?;
+    plan(request(Method::PUT).header(IF_MATCH, etag)).await.map(Some)
+}
+
+/// The stored form has its defaults filled in, its selectors tidied and its secrets hidden.
+fn says_the_same(field: &str, given: &Value, stored: &Value) -> bool {
+    match given {
+        _ if field == "status" || given.is_null() || stored == Secret::SET => true,
+        _ if field == "selector" => {
+            input::read(given, Selector::from_input).is_ok_and(|own| json!(own) == *stored)
+        }
+        Value::Object(fields) => {
+            fields.iter().all(|(name, own)| says_the_same(name, own, &stored[name]))
+        }
+        Value::Array(all) => {
+            all.len() == items(stored).len()
+                && all.iter().zip(items(stored)).all(|(own, other)| says_the_same("", own, other))
+        }
+        _ => given == stored,
     }
 }

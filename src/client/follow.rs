@@ -1,10 +1,11 @@
 //! Following jobs: a line for each thing that happens and, on a terminal, a live one for each job.
 
+use std::borrow::Borrow;
 use std::collections::HashSet;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use reqwest::header::{ETAG, HeaderValue, IF_NONE_MATCH};
 use reqwest::{Method, StatusCode};
@@ -18,6 +19,8 @@ use super::server::Error;
 /// For a server that is restarting.
 const PATIENCE: Duration = Duration::from_secs(120);
 const INTERRUPTED: u8 = 130;
+/// Each takes a connection, and a line of the terminal.
+const FOLLOWED_AT_ONCE: usize = 20;
 
 #[derive(clap::Args, Default)]
 pub struct Following {
@@ -33,58 +36,81 @@ impl Following {
         session: &Session,
         proposals: Vec<Proposal>,
     ) -> anyhow::Result<ExitCode> {
-        let (mut jobs, mut refusal) = (Vec::new(), None);
-        for proposal in proposals {
-            match proposal.submit(session).await {
-                Ok(job) => jobs.push(job),
-                Err(error) => {
-                    refusal = Some(error);
-                    break;
+        let (mut jobs, count) = (Vec::new(), proposals.len());
+        let work = async {
+            let mut refusal = None;
+            for proposal in proposals {
+                match proposal.submit(session).await {
+                    Ok(job) => jobs.push(introduce(session, job)?),
+                    Err(error) => {
+                        refusal =
+                            Some(error.context(format!("{} of {count} were sent", jobs.len())));
+                        break;
+                    }
                 }
             }
+            let outcome = self.follow_all(session, &mut jobs).await;
+            refusal.map_or(outcome, Err)
+        };
+        let outcome = unless_interrupted(work).await;
+        if outcome.is_none() && jobs.len() < count {
+            eprintln!("\n{} of {count} were sent, and one more may have been.", jobs.len());
         }
-        let outcome = self.follow(session, jobs).await;
-        refusal.map_or(outcome, Err)
+        conclude(session, &jobs, outcome)
     }
 
+    /// `job` is kept up to date.
     pub(super) async fn follow(
         &self,
         session: &Session,
-        mut jobs: Vec<Value>,
+        job: &mut Value,
     ) -> anyhow::Result<ExitCode> {
-        let mut interrupt =
-            tokio::signal::unix::signal(tokio::signal::unix::SignalKind::interrupt())?;
-        for job in &jobs {
-            session.out.line(format!(
-                "{}: job {} ({})",
-                subject(job),
-                show(&job["id"]),
-                show(&job["kind"])
-            ))?;
-        }
+        let jobs = std::slice::from_mut(job);
+        introduce(session, &jobs[0])?;
+        let outcome = unless_interrupted(self.follow_all(session, jobs)).await;
+        conclude(session, jobs, outcome)
+    }
+
+    /// Returns whether all went well.
+    async fn follow_all(&self, session: &Session, jobs: &mut [Value]) -> anyhow::Result<bool> {
         let bars =
             MultiProgress::with_draw_target(ProgressDrawTarget::term(session.out.term.clone(), 12));
-        let all = join_all(
-            jobs.iter_mut()
-                .filter(|_| !self.no_wait)
-                .map(|job| Follower::new(session, &bars, job).run()),
-        );
-        let outcomes =
-            tokio::select! { outcomes = all => Some(outcomes), _ = interrupt.recv() => None };
-        let Some(outcomes) = outcomes else {
-            for job in jobs.iter().filter(|job| job["done"] != true) {
-                eprintln!(
-                    "\nThe job for {} goes on. Follow it with: fleetyard jobs follow {}",
-                    subject(job),
-                    show(&job["id"])
-                );
-            }
-            return Ok(INTERRUPTED.into());
-        };
-        session.out.data(&if jobs.len() == 1 { jobs.remove(0) } else { jobs.into() })?;
-        let are_well = outcomes.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
-        Ok(if are_well.contains(&false) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        let each = stream::iter(jobs.iter_mut().filter(|_| !self.no_wait))
+            .map(|job| Follower::new(session, &bars, job).run());
+        let outcomes: Vec<_> = each.buffer_unordered(FOLLOWED_AT_ONCE).collect().await;
+        outcomes.into_iter().try_fold(true, |all, own| Ok(all & own?))
     }
+}
+
+async fn unless_interrupted<T>(work: impl Future<Output = T>) -> Option<T> {
+    tokio::select! { biased; _ = tokio::signal::ctrl_c() => None, outcome = work => Some(outcome) }
+}
+
+fn introduce<Job: Borrow<Value>>(session: &Session, job: Job) -> std::io::Result<Job> {
+    let shown = job.borrow();
+    session
+        .out
+        .line(format!("{}: job {} ({})", subject(shown), show(&shown["id"]), show(&shown["kind"])))
+        .map(|()| job)
+}
+
+fn conclude(
+    session: &Session,
+    jobs: &[Value],
+    outcome: Option<anyhow::Result<bool>>,
+) -> anyhow::Result<ExitCode> {
+    let Some(went_well) = outcome.transpose()? else {
+        for job in jobs.iter().filter(|job| job["done"] != true) {
+            eprintln!(
+                "\nThe job for {} goes on. Follow it with: fleetyard jobs follow {}",
+                subject(job),
+                show(&job["id"])
+            );
+        }
+        return Ok(INTERRUPTED.into());
+    };
+    session.out.data(&if let [only] = jobs { only.clone() } else { jobs.into() })?;
+    Ok(u8::from(!went_well).into())
 }
 
 pub fn subject(job: &Value) -> String {

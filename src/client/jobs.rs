@@ -29,6 +29,8 @@ enum Command {
     Cancel {
         id: String,
         #[command(flatten)]
+        consent: Consent,
+        #[command(flatten)]
         following: Following,
     },
     /// Plan a failed or canceled job afresh, and run that
@@ -65,15 +67,21 @@ impl Jobs {
             Command::Get { id } => show(session, &id).await?,
             Command::Follow { id } => {
                 return Following::default()
-                    .follow(session, vec![server.get(&["jobs", &id]).await?])
+                    .follow(session, &mut server.get(&["jobs", &id]).await?)
                     .await;
             }
-            Command::Cancel { id, following } => {
-                // A job that ends as canceled is this command's success.
-                let code = following
-                    .follow(session, vec![server.act(&["jobs", &id, "cancel"]).await?])
-                    .await?;
-                return Ok(if code == ExitCode::FAILURE { ExitCode::SUCCESS } else { code });
+            Command::Cancel { id, consent, following } => {
+                if server.get(&["jobs", &id]).await?["cluster"].is_null() {
+                    consent.ask("This cancels a rollout, which cannot be resumed.")?;
+                }
+                let mut job = server.act(&["jobs", &id, "cancel"]).await?;
+                let code = following.follow(session, &mut job).await?;
+                // Here it is success that the job did not get to its end.
+                return Ok(if job["done"] == true {
+                    u8::from(job["status"] != "canceled").into()
+                } else {
+                    code
+                });
             }
             Command::Retry { id, consent, following } => {
                 let proposal = Proposal::of(

@@ -73,7 +73,7 @@ impl Rollouts {
             Command::Follow { name } => {
                 let id = output::show(&server.get(&["rollouts", &name]).await?["status"]["job"]);
                 return Following::default()
-                    .follow(session, vec![server.get(&["jobs", &id]).await?])
+                    .follow(session, &mut server.get(&["jobs", &id]).await?)
                     .await;
             }
             Command::Rollback { name, consent, following } => {

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
+use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use serde_json::Value;
 use url::Url;
@@ -29,6 +29,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub fn is(&self, code: &str) -> bool {
+        matches!(self, Self::Refused { problem, .. } if problem["code"] == code)
+    }
+
     pub fn is_passing(&self) -> bool {
         match self {
             Self::Unreachable { .. } => true,
@@ -98,7 +102,19 @@ impl Server {
     }
 
     pub async fn respond(&self, request: RequestBuilder) -> Result<Response, Error> {
-        let response = request.send().await.map_err(|error| self.unreachable(error))?;
+        let response = loop {
+            let attempt = request.try_clone().expect("no body is a stream");
+            let response = attempt.send().await.map_err(|error| self.unreachable(error))?;
+            // What the rate limit turned away was not looked at, so even a write can be sent again.
+            let wait = response
+                .headers()
+                .get(RETRY_AFTER)
+                .and_then(|seconds| seconds.to_str().ok()?.parse().ok());
+            match wait.filter(|_| response.status() == StatusCode::TOO_MANY_REQUESTS) {
+                Some(seconds) => tokio::time::sleep(Duration::from_secs(seconds)).await,
+                None => break response,
+            }
+        };
         match response.status() {
             status if status.is_success() || status == StatusCode::NOT_MODIFIED => Ok(response),
             status => {

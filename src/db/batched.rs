@@ -3,12 +3,15 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use sqlx::PgPool;
 use tokio::sync::{mpsc, oneshot};
 
 const LARGEST_BATCH: usize = 500;
+/// One connection that has stalled must not hold up every later lookup.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 type Fetch<K, V> = fn(PgPool, Vec<K>) -> BoxFuture<'static, sqlx::Result<HashMap<K, V>>>;
 type Lookup<K, V> = (K, oneshot::Sender<Option<V>>);
@@ -45,9 +48,10 @@ async fn answer<K: Clone + Eq + Hash, V: Clone>(
 ) {
     let mut batch = Vec::new();
     while asked.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
-        let found = fetch(pool.clone(), batch.iter().map(|(key, _)| key.clone()).collect()).await;
+        let keys = batch.iter().map(|(key, _)| key.clone()).collect();
+        let found = tokio::time::timeout(PATIENCE, fetch(pool.clone(), keys)).await;
         for (key, reply) in batch.drain(..) {
-            if let Ok(found) = &found {
+            if let Ok(Ok(found)) = &found {
                 let _ = reply.send(found.get(&key).cloned());
             }
         }

@@ -23,7 +23,7 @@ pub struct Worker {
 }
 
 /// Jobs are claimed longest due first. So that one team's backlog does not stand before another's
-/// request, now and then the teams that were not just served go first.
+/// request, now and then the teams that have not been served go first, until all have been.
 struct Fairness {
     served: HashSet<String>,
     since: Instant,
@@ -34,10 +34,13 @@ impl Fairness {
     async fn claim(&mut self, queue: &Queue, free: usize) -> sqlx::Result<Vec<Lease>> {
         let mut leases = Vec::new();
         if self.since.elapsed() >= OTHERS_FIRST_EVERY {
-            let served = Vec::from_iter(self.served.drain());
             self.since = Instant::now();
             if self.has_backlog {
-                leases = queue.claim_except(&served, free).await?;
+                leases =
+                    queue.claim_except(&Vec::from_iter(self.served.iter().cloned()), free).await?;
+            }
+            if leases.len() < free {
+                self.served.clear();
             }
         }
         if leases.len() < free {

@@ -182,7 +182,19 @@ async fn a_rollout_is_started_steered_and_rolled_back() {
         .await
         .exits(0, &["Change wave staging (1 cluster)\n      staging-1"]);
     let waves = json!({"waves": [{"name": "staging", "selector": "env=staging", "pauseAfter": true}, {"name": "rest"}]});
-    shell.run("apply -f -", to_tag("v2", waves)).await.exits(0, &["Paused after wave staging."]);
+    let rollout = to_tag("v2", waves);
+    let job = shell
+        .run("apply -f - -o json", &rollout)
+        .await
+        .exits(0, &["Paused after wave staging."])
+        .parse::<Value>()
+        .unwrap();
+    shell.run("apply -f -", &rollout).await.exits(0, &["started already"]);
+    shell
+        .run("apply -f -", merged(rollout, &json!({"selector": "env"})))
+        .await
+        .exits(1, &["NameTaken"]);
+    shell.run(&format!("jobs cancel {}", text(&job["id"])), "").await.exits(1, &["pass --yes"]);
     shell.run("rollouts", "").await.exits(0, &["paused", "1 pending, 1 succeeded"]);
     fleet::break_flux_on(&yard, &["prod-1"]).await;
     shell.run("rollouts resume v2", "").await.exits(0, &["v2: running"]);
@@ -212,4 +224,22 @@ async fn conversions_pipe_into_a_plan_and_trouble_with_the_server_says_what_to_d
     let output = shell.command("get clusters").env_remove("FLEETYARD_TOKEN").output().unwrap();
     assert_mentions(&String::from_utf8(output.stderr).unwrap().into(), "FLEETYARD_TOKEN");
     shell.run("completions bash", "").await.exits(0, &["--detailed-exitcode"]);
+}
+
+#[tokio::test]
+async fn the_rate_limit_is_waited_out_and_a_cancel_succeeds_when_its_job_does_not() {
+    let yard =
+        Yard::new().await.set("API_RATE_LIMIT_PER_SECOND", "1").set("API_RATE_LIMIT_BURST", "1");
+    let api = yard.replica().await;
+    yard.azure.hold_next_create().await;
+    let job: Value = Shell(&yard, &api)
+        .run("apply -f - --no-wait -o json", spec("a"))
+        .await
+        .exits(0, &[])
+        .parse()
+        .unwrap();
+    Shell(&yard, &api)
+        .run(&format!("jobs cancel {}", text(&job["id"])), "")
+        .await
+        .exits(0, &["a: canceled"]);
 }

@@ -191,18 +191,15 @@ async fn a_job_in_a_newer_format_is_left_alone_and_keeps_its_place() {
 }
 
 #[tokio::test]
-async fn one_teams_backlog_does_not_stand_before_another_teams_job() {
+async fn other_teams_backlogs_do_not_stand_before_a_single_job() {
     let (pool, handler, stop) =
         (open().await, Arc::new(Scripted::default()), CancellationToken::new());
     let mut jobs = Vec::new();
     for _ in 0..=300 {
         jobs.push(enqueue(&pool, Uuid::new_v4(), json!([[{"stage": 0, "waits": 0}]])).await);
     }
-    sqlx::query("UPDATE jobs SET team = 'other' WHERE id = $1")
-        .bind(jobs[300])
-        .execute(&pool)
-        .await
-        .unwrap();
+    // Three backlogs, one after another, and then a single job.
+    sqlx::query("UPDATE jobs SET team = 'team-' || (seq - 1) / 100").execute(&pool).await.unwrap();
     tokio::spawn(
         Worker { queue: Queue::new(pool, HOUR), handler: handler.clone(), concurrency: 1 }
             .run(stop.clone()),
@@ -211,6 +208,6 @@ async fn one_teams_backlog_does_not_stand_before_another_teams_job() {
         handler.conclusions.lock().unwrap().iter().position(|job| *job == jobs[300])
     })
     .await;
-    assert!(place < 300);
+    assert!(place < 200, "{place} went first");
     stop.cancel();
 }

@@ -33,7 +33,7 @@ pub fn lag(ours: &[Outcome], theirs: &[Outcome]) -> String {
     }
     svg.extend(ours.iter().map(|own| label(x(own.asked), 300.0, "middle", "#555", own.asked)));
     for (name, colour, outcomes, offset) in
-        [("Fleetyard", "#0b6bcb", ours, 18.0), ("Python SDK", "#b4530a", theirs, -10.0)]
+        [("Fleetyard", "#0b6bcb", ours, 18.0_f64), ("Python SDK", "#b4530a", theirs, -10.0)]
     {
         let points = Vec::from_iter(
             outcomes.iter().map(|own| format!("{:.0},{:.0}", x(own.asked), y(own.lag))),
@@ -43,20 +43,14 @@ pub fn lag(ours: &[Outcome], theirs: &[Outcome]) -> String {
             "<polyline points='{points}' fill='none' stroke='{colour}' stroke-width='2'/>\n"
         );
         for own in outcomes {
+            let (x, y) = (x(own.asked), y(own.lag));
+            svg += &format!("<circle cx='{x:.0}' cy='{y:.0}' r='3.5' fill='{colour}'/>\n");
+            svg += &label(x, y + offset, "middle", colour, format!("{:.0} s", own.lag));
             let lost = own.asked - own.succeeded;
-            let note = if lost > 0 { format!(", gave up on {lost}") } else { String::new() };
-            svg += &format!(
-                "<circle cx='{:.0}' cy='{:.0}' r='3.5' fill='{colour}'/>\n",
-                x(own.asked),
-                y(own.lag)
-            );
-            svg += &label(
-                x(own.asked),
-                y(own.lag) + offset,
-                "middle",
-                colour,
-                format!("{:.0} s{note}", own.lag),
-            );
+            if lost > 0 {
+                let note = format!("gave up on {lost}");
+                svg += &label(x, y + offset + 14.0 * offset.signum(), "middle", colour, note);
+            }
         }
         svg.extend(
             outcomes.last().map(|last| label(598.0, y(last.lag) + 4.0, "start", colour, name)),

@@ -18,10 +18,9 @@ async fn a_registered_cluster_is_watched_and_its_kubeconfig_never_leaves() {
     operator.post("/clusters", &request).await.problem(403, "Forbidden");
 
     let plan = api.post("/clusters?dryRun=true", &request).await.expect(200);
-    assert_eq!(
-        (each(&plan["checks"], "status"), yard.sealed_secrets().await),
-        (json!(["passed"]), 0)
-    );
+    assert_eq!(each(&plan["checks"], "name"), json!(["connection", "policy"]));
+    assert_eq!(each(&plan["checks"], "status"), json!(["passed", "passed"]));
+    assert_eq!(yard.sealed_secrets().await, 0);
     api.with("idempotency-key", "1").create_from(&request).await;
     let cluster = api.cluster("edge").await;
     assert_eq!(cluster["external"], json!({"kubeconfig": "(set)"}));

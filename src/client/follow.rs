@@ -1,6 +1,5 @@
 //! Following jobs: a line for each thing that happens and, on a terminal, a live one for each job.
 
-use std::borrow::Borrow;
 use std::collections::HashSet;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -41,7 +40,10 @@ impl Following {
             let mut refusal = None;
             for proposal in proposals {
                 match proposal.submit(session).await {
-                    Ok(job) => jobs.push(introduce(session, job)?),
+                    Ok(job) => {
+                        introduce(session, &job)?;
+                        jobs.push(job);
+                    }
                     Err(error) => {
                         refusal =
                             Some(error.context(format!("{} of {count} were sent", jobs.len())));
@@ -65,8 +67,8 @@ impl Following {
         session: &Session,
         job: &mut Value,
     ) -> anyhow::Result<ExitCode> {
+        introduce(session, job)?;
         let jobs = std::slice::from_mut(job);
-        introduce(session, &jobs[0])?;
         let outcome = unless_interrupted(self.follow_all(session, jobs)).await;
         conclude(session, jobs, outcome)
     }
@@ -86,12 +88,8 @@ async fn unless_interrupted<T>(work: impl Future<Output = T>) -> Option<T> {
     tokio::select! { biased; _ = tokio::signal::ctrl_c() => None, outcome = work => Some(outcome) }
 }
 
-fn introduce<Job: Borrow<Value>>(session: &Session, job: Job) -> std::io::Result<Job> {
-    let shown = job.borrow();
-    session
-        .out
-        .line(format!("{}: job {} ({})", subject(shown), show(&shown["id"]), show(&shown["kind"])))
-        .map(|()| job)
+fn introduce(session: &Session, job: &Value) -> std::io::Result<()> {
+    session.out.line(format!("{}: job {} ({})", subject(job), show(&job["id"]), show(&job["kind"])))
 }
 
 fn conclude(

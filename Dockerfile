@@ -1,9 +1,6 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
-COPY Cargo.toml Cargo.lock build.rs ./
-COPY migrations migrations
-COPY deploy/azure-role.json deploy/
-COPY src src
+COPY . .
 RUN cargo build --release --locked
 
 FROM debian:bookworm-slim

@@ -62,6 +62,7 @@ pub struct ApiKey {
     pub name: String,
     pub role: Role,
     pub teams: Teams,
+    /// When it was issued.
     pub created_at: Timestamp,
     /// Null for a key that does not expire.
     pub expires_at: Option<Timestamp>,

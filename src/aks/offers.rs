@@ -22,6 +22,7 @@ pub struct Options {
 /// A minor version of Kubernetes.
 #[derive(Serialize, ToSchema)]
 struct MinorVersion {
+    /// The major and minor numbers alone.
     version: KubernetesVersion,
     /// Oldest first.
     patches: Vec<KubernetesVersion>,
@@ -64,6 +65,7 @@ pub async fn options(
 /// The versions within a cluster's reach.
 #[derive(Serialize, ToSchema)]
 pub struct Upgrades {
+    /// What the control plane runs.
     current: KubernetesVersion,
     /// Oldest first.
     upgrades: Vec<Upgrade>,
@@ -72,6 +74,7 @@ pub struct Upgrades {
 /// A version that one request can upgrade to.
 #[derive(Serialize, ToSchema)]
 struct Upgrade {
+    /// For `aks.kubernetesVersion`.
     version: KubernetesVersion,
     /// Each version on the way, itself the last.
     hops: Vec<KubernetesVersion>,

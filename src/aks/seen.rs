@@ -24,6 +24,7 @@ pub struct Seen {
 pub struct PoolStatus {
     /// How many nodes it has.
     pub count: u32,
+    /// What its nodes run.
     pub kubernetes_version: Option<KubernetesVersion>,
     /// The nodes' image.
     #[schema(example = "AKSUbuntu-2204gen2containerd-202601.07.0")]

@@ -8,6 +8,7 @@ mod paging;
 mod problem;
 mod replies;
 mod routes;
+mod server;
 mod trace;
 
 use std::sync::Arc;
@@ -25,6 +26,7 @@ use utoipa_swagger_ui::{Config, SwaggerUi};
 pub use self::gate::{Gate, rate_limiter};
 pub use self::openapi::document;
 use self::problem::Problem;
+pub use self::server::serve;
 
 use crate::clusters::Clusters;
 use crate::jobs::Changes;
@@ -54,7 +56,7 @@ impl App {
 /// Pages from `origins` may call the API.
 pub fn router(app: App, origins: Vec<HeaderValue>) -> Router {
     let docs = SwaggerUi::new("/docs")
-        .url("/openapi.json", document())
+        .external_url_unchecked("/openapi.json", document())
         .config(Config::from("../openapi.json").validator_url("none"));
     let router = Router::from(routes::all())
         .merge(crate::console::routes())

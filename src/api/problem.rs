@@ -156,6 +156,7 @@ impl From<clusters::Error> for Problem {
                 (conflict, "ConfirmationRequired")
             }
             SubscriptionNotCovered(_) => (StatusCode::NOT_FOUND, "SubscriptionNotFound"),
+            RegionNotFound(..) => (StatusCode::NOT_FOUND, "RegionNotFound"),
             JobEnded(_) => (conflict, "JobEnded"),
             NotRetryable(_) => (conflict, "JobNotRetryable"),
             ClusterGone => (conflict, "ClusterDeleted"),
@@ -172,6 +173,7 @@ impl From<rollouts::Error> for Problem {
             Cluster(error) => return error.into(),
             NotFound(_) => (StatusCode::NOT_FOUND, "RolloutNotFound"),
             NameTaken(_) => (StatusCode::CONFLICT, "NameTaken"),
+            AlreadyStarted(_) => (StatusCode::CONFLICT, "RolloutAlreadyStarted"),
             Conflict { .. } => (StatusCode::CONFLICT, "RolloutConflict"),
             WrongPhase(..) => (StatusCode::CONFLICT, "WrongRolloutPhase"),
             Irreversible => (StatusCode::CONFLICT, "RolloutIrreversible"),

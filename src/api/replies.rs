@@ -19,7 +19,7 @@ use crate::jobs::{Job, Preview};
 /// Seconds between polls of an unfinished job. `?wait` answers sooner.
 pub const POLL_AFTER: &str = "2";
 
-/// The replies of every write to a cluster, for the OpenAPI document.
+/// The replies of every write that starts a job, for the OpenAPI document.
 #[derive(IntoResponses)]
 #[expect(dead_code, reason = "it only describes replies")]
 pub enum WriteReplies {
@@ -27,14 +27,9 @@ pub enum WriteReplies {
     #[response(status = 200)]
     Planned(Preview),
     /// The request is stored. Follow the job.
-    #[response(status = 202, headers(
-        ("Location" = String, description = "The job's path."),
-        ("Operation-Location" = String, description = "The job's absolute URL."),
-        ("Retry-After" = u32, description = "Seconds until the job is worth reading."),
-        ("ETag" = String, description = "The cluster's, after this request."),
-    ))]
+    #[response(status = 202, headers(("ETag" = String, description = "Of the cluster or the configuration, after this request.")))]
     Accepted(Box<Job>),
-    /// The request conflicts with the state of the cluster or the job; `code` says how.
+    /// The request conflicts with the present state, or lacks a confirmation; `code` says how.
     #[response(status = 409)]
     Conflict,
     /// A precondition does not hold.

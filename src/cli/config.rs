@@ -74,7 +74,7 @@ impl Config {
             Some(path) => {
                 let bytes = std::fs::read(path)
                     .with_context(|| format!("cannot read {}", path.display()))?;
-                parse_document(&bytes, Format::Yaml)
+                parse_document(&bytes, Format::of_file(path))
                     .map_err(|error| anyhow!("{} is {error}", path.display()))?
             }
         };

@@ -102,9 +102,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Simulate(arguments) => simulate::run(arguments).await,
         Command::Keys(command) => keys::run(command).await,
         Command::Reseal(file) => reseal::run(Config::load(file.config.as_deref())?).await,
-        Command::Openapi => {
-            Ok(writeln!(std::io::stdout(), "{}", crate::api::document().to_pretty_json()?)?)
-        }
+        Command::Openapi => Ok(writeln!(std::io::stdout(), "{:#}", crate::api::document())?),
     }
     .map(|()| ExitCode::SUCCESS)
 }

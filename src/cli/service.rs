@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use axum::Router;
-use axum::serve::ListenerExt;
+
 use secrecy::ExposeSecret;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
@@ -163,10 +163,8 @@ impl Service {
             public_url: config.public_url,
             shutdown: shutdown.clone(),
         };
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let server =
-            axum::serve(listener, api::router(app, config.api.cors_origins).merge(extra_routes))
-                .with_graceful_shutdown(shutdown.clone().cancelled_owned());
+        let router = api::router(app, config.api.cors_origins).merge(extra_routes);
+        let server = api::serve(listener, router, shutdown.clone());
 
         // A panic in any of these ends the process, rather than leaving a replica that only looks alive.
         let background = async {
@@ -188,7 +186,7 @@ impl Service {
                 upkeep
             );
         };
-        let running = async { tokio::join!(server.into_future(), background).0 };
+        let running = async { tokio::join!(server, background) };
         let out_of_time = async {
             shutdown.cancelled().await;
             tracing::info!("shutting down");
@@ -198,7 +196,7 @@ impl Service {
             );
         };
         tokio::select! {
-            result = running => result?,
+            _ = running => {}
             () = out_of_time => {}
         }
         Ok(())

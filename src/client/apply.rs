@@ -5,15 +5,14 @@ use anyhow::{Context, bail, ensure};
 use clap::Args;
 use reqwest::header::{ETAG, IF_MATCH};
 use reqwest::{Method, RequestBuilder};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Session;
 use super::documents::{Document, read_all};
 use super::follow::Following;
-use super::output::{Consent, items};
+use super::output::Consent;
 use super::plan::Proposal;
 use super::server::Error;
-use crate::input::{self, FromInput, Secret, Selector};
 
 #[derive(Args)]
 pub struct Files {
@@ -94,14 +93,11 @@ async fn propose(session: &Session, document: &Document) -> anyhow::Result<Optio
     if document.is_rollout() {
         return match plan(server.request(Method::POST, &["rollouts"])).await {
             Err(refusal)
-                if refusal.downcast_ref().is_some_and(|error: &Error| error.is("NameTaken")) =>
+                if refusal
+                    .downcast_ref()
+                    .is_some_and(|error: &Error| error.is("RolloutAlreadyStarted")) =>
             {
-                let stored = server.get(&["rollouts", &document.name]).await;
-                if stored.is_ok_and(|stored| says_the_same("", &document.body, &stored)) {
-                    Ok(None)
-                } else {
-                    Err(refusal)
-                }
+                Ok(None)
             }
             proposal => proposal.map(Some),
         };
@@ -120,22 +116,4 @@ async fn propose(session: &Session, document: &Document) -> anyhow::Result<Optio
         .cloned()
         .context("the cluster has no ETag")?;
     plan(request(Method::PUT).header(IF_MATCH, etag)).await.map(Some)
-}
-
-/// The stored form has its defaults filled in, its selectors tidied and its secrets hidden.
-fn says_the_same(field: &str, given: &Value, stored: &Value) -> bool {
-    match given {
-        _ if field == "status" || given.is_null() || stored == Secret::SET => true,
-        _ if field == "selector" => {
-            input::read(given, Selector::from_input).is_ok_and(|own| json!(own) == *stored)
-        }
-        Value::Object(fields) => {
-            fields.iter().all(|(name, own)| says_the_same(name, own, &stored[name]))
-        }
-        Value::Array(all) => {
-            all.len() == items(stored).len()
-                && all.iter().zip(items(stored)).all(|(own, other)| says_the_same("", own, other))
-        }
-        _ => given == stored,
-    }
 }

@@ -7,6 +7,7 @@ use reqwest::header::CONTENT_TYPE;
 use super::Session;
 use super::documents::read_bytes;
 use super::output::{Format, items, show, write_as};
+use crate::input;
 
 #[derive(Args)]
 pub struct Convert {
@@ -23,7 +24,7 @@ impl Convert {
     pub(super) async fn run(self, Session { server, out }: &Session) -> anyhow::Result<()> {
         let request = server
             .request(Method::POST, &["convert", &self.tool.to_lowercase()])
-            .header(CONTENT_TYPE, "application/yaml");
+            .header(CONTENT_TYPE, input::Format::of_file(&self.file).media_type());
         let converted = server.send(request.body(read_bytes(&self.file)?)).await?;
         items(&converted["warnings"])
             .iter()

@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow, ensure};
 use serde_json::Value;
 
 use super::output::show;
-use crate::input::parse_documents;
+use crate::input::{Format, parse_document, parse_documents};
 
 /// A cluster or a rollout.
 pub struct Document {
@@ -40,8 +40,12 @@ pub fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
 pub fn read_all(paths: &[PathBuf]) -> anyhow::Result<Vec<Document>> {
     let mut all = Vec::<Document>::new();
     for path in paths {
-        let values = parse_documents(&read_bytes(path)?)
-            .map_err(|error| anyhow!("{} is {error}", path.display()))?;
+        let bytes = read_bytes(path)?;
+        let values = match Format::of_file(path) {
+            Format::Json => parse_document(&bytes, Format::Json).map(|value| vec![value]),
+            Format::Yaml => parse_documents(&bytes),
+        };
+        let values = values.map_err(|error| anyhow!("{} is {error}", path.display()))?;
         let values = values.into_iter().filter(|value| !value.is_null()).flat_map(|value| {
             value.as_array().or(value["items"].as_array()).cloned().unwrap_or(vec![value])
         });

@@ -12,6 +12,8 @@ use crate::input::is_loopback;
 /// Beyond the longest that the API lets a caller wait.
 const TIMEOUT: Duration = Duration::from_secs(90);
 const PAGE: usize = 500;
+/// The most that one request waits, in all, for the rate limit.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Server {
     base: Url,
@@ -102,6 +104,7 @@ impl Server {
     }
 
     pub async fn respond(&self, request: RequestBuilder) -> Result<Response, Error> {
+        let mut waited = Duration::ZERO;
         let response = loop {
             let attempt = request.try_clone().expect("no body is a stream");
             let response = attempt.send().await.map_err(|error| self.unreachable(error))?;
@@ -110,8 +113,15 @@ impl Server {
                 .headers()
                 .get(RETRY_AFTER)
                 .and_then(|seconds| seconds.to_str().ok()?.parse().ok());
-            match wait.filter(|_| response.status() == StatusCode::TOO_MANY_REQUESTS) {
-                Some(seconds) => tokio::time::sleep(Duration::from_secs(seconds)).await,
+            let wait = wait.map(|seconds: u16| Duration::from_secs(seconds.max(1).into()));
+            match wait.filter(|wait| {
+                response.status() == StatusCode::TOO_MANY_REQUESTS && waited + *wait <= PATIENCE
+            }) {
+                Some(wait) => {
+                    eprintln!("Waiting {}s for the server's rate limit.", wait.as_secs());
+                    tokio::time::sleep(wait).await;
+                    waited += wait;
+                }
                 None => break response,
             }
         };

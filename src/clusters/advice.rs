@@ -15,6 +15,7 @@ use crate::input::{Faults, Name};
 /// Another tool's description of a cluster, in Fleetyard's terms.
 #[derive(Serialize, ToSchema)]
 pub struct Converted {
+    /// Ready to be posted to `/clusters`.
     pub cluster: ClusterSpec,
     /// What was dropped or assumed. Each starts with the option's name.
     pub warnings: Vec<String>,
@@ -50,7 +51,14 @@ impl Clusters {
         {
             return Err(Error::SubscriptionNotCovered(subscription));
         }
-        Ok(offers::options(self.azure.catalog(), subscription, location).await?)
+        offers::options(self.azure.catalog(), subscription, location).await.map_err(|error| {
+            match error.refusal() {
+                Some(refusal) if refusal.code() == "NoRegisteredProviderFound" => {
+                    Error::RegionNotFound(location.to_string(), refusal.message.clone())
+                }
+                _ => error.into(),
+            }
+        })
     }
 
     /// A refusal comes with the warnings too.

@@ -24,6 +24,7 @@ use crate::kubernetes::{self, Access};
 /// Where a cluster was found. In replies only.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Discovered {
+    /// The name of the cluster source that found it.
     pub source: Name,
     /// Of its `ContainerCluster`, in the management cluster.
     pub namespace: String,

@@ -54,6 +54,8 @@ pub enum Error {
     KustomizationNotFound(String),
     #[error("no Azure profile covers the subscription {0}, or the team's policy leaves it out")]
     SubscriptionNotCovered(Uuid),
+    #[error("AKS is not offered in a region called '{0}'. Azure says: {1}")]
+    RegionNotFound(String, String),
     #[error("the job has already ended as {0}")]
     JobEnded(JobStatus),
     #[error("only a failed or canceled job can be retried, and this one is {0}")]

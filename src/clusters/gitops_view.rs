@@ -16,6 +16,7 @@ use crate::input::Name;
 /// What was asked of Flux, and in `status` what was seen. It can be sent back as it is.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct ConfigurationView {
+    /// Unique in its cluster.
     pub name: FluxName,
     #[serde(flatten)]
     spec: Configuration,
@@ -36,6 +37,7 @@ pub struct GitopsStatus {
 /// One kustomization. It can be sent back as it is.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct KustomizationView {
+    /// Unique in its configuration.
     pub name: FluxName,
     #[serde(flatten)]
     spec: Kustomization,

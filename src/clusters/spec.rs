@@ -54,6 +54,7 @@ pub struct ClusterSpec {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Adoption {
+    /// The AKS cluster's id in Azure.
     pub resource_id: ResourceId,
 }
 

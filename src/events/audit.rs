@@ -54,6 +54,7 @@ pub async fn audit(
 pub struct AuditRecord {
     /// Later entries have higher ones.
     pub id: i64,
+    /// When it happened.
     at: Timestamp,
     /// What was done.
     #[schema(example = "cluster.create")]

@@ -28,6 +28,7 @@ pub struct Status {
     pub revision: Option<String>,
     /// Why it is not compliant, in Flux's words where it gave any.
     pub message: Option<String>,
+    /// Whether Flux has fetched the source.
     pub source: PartStatus,
     /// By name.
     pub kustomizations: BTreeMap<String, PartStatus>,

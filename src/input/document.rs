@@ -1,5 +1,6 @@
 //! JSON or YAML bytes to a JSON value.
 
+use std::cell::Cell;
 use std::fmt;
 
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -8,6 +9,10 @@ use serde_json::{Map, Value};
 use super::quote;
 
 const MAX_NESTING: usize = 32;
+const MAX_KEY_BYTES: usize = 2048;
+const MAX_VALUES: usize = 100_000;
+/// Each value counts with the keys that lead to it, as it does in a fault or a changed path.
+const MAX_EXPANDED_BYTES: usize = 16 * 1024 * 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
@@ -15,22 +20,39 @@ pub enum Format {
     Yaml,
 }
 
+impl Format {
+    /// YAML reads JSON too, but would take a `//` comment for part of the next key.
+    pub fn of_file(path: &std::path::Path) -> Self {
+        let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+        if is_json { Self::Json } else { Self::Yaml }
+    }
+
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Self::Json => "application/json",
+            Self::Yaml => "application/yaml",
+        }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum SyntaxError {
-    #[error("not valid UTF-8")]
+    #[error("not valid UTF-8; save it in that encoding")]
     Encoding,
     #[error("not valid JSON: {0}")]
-    Json(#[from] serde_json::Error),
-    #[error("not valid YAML: {0}")]
-    Yaml(String),
+    Json(serde_json::Error),
+    #[error("not valid JSON, which has no comments; take out the one on line {0}, or write YAML")]
+    JsonComment(usize),
+    #[error("not valid YAML: {}", .0.render_with_formatter(&serde_saphyr::UserMessageFormatter))]
+    Yaml(Box<serde_saphyr::Error>),
 }
 
 pub fn parse_document(bytes: &[u8], format: Format) -> Result<Value, SyntaxError> {
     let text = decode(bytes)?;
     let Document(value) = match format {
-        Format::Json => serde_json::from_str(&text)?,
+        Format::Json => serde_json::from_str(&text).map_err(|error| json_error(&text, error))?,
         Format::Yaml => serde_saphyr::from_str_with_options(&text, yaml_options())
-            .map_err(|error| SyntaxError::Yaml(error.to_string()))?,
+            .map_err(|error| SyntaxError::Yaml(error.into()))?,
     };
     Ok(value)
 }
@@ -39,7 +61,7 @@ pub fn parse_document(bytes: &[u8], format: Format) -> Result<Value, SyntaxError
 pub fn parse_documents(bytes: &[u8]) -> Result<Vec<Value>, SyntaxError> {
     let documents: Vec<Document> =
         serde_saphyr::from_multiple_with_options(&decode(bytes)?, yaml_options())
-            .map_err(|error| SyntaxError::Yaml(error.to_string()))?;
+            .map_err(|error| SyntaxError::Yaml(error.into()))?;
     Ok(documents.into_iter().map(|Document(value)| value).collect())
 }
 
@@ -48,32 +70,83 @@ fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, SyntaxError> {
     if malformed { Err(SyntaxError::Encoding) } else { Ok(text) }
 }
 
+fn json_error(text: &str, error: serde_json::Error) -> SyntaxError {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    match line.as_bytes().get(error.column().saturating_sub(1)) {
+        Some(b'/' | b'#') if error.is_syntax() => SyntaxError::JsonComment(error.line()),
+        _ => SyntaxError::Json(error),
+    }
+}
+
 /// Strict booleans keep `no` and `on` as text. A snippet could quote a secret.
 fn yaml_options() -> serde_saphyr::Options {
-    serde_saphyr::options! { strict_booleans: true, with_snippet: false }
+    serde_saphyr::options! {
+        strict_booleans: true,
+        with_snippet: false,
+        // Many aliases of one anchor are how people write a fleet. What they expand to is limited.
+        budget: serde_saphyr::budget! {
+            enforce_alias_anchor_ratio: false,
+            max_documents: 10_000,
+            max_total_scalar_bytes: MAX_EXPANDED_BYTES,
+            max_recorded_anchor_bytes: MAX_EXPANDED_BYTES,
+            max_recorded_anchor_events: 2 * MAX_VALUES,
+        },
+    }
 }
 
 struct Document(Value);
 
 impl<'de> Deserialize<'de> for Document {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Strict { depth: 0 }.deserialize(deserializer).map(Self)
+        Strict { depth: 0, path_bytes: 0, so_far: &Size::default() }
+            .deserialize(deserializer)
+            .map(Self)
     }
 }
 
 /// Builds a `Value`, refusing what `Value` itself lets through: a repeated key, which would lose
-/// input silently; NUL, which Postgres cannot store; and deep nesting.
+/// input silently; NUL, which Postgres cannot store; and what takes far more memory than its text.
 #[derive(Clone, Copy)]
-struct Strict {
+struct Strict<'a> {
     depth: usize,
+    path_bytes: usize,
+    so_far: &'a Size,
 }
 
-impl Strict {
+#[derive(Default)]
+struct Size {
+    values: Cell<usize>,
+    bytes: Cell<usize>,
+}
+
+impl Strict<'_> {
     fn deeper<E: de::Error>(self) -> Result<Self, E> {
         if self.depth == MAX_NESTING {
             return Err(E::custom(format!("nesting is limited to {MAX_NESTING} levels")));
         }
-        Ok(Self { depth: self.depth + 1 })
+        Ok(Self { depth: self.depth + 1, ..self })
+    }
+
+    fn under<E: de::Error>(self, key: &str) -> Result<Self, E> {
+        if key.len() > MAX_KEY_BYTES {
+            return Err(E::custom(format!("a key is limited to {MAX_KEY_BYTES} bytes")));
+        }
+        refuse_nul(key)?;
+        Ok(Self { path_bytes: self.path_bytes + size_of::<String>() + key.len(), ..self })
+    }
+
+    fn count<E: de::Error>(self, values: usize, bytes: usize) -> Result<(), E> {
+        self.so_far.values.update(|so_far| so_far + values);
+        self.so_far.bytes.update(|so_far| so_far + bytes);
+        if self.so_far.values.get() > MAX_VALUES {
+            Err(E::custom(format!("a document is limited to {MAX_VALUES} values")))
+        } else if self.so_far.bytes.get() > MAX_EXPANDED_BYTES {
+            Err(E::custom(
+                "a document is limited to 16 MiB, with its aliases and paths written out",
+            ))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -84,15 +157,16 @@ fn refuse_nul<E: de::Error>(text: &str) -> Result<(), E> {
     Ok(())
 }
 
-impl<'de> DeserializeSeed<'de> for Strict {
+impl<'de> DeserializeSeed<'de> for Strict<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        self.count(1, self.path_bytes)?;
         deserializer.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for Strict {
+impl<'de> Visitor<'de> for Strict<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -124,6 +198,7 @@ impl<'de> Visitor<'de> for Strict {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
+        self.count(0, text.len())?;
         refuse_nul(text).map(|()| text.into())
     }
 
@@ -136,7 +211,7 @@ impl<'de> Visitor<'de> for Strict {
         let inner = self.deeper()?;
         let mut object = Map::new();
         while let Some(key) = entries.next_key::<String>()? {
-            refuse_nul(&key)?;
+            let inner = inner.under(&key)?;
             if object.contains_key(&key) {
                 return Err(de::Error::custom(format!("the key {} appears twice", quote(&key))));
             }
@@ -187,12 +262,18 @@ mod tests {
     }
 
     #[test]
-    fn an_alias_bomb_is_refused() {
-        let mut bomb = String::from("a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n");
-        for level in 1..10 {
-            let aliases = vec![format!("*a{}", level - 1); 10].join(", ");
-            bomb += &format!("a{level}: &a{level} [{aliases}]\n");
+    fn a_comment_in_json_is_named() {
+        for text in ["{\r\n  // note\r\n}", "\n# note\n{}", "{\"é\": 1\n/* note */}", "{}\n// note"]
+        {
+            assert!(refusal(text, Format::Json).contains("comments; take out the one on line 2"));
         }
-        assert!(refusal(&bomb, Format::Yaml).contains("YAML"));
+        assert!(!refusal("{\"url\": \"https:/", Format::Json).contains("comments"));
+    }
+
+    #[test]
+    fn a_hundred_aliases_of_one_anchor_are_no_bomb() {
+        let text = format!("- &pool {{count: 3}}\n{}", "- {<<: *pool, mode: user}\n".repeat(100));
+        let pools = parse_document(text.as_bytes(), Format::Yaml).unwrap();
+        assert_eq!(pools[100], json!({"count": 3, "mode": "user"}));
     }
 }

@@ -123,6 +123,7 @@ pub struct Job {
     pub retry_of: Option<Uuid>,
     /// The caller's name.
     pub created_by: String,
+    /// When the request was accepted.
     pub created_at: Timestamp,
     /// Null while it is queued.
     pub started_at: Option<Timestamp>,

@@ -42,6 +42,8 @@ pub enum Error {
         "a rollout called '{0}' exists already; choose another name, or delete that one once it has ended"
     )]
     NameTaken(Name),
+    #[error("the rollout '{0}' was started from this very document already")]
+    AlreadyStarted(Name),
     #[error("{rival} is setting the same thing on '{cluster}'; wait for it, or cancel it")]
     Conflict { rival: String, cluster: String },
     #[error("the rollout is {0}, and {1}")]

@@ -22,6 +22,7 @@ const CHANGES: [&str; 4] = ["gitops", "gitopsPatch", "kubernetesVersion", "nodeI
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RolloutSpec {
+    /// Unique in the service.
     pub name: Name,
     /// By default, all that the caller may change.
     #[schema(required = false)]
@@ -51,6 +52,7 @@ pub struct Change {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<BTreeMap<String, Object>>)]
     gitops_patch: Option<BTreeMap<FluxName, Value>>,
+    /// The version to upgrade AKS clusters to.
     #[serde(skip_serializing_if = "Option::is_none")]
     kubernetes_version: Option<KubernetesVersion>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,6 +68,7 @@ choice! {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Wave {
+    /// Unique in the rollout.
     pub name: Name,
     /// By default, the rest.
     #[schema(required = false)]

@@ -120,10 +120,21 @@ impl Rollouts {
         .bind(sealed)
         .bind(spec.change.sets())
         .bind(json!(mandate));
-        inserted
-            .fetch_optional(transaction)
-            .await?
-            .ok_or_else(|| Error::NameTaken(spec.name.clone()))
+        if let Some(record) = inserted.fetch_optional(&mut *transaction).await? {
+            return Ok(record);
+        }
+        let name = spec.name.clone();
+        match Record::visible(&mut *transaction, &mandate.caller, &name).await {
+            Ok(other) if json!(other.spec) == json!(spec) => {
+                let sealed: Value = self.unseal(transaction, other.id, other.sealed_change).await?;
+                // A document that was read back has its secrets hidden.
+                let as_shown = spec.change.clone().take_amendment();
+                let is_same = [sealed, json!(as_shown)].contains(&json!(amendment));
+                Err(if is_same { Error::AlreadyStarted(name) } else { Error::NameTaken(name) })
+            }
+            Ok(_) | Err(Error::NotFound(_)) => Err(Error::NameTaken(name)),
+            Err(error) => Err(error),
+        }
     }
 }
 

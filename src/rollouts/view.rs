@@ -54,6 +54,7 @@ struct RolloutStatus {
     /// By name. Left out of lists.
     #[serde(skip_serializing_if = "Option::is_none")]
     clusters: Option<BTreeMap<String, RolloutCluster>>,
+    /// When it was started.
     created_at: Timestamp,
 }
 
@@ -160,6 +161,7 @@ pub struct RolloutPlan {
 /// The clusters that one wave would change.
 #[derive(Serialize, ToSchema)]
 struct WavePlan {
+    /// As in the rollout's `waves`.
     name: Name,
     /// Their names.
     clusters: Vec<String>,

@@ -11,6 +11,7 @@ use crate::input::{
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SourceSpec {
+    /// As in the URL. Its clusters are called `NAME.SOURCE`.
     #[schema(required = false)]
     pub name: Name,
     /// Of the clusters that it finds. `default` at first, and afterwards kept when left out.
@@ -22,6 +23,7 @@ pub struct SourceSpec {
 /// A management cluster that runs Google's Config Connector.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct ConfigConnector {
+    /// The text of a kubeconfig for the management cluster. Write-only.
     pub kubeconfig: Secret,
     /// Of the `ContainerCluster` objects; `config-control` by default.
     #[schema(required = false)]

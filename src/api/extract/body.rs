@@ -1,20 +1,23 @@
-use std::time::Duration;
-
 use axum::body::Body;
 use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use futures_util::TryStreamExt;
 use serde_json::Value;
+use tokio::sync::Semaphore;
 
 use crate::api::problem::Problem;
+use crate::api::server::PATIENCE;
 use crate::input::{Format, parse_document};
 
 const MAX_BYTES: usize = 1024 * 1024;
 /// Many clients see only a broken connection unless they can finish sending. So some of the excess
 /// is read, and thrown away, before the refusal.
 const DISCARD_UP_TO: usize = 16 * MAX_BYTES;
-const TIME_TO_SEND: Duration = Duration::from_secs(30);
+/// Bodies up to this size are always taken, so that large ones cannot crowd them out.
+const SMALL: usize = 16 * 1024;
+/// In bytes, for all the larger bodies that are arriving at one time.
+static ROOM: Semaphore = Semaphore::const_new(64 * MAX_BYTES);
 
 /// The body's bytes, within the limits on size and time.
 pub struct RawBody(pub Vec<u8>);
@@ -30,7 +33,7 @@ impl<S: Sync> FromRequest<S> for RawBody {
                 "a body must arrive within 30s",
             )
         };
-        tokio::time::timeout(TIME_TO_SEND, receive(request.into_body()))
+        tokio::time::timeout(PATIENCE, receive(request.into_body()))
             .await
             .map_err(too_slow)?
             .map(Self)
@@ -81,12 +84,19 @@ fn malformed(detail: impl std::fmt::Display) -> Problem {
 
 async fn receive(body: Body) -> Result<Vec<u8>, Problem> {
     let (mut chunks, mut bytes, mut received) = (body.into_data_stream(), Vec::new(), 0);
+    let (mut room, mut fits) = (Vec::new(), true);
     while received <= DISCARD_UP_TO
         && let Some(chunk) = chunks.try_next().await.map_err(malformed)?
     {
         received += chunk.len();
-        if received <= MAX_BYTES {
+        fits &= received <= MAX_BYTES;
+        if fits && received > SMALL {
+            fits = ROOM.try_acquire_many(chunk.len() as u32).map(|taken| room.push(taken)).is_ok();
+        }
+        if fits {
             bytes.extend_from_slice(&chunk);
+        } else {
+            (bytes, room) = Default::default();
         }
     }
     if received > MAX_BYTES {
@@ -94,6 +104,12 @@ async fn receive(body: Body) -> Result<Vec<u8>, Problem> {
             StatusCode::PAYLOAD_TOO_LARGE,
             "BodyTooLarge",
             "a body is limited to 1 MiB",
+        ));
+    } else if !fits {
+        return Err(Problem::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "TooBusy",
+            "too many large bodies are arriving at once; try again",
         ));
     }
     Ok(bytes)

@@ -13,7 +13,7 @@ use uuid::Uuid;
 use super::header;
 use crate::api::problem::Problem;
 use crate::clusters::{self, GitopsPlace};
-use crate::input::{Faults, Name, Preconditions, quote};
+use crate::input::{Name, Preconditions, quote};
 
 /// The query. Give `T` `deny_unknown_fields`: a misspelt `dryRun` must not become a real delete.
 pub struct Query<T>(pub T);
@@ -71,14 +71,17 @@ async fn path_parameter(parts: &mut Parts) -> String {
     path_parameters(parts).await.next().unwrap_or_default()
 }
 
+fn invalid_name(cause: impl Display) -> Problem {
+    Problem::new(StatusCode::NOT_FOUND, "InvalidName", format!("in the URL, {cause}"))
+}
+
 impl<S: Sync> FromRequestParts<S> for GitopsPlace {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
         let ClusterName(cluster) = ClusterName::from_request_parts(parts, state).await?;
-        let mut names = path_parameters(parts).await.skip(1).map(|text| {
-            text.parse().map_err(|error| Faults::one("#", format!("in the URL, {error}")))
-        });
+        let mut names =
+            path_parameters(parts).await.skip(1).map(|text| text.parse().map_err(invalid_name));
         let config = names.next().expect("the route has it")?;
         Ok(Self { cluster, config, kustomization: names.next().transpose()? })
     }
@@ -104,11 +107,7 @@ impl<S: Sync> FromRequestParts<S> for Named {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
-        path_parameter(parts)
-            .await
-            .parse()
-            .map(Self)
-            .map_err(|error| Problem::new(StatusCode::NOT_FOUND, "InvalidName", error))
+        path_parameter(parts).await.parse().map(Self).map_err(invalid_name)
     }
 }
 

@@ -23,15 +23,13 @@ pub struct WriteHeaders {
     /// Up to 255 characters. The same request again gets the same job; another request gets 422.
     #[param(rename = "Idempotency-Key", nullable = false)]
     idempotency_key: Option<String>,
-    /// An ETag from an earlier reply. If the resource has changed since, the answer is 412.
-    #[param(rename = "If-Match", value_type = Option<String>, nullable = false)]
-    preconditions: Preconditions,
 }
 
 pub struct Write {
     app: App,
     base: BaseUrl,
     headers: WriteHeaders,
+    preconditions: Preconditions,
 }
 
 impl FromRequestParts<App> for Write {
@@ -49,15 +47,16 @@ impl FromRequestParts<App> for Write {
         Ok(Self {
             app: app.clone(),
             base,
-            headers: WriteHeaders { idempotency_key, preconditions },
+            headers: WriteHeaders { idempotency_key },
+            preconditions,
         })
     }
 }
 
 impl Write {
     pub fn into_terms(self, dry_run: bool) -> (BaseUrl, Terms) {
-        let WriteHeaders { idempotency_key, preconditions } = self.headers;
-        (self.base, Terms { dry_run, idempotency_key, preconditions })
+        let Self { base, headers: WriteHeaders { idempotency_key }, preconditions, .. } = self;
+        (base, Terms { dry_run, idempotency_key, preconditions })
     }
 
     pub async fn submit(

@@ -17,7 +17,8 @@ use crate::input::{self, FromInput};
 /// Create an API key.
 ///
 /// Admins only. Fleetyard stores a hash, so the key cannot be shown again.
-#[utoipa::path(post, path = "/api-keys", tag = "Access", request_body = KeyRequest,
+#[utoipa::path(post, path = "/api-keys", tag = "Access", 
+    request_body(content = KeyRequest, example = json!({"name": "portal", "role": "operator", "teams": ["payments"]})),
     responses(
         (status = 201, description = "The key.", body = IssuedKey),
         (status = 422, description = "The content is invalid."),
@@ -52,7 +53,6 @@ pub async fn list_api_keys(
 ///
 /// Admins only. It stops working at once, on every replica.
 #[utoipa::path(delete, path = "/api-keys/{id}", tag = "Access",
-    params(("id" = uuid::Uuid, Path, description = "The key's id.")),
     responses((status = 204, description = "Revoked."), (status = 404, description = "There is no such key.")))]
 pub async fn revoke_api_key(
     State(app): State<App>,
@@ -68,6 +68,7 @@ pub async fn revoke_api_key(
 
 /// A caller, after `X-Act-As-Team`.
 #[derive(Serialize, ToSchema)]
+#[schema(as = Caller)]
 pub struct Identity {
     /// As in audit entries.
     id: String,

@@ -14,7 +14,7 @@ macro_rules! action {
     ($(#[doc = $doc:tt])+ $handler:ident, $path:tt, $task:expr) => {
         $(#[doc = $doc])+
         #[utoipa::path(post, path = $path, tag = "Clusters",
-            params(("name" = String, Path, description = "The cluster's name."), DryRun, WriteHeaders),
+            params(DryRun, WriteHeaders),
             responses(WriteReplies, (status = 404, description = "The caller's teams have no such cluster.")))]
         pub async fn $handler(
             Operator(caller): Operator,
@@ -87,8 +87,7 @@ impl ChangeQuery {
 ///
 /// Brings every field that the spec names back to it, finishes changes that broke off, and creates
 /// the cluster again if it is missing.
-#[utoipa::path(post, path = "/clusters/{name}/reconcile", tag = "Clusters",
-    params(("name" = String, Path, description = "The cluster's name."), ChangeQuery, WriteHeaders),
+#[utoipa::path(post, path = "/clusters/{name}/reconcile", tag = "Clusters", params(ChangeQuery, WriteHeaders),
     responses(WriteReplies, (status = 404, description = "The caller's teams have no such cluster.")))]
 pub async fn reconcile_cluster(
     Operator(caller): Operator,

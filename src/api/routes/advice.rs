@@ -17,7 +17,6 @@ use crate::self_managed::kops;
 ///
 /// Every version that one `PATCH` of `aks.kubernetesVersion` can reach, with the hops on the way.
 #[utoipa::path(get, path = "/clusters/{name}/upgrades", tag = "Clusters",
-    params(("name" = String, Path, description = "The cluster's name.")),
     responses(
         (status = 200, description = "The versions within reach.", body = Upgrades),
         (status = 404, description = "The caller's teams have no such cluster."),
@@ -37,13 +36,9 @@ pub async fn list_upgrades(
 ///
 /// Versions, machine sizes and free quota, for a portal's drop-downs.
 #[utoipa::path(get, path = "/azure/{subscriptionId}/locations/{location}/options", tag = "Advice",
-    params(
-        ("subscriptionId" = uuid::Uuid, Path, description = "A subscription that an Azure profile covers."),
-        ("location" = String, Path, description = "The region."),
-    ),
     responses(
         (status = 200, description = "What is on offer.", body = Options),
-        (status = 404, description = "No Azure profile covers the subscription, or the path is malformed."),
+        (status = 404, description = "No Azure profile covers the subscription, or there is no such region."),
         (status = 502, description = "Azure refused."),
     ))]
 pub async fn list_options(
@@ -100,7 +95,10 @@ pub async fn convert_rancher(
 /// Takes a Cluster with its InstanceGroups, as v1alpha2 or v1alpha3, in one YAML stream or a JSON list.
 /// Values are carried over as they stand, and `/clusters` judges them.
 #[utoipa::path(post, path = "/convert/kops", tag = "Advice",
-    request_body(content((String = "application/yaml"), (Vec<Object> = "application/json"))),
+    request_body(content(
+        (Vec<Object> = "application/json", example = json!(parse_documents(include_bytes!("../../../examples/kops.yaml")).ok())),
+        (Vec<Object> = "application/yaml"),
+    )),
     responses(
         (status = 200, description = "The cluster, and what it drops or lacks.", body = kops::Conversion),
         (status = 422, description = "kops itself would refuse the manifests."),

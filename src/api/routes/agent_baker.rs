@@ -6,7 +6,10 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use axum::{Json, Router};
 use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
 
+use super::example;
 use crate::api::App;
 use crate::api::extract::{AgentBakerClient, RawBody};
 use crate::api::problem::Problem;
@@ -39,11 +42,15 @@ fn serve<Request: Decode, Answer: Serialize>(
     }
 }
 
+fn a_node() -> Value {
+    example(include_str!("../../../examples/node-bootstrap.json"))
+}
+
 /// Get a node's bootstrap data.
 ///
 /// The body is AgentBaker's `NodeBootstrappingConfiguration`.
 #[utoipa::path(post, path = "/getnodebootstrapdata", tag = "Node bootstrap", security(()),
-    request_body = Object,
+    request_body(content = Object, example = json!(a_node())),
     responses(
         (status = 200, description = "What to create the machine with.", body = NodeBootstrapping),
         (status = 400, description = "Why not, in one line.", body = String),
@@ -59,7 +66,7 @@ pub async fn get_node_bootstrap_data(
 ///
 /// The body has `SIGConfig`, `Distro` and `Region`.
 #[utoipa::path(post, path = "/getlatestsigimageconfig", tag = "Node bootstrap", security(()),
-    request_body = Object,
+    request_body(content = Object, example = json!({"SIGConfig": a_node()["SIGConfig"], "Region": "westeurope", "Distro": "aks-ubuntu-containerd-24.04-gen2"})),
     responses(
         (status = 200, description = "The image.", body = SigImageConfig),
         (status = 400, description = "Why not, in one line.", body = String),
@@ -68,13 +75,18 @@ pub async fn get_latest_image(_: AgentBakerClient, body: Result<RawBody, Problem
     serve(body, bootstrap::latest_image)
 }
 
+/// Images, by distro.
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes the reply")]
+struct Images(std::collections::BTreeMap<String, SigImageConfig>);
+
 /// Get every distro's image.
 ///
 /// The body has `SIGConfig`.
 #[utoipa::path(post, path = "/getdistrosigimageconfig", tag = "Node bootstrap", security(()),
-    request_body = Object,
+    request_body(content = Object, example = json!({"SIGConfig": a_node()["SIGConfig"]})),
     responses(
-        (status = 200, description = "By distro.", body = std::collections::BTreeMap<String, SigImageConfig>),
+        (status = 200, description = "Every distro's image.", body = Images),
         (status = 400, description = "Why not, in one line.", body = String),
     ))]
 pub async fn get_all_images(_: AgentBakerClient, body: Result<RawBody, Problem>) -> Response {

@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::json;
 use utoipa::IntoParams;
 
-use super::DryRun;
 use super::actions::ChangeQuery;
+use super::{DryRun, example};
 use crate::api::App;
 use crate::api::extract::{
     ClusterName, Conditional, Document, NoQuery, Operator, Query, Viewer, Write, WriteHeaders,
@@ -95,10 +95,6 @@ pub async fn list_clusters(
 
 /// Read a cluster.
 #[utoipa::path(get, path = "/clusters/{name}", tag = "Clusters",
-    params(
-        ("name" = String, Path, description = "The cluster's name."),
-        ("If-None-Match" = Option<String>, Header, nullable = false, description = "An ETag from an earlier reply."),
-    ),
     responses(
         (status = 200, description = "The spec and its status.", body = Cluster,
             headers(("ETag" = String, description = "Follows the spec, not the status."))),
@@ -121,8 +117,7 @@ pub async fn get_cluster(
 ///
 /// The body is a JSON merge patch on the spec. Its job touches only the fields that it names. Scaling
 /// and upgrading are patches. After a create that made no cluster, a patch resumes the create.
-#[utoipa::path(patch, path = "/clusters/{name}", tag = "Clusters",
-    params(("name" = String, Path, description = "The cluster's name."), ChangeQuery, WriteHeaders),
+#[utoipa::path(patch, path = "/clusters/{name}", tag = "Clusters", params(ChangeQuery, WriteHeaders),
     request_body(content(
         (Object = "application/merge-patch+json", example = json!({"aks": {"nodePools": {"system": {"count": 5}}}})),
         (Object = "application/json"),
@@ -149,9 +144,11 @@ pub async fn patch_cluster(
 ///
 /// Its job touches every field that the spec names. An omitted `team`, `deletionProtection`, `expiresAt`, stored
 /// default or unchangeable field is kept. It removes only what the previous spec named.
-#[utoipa::path(put, path = "/clusters/{name}", tag = "Clusters",
-    params(("name" = String, Path, description = "The cluster's name."), ChangeQuery, WriteHeaders),
-    request_body(content((ClusterSpec = "application/json"), (ClusterSpec = "application/yaml"))),
+#[utoipa::path(put, path = "/clusters/{name}", tag = "Clusters", params(ChangeQuery, WriteHeaders),
+    request_body(content(
+        (ClusterSpec = "application/json", example = json!(example(include_str!("../../../examples/cluster.json")))),
+        (ClusterSpec = "application/yaml"),
+    )),
     responses(WriteReplies, (status = 404, description = "The name is not valid, or is another team's.")))]
 pub async fn put_cluster(
     Operator(caller): Operator,
@@ -180,8 +177,7 @@ pub struct DeleteQuery {
 ///
 /// Cancels the cluster's other jobs, then deletes it with its nodes and its volumes' disks. Its
 /// resource group goes too, if Fleetyard made it and nothing else is in it.
-#[utoipa::path(delete, path = "/clusters/{name}", tag = "Clusters",
-    params(("name" = String, Path, description = "The cluster's name."), DeleteQuery, WriteHeaders),
+#[utoipa::path(delete, path = "/clusters/{name}", tag = "Clusters", params(DeleteQuery, WriteHeaders),
     responses(WriteReplies, (status = 404, description = "The caller's teams have no such cluster.")))]
 pub async fn delete_cluster(
     Operator(caller): Operator,

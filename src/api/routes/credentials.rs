@@ -33,10 +33,10 @@ pub struct KubeconfigQuery {
 ///
 /// Each call is audited. Without Entra ID it gives cluster-admin rights. AKS's comes from Azure; a
 /// self-managed cluster's holds a new client certificate that lasts 8 hours.
-#[utoipa::path(post, path = "/clusters/{name}/kubeconfig", tag = "Clusters",
-    params(("name" = String, Path, description = "The cluster's name."), KubeconfigQuery),
+#[utoipa::path(post, path = "/clusters/{name}/kubeconfig", tag = "Clusters", params(KubeconfigQuery),
     responses(
-        (status = 200, description = "The kubeconfig.", body = String, content_type = "application/yaml"),
+        (status = 200, description = "The kubeconfig.", body = Object, content_type = "application/yaml",
+            example = json!({"apiVersion": "v1", "kind": "Config", "current-context": "payments-dev"})),
         (status = 404, description = "The caller's teams have no such cluster."),
         (status = 409, description = "The cluster is not running, or is external."),
         (status = 412, description = "A precondition does not hold."),
@@ -70,8 +70,7 @@ pub struct NodeQuery {
 ///
 /// Mints a bootstrap token in the cluster, and fills in AgentBaker's request from the cluster's own
 /// facts. The body, if any, is laid over that request. Admins only, and audited.
-#[utoipa::path(post, path = "/clusters/{name}/node-bootstrap", tag = "Node bootstrap",
-    params(("name" = String, Path, description = "The cluster's name."), NodeQuery),
+#[utoipa::path(post, path = "/clusters/{name}/node-bootstrap", tag = "Node bootstrap", params(NodeQuery),
     request_body(content = Option<Object>, example = json!({"AgentPoolProfile": {"customNodeLabels": {"rack": "7"}}})),
     responses(
         (status = 200, description = "What to create the machine with.", body = NodeBootstrapping),

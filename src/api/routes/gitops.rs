@@ -19,24 +19,6 @@ use crate::clusters::{
 };
 use crate::gitops::{Configuration, Kustomization};
 
-#[derive(IntoParams)]
-#[into_params(parameter_in = Path)]
-#[expect(dead_code, reason = "it only describes the path")]
-struct OfConfig {
-    /// The cluster's name.
-    name: String,
-    /// The configuration's name.
-    config: String,
-}
-
-#[derive(IntoParams)]
-#[into_params(parameter_in = Path)]
-#[expect(dead_code, reason = "it only describes the path")]
-struct OfKustomization {
-    /// The kustomization's name.
-    kustomization: String,
-}
-
 #[derive(Deserialize, IntoParams)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
@@ -76,8 +58,7 @@ impl EditQuery {
 }
 
 /// List a cluster's Flux configurations.
-#[utoipa::path(get, path = "/clusters/{name}/gitops", tag = "GitOps",
-    params(("name" = String, Path, description = "The cluster's name."), PageQuery),
+#[utoipa::path(get, path = "/clusters/{name}/gitops", tag = "GitOps", params(PageQuery),
     responses(
         (status = 200, description = "One page.", body = Page<ConfigurationView>),
         (status = 404, description = "The caller's teams have no such cluster."),
@@ -94,8 +75,7 @@ pub async fn list_configurations(
 }
 
 /// List a configuration's kustomizations.
-#[utoipa::path(get, path = "/clusters/{name}/gitops/{config}/kustomizations", tag = "GitOps",
-    params(OfConfig, PageQuery),
+#[utoipa::path(get, path = "/clusters/{name}/gitops/{config}/kustomizations", tag = "GitOps", params(PageQuery),
     responses(
         (status = 200, description = "One page.", body = Page<KustomizationView>),
         (status = 404, description = "There is no such cluster or configuration."),
@@ -112,8 +92,7 @@ pub async fn list_kustomizations(
 }
 
 /// Observe a configuration now.
-#[utoipa::path(post, path = "/clusters/{name}/gitops/{config}/refresh", tag = "GitOps",
-    params(OfConfig, DryRun, WriteHeaders),
+#[utoipa::path(post, path = "/clusters/{name}/gitops/{config}/refresh", tag = "GitOps", params(DryRun, WriteHeaders),
     responses(WriteReplies, (status = 404, description = "There is no such cluster or configuration.")))]
 pub async fn refresh_configuration(
     Operator(caller): Operator,
@@ -133,14 +112,14 @@ pub async fn refresh_configuration(
 /// Reading, replacing, patching and deleting are the same for a configuration and for a kustomization.
 macro_rules! resource {
     (
-        $path:tt, params($($params:ident),+), $spec:ident, $view:ident,
+        $path:tt, $spec:ident, $view:ident,
         $(#[doc = $get_doc:tt])+ $get:ident($find:ident),
         $(#[doc = $put_doc:tt])+ $put:ident($whole:tt),
         $(#[doc = $patch_doc:tt])+ $patch:ident($part:tt),
         $(#[doc = $delete_doc:tt])+ $delete:ident,
     ) => {
         $(#[doc = $get_doc])+
-        #[utoipa::path(get, path = $path, tag = "GitOps", params($($params),+), responses(
+        #[utoipa::path(get, path = $path, tag = "GitOps", responses(
             (status = 200, description = "The spec and its status.", body = $view,
                 headers(("ETag" = String, description = "Follows the spec, not the status."))),
             (status = 304, description = "The spec is unchanged. The status may have changed."),
@@ -159,7 +138,7 @@ macro_rules! resource {
         }
 
         $(#[doc = $put_doc])+
-        #[utoipa::path(put, path = $path, tag = "GitOps", params($($params,)+ EditQuery, WriteHeaders),
+        #[utoipa::path(put, path = $path, tag = "GitOps", params(EditQuery, WriteHeaders),
             request_body(content(($spec = "application/json", example = json!($whole)), ($spec = "application/yaml"))),
             responses(WriteReplies, (status = 404, description = "What it would be part of does not exist.")))]
         pub async fn $put(
@@ -173,7 +152,7 @@ macro_rules! resource {
         }
 
         $(#[doc = $patch_doc])+
-        #[utoipa::path(patch, path = $path, tag = "GitOps", params($($params,)+ EditQuery, WriteHeaders),
+        #[utoipa::path(patch, path = $path, tag = "GitOps", params(EditQuery, WriteHeaders),
             request_body(content(
                 (Object = "application/merge-patch+json", example = json!($part)),
                 (Object = "application/json"),
@@ -191,7 +170,7 @@ macro_rules! resource {
         }
 
         $(#[doc = $delete_doc])+
-        #[utoipa::path(delete, path = $path, tag = "GitOps", params($($params,)+ EditQuery, WriteHeaders),
+        #[utoipa::path(delete, path = $path, tag = "GitOps", params(EditQuery, WriteHeaders),
             responses(WriteReplies, (status = 404, description = "What it would be part of does not exist.")))]
         pub async fn $delete(
             caller: Operator,
@@ -205,7 +184,7 @@ macro_rules! resource {
 }
 
 resource! {
-    "/clusters/{name}/gitops/{config}", params(OfConfig), Configuration, ConfigurationView,
+    "/clusters/{name}/gitops/{config}", Configuration, ConfigurationView,
     /// Read a configuration.
     get_configuration(configuration),
     /// Create or replace a configuration.
@@ -226,8 +205,7 @@ resource! {
 }
 
 resource! {
-    "/clusters/{name}/gitops/{config}/kustomizations/{kustomization}", params(OfConfig, OfKustomization),
-    Kustomization, KustomizationView,
+    "/clusters/{name}/gitops/{config}/kustomizations/{kustomization}", Kustomization, KustomizationView,
     /// Read a kustomization.
     get_kustomization(kustomization),
     /// Create or replace a kustomization.

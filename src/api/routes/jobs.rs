@@ -49,12 +49,7 @@ impl WaitQuery {
 /// Read a job.
 ///
 /// A failed job is still a 200: look at its `status`.
-#[utoipa::path(get, path = "/jobs/{id}", tag = "Jobs",
-    params(
-        ("id" = uuid::Uuid, Path, description = "The job's id."),
-        WaitQuery,
-        ("If-None-Match" = Option<String>, Header, nullable = false, description = "An ETag from an earlier reply."),
-    ),
+#[utoipa::path(get, path = "/jobs/{id}", tag = "Jobs", params(WaitQuery),
     responses(
         (status = 200, description = "The job.", body = Job, headers(
             ("ETag" = String, description = "Changes whenever the job does."),
@@ -93,7 +88,6 @@ pub async fn get_job(
 ///
 /// For clients that can only go by the HTTP status, such as a Backstage template or `curl --fail`.
 #[utoipa::path(get, path = "/jobs/{id}/result", tag = "Jobs",
-    params(("id" = uuid::Uuid, Path, description = "The job's id.")),
     responses(
         (status = 200, description = "It has succeeded.", body = Job),
         (status = 404, description = "The caller's teams have no such job."),
@@ -177,7 +171,6 @@ pub async fn list_jobs(
 /// No further step starts, and Azure's operation is aborted where Azure allows it. Nothing is
 /// rolled back. The job ends once nothing of it is in flight.
 #[utoipa::path(post, path = "/jobs/{id}/cancel", tag = "Jobs",
-    params(("id" = uuid::Uuid, Path, description = "The job's id.")),
     responses(
         (status = 202, description = "The job, which is stopping.", body = Job),
         (status = 404, description = "The caller's teams have no such job."),
@@ -198,8 +191,7 @@ pub async fn cancel_job(
 /// Retry a job.
 ///
 /// Starts a new job for a failed or canceled one's request. It plans afresh, from what Azure has now.
-#[utoipa::path(post, path = "/jobs/{id}/retry", tag = "Jobs",
-    params(("id" = uuid::Uuid, Path, description = "The job's id."), DryRun, WriteHeaders),
+#[utoipa::path(post, path = "/jobs/{id}/retry", tag = "Jobs", params(DryRun, WriteHeaders),
     responses(WriteReplies, (status = 404, description = "The caller's teams have no such job.")))]
 pub async fn retry_job(
     Operator(caller): Operator,

@@ -32,7 +32,8 @@ const GAUGES: [(&str, &str, &str); 3] = [
 ///
 /// They span all teams, so they need a viewer of `*`. Scrape every replica.
 #[utoipa::path(get, path = "/metrics", tag = "Health",
-    responses((status = 200, description = "In OpenMetrics' text format.", body = String, content_type = "application/openmetrics-text")))]
+    responses((status = 200, description = "In OpenMetrics' text format.", body = String, 
+        content_type = "application/openmetrics-text", example = json!("fleetyard_queue_age_seconds 0.0\n# EOF\n"))))]
 pub async fn metrics(State(app): State<App>, Viewer(caller): Viewer) -> Result<Response, Problem> {
     if caller.teams.filter().is_some() {
         return Err(Denied::Team("*".into()).into());

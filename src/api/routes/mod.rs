@@ -14,71 +14,81 @@ mod sources;
 
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
 use utoipa_axum::routes;
 
 use super::App;
 use super::extract::flag;
 
 pub fn all() -> OpenApiRouter<App> {
-    OpenApiRouter::default()
-        .routes(routes!(clusters::create_cluster, clusters::list_clusters))
-        .routes(routes!(
+    each().into_iter().fold(OpenApiRouter::default(), OpenApiRouter::routes)
+}
+
+fn each() -> Vec<UtoipaMethodRouter<App>> {
+    vec![
+        routes!(clusters::create_cluster, clusters::list_clusters),
+        routes!(
             clusters::get_cluster,
             clusters::put_cluster,
             clusters::patch_cluster,
             clusters::delete_cluster
-        ))
-        .routes(routes!(credentials::get_kubeconfig))
-        .routes(routes!(credentials::bootstrap_node))
-        .routes(routes!(agent_baker::get_node_bootstrap_data))
-        .routes(routes!(agent_baker::get_latest_image))
-        .routes(routes!(agent_baker::get_all_images))
-        .routes(routes!(actions::start_cluster))
-        .routes(routes!(actions::stop_cluster))
-        .routes(routes!(actions::refresh_cluster))
-        .routes(routes!(actions::reconcile_cluster))
-        .routes(routes!(actions::upgrade_node_images))
-        .routes(routes!(advice::list_upgrades))
-        .routes(routes!(advice::list_options))
-        .routes(routes!(advice::convert_rancher))
-        .routes(routes!(advice::convert_kops))
-        .routes(routes!(gitops::list_configurations))
-        .routes(routes!(
+        ),
+        routes!(credentials::get_kubeconfig),
+        routes!(credentials::bootstrap_node),
+        routes!(agent_baker::get_node_bootstrap_data),
+        routes!(agent_baker::get_latest_image),
+        routes!(agent_baker::get_all_images),
+        routes!(actions::start_cluster),
+        routes!(actions::stop_cluster),
+        routes!(actions::refresh_cluster),
+        routes!(actions::reconcile_cluster),
+        routes!(actions::upgrade_node_images),
+        routes!(advice::list_upgrades),
+        routes!(advice::list_options),
+        routes!(advice::convert_rancher),
+        routes!(advice::convert_kops),
+        routes!(gitops::list_configurations),
+        routes!(
             gitops::get_configuration,
             gitops::put_configuration,
             gitops::patch_configuration,
             gitops::delete_configuration
-        ))
-        .routes(routes!(gitops::refresh_configuration))
-        .routes(routes!(gitops::list_kustomizations))
-        .routes(routes!(
+        ),
+        routes!(gitops::refresh_configuration),
+        routes!(gitops::list_kustomizations),
+        routes!(
             gitops::get_kustomization,
             gitops::put_kustomization,
             gitops::patch_kustomization,
             gitops::delete_kustomization
-        ))
-        .routes(routes!(rollouts::start_rollout, rollouts::list_rollouts))
-        .routes(routes!(rollouts::get_rollout, rollouts::delete_rollout))
-        .routes(routes!(rollouts::pause_rollout))
-        .routes(routes!(rollouts::resume_rollout))
-        .routes(routes!(rollouts::cancel_rollout))
-        .routes(routes!(rollouts::roll_back))
-        .routes(routes!(sources::list_sources))
-        .routes(routes!(sources::get_source, sources::put_source, sources::delete_source))
-        .routes(routes!(sources::refresh_source))
-        .routes(routes!(jobs::list_jobs))
-        .routes(routes!(jobs::get_job))
-        .routes(routes!(jobs::get_job_result))
-        .routes(routes!(jobs::cancel_job))
-        .routes(routes!(jobs::retry_job))
-        .routes(routes!(access::create_api_key, access::list_api_keys))
-        .routes(routes!(access::revoke_api_key))
-        .routes(routes!(access::whoami))
-        .routes(routes!(audit::list_audit))
-        .routes(routes!(metrics::metrics))
-        .routes(routes!(health::healthz))
-        .routes(routes!(health::readyz))
+        ),
+        routes!(rollouts::start_rollout, rollouts::list_rollouts),
+        routes!(rollouts::get_rollout, rollouts::delete_rollout),
+        routes!(rollouts::pause_rollout),
+        routes!(rollouts::resume_rollout),
+        routes!(rollouts::cancel_rollout),
+        routes!(rollouts::roll_back),
+        routes!(sources::list_sources),
+        routes!(sources::get_source, sources::put_source, sources::delete_source),
+        routes!(sources::refresh_source),
+        routes!(jobs::list_jobs),
+        routes!(jobs::get_job),
+        routes!(jobs::get_job_result),
+        routes!(jobs::cancel_job),
+        routes!(jobs::retry_job),
+        routes!(access::create_api_key, access::list_api_keys),
+        routes!(access::revoke_api_key),
+        routes!(access::whoami),
+        routes!(audit::list_audit),
+        routes!(metrics::metrics),
+        routes!(health::healthz),
+        routes!(health::readyz),
+    ]
+}
+
+/// One of the files in `examples/`, for the OpenAPI document.
+fn example(json: &str) -> serde_json::Value {
+    serde_json::from_str(json).expect("it is valid JSON")
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -88,4 +98,18 @@ struct DryRun {
     /// Answer with the plan, and change nothing.
     #[serde(default, deserialize_with = "flag")]
     dry_run: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    /// utoipa would keep one of them, and describe both by it.
+    #[test]
+    fn no_two_types_share_a_schemas_name() {
+        let mut seen = std::collections::HashMap::new();
+        for (name, schema) in super::each().into_iter().flat_map(|(schemas, ..)| schemas) {
+            let earlier = seen.insert(name.clone(), schema.clone());
+            assert!(earlier.is_none_or(|earlier| earlier == schema), "{name} is two types");
+        }
+        assert!(seen.len() > 100);
+    }
 }

@@ -4,7 +4,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::Value;
-use utoipa::{IntoParams, IntoResponses};
+use utoipa::IntoParams;
 
 use crate::api::App;
 use crate::api::extract::{
@@ -12,8 +12,7 @@ use crate::api::extract::{
 };
 use crate::api::paging::{Page, PageQuery, Paging};
 use crate::api::problem::Problem;
-use crate::api::replies::{BaseUrl, accepted, tagged};
-use crate::jobs::Job;
+use crate::api::replies::{BaseUrl, WriteReplies, accepted, tagged};
 use crate::rollouts::{Outcome, Rollout, RolloutPlan, RolloutSpec, Steering};
 
 #[derive(Deserialize, IntoParams)]
@@ -26,26 +25,6 @@ pub struct StartQuery {
     /// Confirms that kustomizations with `prune` may be removed, and their workloads with them.
     #[serde(default, deserialize_with = "flag")]
     confirm_prune: bool,
-}
-
-#[derive(IntoResponses)]
-#[expect(dead_code, reason = "it only describes replies")]
-enum StartReplies {
-    /// The plan of a dry run. Nothing has changed.
-    #[response(status = 200)]
-    Planned(Box<RolloutPlan>),
-    /// The request is stored. The job ends when the rollout does.
-    #[response(status = 202)]
-    Accepted(Box<Job>),
-    /// The request conflicts with a rollout, or lacks a confirmation; `code` says how.
-    #[response(status = 409)]
-    Conflict,
-    /// A precondition does not hold.
-    #[response(status = 412)]
-    PreconditionFailed,
-    /// The content is invalid, or the idempotency key was used for another request.
-    #[response(status = 422)]
-    Invalid,
 }
 
 fn answer(base: &BaseUrl, outcome: Outcome) -> Response {
@@ -68,7 +47,8 @@ fn answer(base: &BaseUrl, outcome: Outcome) -> Response {
         })),
         (RolloutSpec = "application/yaml"),
     )),
-    responses(StartReplies))]
+    responses(WriteReplies,
+        (status = 200, description = "The plan of a dry run, with each wave's clusters.", body = RolloutPlan)))]
 pub async fn start_rollout(
     State(app): State<App>,
     Operator(caller): Operator,
@@ -84,9 +64,10 @@ pub async fn start_rollout(
 ///
 /// Stops it, and restores each changed cluster's earlier configuration, last wave first. Clusters that
 /// have changed since are skipped. Versions and node images cannot be rolled back.
-#[utoipa::path(post, path = "/rollouts/{name}/rollback", tag = "Fleet",
-    params(("name" = String, Path, description = "The rollout's name."), StartQuery, WriteHeaders),
-    responses(StartReplies, (status = 404, description = "The caller's teams have no such rollout.")))]
+#[utoipa::path(post, path = "/rollouts/{name}/rollback", tag = "Fleet", params(StartQuery, WriteHeaders),
+    responses(WriteReplies,
+        (status = 200, description = "The plan of a dry run, with each wave's clusters.", body = RolloutPlan),
+        (status = 404, description = "The caller's teams have no such rollout.")))]
 pub async fn roll_back(
     State(app): State<App>,
     Operator(caller): Operator,
@@ -118,7 +99,6 @@ pub async fn list_rollouts(
 
 /// Read a rollout.
 #[utoipa::path(get, path = "/rollouts/{name}", tag = "Fleet",
-    params(("name" = String, Path, description = "The rollout's name.")),
     responses(
         (status = 200, description = "The spec, and each cluster's status.", body = Rollout),
         (status = 304, description = "It is the same rollout. Its status may have changed."),
@@ -140,7 +120,6 @@ pub async fn get_rollout(
 ///
 /// Its clusters keep what they have, and it can no longer be rolled back.
 #[utoipa::path(delete, path = "/rollouts/{name}", tag = "Fleet",
-    params(("name" = String, Path, description = "The rollout's name.")),
     responses(
         (status = 204, description = "Forgotten."),
         (status = 404, description = "The caller's teams have no such rollout."),
@@ -162,7 +141,6 @@ macro_rules! steering {
     ($(#[doc = $doc:tt])+ $handler:ident, $path:tt, $steering:expr) => {
         $(#[doc = $doc])+
         #[utoipa::path(post, path = $path, tag = "Fleet",
-            params(("name" = String, Path, description = "The rollout's name.")),
             responses(
                 (status = 200, description = "The rollout.", body = Rollout),
                 (status = 404, description = "The caller's teams have no such rollout."),

@@ -37,7 +37,6 @@ pub async fn list_sources(
 ///
 /// Admins only.
 #[utoipa::path(get, path = "/cluster-sources/{name}", tag = "Fleet",
-    params(("name" = String, Path, description = "The source's name.")),
     responses(
         (status = 200, description = "The spec and its status.", body = Source),
         (status = 304, description = "The spec is unchanged."),
@@ -59,7 +58,6 @@ pub async fn get_source(
 ///
 /// Admins only. It is listed within a second or so, and its clusters are called `NAME.SOURCE`.
 #[utoipa::path(put, path = "/cluster-sources/{name}", tag = "Fleet",
-    params(("name" = String, Path, description = "The source's name.")),
     request_body(content(
         (SourceSpec = "application/json", example = json!({"team": "platform", "configConnector": {"kubeconfig": "apiVersion: v1…"}})),
         (SourceSpec = "application/yaml"),
@@ -88,7 +86,6 @@ pub async fn put_source(
 ///
 /// Admins only. Its clusters leave the inventory, and nothing in them changes.
 #[utoipa::path(delete, path = "/cluster-sources/{name}", tag = "Fleet",
-    params(("name" = String, Path, description = "The source's name.")),
     responses(
         (status = 204, description = "Deleted."),
         (status = 404, description = "There is no such source."),
@@ -112,7 +109,6 @@ pub async fn delete_source(
 ///
 /// Admins only. Answers once the inventory is up to date, or `status.problem` says why it is not.
 #[utoipa::path(post, path = "/cluster-sources/{name}/refresh", tag = "Fleet",
-    params(("name" = String, Path, description = "The source's name.")),
     responses((status = 200, description = "The source.", body = Source), (status = 404, description = "There is no such source.")))]
 pub async fn refresh_source(
     State(app): State<App>,

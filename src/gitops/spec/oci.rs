@@ -81,6 +81,7 @@ pub struct Tls {
     /// Goes with `privateKey`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client_certificate: Option<String>,
+    /// The client certificate's key, as PEM. Write-only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub private_key: Option<Secret>,
 }

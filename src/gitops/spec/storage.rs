@@ -28,6 +28,7 @@ pub struct Bucket {
     /// Goes with `secretKey`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub access_key: Option<String>,
+    /// The secret that goes with `accessKey`. Write-only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret_key: Option<Secret>,
     /// A Secret in the configuration's namespace that holds the credentials instead.
@@ -50,8 +51,10 @@ pub struct AzureBlob {
     /// For each fetch; `10m` by default.
     #[schema(required = false)]
     pub timeout: Period,
+    /// The storage account's key. Write-only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub account_key: Option<Secret>,
+    /// A shared access signature for the container. Write-only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sas_token: Option<Secret>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,11 +82,13 @@ pub struct ServicePrincipal {
     pub tenant_id: Uuid,
     /// The application's.
     pub client_id: Uuid,
+    /// In place of a certificate. Write-only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client_secret: Option<Secret>,
     /// The certificate and its private key, as PEM.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client_certificate: Option<Secret>,
+    /// The certificate's password, if it has one. Write-only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client_certificate_password: Option<Secret>,
     /// Send the whole chain when signing in.

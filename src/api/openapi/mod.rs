@@ -1,0 +1,66 @@
+//! The OpenAPI document: the routes' own annotations, plus what holds for all of them.
+
+mod examples;
+mod operations;
+mod schemas;
+
+use serde_json::{Value, json};
+use utoipa::OpenApi;
+
+use super::problem::Problem;
+use super::routes;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "Fleetyard",
+        description = "Creates and runs Kubernetes clusters on Azure. Every change answers 202 with a job; \
+                       follow it with `GET /jobs/{id}?wait=60`. Add `?dryRun=true` to see the plan instead.",
+        license(name = "Apache-2.0", identifier = "Apache-2.0"),
+    ),
+    tags(
+        (name = "Clusters", description = "The inventory, and changes to it."),
+        (name = "GitOps", description = "Flux configurations, on any cluster."),
+        (name = "Fleet", description = "Rollouts over many clusters, and sources that discover them."),
+        (name = "Jobs", description = "Accepted changes, and how far they have got."),
+        (name = "Node bootstrap", description = "First-boot data for nodes. AgentBaker's three routes need no key."),
+        (name = "Advice", description = "Help with writing a request. These store nothing."),
+        (name = "Access", description = "API keys, callers and the audit trail."),
+        (name = "Health", description = "Probes, which need no key, and metrics."),
+    ),
+    components(schemas(Problem, crate::jobs::Preview, crate::rollouts::RolloutPlan, crate::events::AuditRecord)),
+    security(("apiKey" = [])),
+)]
+struct Outline;
+
+pub fn document() -> Value {
+    let mut outline = Outline::openapi();
+    outline.merge(routes::all().into_openapi());
+    let mut document = json!(outline);
+    document["components"]["securitySchemes"] = json!({"apiKey": {
+        "type": "http",
+        "scheme": "bearer",
+        "description": "An API key, or an OIDC token.",
+    }});
+    document["components"]["examples"] = examples::of_replies();
+    schemas::tidy(&mut document["components"]["schemas"]);
+    for (path, item) in members(&mut document["paths"]) {
+        for (_, operation) in members(item) {
+            operations::add_shared_rules(path, operation);
+            examples::attach(operation);
+        }
+    }
+    document
+}
+
+fn members(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
+    object.as_object_mut().into_iter().flatten()
+}
+
+fn reference_to(schema: &str) -> Value {
+    json!({"$ref": format!("#/components/schemas/{schema}")})
+}
+
+fn name_referred_to(schema: &Value) -> Option<&str> {
+    schema["$ref"].as_str()?.strip_prefix("#/components/schemas/")
+}

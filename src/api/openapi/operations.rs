@@ -1,0 +1,121 @@
+//! The parameters, headers and errors that many operations share.
+
+use serde_json::{Value, json};
+
+use super::{members, reference_to};
+use crate::api::problem::MEDIA_TYPE;
+
+/// A path's part, what it stands for, and an example.
+const PATH_PARAMETERS: [(&str, &str, &str); 9] = [
+    ("/clusters/{name}", "The cluster's name.", "payments-dev"),
+    ("/gitops/{config}", "The configuration's name.", "platform"),
+    ("/kustomizations/{kustomization}", "The kustomization's name.", "apps"),
+    ("/rollouts/{name}", "The rollout's name.", "platform-v42"),
+    ("/cluster-sources/{name}", "The source's name.", "gke"),
+    ("/jobs/{id}", "The job's id.", "01a2b1ce-0595-75ba-a80c-096709e666e7"),
+    ("/api-keys/{id}", "The key's id.", "01a2b1ce-1a94-7618-a3c9-472fc38fc2b0"),
+    (
+        "/azure/{subscriptionId}",
+        "A subscription that an Azure profile covers.",
+        "11111111-1111-1111-1111-111111111111",
+    ),
+    ("/locations/{location}", "The region.", "westeurope"),
+];
+
+const CALLERS_HEADERS: [(&str, &str); 2] = [
+    (
+        "X-Act-As-Team",
+        "Narrows the caller to one of its teams. An admin becomes that team's operator.",
+    ),
+    (
+        "X-Requested-By",
+        "The person for whom the caller acts. It goes in the audit trail, and grants nothing.",
+    ),
+];
+
+/// By the status that each can cause.
+const CONDITIONAL_HEADERS: [(&str, &str, &str); 2] = [
+    (
+        "304",
+        "If-None-Match",
+        "An ETag from an earlier reply. If it still holds, the answer is 304.",
+    ),
+    ("412", "If-Match", "An ETag from an earlier reply. If it no longer holds, the answer is 412."),
+];
+
+const CALLERS_ERRORS: [(&str, &str); 5] = [
+    ("400", "The body, the query or a header is malformed."),
+    ("401", "The API key or the token is missing or not valid."),
+    ("403", "The caller lacks the role, named another team, or went beyond the team's policy."),
+    ("429", "The caller is over its rate limit."),
+    ("503", "The database or Azure cannot be reached just now, or the replica is too busy."),
+];
+const BODY_ERRORS: [(&str, &str); 2] =
+    [("408", "The body took over 30 seconds."), ("413", "The body is over 1 MiB.")];
+const FAULT: (&str, &str) = ("500", "A fault in Fleetyard. Its log has the cause.");
+
+pub fn add_shared_rules(path: &str, operation: &mut Value) {
+    let (is_closed, has_body) =
+        (operation["security"].is_null(), operation["requestBody"].is_object());
+    let mut parameters = Vec::from_iter(path_parameters(path));
+    parameters.extend(operation["parameters"].as_array().into_iter().flatten().cloned());
+    let responses = &mut operation["responses"];
+    for (status, name, description) in CONDITIONAL_HEADERS {
+        parameters.extend(responses.get(status).map(|_| header(name, description)));
+    }
+    if let Some(accepted) = responses.get_mut("202") {
+        json_patch::merge(accepted, &json!({"headers": headers_of_a_job()}));
+    }
+
+    let mut errors = vec![FAULT];
+    if is_closed {
+        parameters.extend(CALLERS_HEADERS.map(|(name, description)| header(name, description)));
+        errors.extend(BODY_ERRORS.into_iter().filter(|_| has_body));
+    }
+    // The open routes with a body are AgentBaker's, which a setting closes.
+    errors.extend(CALLERS_ERRORS.into_iter().filter(|_| is_closed || has_body));
+    for (status, description) in errors {
+        if responses.get(status).is_none() {
+            responses[status] = json!({"description": description});
+        }
+    }
+    for (status, response) in members(responses) {
+        if status.starts_with(['4', '5']) && response.get("content").is_none() {
+            response["content"] = json!({MEDIA_TYPE: {"schema": reference_to("Problem")}});
+        }
+    }
+    if !parameters.is_empty() {
+        operation["parameters"] = parameters.into();
+    }
+}
+
+fn path_parameters(path: &str) -> impl Iterator<Item = Value> {
+    let present = PATH_PARAMETERS.into_iter().filter(|(part, ..)| path.contains(part));
+    present.map(|(part, description, example)| {
+        let mut schema = json!({"type": "string"});
+        if uuid::Uuid::try_parse(example).is_ok() {
+            schema["format"] = json!("uuid");
+        }
+        json!({
+            "name": part.split(['{', '}']).nth(1),
+            "in": "path",
+            "required": true,
+            "description": description,
+            "schema": schema,
+            "example": example,
+        })
+    })
+}
+
+fn header(name: &str, description: &str) -> Value {
+    json!({"name": name, "in": "header", "description": description, "schema": {"type": "string"}})
+}
+
+fn headers_of_a_job() -> Value {
+    let header = |kind, description| json!({"schema": {"type": kind}, "description": description, "required": true});
+    json!({
+        "Location": header("string", "The job's path."),
+        "Operation-Location": header("string", "The job's absolute URL."),
+        "Retry-After": header("integer", "Seconds until the job is worth reading."),
+    })
+}

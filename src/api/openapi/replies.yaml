@@ -1,0 +1,218 @@
+# An example of each successful reply, by the name of its schema. A test checks each against that schema.
+
+Job: &job
+  id: &job-id 01a2b1ce-0595-75ba-a80c-096709e666e7
+  url: &job-url /jobs/01a2b1ce-0595-75ba-a80c-096709e666e7
+  kind: cluster.create
+  cluster: payments-dev
+  rollout: null
+  team: payments
+  status: running
+  done: false
+  steps:
+    - {name: Create resource group payments, status: succeeded, startedAt: &start "2026-12-01T10:03:18.824Z", finishedAt: &next "2026-12-01T10:03:19.834Z"}
+    - {name: Create AKS cluster payments-dev, status: running, startedAt: *next, finishedAt: null}
+  waitingFor: Azure is creating the cluster (usually 5 minutes)
+  warnings: []
+  error: null
+  cancelRequested: false
+  retryOf: null
+  createdBy: portal
+  createdAt: *start
+  startedAt: *start
+  finishedAt: null
+
+Plan:
+  steps:
+    - action: update
+      resource: /subscriptions/11111111-1111-1111-1111-111111111111/resourceGroups/payments/providers/Microsoft.ContainerService/managedClusters/payments-dev/agentPools/system
+      summary: Update pool system
+      changes: &changes [{path: aks.nodePools.system.count, from: 3, to: 5}]
+      disruptive: false
+  checks:
+    - {name: quota, status: passed, detail: "The quota 'cores' has 88 vCPUs free, and 8 more are needed, surge included."}
+  warnings: []
+  specChanges: *changes
+  confirmations: []
+  estimatedSeconds: 69
+
+Cluster: &cluster
+  name: payments-dev
+  team: payments
+  labels: {env: staging}
+  deletionProtection: false
+  aks: &aks
+    subscriptionId: &subscription 11111111-1111-1111-1111-111111111111
+    resourceGroup: payments
+    location: westeurope
+    kubernetesVersion: "1.33"
+    tags: {cost-center: "42"}
+    nodePools:
+      system: {vmSize: Standard_D4s_v5, count: 3, mode: system}
+    network: {plugin: azure, pluginMode: overlay, podCidr: 10.244.0.0/16, serviceCidr: 10.0.0.0/16, dnsServiceIp: 10.0.0.10}
+  status:
+    phase: ready
+    kubernetesVersion: 1.33.5
+    endpoint: https://payments-dev-7464a232.hcp.westeurope.azmk8s.io:443
+    oidcIssuerUrl: null
+    resourceId: /subscriptions/11111111-1111-1111-1111-111111111111/resourceGroups/payments/providers/Microsoft.ContainerService/managedClusters/payments-dev
+    nodePools:
+      system: {count: 3, kubernetesVersion: 1.33.5, nodeImageVersion: AKSUbuntu-2204gen2containerd-202601.07.0}
+    activeJob: null
+    lastJob: {id: *job-id, url: *job-url, kind: cluster.create, status: succeeded, error: null}
+    drift: []
+    gitops: {}
+    problem: null
+    observedAt: &later "2026-12-01T10:08:26.285Z"
+
+KustomizationView: &kustomization
+  name: apps
+  path: ./apps
+  interval: 10m
+  timeout: 10m
+  prune: true
+  force: false
+  wait: true
+  status: &applied
+    compliance: compliant
+    revision: &revision main@sha1:6d968def264a4fa8d5d9b4419114983f35cca7e6
+    message: "Applied revision: main@sha1:6d968def264a4fa8d5d9b4419114983f35cca7e6"
+
+ConfigurationView: &configuration
+  name: platform
+  backend: azure
+  namespace: flux-system
+  scope: cluster
+  suspend: false
+  locked: false
+  readyTimeout: 10m
+  git: {url: "https://git.example.com/platform", ref: {branch: main}, interval: 10m, timeout: 10m}
+  kustomizations:
+    apps: {path: ./apps, interval: 10m, timeout: 10m, prune: true, force: false, wait: true}
+  status:
+    compliance: compliant
+    revision: *revision
+    message: null
+    source: {compliance: compliant, revision: *revision, message: stored artifact}
+    kustomizations: {apps: *applied}
+    publicKey: null
+    observedAt: *later
+    drift: []
+
+Rollout: &rollout
+  name: platform-v42
+  teams: [payments]
+  selector: env in (prod,staging)
+  change:
+    gitopsPatch:
+      platform: {git: {ref: {branch: null, tag: v42}}}
+  waves:
+    - {name: staging, selector: env=staging, maxConcurrent: null, soak: 30m, pauseAfter: true}
+    - {name: rest, selector: {}, maxConcurrent: 5, soak: null, pauseAfter: false}
+  maxFailures: 0
+  follow: false
+  status:
+    phase: running
+    reason: null
+    rollback: false
+    job: 01a2b1ce-0ec1-742b-8f31-47844cb944b3
+    counts: {succeeded: 1}
+    clusters:
+      payments-dev: {wave: staging, status: succeeded, reason: null, job: 01a2b1ce-0ed7-71d3-a17e-a7acf3dff692}
+    createdAt: *later
+
+RolloutPlan:
+  steps:
+    - {action: update, resource: staging, summary: Change wave staging (1 cluster), changes: [], disruptive: false}
+  checks: []
+  warnings: []
+  specChanges: []
+  confirmations: []
+  estimatedSeconds: 1800
+  waves: [{name: staging, clusters: [payments-dev]}]
+  skipped: {}
+
+Source: &source
+  name: gke
+  team: platform
+  configConnector: {kubeconfig: (set), namespace: config-control, selector: {}}
+  status: {clusters: 12, listedAt: *later, problem: null, warnings: []}
+
+IssuedKey:
+  <<: &key
+    id: 01a2b1ce-1a94-7618-a3c9-472fc38fc2b0
+    name: portal
+    role: operator
+    teams: [payments]
+    createdAt: *start
+    expiresAt: null
+  key: fyk_…
+
+Caller: {id: 01a2b1ce-1a94-7618-a3c9-472fc38fc2b0, name: portal, role: operator, teams: [payments]}
+
+Upgrades:
+  current: 1.33.5
+  upgrades:
+    - {version: 1.34.2, hops: [1.34.2], preview: false}
+    - {version: 1.35.1, hops: [1.34.2, 1.35.1], preview: false}
+
+Options:
+  kubernetesVersions: [{version: "1.33", patches: [1.33.4, 1.33.5], default: true, preview: false}]
+  vmSizes: [{name: Standard_D4s_v5, family: standardDSv5Family, vcpus: 4, memoryGb: 16, zones: ["1", "2", "3"]}]
+  quotas: [{name: cores, limit: 100, free: 88}]
+
+Converted:
+  cluster: {name: payments-dev, team: payments, labels: {}, deletionProtection: false, aks: *aks}
+  warnings: ["dockerBridgeCidr: dropped, since AKS no longer has it"]
+
+KopsConversion:
+  cluster:
+    name: shop-example-com
+    selfManaged:
+      subscriptionId: *subscription
+      resourceGroup: shop.example.com
+      location: westeurope
+      kubernetesVersion: 1.34.3
+      network: {cidr: 10.1.0.0/16, subnets: {main: {cidr: 10.1.0.0/20, type: private}}}
+      controlPlane: {subnet: main, vmSize: Standard_D4s_v5}
+      nodePools: {nodes: {count: 2, subnet: main, vmSize: Standard_D4s_v5}}
+  warnings: ["metadata.name: became 'shop-example-com', since a name is one DNS label"]
+
+SigImageConfig: &image
+  SubscriptionID: 109a5e88-712a-48ae-9078-9ca8b3c81345
+  ResourceGroup: AKS-Ubuntu
+  Gallery: AKSUbuntu
+  Definition: 2404gen2containerd
+  Version: 202608.14.0
+
+Images: {aks-ubuntu-containerd-24.04-gen2: *image}
+
+NodeBootstrapping:
+  CustomData: I2Nsb3VkLWNvbmZpZwp7IndyaXRlX2ZpbGVz…
+  CSE: /opt/azure/containers/aks-node-controller provision-wait
+  OSImageConfig: null
+  SigImageConfig: *image
+
+Health: {status: ok, version: 0.1.0}
+
+Page_ApiKey: {items: [*key], nextCursor: null}
+Page_Cluster: {items: [*cluster], nextCursor: null}
+Page_ConfigurationView: {items: [*configuration], nextCursor: null}
+Page_Job: {items: [*job], nextCursor: null}
+Page_KustomizationView: {items: [*kustomization], nextCursor: null}
+Page_Rollout: {items: [*rollout], nextCursor: null}
+Page_Source: {items: [*source], nextCursor: null}
+Page_AuditEntry:
+  items:
+    - id: 5
+      at: *later
+      action: cluster.kubeconfig
+      caller: portal
+      callerId: 01a2b1ce-1a94-7618-a3c9-472fc38fc2b0
+      requestedBy: null
+      requestId: cb422d2c-7a31-4bae-a59d-c14bff0a5244
+      team: payments
+      cluster: payments-dev
+      job: null
+      detail: {admin: false}
+  nextCursor: null

@@ -1,0 +1,65 @@
+//! Accepts connections, and sees that no client holds one, or memory, by being slow.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::serve::Listener;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Semaphore;
+use tokio_io_timeout::TimeoutWriter;
+use tokio_util::sync::CancellationToken;
+
+/// For a request's head, for its body, and for a reader that has stalled.
+pub(super) const PATIENCE: Duration = Duration::from_secs(30);
+/// Room for a token with hundreds of groups in it.
+const MAX_HEAD_BYTES: usize = 64 * 1024;
+/// Further ones wait in the system's backlog.
+const MAX_CONNECTIONS: u32 = 10_000;
+
+/// Returns after `shutdown`, once the requests in hand are answered. `axum::serve` has no timeouts.
+pub async fn serve(mut listener: TcpListener, router: Router, shutdown: CancellationToken) {
+    let places = Arc::new(Semaphore::new(MAX_CONNECTIONS as usize));
+    let accepting = async {
+        loop {
+            let place = places.clone().acquire_owned().await;
+            let (stream, _) = Listener::accept(&mut listener).await;
+            let conversation = converse(stream, router.clone(), shutdown.clone());
+            tokio::spawn(async move {
+                if let Err(error) = conversation.await {
+                    tracing::debug!(%error, "a connection ended early");
+                }
+                drop(place);
+            });
+        }
+    };
+    shutdown.run_until_cancelled(accepting).await;
+    drop(listener);
+    drop(places.acquire_many(MAX_CONNECTIONS).await);
+}
+
+async fn converse(
+    stream: TcpStream,
+    router: Router,
+    shutdown: CancellationToken,
+) -> anyhow::Result<()> {
+    stream.set_nodelay(true)?;
+    let mut stream = TimeoutWriter::new(stream);
+    stream.set_timeout(Some(PATIENCE));
+    let mut connection = pin!(
+        http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(PATIENCE)
+            .max_buf_size(MAX_HEAD_BYTES)
+            .serve_connection(TokioIo::new(Box::pin(stream)), TowerToHyperService::new(router))
+    );
+    tokio::select! {
+        ended = connection.as_mut() => return Ok(ended?),
+        () = shutdown.cancelled() => connection.as_mut().graceful_shutdown(),
+    }
+    Ok(connection.await?)
+}

@@ -4,5 +4,6 @@ change:
   gitopsPatch:
     platform: {git: {ref: {tag: v42, branch: null}}}
 waves:
-  - {name: staging, selector: env=staging, soak: 30m, pauseAfter: true}
+  # A real soak is more like 30m.
+  - {name: staging, selector: env=staging, soak: 10s, pauseAfter: true}
   - {name: rest, maxConcurrent: 5}

@@ -1,7 +1,9 @@
 -- One row. Resource groups that this installation makes are tagged with its id.
 CREATE TABLE installation (
     singleton boolean PRIMARY KEY DEFAULT true CHECK (singleton),
-    id        uuid NOT NULL DEFAULT gen_random_uuid()
+    id        uuid NOT NULL DEFAULT gen_random_uuid(),
+    -- The newest stored format of any release that has run here. Older releases refuse to run.
+    format    smallint NOT NULL DEFAULT 1
 );
 INSERT INTO installation DEFAULT VALUES;
 
@@ -21,7 +23,7 @@ CREATE TABLE audit (
     caller_id   text NOT NULL,
     caller_name text NOT NULL,
     -- The person for whom the caller said that it was acting.
-    on_behalf   text,
+    requested_by text,
     request_id  text,
     action      text NOT NULL,
     team        text,
@@ -67,7 +69,8 @@ CREATE TABLE clusters (
     resource_key text COLLATE "C" CONSTRAINT cluster_resource_is_unique UNIQUE,
     -- Set before the create is sent, or on adoption. Without it Fleetyard never touches the resource.
     owned        boolean NOT NULL DEFAULT false,
-    memory       jsonb NOT NULL DEFAULT '{}',
+    -- What is remembered of an AKS cluster.
+    aks          jsonb NOT NULL DEFAULT '{}',
     -- The cluster as Azure last showed it. It is kept when the cluster goes missing.
     observed     jsonb,
     observed_at  timestamptz,
@@ -76,7 +79,7 @@ CREATE TABLE clusters (
     -- What is remembered of a self-managed cluster.
     self_managed jsonb NOT NULL DEFAULT '{}',
     -- Why the last look at it failed.
-    trouble      jsonb,
+    problem      jsonb,
     -- One list shows all of a subscription's AKS clusters. The rest takes a visit to each.
     is_listed    boolean NOT NULL GENERATED ALWAYS AS (spec ? 'aks') STORED,
     is_visited   boolean NOT NULL GENERATED ALWAYS AS (NOT spec ? 'aks' OR spec ? 'gitops') STORED,
@@ -123,7 +126,7 @@ CREATE TABLE cluster_sources (
     due_at     timestamptz NOT NULL DEFAULT now(),
     -- When the last list that succeeded began.
     listed_at  timestamptz,
-    trouble    jsonb,
+    problem    jsonb,
     warnings   text[] NOT NULL DEFAULT '{}'
 );
 

@@ -6,6 +6,7 @@ mod bootstrap;
 mod burst;
 mod chart;
 mod creates;
+mod hard_input;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/integration/harness/mod.rs"]
 mod harness;
@@ -28,7 +29,7 @@ async fn main() {
     }
     let wants = |name: &str| asked.is_empty() || asked.iter().any(|word| word == name);
     println!("| Work | Measured | Target | Met |\n|---|---|---|---|");
-    let parts: [(_, LocalBoxFuture<()>); 9] = [
+    let parts: [(_, LocalBoxFuture<()>); 10] = [
         ("creates", Box::pin(creates::beside_the_sdk())),
         ("pages", Box::pin(creates::with_small_pages())),
         ("fairness", Box::pin(creates::with_another_team())),
@@ -38,6 +39,7 @@ async fn main() {
         ("history", Box::pin(history::run())),
         ("takeover", Box::pin(takeover::run())),
         ("bootstrap", Box::pin(bootstrap::run())),
+        ("hard-input", Box::pin(hard_input::run())),
     ];
     for (_, part) in parts.into_iter().filter(|(name, _)| wants(name)) {
         part.await;

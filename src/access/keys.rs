@@ -90,6 +90,12 @@ struct Stored {
     secret_hash: Vec<u8>,
 }
 
+macro_rules! columns {
+    () => {
+        "id, name, role, teams, created_at, expires_at, secret_hash"
+    };
+}
+
 impl Keys {
     pub fn new(pool: PgPool) -> Self {
         Self {
@@ -104,10 +110,11 @@ impl Keys {
         let key = format!("{KEY_PREFIX}{}", URL_SAFE_NO_PAD.encode(secret));
 
         let mut transaction = self.pool.begin().await?;
-        let about: ApiKey = sqlx::query_as(
+        let about: ApiKey = sqlx::query_as(concat!(
             "INSERT INTO api_keys (id, name, role, teams, expires_at, secret_hash)
-             VALUES ($1, $2, $3, $4, $5, $6) RETURNING *",
-        )
+             VALUES ($1, $2, $3, $4, $5, $6) RETURNING ",
+            columns!()
+        ))
         .bind(Uuid::now_v7())
         .bind(&request.name)
         .bind(request.role)
@@ -134,9 +141,11 @@ impl Keys {
         limit: i64,
     ) -> sqlx::Result<Vec<ApiKey>> {
         let (name, id) = after.unwrap_or_default();
-        sqlx::query_as(
-            "SELECT * FROM api_keys WHERE (name, id) > ($1, $2) ORDER BY name, id LIMIT $3",
-        )
+        sqlx::query_as(concat!(
+            "SELECT ",
+            columns!(),
+            " FROM api_keys WHERE (name, id) > ($1, $2) ORDER BY name, id LIMIT $3"
+        ))
         .bind(name)
         .bind(id)
         .bind(limit)
@@ -148,7 +157,7 @@ impl Keys {
     pub async fn revoke(&self, caller: &Caller, id: Uuid) -> sqlx::Result<bool> {
         let mut transaction = self.pool.begin().await?;
         let revoked: Option<ApiKey> =
-            sqlx::query_as("DELETE FROM api_keys WHERE id = $1 RETURNING *")
+            sqlx::query_as(concat!("DELETE FROM api_keys WHERE id = $1 RETURNING ", columns!()))
                 .bind(id)
                 .fetch_optional(&mut *transaction)
                 .await?;
@@ -162,9 +171,11 @@ impl Keys {
 }
 
 async fn holders_of(pool: PgPool, hashes: Vec<Vec<u8>>) -> sqlx::Result<HashMap<Vec<u8>, Caller>> {
-    let query = sqlx::query_as(
-        "SELECT * FROM api_keys WHERE secret_hash = ANY($1) AND (expires_at IS NULL OR expires_at > now())",
-    );
+    let query = sqlx::query_as(concat!(
+        "SELECT ",
+        columns!(),
+        " FROM api_keys WHERE secret_hash = ANY($1) AND (expires_at IS NULL OR expires_at > now())"
+    ));
     let holder = |Stored { about: key, secret_hash }| {
         (
             secret_hash,

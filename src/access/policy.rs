@@ -85,6 +85,12 @@ impl Policy {
         self.teams.as_ref().map_or(0, BTreeMap::len)
     }
 
+    /// Each with a team that names it.
+    pub fn subscriptions(&self) -> impl Iterator<Item = (&String, Uuid)> {
+        let teams = self.teams.iter().flatten();
+        teams.flat_map(|(team, own)| own.subscriptions.iter().flatten().map(move |id| (team, *id)))
+    }
+
     pub fn of(&self, team: &str) -> Option<&TeamPolicy> {
         let teams = self.teams.as_ref()?;
         teams.get(team).or(teams.get(OTHER_TEAMS))
@@ -165,7 +171,7 @@ impl TeamPolicy {
         for (path, resource) in
             asked.references.iter().filter(|(_, resource)| !self.may_refer_to(resource))
         {
-            faults.push(Fault::at(path, format!("the team may not refer to {resource}")));
+            faults.push(Fault::at(path, format!("the team may not refer to {resource}; do without it, or ask for it in the policy's mayReferTo")));
         }
         let has_tag = |wanted: &str| {
             asked.tags.0.iter().any(|(name, value)| {

@@ -30,5 +30,5 @@ pub use self::owner::{OWNER_TAG, Owner, cluster_is_stopped, unique_name};
 pub use self::seen::{Condition, PoolStatus, Seen};
 pub use self::spec::{AksSpec, Linux, PoolName, Taint, read_zones};
 pub use self::steps::{Context, Records, Step};
-pub use self::survey::{Goal, Subject, Survey, survey, survey_delete};
+pub use self::survey::{Goal, Subject, survey, survey_delete};
 pub use self::wanted::Wanted;

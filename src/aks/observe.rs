@@ -4,13 +4,13 @@ use reqwest::Method;
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::support::{self, IDENTITY_API_VERSION, INSIGHTS_API_VERSION, NETWORK_API_VERSION};
+use super::support::{self, INSIGHTS_API_VERSION};
 use super::{AksSpec, Owner};
+use crate::azure::kinds::{IDENTITY_API_VERSION, NETWORK_API_VERSION};
 use crate::azure::resource::{self, items, text};
 use crate::azure::roles::{Grant, Held};
 use crate::azure::{
-    AKS_API_VERSION, Call, Catalog, Error, Known, Location, Remedy, ResourceId, Session, found,
-    group, workspace,
+    AKS_API_VERSION, Call, Catalog, Error, Known, Location, ResourceId, Session, found, workspace,
 };
 
 pub(super) fn cluster_call(method: Method, owner: &Owner) -> Call {
@@ -117,30 +117,6 @@ async fn is_held(
     };
     let list = catalog.resource(&grant.list_for(principal)).await?;
     Ok(list.as_ref().as_ref().map_or(Held::No, |list| grant.held_through(items(&list["value"]))))
-}
-
-pub(super) enum GroupStanding {
-    Absent,
-    Ours,
-    Others,
-    Unreadable(String),
-}
-
-pub(super) async fn group_standing(
-    azure: Session<'_>,
-    id: &ResourceId,
-    installation: Uuid,
-) -> Result<GroupStanding, Error> {
-    Ok(match azure.find(&group::look(id)).await {
-        Ok(None) => GroupStanding::Absent,
-        Ok(Some(found)) if group::is_made_by(installation, &found) => GroupStanding::Ours,
-        Ok(Some(_)) => GroupStanding::Others,
-        // A create that failed for want of access must not leave a record that cannot be deleted.
-        Err(error) if error.remedy() == Remedy::GiveUp => {
-            GroupStanding::Unreadable(error.to_string())
-        }
-        Err(error) => return Err(error),
-    })
 }
 
 /// The newest image for a pool's nodes.

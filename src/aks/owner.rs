@@ -39,7 +39,7 @@ impl Owner {
     /// so that a later job finds it.
     pub(super) fn stand_in_for(&self, pool: &str) -> String {
         let hash = digest(&SHA256, format!("{} {pool}", self.cluster_id).as_bytes());
-        hash.as_ref()[..4].iter().fold("tmp".into(), |name, byte| format!("{name}{byte:02x}"))
+        format!("tmp{}", hex::encode(&hash.as_ref()[..4]))
     }
 
     pub(super) fn name_is_taken(&self) -> Failure {

@@ -3,14 +3,13 @@
 use serde_json::{Value, json};
 
 use super::owner::OWNER_TAG;
-use super::spec::{IDENTITY_KIND, Plugin};
+use super::spec::Plugin;
 use super::{AksSpec, Owner};
+use crate::azure::kinds::IDENTITY_API_VERSION;
 use crate::azure::roles::{self, Grant, Role};
-use crate::azure::{Location, ResourceId};
+use crate::azure::{Location, ResourceId, kinds};
 
-pub(super) const IDENTITY_API_VERSION: &str = "2023-01-31";
 pub(super) const INSIGHTS_API_VERSION: &str = "2022-06-01";
-pub(super) const NETWORK_API_VERSION: &str = "2024-01-01";
 const RULE_KIND: &str = "Microsoft.Insights/dataCollectionRules";
 const STREAM: &str = "Microsoft-ContainerInsights-Group-Default";
 
@@ -19,7 +18,8 @@ const STREAM: &str = "Microsoft-ContainerInsights-Group-Default";
 pub(super) fn identity_to_make(spec: &AksSpec, owner: &Owner) -> Option<ResourceId> {
     let needs_roles = spec.network.subnet_id.is_some() || spec.private_dns_zone().is_some();
     let name = owner.unique_name(owner.resource.name(), 128);
-    (needs_roles && spec.identity.is_none()).then(|| owner.resource.resource(IDENTITY_KIND, &name))
+    (needs_roles && spec.identity.is_none())
+        .then(|| owner.resource.resource(kinds::IDENTITY, &name))
 }
 
 pub(super) fn identity_of(spec: &AksSpec, owner: &Owner) -> Option<ResourceId> {
@@ -91,7 +91,7 @@ pub(super) fn is_monitoring(id: &ResourceId, owner: &Owner) -> bool {
 
 /// For a resource that was made for a cluster: what to call it, and its API version.
 pub(super) fn describe(id: &ResourceId, owner: &Owner) -> (String, &'static str) {
-    if id.is_a(IDENTITY_KIND) {
+    if id.is_a(kinds::IDENTITY) {
         (format!("identity {}", id.name()), IDENTITY_API_VERSION)
     } else if id.is_a(RULE_KIND) {
         (format!("data collection rule {}", id.name()), INSIGHTS_API_VERSION)

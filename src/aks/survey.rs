@@ -8,6 +8,7 @@ use super::fields::aks_path;
 use super::plan::{self, BeforeCreate, BeforeUpdate};
 use super::seen::pool;
 use super::{Memory, Owner, Step, Wanted, observe, preflight, support};
+use crate::azure::group::Leavings;
 use crate::azure::resource::operation_on;
 use crate::azure::{Catalog, Error, ResourceId, Session};
 use crate::input::Scope;
@@ -185,10 +186,6 @@ pub async fn survey_delete(
 ) -> Result<Plan<Step>, Error> {
     let cluster =
         if owner.claimed { observe::read_cluster(azure, &owner.resource).await? } else { None };
-    let mut standings = Vec::new();
-    for id in groups {
-        let standing = observe::group_standing(azure, &id, installation).await?;
-        standings.push((id, standing));
-    }
-    Ok(plan::delete(owner, memory, cluster.as_ref(), &standings))
+    let groups = Leavings::of(azure, groups, installation).await?;
+    Ok(plan::delete(owner, memory, cluster.as_ref(), groups))
 }

@@ -3,6 +3,7 @@
 
 mod extract;
 mod gate;
+mod lost;
 mod openapi;
 mod paging;
 mod problem;
@@ -14,7 +15,7 @@ mod trace;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::{HeaderValue, Method, StatusCode};
+use axum::http::HeaderValue;
 use axum::response::IntoResponse;
 
 use tokio_util::sync::CancellationToken;
@@ -62,17 +63,8 @@ pub fn router(app: App, origins: Vec<HeaderValue>) -> Router {
         .merge(crate::console::routes())
         .merge(routes::agent_baker::redirects())
         .merge(docs)
-        .fallback(async || {
-            Problem::new(
-                StatusCode::NOT_FOUND,
-                "RouteNotFound",
-                "there is no such route; see /docs",
-            )
-        })
-        .method_not_allowed_fallback(async |method: Method| {
-            let detail = format!("this route does not take {method}; see the Allow header");
-            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "MethodNotAllowed", detail)
-        })
+        .fallback(lost::no_such_route)
+        .method_not_allowed_fallback(lost::wrong_method)
         .layer(CatchPanicLayer::custom(|_| Problem::internal("a handler panicked").into_response()))
         .with_state(app);
     if origins.is_empty() {

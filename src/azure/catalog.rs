@@ -13,6 +13,7 @@ use uuid::Uuid;
 
 use super::resource::{items, text};
 use super::{AKS_API_VERSION, Azure, Call, Error, Location, PROVIDERS_API_VERSION, Versions};
+use crate::input::{Failure, nearest};
 
 const COMPUTE_API_VERSION: &str = "2021-07-01";
 const HOUR: Duration = Duration::from_secs(3600);
@@ -160,6 +161,21 @@ impl Catalog<'_> {
         self.cached(&self.azure.caches.resources, call, MINUTE, self.azure.patiently().find(call))
             .await
     }
+}
+
+/// Where a question about a region was refused because Azure has no such region.
+pub fn unknown_region(location: &Location, error: &Error) -> Option<Failure> {
+    let refusal =
+        error.refusal().filter(|refusal| refusal.code() == "NoRegisteredProviderFound")?;
+    let words = refusal.message.split(|c: char| !c.is_ascii_alphanumeric());
+    let others = words.filter(|word| *word != location.as_str() && !word.starts_with("location"));
+    let advice =
+        nearest(location.as_str(), others).map(|region| format!(" Did you mean '{region}'?"));
+    Some(Failure::new(
+        "LocationNotAvailable",
+        format!("Azure has no region called '{location}' for this.{}", advice.unwrap_or_default()),
+        format!("Correct the location. Azure says: {}", refusal.message),
+    ))
 }
 
 impl SizeOffer {

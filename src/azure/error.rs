@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use uuid::Uuid;
 
 use super::credentials::SignInError;
+use crate::input::Failure;
 use crate::kubernetes;
 
 const MAX_MESSAGE_LENGTH: usize = 4000;
@@ -162,6 +162,8 @@ impl ArmError {
     pub fn remedy(&self) -> Remedy {
         match self.status {
             Some(408 | 429 | 500..) => Remedy::Retry,
+            // The next try has a new one. Any other 401 would only be repeated.
+            Some(401) if self.is(&["ExpiredAuthenticationToken"]) => Remedy::Retry,
             Some(401) => Remedy::RetryFor(FOR_A_NEW_TOKEN),
             _ if self.is_conflict() => Remedy::Retry,
             _ if self.is(&["MissingSubscriptionRegistration"]) => Remedy::RegisterProvider,
@@ -239,22 +241,6 @@ impl ArmError {
             "Retry the job. If it fails again, give Azure support the request id."
         };
         hint.into()
-    }
-}
-
-/// Why a step cannot be finished, in words for the user.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Failure {
-    pub code: String,
-    pub message: String,
-    pub hint: String,
-    pub request_id: Option<String>,
-}
-
-impl Failure {
-    pub fn new(code: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { code: code.into(), message: message.into(), hint: hint.into(), request_id: None }
     }
 }
 

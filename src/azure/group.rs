@@ -7,7 +7,10 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::resource::{self, State};
-use super::{Azure, Call, Change, Error, Location, Precondition, ResourceId, Tags, Verdict, kinds};
+use super::{
+    Azure, Call, Change, Error, Location, Precondition, Progress, Remedy, ResourceId, Session,
+    Tags, Verdict, kinds,
+};
 
 const API_VERSION: &str = "2021-04-01";
 const MAKER_TAG: &str = "fleetyard-installation";
@@ -16,7 +19,7 @@ pub fn look(group: &ResourceId) -> Call {
     Call::on(Method::GET, group, API_VERSION)
 }
 
-pub fn is_made_by(installation: Uuid, group: &Value) -> bool {
+fn is_made_by(installation: Uuid, group: &Value) -> bool {
     resource::tag(group, MAKER_TAG) == Some(&installation.to_string())
 }
 
@@ -110,9 +113,51 @@ impl Change for DeleteGroup<'_> {
     }
 }
 
-pub fn not_ours(group: &ResourceId) -> String {
+fn not_ours(group: &ResourceId) -> String {
     format!(
         "The resource group {} stays, with all else in it: Fleetyard did not make it.",
         group.name()
     )
+}
+
+pub fn still_shared(group: &ResourceId) -> Progress {
+    Progress::Skipped(format!("The resource group {} stays: other clusters use it.", group.name()))
+}
+
+/// What becomes of the groups that a cluster claims, when it is deleted.
+#[derive(Default)]
+pub struct Leavings {
+    /// Each with its step's summary.
+    pub to_delete: Vec<(ResourceId, String)>,
+    /// About those that stay.
+    pub warnings: Vec<String>,
+}
+
+impl Leavings {
+    pub async fn of(
+        azure: Session<'_>,
+        groups: Vec<ResourceId>,
+        installation: Uuid,
+    ) -> Result<Self, Error> {
+        let mut leavings = Self::default();
+        for id in groups {
+            let name = id.name();
+            match azure.find(&look(&id)).await {
+                Ok(None) => {}
+                Ok(Some(found)) if is_made_by(installation, &found) => {
+                    let summary = format!("Delete resource group {name}, if it is empty");
+                    leavings.to_delete.push((id, summary));
+                }
+                Ok(Some(_)) => leavings.warnings.push(not_ours(&id)),
+                // A create that failed for want of access must not leave a record that cannot be deleted.
+                Err(error) if error.remedy() == Remedy::GiveUp => {
+                    leavings
+                        .warnings
+                        .push(format!("The resource group {name} stays, if it exists: {error}"));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(leavings)
+    }
 }

@@ -16,9 +16,12 @@ pub const PUBLIC_IP: &str = "Microsoft.Network/publicIPAddresses";
 pub const SCALE_SET: &str = "Microsoft.Compute/virtualMachineScaleSets";
 pub const SECURITY_GROUP: &str = "Microsoft.Network/networkSecurityGroups";
 
+pub const IDENTITY_API_VERSION: &str = "2023-01-31";
+pub const NETWORK_API_VERSION: &str = "2024-03-01";
+
 const VERSIONS: [(&str, &[&str]); 5] = [
     (
-        "2024-03-01",
+        NETWORK_API_VERSION,
         &[
             APPLICATION_GROUP,
             INTERFACE,
@@ -31,7 +34,7 @@ const VERSIONS: [(&str, &[&str]); 5] = [
     ),
     ("2022-03-01", &[MACHINE, SCALE_SET]),
     ("2024-03-02", &[DISK]),
-    ("2023-01-31", &[IDENTITY]),
+    (IDENTITY_API_VERSION, &[IDENTITY]),
     (AKS_API_VERSION, &[AKS_CLUSTER]),
 ];
 

@@ -144,6 +144,13 @@ pub struct Profile {
 }
 
 impl Profile {
+    pub fn could_cover(&self, subscription: Uuid) -> bool {
+        match &self.subscriptions {
+            Subscriptions::AllOthers => true,
+            Subscriptions::Listed(all) => all.contains(&subscription),
+        }
+    }
+
     pub fn shares_subscriptions_with(&self, other: &Self) -> bool {
         match (&self.subscriptions, &other.subscriptions) {
             (Subscriptions::Listed(own), Subscriptions::Listed(others)) => {

@@ -1,6 +1,6 @@
 //! `fleetyard check`: would `serve` work with these settings?
 
-use anyhow::{anyhow, ensure};
+use anyhow::{anyhow, bail, ensure};
 use secrecy::ExposeSecret;
 use sqlx::PgPool;
 
@@ -30,6 +30,12 @@ pub async fn run(config: Config) -> anyhow::Result<()> {
             Err(error) => println!("FAILED  {subject}: {error:#}"),
         }
     }
+    if let Some(simulator) = &config.simulator {
+        println!(
+            "note    Azure is the simulator at {}; azure.simulator.speed must be the same as its --speed",
+            simulator.url()
+        );
+    }
     let failures = findings.iter().filter(|(_, finding)| finding.is_err()).count();
     ensure!(failures == 0, "{failures} of {} checks failed", findings.len());
     Ok(())
@@ -52,10 +58,13 @@ async fn database(config: &Config) -> anyhow::Result<String> {
 }
 
 fn policy(config: &Config) -> anyhow::Result<String> {
-    match config.policy.team_count() {
-        0 => Err(anyhow!("policy.teams is empty, so no team can create a cluster")),
-        count => Ok(format!("{count} in policy.teams")),
+    let is_covered = |id| config.profiles.values().any(|profile| profile.could_cover(id));
+    if let Some((team, id)) = config.policy.subscriptions().find(|(_, id)| !is_covered(*id)) {
+        bail!("policy.teams.{team} names the subscription {id}, which no Azure profile covers");
     }
+    let count = config.policy.team_count();
+    ensure!(count > 0, "policy.teams is empty, so no team can create a cluster");
+    Ok(format!("{count} in policy.teams"))
 }
 
 async fn azure(config: &Config) -> Vec<Finding> {

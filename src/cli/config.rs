@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::environment;
+use super::listening::parse_address;
 use super::logging::LogSettings;
 use crate::access::{OidcSettings, Policy};
 use crate::azure::{Pace, Profile, Simulated};
@@ -79,7 +80,12 @@ impl Config {
             }
         };
         environment::apply(&mut document, std::env::vars_os())?;
-        Self::read(&document)
+        Self::read(&document).map_err(|error| match file {
+            None => anyhow!(
+                "{error}\nPass --config FILE, or set variables such as FLEETYARD_DATABASE_URL."
+            ),
+            Some(_) => error,
+        })
     }
 
     pub fn reach(&self) -> Reach {
@@ -88,13 +94,7 @@ impl Config {
 
     pub fn read(document: &Value) -> anyhow::Result<Self> {
         input::read(document, Self::from_input).map_err(|faults| {
-            let lines = faults.0.iter().map(|fault| {
-                format!(
-                    "\n  {}: {}",
-                    fault.pointer.trim_start_matches("#/").replace('/', "."),
-                    fault.detail
-                )
-            });
+            let lines = faults.0.iter().map(|fault| format!("\n  {}", fault.in_words()));
             anyhow!("the configuration is not valid:{}", lines.collect::<String>())
         })
     }
@@ -103,7 +103,11 @@ impl Config {
 impl FromInput for Config {
     fn from_input(node: &Node) -> Read<Self> {
         node.object(|fields| {
-            let listen = fields.optional_with("listen", |node| node.parse());
+            let listen = fields.optional_with("listen", |node| {
+                let text =
+                    node.value().as_str().map_or_else(|| node.value().to_string(), String::from);
+                parse_address(&text).map_err(|error| node.fault(error))
+            });
             let public_url = fields.optional_with("publicUrl", read_public_url);
             let database = fields.section("database", read_database);
             let jobs = fields.section("jobs", read_jobs);

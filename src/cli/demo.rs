@@ -12,7 +12,10 @@ const SSH_KEY: &str =
 
 pub async fn fill(fleetyard: Server, simulator: Server) {
     match (Demo { fleetyard, simulator }).fill().await {
-        Ok(()) => println!("The demo fleet is ready"),
+        Ok(true) => println!("The demo fleet is ready"),
+        Ok(false) => println!(
+            "There are clusters already, so no demo fleet was made; pass a new --data-dir for one"
+        ),
         Err(error) => tracing::error!(%error, "the demo fleet is incomplete"),
     }
 }
@@ -23,9 +26,10 @@ struct Demo {
 }
 
 impl Demo {
-    async fn fill(&self) -> anyhow::Result<()> {
+    /// Returns whether the inventory was empty.
+    async fn fill(&self) -> anyhow::Result<bool> {
         if !self.fleetyard.list("clusters", &[], 1).await?.is_empty() {
-            return Ok(());
+            return Ok(false);
         }
         try_join_all(fleet().iter().map(|cluster| self.run(&["clusters"], Some(cluster)))).await?;
         tokio::try_join!(
@@ -45,7 +49,7 @@ impl Demo {
         self.fleetyard
             .send(self.fleetyard.request(Method::POST, &["rollouts"]).json(&rollout))
             .await?;
-        Ok(())
+        Ok(true)
     }
 
     /// Posts, and waits for the job to end.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::Write;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
@@ -10,10 +10,12 @@ use anyhow::{Context, anyhow, ensure};
 use axum::Router;
 use clap::Args;
 use serde_json::json;
+use tokio::net::TcpListener;
 use url::Url;
 
 use super::config::Config;
-use super::service::{Mode, Service, listen};
+use super::listening::{listen, parse_address};
+use super::service::{Mode, Service};
 use super::{demo, environment, logging, simulate};
 use crate::access::{Caller, KeyRequest, Keys, Role, Teams};
 use crate::azure::{Pace, Simulated};
@@ -24,7 +26,7 @@ use crate::simulator::{self, Simulator};
 #[derive(Args)]
 pub struct Arguments {
     /// The address to listen on; loopback only
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = parse_address)]
     listen: SocketAddr,
     /// Where the database and the simulator keep their state
     #[arg(long, value_name = "DIR", default_value = ".fleetyard")]
@@ -57,14 +59,16 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
         Simulated::new(url.clone(), speed).map_err(|error| anyhow!("--azure-url: {error}"))?;
     }
     let keeps_state = azure_url.is_none() || database_url.is_none();
-    let _lock = keeps_state.then(|| lock(&data_dir)).transpose()?;
+    let lock = keeps_state.then(|| lock(&data_dir)).transpose()?;
+    // Before Postgres is set up for nothing.
+    drop(listen(address).await?);
 
     let (azure_url, control_routes) = match azure_url {
         Some(url) => (url.to_string(), Router::new()),
         None => {
             let simulator =
                 Simulator::open(speed.speed(), Some(&data_dir.join("simulator.jsonl")))?;
-            let listener = listen(SocketAddr::new(address.ip(), 0)).await?;
+            let listener = listen_as_before(address.ip(), &data_dir.join("simulator-port")).await?;
             let url = format!("http://{}", listener.local_addr()?);
             let control_routes = simulator.control_routes();
             tokio::spawn(simulator.serve(listener));
@@ -103,6 +107,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     logging::start(&config.log)?;
     let service = Service::start(config).await?;
     let url = format!("http://{}", service.address()?);
+    lock.as_ref().map(|mut lock| write!(lock, "at {url}")).transpose()?;
     if require_auth {
         ensure_admin_key(&service.keys(), &data_dir).await?;
     }
@@ -121,17 +126,31 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     service.run(Mode { require_auth, hold: false }, control_routes).await
 }
 
+/// The file says where its holder listens.
 fn lock(data_dir: &Path) -> anyhow::Result<File> {
-    let file = fs::create_dir_all(data_dir).and_then(|()| File::create(data_dir.join("lock")));
+    let path = data_dir.join("lock");
+    let file = fs::create_dir_all(data_dir)
+        .and_then(|()| OpenOptions::new().append(true).create(true).open(&path));
     let file = file.with_context(|| format!("cannot write to {}", data_dir.display()))?;
-    let in_use = |_| {
-        anyhow!(
-            "another `fleetyard dev` is using {}; pass a different --data-dir",
-            data_dir.display()
-        )
-    };
-    file.try_lock().map_err(in_use)?;
+    ensure!(
+        file.try_lock().is_ok(),
+        "another `fleetyard dev` is using {}. Use that one {}, or pass a different --data-dir and --listen",
+        data_dir.display(),
+        fs::read_to_string(path)?,
+    );
+    file.set_len(0)?;
     Ok(file)
+}
+
+/// The simulator's port is in the kubeconfigs that it has given out.
+async fn listen_as_before(ip: IpAddr, note: &Path) -> anyhow::Result<TcpListener> {
+    let earlier = fs::read_to_string(note).ok().and_then(|port| port.parse().ok()).unwrap_or(0);
+    let listener = match listen((ip, earlier).into()).await {
+        Ok(listener) => listener,
+        Err(_) => listen((ip, 0).into()).await?,
+    };
+    fs::write(note, listener.local_addr()?.port().to_string())?;
+    Ok(listener)
 }
 
 /// Keeps the key from an earlier run while it still works.

@@ -102,6 +102,13 @@ pub fn apply(
 fn setting_for(name: &str, document: &Value) -> anyhow::Result<Option<(Path, Kind)>> {
     let Some(rest) = name.strip_prefix(PROFILES) else {
         let setting = SETTINGS.iter().find(|(path, _)| shouted(path) == name);
+        let mut known = SETTINGS.iter().map(|(path, _)| shouted(path));
+        if setting.is_none()
+            && let Some(meant) =
+                known.find(|known| name.len() > 5 && strsim::damerau_levenshtein(known, name) <= 2)
+        {
+            eprintln!("warning: {PREFIX}{name} is no setting; did you mean {PREFIX}{meant}?");
+        }
         return Ok(setting.map(|(path, kind)| (Path::dotted(path), *kind)));
     };
     for (setting, kind) in PROFILE_SETTINGS {

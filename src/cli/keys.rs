@@ -34,7 +34,11 @@ pub async fn run(command: Command) -> anyhow::Result<()> {
     let Command::Create { name, role, teams, expires_at, file } = command;
     let document = json!({"name": name, "role": role, "teams": teams, "expiresAt": expires_at});
     let request = input::read(&document, KeyRequest::from_input).map_err(|faults| {
-        anyhow!(faults.to_string().replace("#/expiresAt", "--expires-at").replace("#/", "--"))
+        let lines = faults
+            .0
+            .iter()
+            .map(|fault| format!("--{}", fault.in_words().replacen("expiresAt", "expires-at", 1)));
+        anyhow!(Vec::from_iter(lines).join("; "))
     })?;
     let config = Config::load(file.config.as_deref())?;
     let keys = Keys::new(db::open(config.database.url.expose_secret(), 1).await?);

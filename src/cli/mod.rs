@@ -6,6 +6,7 @@ mod demo;
 mod dev;
 mod environment;
 mod keys;
+mod listening;
 mod logging;
 mod reseal;
 mod service;

@@ -4,16 +4,16 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
 use axum::Router;
 
 use secrecy::ExposeSecret;
+use sqlx::PgPool;
 use tokio::net::TcpListener;
-use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::config::Config;
+use super::listening::{listen, shutdown_signal};
 use crate::access::{Keys, Oidc};
 use crate::api::{self, App, Gate, rate_limiter};
 use crate::azure::{Azure, Sweeper};
@@ -22,7 +22,7 @@ use crate::db::{self, SealingKey, Vault};
 use crate::events::Courier;
 use crate::jobs::{Changes, Queue, Worker};
 use crate::kubernetes::Google;
-use crate::rollouts::Rollouts;
+use crate::rollouts::{Dispatch, Rollouts};
 use crate::sources::{Management, Sources};
 
 /// Within Kubernetes' default grace of 30 s. What is cut off then resumes as after a crash.
@@ -30,6 +30,7 @@ const DRAIN_TIME: Duration = Duration::from_secs(25);
 /// A source that was just put, on any replica, is listed this soon.
 const DISCOVERY_EVERY: Duration = Duration::from_secs(1);
 const EXPIRY_EVERY: Duration = Duration::from_secs(1);
+const FORMAT_CHECK_EVERY: Duration = Duration::from_secs(1);
 const UPKEEP_EVERY: Duration = Duration::from_secs(3600);
 
 pub struct Service {
@@ -44,23 +45,6 @@ pub struct Mode {
     pub require_auth: bool,
     /// Nothing is done but to answer requests.
     pub hold: bool,
-}
-
-pub async fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
-    TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))
-}
-
-/// Cancelled by Ctrl-C or SIGTERM.
-pub fn shutdown_signal() -> std::io::Result<CancellationToken> {
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    let shutdown = CancellationToken::new();
-    let trigger = shutdown.clone();
-    tokio::spawn(async move {
-        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-        trigger.cancel();
-    });
-    Ok(shutdown)
 }
 
 impl Service {
@@ -139,7 +123,7 @@ impl Service {
                 config.retention.enforce(&clusters.pool).await
             },
         );
-        let rollouts = Arc::new(Rollouts { clusters: clusters.clone() });
+        let rollouts = Rollouts { clusters: clusters.clone() };
         let sources =
             Sources { clusters: clusters.clone(), management, interval: config.source_interval };
 
@@ -149,13 +133,13 @@ impl Service {
             Sweeper { azure: clusters.azure.clone(), waker: Arc::new(clusters.queue.clone()) };
         let worker = Worker {
             queue: clusters.queue.clone(),
-            handler: rollouts.clone(),
+            handler: Arc::new(Dispatch(rollouts.clone())),
             concurrency: config.jobs.concurrency as usize,
         };
         let observer = Observer { clusters: clusters.clone(), interval: config.observer_interval };
         let app = App {
             clusters: clusters.clone().into(),
-            rollouts,
+            rollouts: rollouts.into(),
             sources: sources.clone().into(),
             gate: gate.clone(),
             changes,
@@ -196,10 +180,20 @@ impl Service {
             );
         };
         tokio::select! {
-            _ = running => {}
-            () = out_of_time => {}
+            _ = running => Ok(()),
+            () = out_of_time => Ok(()),
+            outdated = until_outdated(&clusters.pool) => outdated,
         }
-        Ok(())
+    }
+}
+
+/// Ends, as an error, once a newer release has raised the stored format. That one takes over the jobs.
+async fn until_outdated(pool: &PgPool) -> anyhow::Result<()> {
+    loop {
+        tokio::time::sleep(FORMAT_CHECK_EVERY).await;
+        if let Ok(format) = db::stored_format(pool).await {
+            db::require_known(format)?;
+        }
     }
 }
 

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::service::{listen, shutdown_signal};
+use super::listening::{listen, parse_address, shutdown_signal};
 use crate::azure::Pace;
 use crate::simulator::Simulator;
 
@@ -13,7 +13,7 @@ pub const DEFAULT_SPEED: &str = "60";
 #[derive(Args)]
 pub struct Arguments {
     /// The address to listen on
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8090")]
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8090", value_parser = parse_address)]
     listen: SocketAddr,
     /// Run Azure's time this many times faster. Give Fleetyard the same number
     #[arg(long, value_name = "N", default_value = DEFAULT_SPEED)]

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -9,8 +10,8 @@ use serde_json::Value;
 
 use super::Session;
 use super::documents::{Document, read_all};
-use super::follow::Following;
-use super::output::Consent;
+use super::follow::{Following, ways_on};
+use super::output::{Consent, items, show};
 use super::plan::Proposal;
 use super::server::Error;
 
@@ -47,7 +48,7 @@ impl Files {
         for document in read_all(&self.paths)? {
             match propose(session, &document).await {
                 Ok(Some(proposal)) => proposals.push(proposal),
-                Ok(None) => eprintln!("{}: started already", document.title()),
+                Ok(None) => {}
                 Err(refusal) => refusals.push(format!("{refusal:#}")),
             }
         }
@@ -78,8 +79,8 @@ impl Plan {
 impl Apply {
     pub(super) async fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
         let proposals = self.files.propose(session, false).await?;
-        if proposals.iter().any(Proposal::is_destructive) {
-            self.consent.ask("This stops or destroys workloads.")?;
+        for hazard in BTreeSet::from_iter(proposals.iter().filter_map(Proposal::hazard)) {
+            self.consent.ask(hazard)?;
         }
         self.following.submit(session, proposals).await
     }
@@ -91,16 +92,7 @@ async fn propose(session: &Session, document: &Document) -> anyhow::Result<Optio
         Proposal::of(session, document.title(), request.json(&document.body))
     });
     if document.is_rollout() {
-        return match plan(server.request(Method::POST, &["rollouts"])).await {
-            Err(refusal)
-                if refusal
-                    .downcast_ref()
-                    .is_some_and(|error: &Error| error.is("RolloutAlreadyStarted")) =>
-            {
-                Ok(None)
-            }
-            proposal => proposal.map(Some),
-        };
+        return propose_rollout(session, document).await;
     }
     let request = |method| server.request(method, &["clusters", &document.name]);
     let proposal = plan(request(Method::PUT)).await?;
@@ -116,4 +108,37 @@ async fn propose(session: &Session, document: &Document) -> anyhow::Result<Optio
         .cloned()
         .context("the cluster has no ETag")?;
     plan(request(Method::PUT).header(IF_MATCH, etag)).await.map(Some)
+}
+
+async fn propose_rollout(
+    session: &Session,
+    document: &Document,
+) -> anyhow::Result<Option<Proposal>> {
+    let (server, title) = (&session.server, document.title());
+    let request = server.request(Method::POST, &["rollouts"]).json(&document.body);
+    let is_started = |error: &Error| error.is("RolloutAlreadyStarted");
+    match Proposal::of(session, title.clone(), request).await {
+        Err(refusal) if refusal.downcast_ref().is_some_and(is_started) => {
+            let status = server.get(&["rollouts", &document.name]).await?["status"].take();
+            let standing = format!("{title}: started already, and {}", show(&status["phase"]));
+            // A pipeline that is run again must not turn green.
+            ensure!(status["phase"] != "halted", "{standing}. {}", ways_on(&document.name));
+            ensure!(
+                status["phase"] != "canceled",
+                "{standing}. To run it afresh, give it another name."
+            );
+            eprintln!("{standing}");
+            Ok(None)
+        }
+        Ok(proposal)
+            if document.body["follow"] != true
+                && items(&proposal.plan["waves"])
+                    .iter()
+                    .all(|wave| items(&wave["clusters"]).is_empty()) =>
+        {
+            let causes = Vec::from_iter(items(&proposal.plan["warnings"]).iter().map(show));
+            bail!("{title} would change no cluster. {}", causes.join(" "))
+        }
+        proposal => proposal.map(Some),
+    }
 }

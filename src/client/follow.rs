@@ -115,6 +115,13 @@ pub fn subject(job: &Value) -> String {
     show(if job["cluster"].is_null() { &job["rollout"] } else { &job["cluster"] })
 }
 
+/// From a rollout that is paused or halted.
+pub fn ways_on(name: &str) -> String {
+    format!(
+        "See `fleetyard rollouts get {name}`; then `rollouts resume`, `rollback` or `cancel` it."
+    )
+}
+
 /// What there is to say of a job beyond its steps.
 pub fn remarks(out: &Output, job: &Value) -> Vec<String> {
     let warnings = items(&job["warnings"])
@@ -133,6 +140,9 @@ pub fn remarks(out: &Output, job: &Value) -> Vec<String> {
                 .is_string()
                 .then(|| format!("Azure's request id: {}", show(&error["azureRequestId"]))),
         );
+        if !show(&job["kind"]).starts_with("rollout.") {
+            lines.push(format!("to retry: fleetyard jobs retry {}", show(&job["id"])));
+        }
     }
     lines
 }
@@ -207,13 +217,9 @@ impl<'a> Follower<'a> {
         let (name, waiting_for) = (subject(self.job), show(&self.job["waitingFor"]));
         let status = server.get(&["rollouts", &name]).await?["status"].take();
         Ok(match status["phase"].as_str() {
-            Some(phase @ ("paused" | "halted")) => Some((
-                phase == "paused",
-                format!(
-                    "{} See `fleetyard rollouts get {name}`, and then resume it.",
-                    show(&status["reason"])
-                ),
-            )),
+            Some(phase @ ("paused" | "halted")) => {
+                Some((phase == "paused", format!("{} {}", show(&status["reason"]), ways_on(&name))))
+            }
             _ => waiting_for
                 .starts_with("More clusters")
                 .then(|| (true, "through its waves, and following the selector".into())),

@@ -90,11 +90,7 @@ impl Jobs {
                     server.request(Method::POST, &["jobs", &id, "retry"]),
                 )
                 .await?;
-                proposal.print(&session.out)?;
-                if proposal.is_destructive() {
-                    consent.ask("This stops or destroys workloads.")?;
-                }
-                return following.submit(session, vec![proposal]).await;
+                return proposal.carry_out(session, &consent, &following).await;
             }
         }
         Ok(ExitCode::SUCCESS)

@@ -1,10 +1,13 @@
 //! The commands for people. They use the public API alone.
 
+mod actions;
 mod apply;
-mod clusters;
+
 mod convert;
+mod delete;
 mod documents;
 mod follow;
+mod inventory;
 mod jobs;
 mod output;
 mod plan;
@@ -16,7 +19,7 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 use url::Url;
 
-use self::output::{Format, Output};
+use self::output::{Format, Output, items, show};
 pub use self::server::Server;
 
 #[derive(Args)]
@@ -28,7 +31,7 @@ pub struct Options {
         global = true,
         value_name = "URL",
         env = "FLEETYARD_URL",
-        default_value = "http://127.0.0.1:8080"
+        default_value = "http://127.0.0.1:8080", value_parser = server_url
     )]
     server: Url,
     /// Act as this one of your teams
@@ -37,6 +40,12 @@ pub struct Options {
     /// Print the API's own answer
     #[arg(short, long, global = true, value_name = "FORMAT", ignore_case = true)]
     output: Option<Format>,
+}
+
+fn server_url(text: &str) -> Result<Url, &'static str> {
+    let url =
+        text.trim().parse::<Url>().ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("the server's URL must start with https:// or http://")
 }
 
 #[derive(Subcommand)]
@@ -49,9 +58,17 @@ pub enum Command {
     #[command(subcommand)]
     Get(Get),
     /// Delete clusters
-    Delete(clusters::Delete),
+    Delete(delete::Delete),
+    /// Undo a cluster's drift, and finish changes that broke off
+    Reconcile(actions::Action),
+    /// Look at a cluster now, and update its status
+    Refresh(actions::Action),
+    /// Start a stopped cluster
+    Start(actions::Action),
+    /// Stop a cluster's nodes and control plane
+    Stop(actions::Action),
     /// Print a cluster's kubeconfig
-    Kubeconfig(clusters::Kubeconfig),
+    Kubeconfig(inventory::Kubeconfig),
     /// List, follow, cancel or retry jobs
     #[command(alias = "job")]
     Jobs(jobs::Jobs),
@@ -60,13 +77,15 @@ pub enum Command {
     Rollouts(rollouts::Rollouts),
     /// Turn Rancher's AKS options or kops' manifests into a cluster's file
     Convert(convert::Convert),
+    /// Show the role and teams of your key or token
+    Whoami,
 }
 
 #[derive(Subcommand)]
 pub enum Get {
     /// Clusters, by name
     #[command(alias = "cluster")]
-    Clusters(clusters::Get),
+    Clusters(inventory::Get),
     /// Jobs, newest first
     #[command(alias = "job")]
     Jobs {
@@ -77,6 +96,8 @@ pub enum Get {
     /// Rollouts, by name
     #[command(alias = "rollout")]
     Rollouts { name: Option<String> },
+    /// The versions that an AKS cluster can be upgraded to
+    Upgrades { cluster: String },
 }
 
 /// What every command works with.
@@ -95,6 +116,10 @@ pub async fn run(command: Command, options: Options) -> anyhow::Result<ExitCode>
         Command::Apply(apply) => return apply.run(&session).await,
         Command::Plan(plan) => return plan.run(&session).await,
         Command::Delete(delete) => return delete.run(&session).await,
+        Command::Reconcile(action) => return action.run(&session, "reconcile").await,
+        Command::Refresh(action) => return action.run(&session, "refresh").await,
+        Command::Start(action) => return action.run(&session, "start").await,
+        Command::Stop(action) => return action.run(&session, "stop").await,
         Command::Jobs(jobs) => return jobs.run(&session).await,
         Command::Rollouts(rollouts) => return rollouts.run(&session).await,
         Command::Get(Get::Clusters(get)) => get.run(&session).await?,
@@ -102,8 +127,19 @@ pub async fn run(command: Command, options: Options) -> anyhow::Result<ExitCode>
         Command::Get(Get::Jobs { filter, .. }) => filter.list(&session).await?,
         Command::Get(Get::Rollouts { name: Some(name) }) => rollouts::show(&session, &name).await?,
         Command::Get(Get::Rollouts { name: None }) => rollouts::list(&session).await?,
+        Command::Get(Get::Upgrades { cluster }) => inventory::upgrades(&session, &cluster).await?,
+        Command::Whoami => whoami(&session).await?,
         Command::Kubeconfig(kubeconfig) => kubeconfig.run(&session).await?,
         Command::Convert(convert) => convert.run(&session).await?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+async fn whoami(Session { server, out }: &Session) -> anyhow::Result<()> {
+    let caller = server.get(&["whoami"]).await?;
+    if !out.data(&caller)? {
+        let teams = Vec::from_iter(items(&caller["teams"]).iter().map(show)).join(",");
+        out.table("NAME ROLE TEAMS", [vec![show(&caller["name"]), show(&caller["role"]), teams]])?;
+    }
+    Ok(())
 }

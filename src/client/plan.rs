@@ -1,11 +1,14 @@
 //! A write that is planned before it is sent, and its plan as a diff.
 
+use std::process::ExitCode;
+
 use anyhow::Context;
 use reqwest::RequestBuilder;
 use serde_json::Value;
 
 use super::Session;
-use super::output::{Output, items, members, show};
+use super::follow::Following;
+use super::output::{Consent, Output, items, members, show};
 use crate::input::format_duration;
 
 pub struct Proposal {
@@ -31,6 +34,29 @@ impl Proposal {
         let confirmations =
             Vec::from_iter(items(&self.plan["confirmations"]).iter().map(|name| (name, true)));
         session.server.send(self.request.query(&confirmations)).await.context(self.title)
+    }
+
+    /// Shows the plan, asks if it does harm, and follows the job.
+    pub(super) async fn carry_out(
+        self,
+        session: &Session,
+        consent: &Consent,
+        following: &Following,
+    ) -> anyhow::Result<ExitCode> {
+        self.print(&session.out)?;
+        self.hazard().map_or(Ok(()), |hazard| consent.ask(hazard))?;
+        following.submit(session, vec![self]).await
+    }
+
+    /// Why to ask before it is sent.
+    pub fn hazard(&self) -> Option<&'static str> {
+        if self.is_destructive() {
+            Some("This stops or destroys workloads.")
+        } else {
+            let lacks_canary =
+                items(&self.plan["waves"]).iter().any(|wave| wave["guardsNothing"] == true);
+            lacks_canary.then_some("This goes to the later waves untried.")
+        }
     }
 
     pub fn is_doomed(&self) -> bool {

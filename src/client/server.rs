@@ -1,13 +1,14 @@
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::{Method, RequestBuilder, Response, StatusCode};
+use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
 use super::output::{items, show};
-use crate::input::is_loopback;
+use crate::input::{Fault, is_loopback};
 
 /// Beyond the longest that the API lets a caller wait.
 const TIMEOUT: Duration = Duration::from_secs(90);
@@ -45,18 +46,20 @@ impl Error {
 
 fn explain(status: StatusCode, problem: &Value) -> String {
     let fault = |fault: &Value| {
-        format!(
-            "\n  {}: {}",
-            show(&fault["pointer"]).trim_start_matches("#/").replace('/', "."),
-            show(&fault["detail"])
-        )
+        let words =
+            Fault::deserialize(fault).map_or_else(|_| fault.to_string(), |own| own.in_words());
+        format!("\n  {}", show(&words.into()))
     };
+    let has_token = std::env::var("FLEETYARD_TOKEN").is_ok_and(|token| !token.trim().is_empty());
     match items(&problem["errors"]) {
         _ if problem["code"].is_null() => {
             format!("the server answered {status}, and not as Fleetyard does; check --server")
         }
+        [] if status == StatusCode::UNAUTHORIZED && has_token => {
+            format!("FLEETYARD_TOKEN was not accepted: {}", show(&problem["detail"]))
+        }
         [] if status == StatusCode::UNAUTHORIZED => {
-            format!("{}. Put it in FLEETYARD_TOKEN", show(&problem["detail"]))
+            "the server needs an API key or an OIDC token; put one in FLEETYARD_TOKEN".into()
         }
         [] => format!("{} ({})", show(&problem["detail"]), show(&problem["code"])),
         faults => show(&problem["code"]) + &String::from_iter(faults.iter().map(fault)),
@@ -65,12 +68,11 @@ fn explain(status: StatusCode, problem: &Value) -> String {
 
 impl Server {
     pub fn new(base: Url, token: Option<&str>, team: Option<&str>) -> anyhow::Result<Self> {
-        ensure!(
-            matches!(base.scheme(), "http" | "https"),
-            "the server's URL must start with https:// or http://"
-        );
         let mut headers = HeaderMap::new();
-        if let Some(token) = token.map(str::trim).filter(|token| !token.is_empty()) {
+        if let Some(token) = token
+            .map(|token| token.trim().trim_start_matches("Bearer "))
+            .filter(|token| !token.is_empty())
+        {
             let mut value = HeaderValue::try_from(format!("Bearer {token}"))
                 .context("FLEETYARD_TOKEN is not a key or a token")?;
             value.set_sensitive(true);
@@ -79,7 +81,7 @@ impl Server {
         if let Some(team) = team {
             headers.insert(
                 "x-act-as-team",
-                team.try_into().context("--as-team is not a team's name")?,
+                team.trim().to_lowercase().try_into().context("--as-team is not a team's name")?,
             );
         }
         // A redirect would turn a write into a read, and so into a false success.

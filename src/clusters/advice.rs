@@ -9,7 +9,7 @@ use super::{ClusterSpec, Clusters, Error};
 use crate::access::Caller;
 use crate::aks::offers::{self, Options, Upgrades};
 use crate::aks::rancher::Conversion;
-use crate::azure::{self, Location};
+use crate::azure::{self, Location, unknown_region};
 use crate::input::{Faults, Name};
 
 /// Another tool's description of a cluster, in Fleetyard's terms.
@@ -52,12 +52,8 @@ impl Clusters {
             return Err(Error::SubscriptionNotCovered(subscription));
         }
         offers::options(self.azure.catalog(), subscription, location).await.map_err(|error| {
-            match error.refusal() {
-                Some(refusal) if refusal.code() == "NoRegisteredProviderFound" => {
-                    Error::RegionNotFound(location.to_string(), refusal.message.clone())
-                }
-                _ => error.into(),
-            }
+            unknown_region(location, &error)
+                .map_or_else(|| error.into(), |failure| Error::RegionNotFound(failure.message))
         })
     }
 

@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::accept::enqueue_refresh;
-use super::record::Record;
+use super::record::{Record, columns};
 use super::spec::read_gitops;
 use super::{ClusterSpec, Clusters, Error};
 use crate::access::Caller;
@@ -113,9 +113,11 @@ impl Clusters {
         source: &Name,
         team: &Name,
     ) -> Result<(), Error> {
-        let query = sqlx::query_as(
-            "SELECT * FROM clusters WHERE source = $1 AND team <> $2 ORDER BY name FOR NO KEY UPDATE",
-        );
+        let query = sqlx::query_as(concat!(
+            "SELECT ",
+            columns!(),
+            " FROM clusters WHERE source = $1 AND team <> $2 ORDER BY name FOR NO KEY UPDATE"
+        ));
         let records: Vec<Record> =
             query.bind(source).bind(team).fetch_all(&mut *transaction).await?;
         for mut record in records {
@@ -146,11 +148,12 @@ async fn insert(
         gitops: Configurations::default(),
     };
     // If it was here before, its history goes with it.
-    let record = sqlx::query_as(
+    let record = sqlx::query_as(concat!(
         "WITH moved AS (UPDATE jobs SET team = $3 WHERE queue = $1)
          INSERT INTO clusters (id, name, team, spec, route_digest, owned, idle_phase)
-         VALUES ($1, $2, $3, $4, $5, true, 'provisioning') RETURNING *",
-    )
+         VALUES ($1, $2, $3, $4, $5, true, 'provisioning') RETURNING ",
+        columns!()
+    ))
     .bind(cluster.id)
     .bind(&spec.name)
     .bind(team)

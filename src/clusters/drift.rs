@@ -5,7 +5,7 @@ use sqlx::PgConnection;
 use uuid::Uuid;
 
 use super::Phase;
-use super::record::Record;
+use super::record::{Record, columns};
 use super::view::Drift;
 use crate::aks::{self, Wanted};
 use crate::events::{Event, emit};
@@ -21,9 +21,9 @@ impl Record {
                 self.subject(spec, &self.shown()).drift().into_iter().map(Drift::from).collect()
             }
             (Some(spec), _, Some(cluster)) => {
-                let wanted = Wanted { spec, retired: &self.memory.retired };
+                let wanted = Wanted { spec, retired: &self.aks.retired };
                 let mut differences =
-                    aks::differences(wanted, &self.memory, &self.owner(spec), cluster);
+                    aks::differences(wanted, &self.aks, &self.owner(spec), cluster);
                 differences.sort_by(|a, b| a.path.cmp(&b.path));
                 differences.dedup_by(|later, first| later.path == first.path);
                 differences
@@ -48,10 +48,12 @@ pub(super) async fn announce(
     id: Uuid,
     ending: Option<Uuid>,
 ) -> sqlx::Result<()> {
-    let idle = sqlx::query_as(
-        "SELECT * FROM clusters WHERE id = $1 AND NOT EXISTS (
-             SELECT FROM jobs WHERE queue = $1 AND finished_at IS NULL AND id IS DISTINCT FROM $2)",
-    );
+    let idle = sqlx::query_as(concat!(
+        "SELECT ",
+        columns!(),
+        " FROM clusters WHERE id = $1 AND NOT EXISTS (
+             SELECT FROM jobs WHERE queue = $1 AND finished_at IS NULL AND id IS DISTINCT FROM $2)"
+    ));
     let Some(record): Option<Record> =
         idle.bind(id).bind(ending).fetch_optional(&mut *transaction).await?
     else {

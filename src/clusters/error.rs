@@ -26,7 +26,9 @@ pub enum Error {
     NameTaken(Name),
     #[error("another cluster in Fleetyard stands for {0}")]
     ResourceTaken(String),
-    #[error("the cluster is protected; PATCH deletionProtection to false first")]
+    #[error(
+        "the cluster is protected; first set deletionProtection to false, by a PATCH or in its file"
+    )]
     DeletionProtected,
     #[error("the cluster is being deleted")]
     BeingDeleted,
@@ -36,7 +38,9 @@ pub enum Error {
     WrongKind(&'static str),
     #[error("the cluster has no Linux pool called '{0}'")]
     PoolNotFound(String),
-    #[error("the cluster is not running; its status and last job say why")]
+    #[error(
+        "the cluster is still being made, or is not running; its status and its jobs say which"
+    )]
     NotReady,
     #[error("the cluster is stopped; start it first")]
     Stopped,
@@ -54,8 +58,8 @@ pub enum Error {
     KustomizationNotFound(String),
     #[error("no Azure profile covers the subscription {0}, or the team's policy leaves it out")]
     SubscriptionNotCovered(Uuid),
-    #[error("AKS is not offered in a region called '{0}'. Azure says: {1}")]
-    RegionNotFound(String, String),
+    #[error("{0}")]
+    RegionNotFound(String),
     #[error("the job has already ended as {0}")]
     JobEnded(JobStatus),
     #[error("only a failed or canceled job can be retried, and this one is {0}")]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::record::Record;
+use super::record::{Record, columns};
 use super::{Clusters, Error};
 use crate::access::Caller;
 use crate::events::{Event, emit};
@@ -42,7 +42,8 @@ impl Clusters {
         let claim = sqlx::query_as(concat!(
             "UPDATE clusters SET expiry_noticed = spec ->> 'expiresAt' WHERE id IN (SELECT id FROM clusters",
             where_due_and_new_to!("expiry_noticed"),
-            " FOR NO KEY UPDATE SKIP LOCKED) RETURNING *"
+            " FOR NO KEY UPDATE SKIP LOCKED) RETURNING ",
+            columns!()
         ));
         for record in claim.bind(up_to.to_string()).fetch_all(&mut *transaction).await? {
             emit(&mut *transaction, Event::ClusterExpiring, about(&record, None)).await?;
@@ -56,7 +57,8 @@ impl Clusters {
         let claim = sqlx::query_as(concat!(
             "UPDATE clusters SET expiry_acted = expiry_noticed",
             where_due_and_new_to!("expiry_acted"),
-            " AND expiry_noticed = spec ->> 'expiresAt' AND id = $2 RETURNING *"
+            " AND expiry_noticed = spec ->> 'expiresAt' AND id = $2 RETURNING ",
+            columns!()
         ));
         let Some(record): Option<Record> =
             claim.bind(now.to_string()).bind(id).fetch_optional(&mut *transaction).await?

@@ -60,9 +60,6 @@ pub(super) async fn look_at_arc(azure: Session<'_>, id: &ResourceId) -> Result<S
             "Check Arc's agents in the cluster.",
         );
     }
-    let version = text(&properties["kubernetesVersion"])
-        .split(['-', '+'])
-        .next()
-        .and_then(|text| text.parse::<KubernetesVersion>().ok());
+    let version = KubernetesVersion::reported(text(&properties["kubernetesVersion"]));
     Ok(Sight::Reached(json!({"kubernetesVersion": version})))
 }

@@ -12,16 +12,16 @@ mod expiry;
 mod external;
 mod gitops_view;
 mod groups;
-mod machines;
+
 mod observer;
 mod order;
 mod read;
 mod record;
 mod run;
 mod selection;
+mod self_managed;
 mod sight;
 mod spec;
-
 mod view;
 
 use std::sync::Arc;
@@ -42,7 +42,6 @@ pub use self::gitops_view::{ConfigurationView, KustomizationView};
 pub use self::observer::Observer;
 pub use self::order::Task;
 pub use self::read::visible_job;
-pub use self::run::job_error;
 pub use self::selection::{Selected, select};
 pub use self::spec::ClusterSpec;
 pub use self::view::{Cluster, ClusterFilter, Phase};

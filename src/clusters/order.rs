@@ -108,7 +108,7 @@ impl StoredOrder {
 
     pub async fn unfinished(db: impl PgExecutor<'_>, cluster: Uuid) -> sqlx::Result<Vec<Self>> {
         let query = sqlx::query_as(
-            "SELECT * FROM jobs WHERE queue = $1 AND finished_at IS NULL ORDER BY seq",
+            "SELECT id, status, cancel_requested, input FROM jobs WHERE queue = $1 AND finished_at IS NULL ORDER BY seq",
         );
         query.bind(cluster).fetch_all(db).await
     }
@@ -118,7 +118,9 @@ impl StoredOrder {
         cluster: Uuid,
         seq: i64,
     ) -> sqlx::Result<Vec<Self>> {
-        let query = sqlx::query_as("SELECT * FROM jobs WHERE queue = $1 AND seq > $2 ORDER BY seq");
+        let query = sqlx::query_as(
+            "SELECT id, status, cancel_requested, input FROM jobs WHERE queue = $1 AND seq > $2 ORDER BY seq",
+        );
         query.bind(cluster).bind(seq).fetch_all(db).await
     }
 

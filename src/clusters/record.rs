@@ -23,7 +23,7 @@ pub(super) struct Record {
     pub generation: i64,
     pub owned: bool,
     #[sqlx(json)]
-    pub memory: Memory,
+    pub aks: Memory,
     #[sqlx(json)]
     pub gitops: gitops::Memory,
     #[sqlx(json)]
@@ -31,6 +31,14 @@ pub(super) struct Record {
     pub observed: Option<Value>,
     pub idle_phase: Phase,
 }
+
+/// Named, and never `*`: a column that a migration adds would spoil running replicas' statements.
+macro_rules! columns {
+    () => {
+        "id, spec, secrets, generation, owned, aks, gitops, self_managed, observed, idle_phase"
+    };
+}
+pub(super) use columns;
 
 /// Follows the part of the spec at `place`, and differs between two clusters that bore one name. None
 /// if there is no such part.
@@ -50,12 +58,7 @@ pub(super) fn etag(
         Some(place.find(&spec)).filter(|part| !part.is_null())?,
         secrets.within(place)
     ]);
-    Some(
-        digest(&SHA256, content.to_string().as_bytes()).as_ref()[..12]
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect(),
-    )
+    Some(hex::encode(&digest(&SHA256, content.to_string().as_bytes()).as_ref()[..12]))
 }
 
 impl Record {
@@ -98,12 +101,19 @@ impl Record {
     }
 
     pub async fn find(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<Option<Self>> {
-        sqlx::query_as("SELECT * FROM clusters WHERE id = $1").bind(id).fetch_optional(db).await
+        sqlx::query_as(concat!("SELECT ", columns!(), " FROM clusters WHERE id = $1"))
+            .bind(id)
+            .fetch_optional(db)
+            .await
     }
 
     /// Holding this lock gives the cluster's jobs their order.
     pub async fn lock(transaction: &mut PgConnection, name: &Name) -> sqlx::Result<Option<Self>> {
-        let query = sqlx::query_as("SELECT * FROM clusters WHERE name = $1 FOR NO KEY UPDATE");
+        let query = sqlx::query_as(concat!(
+            "SELECT ",
+            columns!(),
+            " FROM clusters WHERE name = $1 FOR NO KEY UPDATE"
+        ));
         query.bind(name).fetch_optional(transaction).await
     }
 
@@ -111,10 +121,14 @@ impl Record {
         transaction: &mut PgConnection,
         id: Uuid,
     ) -> sqlx::Result<Option<Self>> {
-        sqlx::query_as("SELECT * FROM clusters WHERE id = $1 FOR NO KEY UPDATE")
-            .bind(id)
-            .fetch_optional(transaction)
-            .await
+        sqlx::query_as(concat!(
+            "SELECT ",
+            columns!(),
+            " FROM clusters WHERE id = $1 FOR NO KEY UPDATE"
+        ))
+        .bind(id)
+        .fetch_optional(transaction)
+        .await
     }
 
     pub async fn insert(
@@ -123,11 +137,12 @@ impl Record {
         spec: &ClusterSpec,
         secrets: &SecretRefs,
     ) -> Result<Self, Error> {
-        let inserted = sqlx::query_as(
+        let inserted = sqlx::query_as(concat!(
             "INSERT INTO clusters (id, name, team, spec, resource_key, secrets)
              VALUES ($1, $2, $3, $4, $5, $6)
-             ON CONFLICT DO NOTHING RETURNING *",
-        )
+             ON CONFLICT DO NOTHING RETURNING ",
+            columns!()
+        ))
         .bind(id)
         .bind(&spec.name)
         .bind(&spec.team)
@@ -147,7 +162,7 @@ impl Record {
         })
     }
 
-    /// Stores `memory` too, which changes with the spec. The caller holds the row's lock.
+    /// Stores `aks` too, which changes with the spec. The caller holds the row's lock.
     pub async fn set_spec(
         &mut self,
         transaction: &mut PgConnection,
@@ -155,25 +170,25 @@ impl Record {
         secrets: SecretRefs,
     ) -> Result<(), Error> {
         if spec == self.spec && secrets == self.secrets {
-            return Ok(Self::remember(transaction, self.id, |memory| {
-                *memory = self.memory.clone()
+            return Ok(Self::remember_aks(transaction, self.id, |memory| {
+                *memory = self.aks.clone()
             })
             .await?);
         }
         sqlx::query(
-            "UPDATE clusters SET spec = $2, team = $3, resource_key = $4, memory = $5, secrets = $6,
+            "UPDATE clusters SET spec = $2, team = $3, resource_key = $4, aks = $5, secrets = $6,
                  generation = generation + 1 WHERE id = $1",
         )
         .bind(self.id)
         .bind(Json(&spec))
         .bind(&spec.team)
-        .bind(resource_key(&spec)).bind(Json(&self.memory)).bind(Json(&secrets))
+        .bind(resource_key(&spec))
+        .bind(Json(&self.aks))
+        .bind(Json(&secrets))
         .execute(&mut *transaction)
         .await
         .map_err(|error| match error.as_database_error() {
-            Some(cause) if cause.is_unique_violation() => {
-                resource_taken(&spec)
-            }
+            Some(cause) if cause.is_unique_violation() => resource_taken(&spec),
             _ => error.into(),
         })?;
         if spec.team != self.spec.team {
@@ -198,30 +213,29 @@ impl Record {
         statement.bind(id).bind(claimed).execute(db).await.map(drop)
     }
 
+    /// Only once: a repeated step must not undo a patch that came in between.
     pub async fn adopt(
         transaction: &mut PgConnection,
         id: Uuid,
         spec: &ClusterSpec,
     ) -> sqlx::Result<()> {
         let statement = sqlx::query(
-            "UPDATE clusters SET spec = $2, owned = true, generation = generation + 1 WHERE id = $1",
+            "UPDATE clusters SET spec = $2, owned = true, generation = generation + 1 WHERE id = $1 AND spec ? 'adopt'",
         );
         statement.bind(id).bind(Json(spec)).execute(transaction).await.map(drop)
     }
 
-    pub async fn remember(
+    pub async fn remember_aks(
         transaction: &mut PgConnection,
         id: Uuid,
         change: impl FnOnce(&mut Memory),
     ) -> sqlx::Result<()> {
-        let query =
-            sqlx::query_scalar("SELECT memory FROM clusters WHERE id = $1 FOR NO KEY UPDATE");
+        let query = sqlx::query_scalar("SELECT aks FROM clusters WHERE id = $1 FOR NO KEY UPDATE");
         let Some(Json(mut memory)) = query.bind(id).fetch_optional(&mut *transaction).await? else {
             return Ok(());
         };
         change(&mut memory);
-        let statement =
-            sqlx::query("UPDATE clusters SET memory = $2 WHERE id = $1 AND memory <> $2");
+        let statement = sqlx::query("UPDATE clusters SET aks = $2 WHERE id = $1 AND aks <> $2");
         statement.bind(id).bind(Json(memory)).execute(transaction).await.map(drop)
     }
 
@@ -270,13 +284,19 @@ impl Record {
             return Ok(());
         };
         if let (Some(spec), Some(cluster)) = (&mut record.spec.aks, &record.observed) {
-            record.memory.correct_guessed_counts(spec, &order.scope, cluster);
+            record.aks.correct_guessed_counts(spec, &order.scope, cluster);
         }
-        record.memory.job_succeeded(&order.retired, &order.scope);
+        record.aks.job_succeeded(&order.retired, &order.scope);
         sqlx::query(
-            "UPDATE clusters SET spec = $2, memory = $3, generation = generation + (spec <> $2)::int
+            "UPDATE clusters SET spec = $2, aks = $3, generation = generation + (spec <> $2)::int
              WHERE id = $1",
-).bind(id).bind(Json(record.spec)).bind(Json(record.memory)).execute(transaction).await.map(drop)
+        )
+        .bind(id)
+        .bind(Json(record.spec))
+        .bind(Json(record.aks))
+        .execute(transaction)
+        .await
+        .map(drop)
     }
 
     /// Keeps those that the spec, or a job other than the `ending` one, still needs.

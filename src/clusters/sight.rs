@@ -7,8 +7,8 @@ use uuid::Uuid;
 
 use super::Phase;
 use super::record::Record;
-use super::run::job_error;
 use crate::aks::Condition;
+use crate::jobs::JobError;
 use crate::{gitops, kubernetes, self_managed};
 
 pub(super) enum Sight {
@@ -29,13 +29,13 @@ impl Sight {
     /// What was last seen is kept when nothing can be seen now.
     pub async fn store(&self, transaction: &mut PgConnection, cluster: Uuid) -> sqlx::Result<()> {
         let parts;
-        let (observed, phase, trouble) = match self {
+        let (observed, phase, problem) = match self {
             Self::SelfManaged(look) => {
                 parts = serde_json::json!(look.shown);
-                let (phase, trouble) = match &look.condition {
+                let (phase, problem) = match &look.condition {
                     self_managed::Condition::Answering(_) => (Phase::Ready, None),
                     self_managed::Condition::Unreachable(error) => {
-                        (Phase::Failed, Some(Json(job_error(error.into()))))
+                        (Phase::Failed, Some(Json(JobError::from(error))))
                     }
                     self_managed::Condition::Unbuilt(_) => (Phase::Failed, None),
                     self_managed::Condition::Lost => (Phase::Missing, None),
@@ -44,31 +44,31 @@ impl Sight {
                 (
                     (!look.shown.is_empty() || phase == Phase::Missing).then_some(&parts),
                     Some(phase),
-                    trouble,
+                    problem,
                 )
             }
             Self::Aks(shown) => (Some(shown), Condition::of(shown).map(Phase::from), None),
             Self::Reached(seen) => (Some(seen), Some(Phase::Ready), None),
             Self::Unreachable(error) => {
-                (None, Some(Phase::Failed), Some(Json(job_error(error.into()))))
+                (None, Some(Phase::Failed), Some(Json(JobError::from(error))))
             }
             Self::Missing => (None, Some(Phase::Missing), None),
         };
         let interrupted: Option<bool> = sqlx::query_scalar(
             "UPDATE clusters SET observed = coalesce($2, observed), observed_at = now(),
-                 idle_phase = coalesce($3, idle_phase), trouble = $4, owned = owned OR $5
-             WHERE id = $1 RETURNING coalesce(memory->'interrupted' <> '{}', false)",
+                 idle_phase = coalesce($3, idle_phase), problem = $4, owned = owned OR $5
+             WHERE id = $1 RETURNING coalesce(aks->'interrupted' <> '{}', false)",
         )
         .bind(cluster)
         .bind(observed)
         .bind(phase)
-        .bind(trouble)
+        .bind(problem)
         .bind(matches!(self, Self::Reached(_)))
         .fetch_optional(&mut *transaction)
         .await?;
         match self {
             Self::Aks(shown) if interrupted == Some(true) => {
-                Record::remember(transaction, cluster, |memory| memory.saw(shown)).await
+                Record::remember_aks(transaction, cluster, |memory| memory.saw(shown)).await
             }
             _ => Ok(()),
         }

@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::ClusterSpec;
 use super::gitops_view::GitopsStatus;
-use super::record::Record;
+use super::record::{Record, columns};
 use super::selection::and_matching;
 use crate::aks::{Condition, PoolStatus, Seen};
 use crate::azure::ResourceId;
@@ -128,7 +128,7 @@ pub(super) struct Row {
     pub phase: Phase,
     observed_at: Option<Timestamp>,
     #[sqlx(json(nullable))]
-    trouble: Option<JobError>,
+    problem: Option<JobError>,
     #[sqlx(json(nullable))]
     active_job: Option<JobSummary>,
     #[sqlx(json(nullable))]
@@ -151,7 +151,7 @@ impl Row {
         limit: i64,
     ) -> sqlx::Result<Vec<Self>> {
         let mut query = QueryBuilder::new(concat!(
-            "SELECT clusters.*, phase, (",
+            "SELECT ", columns!(), ", observed_at, problem, phase, (",
             select_job_summary!(),
             " AND finished_at IS NULL ORDER BY seq LIMIT 1) AS active_job, (",
             select_job_summary!(),
@@ -224,7 +224,7 @@ impl From<Row> for Cluster {
             active_job: row.active_job,
             last_job: row.last_job,
             gitops,
-            problem: row.trouble,
+            problem: row.problem,
             observed_at: row.observed_at,
         };
         Self { spec, status, etag }

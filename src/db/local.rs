@@ -86,7 +86,7 @@ struct Launcher<'a> {
 
 impl<'a> Launcher<'a> {
     fn new(folder: &'a Path) -> anyhow::Result<Self> {
-        let programs = find_programs().context(HOW_TO_INSTALL)?;
+        let programs = postgres_programs().context(HOW_TO_INSTALL)?;
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
         let unprivileged = if Uid::effective().is_root() {
@@ -168,7 +168,7 @@ impl<'a> Launcher<'a> {
 }
 
 /// The folder that holds `initdb` and `postgres`. `scripts/setup` looks in the same places.
-fn find_programs() -> Option<PathBuf> {
+pub fn postgres_programs() -> Option<PathBuf> {
     let has_programs = |folder: &PathBuf| folder.join("initdb").is_file();
     if let Some(folder) = std::env::var_os("FLEETYARD_POSTGRES_BIN") {
         return Path::new(&folder).canonicalize().ok().filter(has_programs);

@@ -1,6 +1,7 @@
 //! The connection pool, migrations, sealed secrets, and the Postgres that `fleetyard dev` starts.
 
 mod batched;
+mod format;
 mod gauge;
 mod local;
 mod retention;
@@ -15,11 +16,17 @@ use sqlx::{Connection, Executor, PgConnection, PgPool};
 use uuid::Uuid;
 
 pub use self::batched::Batched;
+pub use self::format::{FORMAT, require_known, stored_format};
 pub use self::gauge::gauge;
-pub use self::local::LocalPostgres;
+pub use self::local::{LocalPostgres, postgres_programs};
 pub use self::retention::Retention;
 pub use self::secret_refs::SecretRefs;
 pub use self::vault::{SealingKey, Vault};
+
+/// A frozen replica must not keep its locks. And plans are kept, so one that was made while a table
+/// was tiny must still do when a burst has filled it.
+const SESSION: &str =
+    "SET idle_in_transaction_session_timeout = '5s'; SET enable_seqscan = off; SET jit = off";
 
 /// Migrates the database and opens a pool. Any number of replicas may do so at once.
 pub async fn open(url: &str, max_connections: u32) -> anyhow::Result<PgPool> {
@@ -29,6 +36,7 @@ pub async fn open(url: &str, max_connections: u32) -> anyhow::Result<PgPool> {
     // During a rolling upgrade, an older replica may restart on the newer schema.
     migrator.set_ignore_missing(true);
     migrator.run(&mut connection).await.context("cannot migrate the database")?;
+    format::raise(&mut connection).await?;
     connection.close().await?;
 
     Ok(PgPoolOptions::new()
@@ -45,10 +53,7 @@ pub async fn open(url: &str, max_connections: u32) -> anyhow::Result<PgPool> {
             })
         })
         .after_connect(|connection, _| {
-            // A frozen replica must not keep its locks. And plans are kept, so one that was made
-// while a table was tiny must still do when a burst has filled it.
-let setting = "SET idle_in_transaction_session_timeout = '5s'; SET enable_seqscan = off; SET jit = off";
-            Box::pin(async move { connection.execute(setting).await.map(drop) })
+            Box::pin(async move { connection.execute(SESSION).await.map(drop) })
         })
         .connect_lazy_with(options))
 }
@@ -60,11 +65,18 @@ async fn connect(url: &str) -> anyhow::Result<(PgConnectOptions, PgConnection)> 
         .application_name("fleetyard");
     let attempt =
         tokio::time::timeout(Duration::from_secs(15), PgConnection::connect_with(&options)).await;
-    let connection = attempt.map_err(anyhow::Error::from).and_then(|connection| Ok(connection?));
-    let connection = connection.with_context(|| {
-        format!("cannot connect to Postgres at {}:{}", options.get_host(), options.get_port())
-    })?;
-    Ok((options, connection))
+    let cause = match attempt {
+        Ok(Ok(connection)) => return Ok((options, connection)),
+        Ok(Err(sqlx::Error::Database(refusal))) => refusal.message().to_owned(),
+        Ok(Err(sqlx::Error::Io(error))) => error.to_string(),
+        Ok(Err(error)) => error.to_string(),
+        Err(_) => "it does not answer".into(),
+    };
+    anyhow::bail!(
+        "cannot connect to Postgres at {}:{}: {cause}. Check database.url; the database must exist, and its user own it",
+        options.get_host(),
+        options.get_port()
+    )
 }
 
 /// Opens the database as it is, and changes nothing. Also returns whether Fleetyard has set it up.
@@ -82,6 +94,9 @@ pub async fn inspect(url: &str) -> anyhow::Result<(PgPool, bool)> {
         may_create == Some(true),
         "the user may not create tables, which migrations need; make it the database's owner"
     );
+    if is_set_up {
+        require_known(stored_format(&mut connection).await?)?;
+    }
     Ok((PgPool::connect_lazy_with(options), is_set_up))
 }
 

@@ -24,8 +24,7 @@ pub struct SealingKey {
 
 impl SealingKey {
     fn new(bytes: &[u8]) -> Option<Self> {
-        let id =
-            digest(&SHA256, bytes).as_ref()[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+        let id = hex::encode(&digest(&SHA256, bytes).as_ref()[..6]);
         Some(Self { id, cipher: RandomizedNonceKey::new(&AES_256_GCM, bytes).ok()?.into() })
     }
 
@@ -124,7 +123,9 @@ impl Vault {
         if ids.is_empty() {
             return Ok(HashMap::new());
         }
-        let query = sqlx::query_as("SELECT * FROM secrets WHERE owner = $1 AND id = ANY($2)");
+        let query = sqlx::query_as(
+            "SELECT id, owner, key_id, nonce, ciphertext FROM secrets WHERE owner = $1 AND id = ANY($2)",
+        );
         let rows: Vec<Row> = query.bind(owner).bind(ids).fetch_all(db).await?;
         rows.into_iter().map(|row| Ok((row.id, self.decrypt(row)?))).collect()
     }
@@ -159,8 +160,9 @@ impl Vault {
         let mut moved = 0;
         loop {
             let mut transaction = pool.begin().await?;
-            let query =
-                sqlx::query_as("SELECT * FROM secrets WHERE key_id <> $1 LIMIT $2 FOR UPDATE");
+            let query = sqlx::query_as(
+                "SELECT id, owner, key_id, nonce, ciphertext FROM secrets WHERE key_id <> $1 LIMIT $2 FOR UPDATE",
+            );
             let rows: Vec<Row> = query
                 .bind(&self.0[0].id)
                 .bind(RESEALED_AT_ONCE)

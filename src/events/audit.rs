@@ -39,7 +39,7 @@ pub async fn audit(
     entry: AuditEntry<'_>,
 ) -> sqlx::Result<()> {
     sqlx::query(
-        "INSERT INTO audit (caller_id, caller_name, on_behalf, request_id, action, team, cluster_id, cluster, job_id, detail)
+        "INSERT INTO audit (caller_id, caller_name, requested_by, request_id, action, team, cluster_id, cluster, job_id, detail)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
     )
     .bind(&actor.id).bind(&actor.name).bind(&actor.requested_by).bind(&actor.request_id).bind(entry.action).bind(entry.team)
@@ -65,7 +65,6 @@ pub struct AuditRecord {
     /// Unlike the name, it never changes or passes to another.
     caller_id: String,
     /// From `X-Requested-By`, on the caller's word.
-    #[sqlx(rename = "on_behalf")]
     requested_by: Option<String>,
     /// As in the log.
     request_id: Option<String>,
@@ -101,7 +100,8 @@ impl AuditRecord {
         before: Option<i64>,
         limit: i64,
     ) -> sqlx::Result<Vec<Self>> {
-        let mut query = QueryBuilder::new("SELECT * FROM audit WHERE id < ");
+        let mut query = QueryBuilder::new("SELECT id, at, action, caller_name, caller_id, requested_by, request_id, team, cluster, job_id, detail
+             FROM audit WHERE id < ");
         query.push_bind(before.unwrap_or(i64::MAX)).push(if teamless_too {
             ""
         } else {
@@ -116,7 +116,7 @@ impl AuditRecord {
             (
                 "lower(",
                 filter.caller,
-                ") IN (lower(caller_id), lower(caller_name), lower(on_behalf))",
+                ") IN (lower(caller_id), lower(caller_name), lower(requested_by))",
             ),
             ("lower(action) = lower(", filter.action, ")"),
         ];

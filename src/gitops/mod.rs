@@ -21,5 +21,5 @@ pub use self::spec::{
     kustomization_path,
 };
 pub use self::status::{Compliance, PartStatus, Status};
-pub use self::steps::{Context, Records, Step, StepState};
+pub use self::steps::{Context, Records, Step};
 pub use self::survey::{Goal, Presence, Subject, observe, survey};

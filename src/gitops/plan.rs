@@ -13,7 +13,7 @@ use super::{
 };
 use crate::azure::{Failure, ResourceId};
 use crate::input::{Name, Scope, Timestamp};
-use crate::jobs::{Check, FieldChange, JobError, Plan, StepPreview};
+use crate::jobs::{Check, FieldChange, Plan, StepPreview};
 
 /// Estimates, in seconds.
 const TO_WRITE: u64 = 30;
@@ -46,7 +46,7 @@ pub struct Planner<'a> {
 }
 
 pub fn failed(check: &'static str, failure: Failure) -> Check {
-    Check::failed(check, JobError::new(&failure.code, failure.message, failure.hint))
+    Check::failed(check, failure.into())
 }
 
 impl<'a> Planner<'a> {

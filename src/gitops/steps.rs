@@ -12,8 +12,8 @@ use super::{
     Backend, Compliance, Configuration, Deployed, Error, FluxName, Seen, Site, Subject, azure,
     config_path, native,
 };
-use crate::azure::{Failure, Journal, Progress, WriteState};
-use crate::input::{Path, Scope, Timestamp};
+use crate::azure::{Failure, Journal, Progress, StepState, WriteState};
+use crate::input::{Path, Scope};
 
 /// In Azure's time, as are the next two: how long a cluster may go without answering.
 const PATIENCE: Duration = Duration::from_mins(10);
@@ -22,7 +22,7 @@ const LONGEST_POLL: Duration = Duration::from_secs(30);
 
 /// A stored format: variants are added, and never renamed or removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "step", rename_all = "camelCase")]
+#[serde(tag = "step", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Step {
     InstallExtension {
         name: String,
@@ -47,17 +47,6 @@ pub enum Step {
     Forget {
         name: FluxName,
     },
-}
-
-/// A stored format.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct StepState {
-    /// Flattened, because a write stores this part alone just before it is sent.
-    #[serde(flatten)]
-    write: WriteState,
-    began_at: Option<Timestamp>,
-    trouble_since: Option<Timestamp>,
 }
 
 #[async_trait]
@@ -113,7 +102,7 @@ impl Step {
             return Progress::Stopped;
         }
         let so_far = now.since(*state.began_at.get_or_insert(now));
-        let error = match self.make_move(context, &mut state.write, so_far).await {
+        let error = match self.dispatch(context, &mut state.write, so_far).await {
             Ok(progress) => {
                 state.trouble_since = None;
                 return progress;
@@ -135,7 +124,7 @@ impl Step {
         }
     }
 
-    async fn make_move(
+    async fn dispatch(
         &self,
         context: &Context<'_>,
         state: &mut WriteState,

@@ -26,13 +26,6 @@ impl Format {
         let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
         if is_json { Self::Json } else { Self::Yaml }
     }
-
-    pub fn media_type(self) -> &'static str {
-        match self {
-            Self::Json => "application/json",
-            Self::Yaml => "application/yaml",
-        }
-    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -43,31 +36,53 @@ pub enum SyntaxError {
     Json(serde_json::Error),
     #[error("not valid JSON, which has no comments; take out the one on line {0}, or write YAML")]
     JsonComment(usize),
-    #[error("not valid YAML: {}", .0.render_with_formatter(&serde_saphyr::UserMessageFormatter))]
+    #[error("{0} YAML documents, where one is wanted")]
+    Several(usize),
+    #[error("not valid YAML: {}{}", .0.render_with_formatter(&serde_saphyr::UserMessageFormatter), advice_on(.0))]
     Yaml(Box<serde_saphyr::Error>),
 }
 
 pub fn parse_document(bytes: &[u8], format: Format) -> Result<Value, SyntaxError> {
-    let text = decode(bytes)?;
-    let Document(value) = match format {
-        Format::Json => serde_json::from_str(&text).map_err(|error| json_error(&text, error))?,
-        Format::Yaml => serde_saphyr::from_str_with_options(&text, yaml_options())
-            .map_err(|error| SyntaxError::Yaml(error.into()))?,
-    };
-    Ok(value)
+    match format {
+        Format::Json => {
+            let text = decode(bytes)?;
+            let Document(value) =
+                serde_json::from_str(&text).map_err(|error| json_error(&text, error))?;
+            Ok(value)
+        }
+        Format::Yaml => match parse_documents(bytes)?.as_mut_slice() {
+            [] => Ok(Value::Null),
+            [only] => Ok(only.take()),
+            all => Err(SyntaxError::Several(all.len())),
+        },
+    }
 }
 
-/// Each of a YAML stream's documents.
+/// Each of a YAML stream's documents that is not empty.
 pub fn parse_documents(bytes: &[u8]) -> Result<Vec<Value>, SyntaxError> {
     let documents: Vec<Document> =
         serde_saphyr::from_multiple_with_options(&decode(bytes)?, yaml_options())
             .map_err(|error| SyntaxError::Yaml(error.into()))?;
-    Ok(documents.into_iter().map(|Document(value)| value).collect())
+    Ok(documents
+        .into_iter()
+        .map(|Document(value)| value)
+        .filter(|value| !value.is_null())
+        .collect())
 }
 
 fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, SyntaxError> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed { Err(SyntaxError::Encoding) } else { Ok(text) }
+}
+
+fn advice_on(error: &serde_saphyr::Error) -> &'static str {
+    match error {
+        serde_saphyr::Error::DuplicateMappingKey { .. } => {
+            "; if it starts another document, put --- before it"
+        }
+        serde_saphyr::Error::UnknownAnchor { .. } => "; text that starts with * needs quotes",
+        _ => "",
+    }
 }
 
 fn json_error(text: &str, error: serde_json::Error) -> SyntaxError {
@@ -257,6 +272,10 @@ mod tests {
             let nested = format!("{}{}", "[".repeat(33), "]".repeat(33));
             assert!(refusal(&nested, format).contains("32 levels"));
         }
+        assert!(
+            refusal(&format!("{{\"{}\": 1}}", "k".repeat(2049)), Format::Json)
+                .contains("2048 bytes")
+        );
         assert!(refusal("a: 1\n---\nb: 2", Format::Yaml).contains("document"));
         assert!(matches!(parse_document(b"\"\xe9\"", Format::Json), Err(SyntaxError::Encoding)));
     }

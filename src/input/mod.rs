@@ -2,6 +2,8 @@
 
 mod address;
 mod document;
+mod failure;
+mod fault;
 mod labels;
 mod macros;
 mod name;
@@ -14,20 +16,22 @@ mod ssh_key;
 mod time;
 mod url;
 mod version;
+mod wording;
 
 pub use self::address::AddressRange;
 pub use self::document::{Format, SyntaxError, parse_document, parse_documents};
+pub use self::failure::Failure;
+pub use self::fault::{Fault, Faults, unknown_field};
 pub use self::labels::{Labels, is_label_key, is_label_value, label_refused_by_kubelet};
 pub(crate) use self::macros::{choice, text_type, written_as_text};
 pub use self::name::{Name, is_dns_name};
 pub use self::path::{Path, Scope, merge_patch};
 pub use self::preconditions::Preconditions;
-pub use self::reader::{
-    Fault, Faults, Fields, FromInput, Node, Read, Reported, quote, read, unknown_field,
-};
+pub use self::reader::{Fields, FromInput, Node, Read, Reported, read};
 pub use self::secret::{Secret, SecretField};
 pub use self::selector::{LabelTest, Requirement, Selector};
 pub use self::ssh_key::SshPublicKey;
 pub use self::time::{Timestamp, format_duration};
-pub use self::url::{is_loopback, read_service_url};
+pub use self::url::{is_loopback, is_safe_for_secrets, read_service_url};
 pub use self::version::KubernetesVersion;
+pub use self::wording::{nearest, quote, some_of};

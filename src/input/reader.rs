@@ -5,66 +5,16 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde::Serialize;
-use serde_json::{Map, Value};
-use utoipa::ToSchema;
+use serde_json::Value;
 
-use super::Path;
+use super::fault::descend;
+use super::{Fault, Faults, Path, quote, unknown_field};
 
 const MAX_FAULTS: usize = 500;
-const ESCAPED_IN_POINTERS: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-
-/// One thing wrong with a request's content.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
-pub struct Fault {
-    /// A JSON pointer to the value, as a URI fragment.
-    #[schema(example = "#/aks/location")]
-    pub pointer: String,
-    /// What is wrong, and how to fix it.
-    pub detail: String,
-}
-
-impl Fault {
-    pub fn at(path: &Path, detail: impl Into<String>) -> Self {
-        let pointer =
-            path.keys().iter().fold("#".into(), |pointer: String, key| descend(&pointer, key));
-        Self { pointer, detail: detail.into() }
-    }
-
-    pub fn path(&self) -> Path {
-        let key = |token| {
-            percent_decode_str(token).decode_utf8_lossy().replace("~1", "/").replace("~0", "~")
-        };
-        self.pointer.split('/').skip(1).fold(Path::default(), |path, token| path.child(&key(token)))
-    }
-}
-
-fn descend(pointer: &str, key: &str) -> String {
-    let token = key.replace('~', "~0").replace('/', "~1");
-    format!("{pointer}/{}", utf8_percent_encode(&token, ESCAPED_IN_POINTERS))
-}
-
-#[derive(Debug, thiserror::Error)]
-pub struct Faults(pub Vec<Fault>);
-
-impl Faults {
-    pub fn one(pointer: &str, detail: impl Into<String>) -> Self {
-        Self(vec![Fault { pointer: pointer.into(), detail: detail.into() }])
-    }
-}
-
-impl Display for Faults {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let each = self.0.iter().map(|fault| format!("{}: {}", fault.pointer, fault.detail));
-        f.write_str(&each.collect::<Vec<_>>().join("; "))
-    }
-}
 
 /// Proof that a fault was recorded.
 #[derive(Clone, Copy, Debug)]
@@ -84,13 +34,6 @@ pub fn read<T>(value: &Value, build: impl FnOnce(&Node) -> Read<T>) -> Result<T,
         (Ok(built), faults) if faults.is_empty() => Ok(built),
         (_, faults) => Err(Faults(faults)),
     }
-}
-
-/// Quotes a user's text for a message, cut to a readable length.
-pub fn quote(text: &str) -> String {
-    let start: String = text.chars().take(80).collect();
-    let cut = if start.len() < text.len() { "…" } else { "" };
-    format!("'{}{cut}'", start.escape_debug())
 }
 
 /// A value, and its place in the document.
@@ -152,17 +95,25 @@ impl<'a> Node<'a> {
         match self.value {
             Value::String(text) => Ok(text),
             Value::Number(_) | Value::Bool(_) => Err(self.wrong_type("text in quotes")),
+Value::Object(_) => Err(self.fault("must be text, not an object; to give a file's text in YAML, write | after the colon")),
             _ => Err(self.wrong_type("text")),
         }
     }
 
     /// Parses the text, less surrounding spaces.
     pub fn parse<T: FromStr<Err: Display>>(&self) -> Read<T> {
+        // Quotes would not mend a number that is wrong as text too.
+        if let Value::Number(number) = self.value {
+            number.to_string().parse::<T>().map_err(|error| self.fault(error))?;
+        }
         self.text()?.trim().parse().map_err(|error| self.fault(error))
     }
 
     pub fn integer(&self, range: RangeInclusive<u32>) -> Read<u32> {
         let expected = format!("a whole number from {} to {}", range.start(), range.end());
+        if self.value.as_str().is_some_and(|text| text.trim().parse::<u32>().is_ok()) {
+            return Err(self.fault("must be a number; take away its quotes"));
+        }
         let number = self.value.as_f64().ok_or_else(|| self.wrong_type(&expected))?;
         let whole = number as u32;
         if f64::from(whole) != number || !range.contains(&whole) {
@@ -171,13 +122,19 @@ impl<'a> Node<'a> {
         Ok(whole)
     }
 
-    fn members(&self) -> Read<&'a Map<String, Value>> {
-        self.value.as_object().ok_or_else(|| self.wrong_type("an object"))
-    }
-
     /// Reads an object with fixed fields. Those that `build` does not ask for are faults.
     pub fn object<T>(&self, build: impl FnOnce(&mut Fields) -> Read<T>) -> Read<T> {
-        let members = self.members()?;
+        let Some(members) = self.value.as_object() else {
+            // A run on nothing, with its faults thrown away, shows which fields there are.
+            let blank =
+                Node { value: &Value::Null, pointer: String::new(), faults: &RefCell::default() };
+            let mut fields = Fields { node: &blank, known: Vec::new() };
+            drop(build(&mut fields));
+            return Err(self.wrong_type(&format!(
+                "an object, with fields among {{{}}}",
+                fields.known.join(", ")
+            )));
+        };
         let mut fields = Fields { node: self, known: Vec::new() };
         let built = build(&mut fields);
         for key in members.keys().filter(|key| !fields.known.contains(&key.as_str())) {
@@ -192,7 +149,10 @@ impl<'a> Node<'a> {
         limit: usize,
         mut read_value: impl FnMut(&str, &Node) -> Read<V>,
     ) -> Read<BTreeMap<K, V>> {
-        let members = self.members()?;
+        let members = self
+            .value
+            .as_object()
+            .ok_or_else(|| self.wrong_type("an object whose keys are names"))?;
         self.check_limit(members.len(), limit)?;
         let mut map = BTreeMap::new();
         let mut outcome = Ok(());
@@ -291,17 +251,6 @@ impl<'a> Fields<'a> {
 
     pub fn fault(&self, name: &str, detail: impl Display) -> Reported {
         self.node.child(name).fault(detail)
-    }
-}
-
-pub fn unknown_field(key: &str, known: &[&str]) -> String {
-    let typed = key.trim().to_lowercase();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed, &name.to_lowercase());
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) > 0.75 => {
-            format!("unknown field; did you mean '{nearest}'?")
-        }
-        _ => format!("unknown field; the known ones are {}", known.join(", ")),
     }
 }
 

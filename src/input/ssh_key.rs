@@ -19,6 +19,7 @@ impl FromStr for SshPublicKey {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.trim_start_matches('\u{feff}');
         if text.contains("PRIVATE KEY") {
             return Err(
                 "is a private key; give the public one, which `ssh-keygen -y -f FILE` prints",

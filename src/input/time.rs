@@ -82,6 +82,9 @@ impl FromInput for Timestamp {
 
 impl FromInput for Duration {
     fn from_input(node: &Node) -> Read<Self> {
+        if let Some(number) = node.value().as_number() {
+            return Err(node.fault(format!("needs a unit, as in {number}s or {number}m")));
+        }
         let text = node.text()?.trim();
         // In upper case, humantime would read `10M` as ten months.
         humantime::parse_duration(&text.to_lowercase()).map_err(|_| {

@@ -5,11 +5,15 @@ use super::{Node, Read};
 /// Of a service that is trusted with credentials or secrets.
 pub fn read_service_url(node: &Node) -> Read<Url> {
     let url: Url = node.parse()?;
-    if url.scheme() == "https" || (url.scheme() == "http" && is_loopback(&url)) {
+    if is_safe_for_secrets(&url) {
         Ok(url)
     } else {
         Err(node.fault("must start with https://, unless it is on this machine"))
     }
+}
+
+pub fn is_safe_for_secrets(url: &Url) -> bool {
+    url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))
 }
 
 pub fn is_loopback(url: &Url) -> bool {

@@ -18,6 +18,11 @@ pub struct KubernetesVersion {
 }
 
 impl KubernetesVersion {
+    /// As a server reports its own, such as `v1.33.5-gke.1200`.
+    pub fn reported(text: &str) -> Option<Self> {
+        text.split(['-', '+']).next()?.parse().ok()
+    }
+
     pub fn without_patch(self) -> Self {
         Self { patch: None, ..self }
     }

@@ -11,7 +11,7 @@ use sqlx::{FromRow, PgExecutor, PgPool, QueryBuilder};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::input::{Name, Timestamp, choice};
+use crate::input::{Failure, Name, Timestamp, choice};
 
 choice! {
     /// A job ends as `succeeded`, `failed` or `canceled`.
@@ -57,6 +57,13 @@ impl JobError {
     pub fn new(code: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
         let (message, hint) = (message.into(), hint.into());
         Self { code: code.into(), message, hint, step: None, azure_request_id: None }
+    }
+}
+
+impl<Cause: Into<Failure>> From<Cause> for JobError {
+    fn from(cause: Cause) -> Self {
+        let Failure { code, message, hint, request_id } = cause.into();
+        Self { code, message, hint, step: None, azure_request_id: request_id }
     }
 }
 

@@ -10,7 +10,8 @@ use sqlx::{FromRow, PgConnection, PgExecutor, PgTransaction};
 use uuid::Uuid;
 
 use super::changes::announce;
-use super::{Ending, FORMAT, Interrupted, Queue};
+use super::{Ending, Interrupted, Queue};
+use crate::db::FORMAT;
 use crate::input::{Name, Timestamp};
 
 pub(super) const LEASE: Duration = Duration::from_secs(6);
@@ -34,7 +35,7 @@ pub struct Assignment {
 
 /// The parts of a job that its holder writes.
 #[derive(Clone, Debug, FromRow)]
-pub(super) struct Record {
+pub(super) struct StoredState {
     pub steps: Option<Value>,
     pub waiting_for: Option<String>,
     pub warnings: Vec<String>,
@@ -52,7 +53,7 @@ struct Claim {
     #[sqlx(flatten)]
     job: Assignment,
     #[sqlx(flatten)]
-    record: Record,
+    state: StoredState,
     #[sqlx(flatten)]
     orders: Orders,
     epoch: i64,
@@ -61,7 +62,7 @@ struct Claim {
 
 pub struct Lease {
     pub job: Assignment,
-    pub(super) record_when_claimed: Record,
+    pub(super) state_when_claimed: StoredState,
     pub(super) queue: Queue,
     epoch: i64,
     orders: Mutex<Orders>,
@@ -86,12 +87,14 @@ impl Queue {
                  ORDER BY run_at LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED
              )
              UPDATE jobs
-             SET epoch = epoch + 1, leased = true, woken = false, run_at = now() + $3 * interval '1s',
+             SET epoch = epoch + 1, format = $1, leased = true, woken = false, run_at = now() + $3 * interval '1s',
                  status = CASE WHEN cancel_requested THEN status ELSE 'running' END,
                  started_at = coalesce(started_at, now()),
                  deadline = coalesce(deadline, now() + $4 * interval '1s')
              FROM due WHERE jobs.id = due.id
-             RETURNING jobs.*, clock_timestamp() AS claimed_at",
+             RETURNING jobs.id, queue, kind, subject, team, input, retry_of, parent, rollout, created_at, request_id,
+                 started_at, steps, waiting_for, warnings, cancel_requested, deadline, epoch,
+                 clock_timestamp() AS claimed_at",
         )
         .bind(FORMAT)
         .bind(i64::try_from(limit).unwrap_or(i64::MAX))
@@ -101,7 +104,7 @@ impl Queue {
         .await?;
         let lease = |claim: Claim| Lease {
             job: claim.job,
-            record_when_claimed: claim.record,
+            state_when_claimed: claim.state,
             queue: self.clone(),
             epoch: claim.epoch,
             orders: Mutex::new(claim.orders),
@@ -170,22 +173,26 @@ impl Lease {
     }
 
     /// Stores progress and keeps the job.
-    pub(super) async fn save(&self, record: &Record) -> Result<(), Interrupted> {
-        self.write(&mut *self.queue.pool.acquire().await?, record, None, None).await
+    pub(super) async fn save(&self, state: &StoredState) -> Result<(), Interrupted> {
+        self.write(&mut *self.queue.pool.acquire().await?, state, None, None).await
     }
 
     /// Stores progress and lets go of the job until `delay` has passed, or its deadline.
-    pub(super) async fn sleep(&self, record: &Record, delay: Duration) -> Result<(), Interrupted> {
-        self.write(&mut *self.queue.pool.acquire().await?, record, Some(delay), None).await
+    pub(super) async fn sleep(
+        &self,
+        state: &StoredState,
+        delay: Duration,
+    ) -> Result<(), Interrupted> {
+        self.write(&mut *self.queue.pool.acquire().await?, state, Some(delay), None).await
     }
 
     pub(super) async fn finish(
         &self,
         mut transaction: PgTransaction<'_>,
-        record: &Record,
+        state: &StoredState,
         ending: &Ending,
     ) -> Result<(), Interrupted> {
-        self.write(&mut transaction, record, Some(Duration::ZERO), Some(ending)).await?;
+        self.write(&mut transaction, state, Some(Duration::ZERO), Some(ending)).await?;
         transaction.commit().await?;
         Ok(self.queue.wake(self.job.parent.as_slice()).await?)
     }
@@ -193,7 +200,7 @@ impl Lease {
     async fn write(
         &self,
         connection: &mut PgConnection,
-        record: &Record,
+        state: &StoredState,
         release_for: Option<Duration>,
         ending: Option<&Ending>,
     ) -> Result<(), Interrupted> {
@@ -209,9 +216,9 @@ impl Lease {
         )
         .bind(self.job.id)
         .bind(self.epoch)
-        .bind(&record.steps)
-        .bind(&record.waiting_for)
-        .bind(&record.warnings)
+        .bind(&state.steps)
+        .bind(&state.waiting_for)
+        .bind(&state.warnings)
         .bind(release_for.is_none())
         .bind(release_for.unwrap_or(LEASE).as_secs_f64())
         .bind(ending.map(Ending::status))
@@ -221,8 +228,8 @@ impl Lease {
         *self.orders() = orders.ok_or(Interrupted::LeaseLost)?;
         // Most turns end in the same wait as they began, which is no news to anyone.
         let same_wait = ending.is_none()
-            && record.waiting_for == self.record_when_claimed.waiting_for
-            && record.steps == self.record_when_claimed.steps;
+            && state.waiting_for == self.state_when_claimed.waiting_for
+            && state.steps == self.state_when_claimed.steps;
         if !same_wait {
             announce(connection, self.job.id).await?;
         }

@@ -17,11 +17,7 @@ pub use self::changes::Changes;
 pub use self::handler::{Ending, Handler, Interrupted, Move, Planning};
 pub use self::job::{Job, JobError, JobFilter, JobStatus, StepStatus};
 pub use self::lease::{Assignment, Lease};
-pub use self::plan::{Check, CheckStatus, FieldChange, Plan, PlannedStep, Preview, StepPreview};
+pub use self::plan::{Check, FieldChange, Plan, PlannedStep, Preview, StepPreview};
 pub use self::queue::{NewJob, Part, Queue, WIND_DOWN};
 pub use self::turn::ActiveStep;
 pub use self::worker::Worker;
-
-/// The layout of a stored job: its input, steps and their state. A release that adds anything an
-/// older one could not read raises it, and still runs every earlier format.
-pub const FORMAT: i16 = 1;

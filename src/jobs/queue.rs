@@ -8,10 +8,10 @@ use sqlx::{PgConnection, PgPool};
 use tokio::sync::Notify;
 use uuid::Uuid;
 
+use super::Job;
 use super::changes::announce;
 use super::metrics::Metrics;
-use super::{FORMAT, Job};
-use crate::db::Batched;
+use crate::db::{Batched, FORMAT};
 use crate::events::Actor;
 use crate::input::Name;
 

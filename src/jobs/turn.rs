@@ -10,7 +10,7 @@ use sqlx::PgConnection;
 use tokio::sync::Mutex;
 
 use super::job::{Step, StoredStep};
-use super::lease::Record;
+use super::lease::StoredState;
 use super::{
     Assignment, Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning, StepStatus,
 };
@@ -21,24 +21,28 @@ pub(super) struct Turn<'a> {
     lease: &'a Lease,
     handler: &'a dyn Handler,
     /// Held while saving, so that steps which run side by side do not overwrite each other.
-    progress: Mutex<Progress>,
+    state: Mutex<JobState>,
 }
 
 #[derive(Default)]
-struct Progress {
+struct JobState {
     steps: Option<Vec<StoredStep>>,
     waiting_for: Option<String>,
     warnings: Vec<String>,
 }
 
-impl Progress {
+impl JobState {
     fn steps(&mut self) -> &mut [StoredStep] {
         self.steps.as_deref_mut().unwrap_or_default()
     }
 
-    fn record(&self) -> serde_json::Result<Record> {
+    fn to_stored(&self) -> serde_json::Result<StoredState> {
         let steps = self.steps.as_ref().map(serde_json::to_value).transpose()?;
-        Ok(Record { steps, waiting_for: self.waiting_for.clone(), warnings: self.warnings.clone() })
+        Ok(StoredState {
+            steps,
+            waiting_for: self.waiting_for.clone(),
+            warnings: self.warnings.clone(),
+        })
     }
 }
 
@@ -71,13 +75,13 @@ impl ActiveStep<'_> {
 
     /// Sets the state that is stored when the move ends.
     pub async fn remember(&self, state: &(impl Serialize + Sync)) -> serde_json::Result<()> {
-        self.turn.progress.lock().await.steps()[self.index].state = serde_json::to_value(state)?;
+        self.turn.state.lock().await.steps()[self.index].state = serde_json::to_value(state)?;
         Ok(())
     }
 
     /// Adds to the job's warnings, once.
     pub async fn warn(&self, warning: String) {
-        let warnings = &mut self.turn.progress.lock().await.warnings;
+        let warnings = &mut self.turn.state.lock().await.warnings;
         if !warnings.contains(&warning) {
             warnings.push(warning);
         }
@@ -92,7 +96,7 @@ impl ActiveStep<'_> {
 
 impl<'a> Turn<'a> {
     pub async fn take(lease: &'a Lease, handler: &'a dyn Handler) -> Result<(), Interrupted> {
-        let turn = Self { lease, handler, progress: Mutex::default() };
+        let turn = Self { lease, handler, state: Mutex::default() };
         let next = match turn.work().await {
             Err(error @ Interrupted::Unreadable(_)) => {
                 let hint =
@@ -105,18 +109,18 @@ impl<'a> Turn<'a> {
             Next::End(ending) => turn.end(ending).await,
             Next::Wait { delay, reason } => {
                 tracing::debug!(reason, ?delay, "job waits");
-                let mut progress = turn.progress.lock().await;
-                progress.waiting_for = Some(reason);
-                lease.sleep(&progress.record()?, delay).await
+                let mut state = turn.state.lock().await;
+                state.waiting_for = Some(reason);
+                lease.sleep(&state.to_stored()?, delay).await
             }
         }
     }
 
     async fn work(&self) -> Result<Next, Interrupted> {
-        let Record { steps, waiting_for, warnings } = self.lease.record_when_claimed.clone();
+        let StoredState { steps, waiting_for, warnings } = self.lease.state_when_claimed.clone();
         let planned = steps.is_some();
         let steps = steps.map(serde_json::from_value).transpose()?;
-        *self.progress.lock().await = Progress { steps, waiting_for, warnings };
+        *self.state.lock().await = JobState { steps, waiting_for, warnings };
 
         if self.lease.now() >= self.lease.deadline() {
             return Ok(Next::End(self.out_of_time().await));
@@ -153,14 +157,14 @@ impl<'a> Turn<'a> {
         let warnings = plan.warnings.clone();
         let steps = stored_steps(plan);
         tracing::info!(steps = steps.len(), "job planned");
-        *self.progress.lock().await = Progress { steps: Some(steps), waiting_for: None, warnings };
+        *self.state.lock().await = JobState { steps: Some(steps), waiting_for: None, warnings };
         self.save().await.map(|()| None)
     }
 
     /// The running steps, or the next stage's once those are over. With none, how the job ends.
     async fn steps_to_move(&self) -> Result<Vec<ActiveStep<'_>>, Ending> {
-        let mut progress = self.progress.lock().await;
-        let steps = progress.steps();
+        let mut state = self.state.lock().await;
+        let steps = state.steps();
         let first = |status| steps.iter().find(|step| step.shown.status == status);
         if first(StepStatus::Running).is_none() {
             if let Some(error) = steps.iter().find_map(|step| step.error.clone()) {
@@ -195,58 +199,60 @@ impl<'a> Turn<'a> {
         active: &ActiveStep<'_>,
     ) -> Result<Option<(Duration, String)>, Interrupted> {
         let outcome = self.handler.advance(active).await?;
-        let mut progress = self.progress.lock().await;
+        let mut state = self.state.lock().await;
         let status = match outcome {
             Move::Wait { delay, reason } => return Ok(Some((delay, reason))),
             Move::Done => StepStatus::Succeeded,
             Move::Stopped => StepStatus::Canceled,
             Move::Skipped(reason) => {
-                progress.warnings.push(reason);
+                state.warnings.push(reason);
                 StepStatus::Skipped
             }
             Move::Failed(error) => {
-                let step = &mut progress.steps()[active.index];
+                let step = &mut state.steps()[active.index];
                 step.error = Some(JobError { step: Some(step.shown.name.clone()), ..error });
                 StepStatus::Failed
             }
         };
-        progress.waiting_for = None;
-        let step = &mut progress.steps()[active.index];
+        state.waiting_for = None;
+        let step = &mut state.steps()[active.index];
         tracing::info!(step = step.shown.name, %status, "step ended");
         step.shown.status = status;
         step.shown.finished_at = Some(self.lease.now());
         step.state = Value::Null;
-        drop(progress);
+        drop(state);
         self.save().await.map(|()| None)
     }
 
     async fn save(&self) -> Result<(), Interrupted> {
-        let progress = self.progress.lock().await;
-        self.lease.save(&progress.record()?).await
+        let state = self.state.lock().await;
+        self.lease.save(&state.to_stored()?).await
     }
 
     async fn out_of_time(&self) -> Ending {
-        let mut progress = self.progress.lock().await;
+        let mut state = self.state.lock().await;
         let ran_for = format_duration(self.lease.deadline().since(self.lease.job.started_at));
-        let wait = progress.waiting_for.take().unwrap_or_else(|| "a worker".into());
+        let wait = state.waiting_for.take().unwrap_or_else(|| "a worker".into());
         if self.lease.canceled() {
-            progress
-                .warnings
-                .push(format!("Work that the job started may go on. It was waiting for: {wait}"));
+            if state.steps.is_some() {
+                state.warnings.push(format!(
+                    "Work that the job started may go on. It was waiting for: {wait}"
+                ));
+            }
             return Ending::Canceled;
         }
         let message = format!("The job gave up after {ran_for}. It was waiting for: {wait}");
         let hint =
             "Work that it had started may still be going on. Retry the job to take it up again.";
-        let running = progress.steps().iter().find(|step| step.shown.status == StepStatus::Running);
+        let running = state.steps().iter().find(|step| step.shown.status == StepStatus::Running);
         let step = running.map(|step| step.shown.name.clone());
         Ending::Failed(JobError { step, ..JobError::new("DeadlineExceeded", message, hint) })
     }
 
     async fn end(self, ending: Ending) -> Result<(), Interrupted> {
-        let mut progress = self.progress.into_inner();
-        progress.waiting_for = None;
-        for step in progress.steps() {
+        let mut state = self.state.into_inner();
+        state.waiting_for = None;
+        for step in state.steps() {
             if step.shown.status == StepStatus::Pending {
                 step.shown.status = StepStatus::Skipped;
             } else if step.shown.status == StepStatus::Running {
@@ -259,12 +265,12 @@ impl<'a> Turn<'a> {
             }
         }
         if self.lease.canceled() && matches!(ending, Ending::Succeeded) {
-            progress.warnings.push("The cancel came too late: the work was finished.".into());
+            state.warnings.push("The cancel came too late: the work was finished.".into());
         }
         let mut transaction = self.lease.begin().await?;
         self.handler.conclude(&mut transaction, &self.lease.job, &ending).await?;
         announce_end(&mut transaction, &self.lease.job, &ending).await?;
-        self.lease.finish(transaction, &progress.record()?, &ending).await?;
+        self.lease.finish(transaction, &state.to_stored()?, &ending).await?;
         self.lease.queue.metrics.record(
             &self.lease.job.kind,
             ending.status(),

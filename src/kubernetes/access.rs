@@ -7,10 +7,20 @@ use secrecy::SecretString;
 use serde_json::Value;
 use url::Url;
 
-use crate::input::{Format, is_loopback, parse_document, quote};
+use crate::input::{Format, SyntaxError, is_safe_for_secrets, parse_document, quote};
 
 const FILE: &str = "names a file on Fleetyard's server; embed it with `kubectl config view --raw --minify --flatten`";
 const COMMAND: &str = "would run a program on Fleetyard's server; use a service account's token or a client certificate";
+const UNUSED: &str = "is refused, though it is not in use; `kubectl config view --raw --minify --flatten` leaves it out";
+const READ: [&str; 7] = [
+    "server",
+    "certificate-authority-data",
+    "tls-server-name",
+    "proxy-url",
+    "client-certificate-data",
+    "client-key-data",
+    "token",
+];
 const REFUSED: [(&str, &str); 8] = [
     ("exec", COMMAND),
     ("auth-provider", COMMAND),
@@ -59,14 +69,25 @@ impl Access {
     /// Of its current context. An error quotes no secret.
     pub fn from_kubeconfig(text: &str) -> Result<Self, String> {
         let config = parse(text)?;
-        let parts = |list: &str, part: &'static str| {
-            entries(&config, list).iter().map(move |entry| &entry[part])
-        };
-        for part in parts("users", "user").chain(parts("clusters", "cluster")) {
-            let is_set =
-                |field: &str| !(part[field].is_null() || part[field] == false || part[field] == "");
-            if let Some((field, reason)) = REFUSED.iter().find(|(field, _)| is_set(field)) {
-                return Err(format!("its '{field}' {reason}"));
+        for (list, kind) in [("users", "user"), ("clusters", "cluster")] {
+            for entry in entries(&config, list) {
+                let part = &entry[kind];
+                let is_set = |field: &str| {
+                    !(part[field].is_null() || part[field] == false || part[field] == "")
+                };
+                if let Some((field, reason)) = REFUSED.iter().find(|(field, _)| is_set(field)) {
+                    let reason = if current(&config, list, kind).is_ok_and(|own| own != part) {
+                        UNUSED
+                    } else {
+                        reason
+                    };
+                    let name = quote(given(entry, "name").unwrap_or_default());
+                    return Err(format!("the '{field}' of its {kind} {name} {reason}"));
+                }
+                let mut keys = part.as_object().into_iter().flat_map(|part| part.keys());
+                if let Some((key, known)) = keys.find_map(|key| Some((key, misspelt(key)?))) {
+                    return Err(format!("has {}, which must be written '{known}'", quote(key)));
+                }
             }
         }
         Self::to_cluster_of(&config, credential(current(&config, "users", "user")?)?)
@@ -85,9 +106,7 @@ impl Access {
                 .transpose()
         };
         let server = url("server")?.ok_or("its cluster has no server")?;
-        if !(server.scheme() == "https" || (server.scheme() == "http" && is_loopback(&server)))
-            || server.password().is_some()
-            || server.query().is_some()
+        if !is_safe_for_secrets(&server) || server.password().is_some() || server.query().is_some()
         {
             return Err("its server must be a URL such as https://cluster.example.com:6443".into());
         }
@@ -101,9 +120,19 @@ impl Access {
     }
 }
 
+/// The field that `key` would be, but for its letter case. kubectl would ignore it without a word.
+fn misspelt(key: &str) -> Option<&'static str> {
+    READ.into_iter().find(|known| *known != key && known.eq_ignore_ascii_case(key.trim()))
+}
+
 fn parse(text: &str) -> Result<Value, String> {
     // The parser's own message could quote a token.
-    let config = parse_document(text.as_bytes(), Format::Yaml).map_err(|_| "is not valid YAML")?;
+    let config = parse_document(text.as_bytes(), Format::Yaml).map_err(|error| match error {
+        SyntaxError::Yaml(error) if let Some(place) = error.location() => {
+            format!("is not valid YAML at line {}", place.line())
+        }
+        _ => "is not valid YAML".into(),
+    })?;
     Some(config)
         .filter(Value::is_object)
         .ok_or("must be the text of a kubeconfig itself, not its path or its base64".into())
@@ -133,16 +162,17 @@ fn current<'a>(config: &'a Value, list: &str, part: &str) -> Result<&'a Value, S
     find(list, part, given(context, part).unwrap_or_default())
 }
 
+/// `holds` is how the block's label ends, such as `PRIVATE KEY`.
+pub(super) fn pem_in_base64(encoded: &str, holds: &str) -> Option<String> {
+    let bytes = STANDARD.decode(String::from_iter(encoded.split_whitespace())).ok()?;
+    let text = String::from_utf8(bytes).ok()?;
+    pem::parse_many(&text).ok()?.iter().any(|block| block.tag().ends_with(holds)).then_some(text)
+}
+
 fn embedded(part: &Value, field: &str) -> Result<Option<String>, String> {
-    let decode = |encoded: &str| {
-        let text =
-            String::from_utf8(STANDARD.decode(String::from_iter(encoded.split_whitespace())).ok()?)
-                .ok()?;
-        pem::parse(&text).is_ok().then_some(text)
-    };
-    given(part, field)
-        .map(|encoded| decode(encoded).ok_or_else(|| format!("its {field} is not PEM in base64")))
-        .transpose()
+    let holds = if field == "client-key-data" { "PRIVATE KEY" } else { "CERTIFICATE" };
+    let wrong = || format!("its {field} is not a {} as PEM in base64", holds.to_lowercase());
+    given(part, field).map(|encoded| pem_in_base64(encoded, holds).ok_or_else(wrong)).transpose()
 }
 
 fn credential(user: &Value) -> Result<Credential, String> {

@@ -10,51 +10,15 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::object::escape;
-use super::{Access, Collection, Credential, Error, ObjectRef};
-use crate::input::{KubernetesVersion, is_loopback};
+use super::{Access, Collection, Credential, Error, ObjectRef, Reach};
+use crate::input::KubernetesVersion;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_MESSAGE_LENGTH: usize = 2000;
+const MAX_PAGES: usize = 400;
 const JSON: &str = "application/json";
 const AS_FLEETYARD: &str = "fieldManager=fleetyard&fieldValidation=Strict";
-
-/// The servers that may be called. Beside a simulator, no real cluster is in reach.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reach {
-    Anywhere,
-    Loopback,
-}
-
-impl Reach {
-    pub fn beside(simulator: Option<&Url>) -> Self {
-        if simulator.is_some() { Self::Loopback } else { Self::Anywhere }
-    }
-
-    pub fn http(self) -> reqwest::ClientBuilder {
-        let builder =
-            reqwest::Client::builder().user_agent(concat!("fleetyard/", env!("CARGO_PKG_VERSION")));
-        match self {
-            Self::Anywhere => builder,
-            Self::Loopback => builder.no_proxy().redirect(reqwest::redirect::Policy::none()),
-        }
-    }
-
-    pub fn check(self, url: &Url) -> Result<(), Error> {
-        if self == Self::Anywhere || is_loopback(url) {
-            return Ok(());
-        }
-        let message = format!(
-            "With a simulated Azure, Fleetyard calls loopback addresses only, and so not {}.",
-            url.host_str().unwrap_or_default()
-        );
-        Err(Error::no_access(
-            "NotOnLoopback",
-            message,
-            "Use `fleetyard serve` with real Azure, or a server on this machine.",
-        ))
-    }
-}
 
 #[derive(Clone)]
 pub struct Client {
@@ -82,10 +46,7 @@ impl Client {
 
     pub async fn version(&self) -> Result<KubernetesVersion, Error> {
         let about = self.send(Method::GET, "/version", None).await?;
-        // Such as v1.33.5-gke.1200.
-        let version = about["gitVersion"]
-            .as_str()
-            .and_then(|text| text.split(['-', '+']).next()?.parse().ok());
+        let version = about["gitVersion"].as_str().and_then(KubernetesVersion::reported);
         version.ok_or_else(|| Error::Unreachable("what answered is not Kubernetes".into()))
     }
 
@@ -117,7 +78,7 @@ impl Client {
         selector: &str,
     ) -> Result<Option<Vec<Value>>, Error> {
         let (mut items, mut token) = (Vec::new(), String::new());
-        loop {
+        for _ in 0..MAX_PAGES {
             let path = format!(
                 "{}?limit=500&{parameter}={}&continue={}",
                 collection.path(),
@@ -136,6 +97,7 @@ impl Client {
                 return Ok(Some(items));
             }
         }
+        Err(Error::Unreachable("a list of its objects does not end".into()))
     }
 
     /// Server-side apply. With `force`, it takes over fields that others have set.

@@ -1,10 +1,9 @@
 //! GKE clusters as Config Connector describes them, in a management cluster.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 use url::Url;
 
+use super::access::pem_in_base64;
 use super::google::Identity;
 use super::{Access, Client, Collection, Credential, Error, Google};
 use crate::input::{Selector, quote};
@@ -71,13 +70,7 @@ fn ca_certificate(encoded: &Value) -> Result<String, Error> {
             WAIT_FOR_IT,
         )
     };
-    let bytes = STANDARD
-        .decode(String::from_iter(encoded.as_str().ok_or_else(missing)?.split_whitespace()));
-    let text = bytes
-        .ok()
-        .and_then(|bytes| String::from_utf8(bytes).ok())
-        .filter(|text| pem::parse(text).is_ok());
-    text.ok_or_else(|| {
+    pem_in_base64(encoded.as_str().ok_or_else(missing)?, "CERTIFICATE").ok_or_else(|| {
         Error::no_access(
             "CaCertificateInvalid",
             "The ContainerCluster's clusterCaCertificate is not PEM in base64.",

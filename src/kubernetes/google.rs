@@ -5,8 +5,6 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use reqwest::RequestBuilder;
 use secrecy::SecretString;
 use serde::Deserialize;
@@ -212,8 +210,7 @@ async fn account_token(
 
 /// Unverified: it has just come from the API server, and STS checks the real one.
 fn issuer_of(token: &str) -> Option<String> {
-    let claims: Value =
-        serde_json::from_slice(&URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?).ok()?;
+    let claims: Value = jsonwebtoken::dangerous::insecure_decode_claims(token).ok()?;
     given(&claims["iss"]).map(String::from)
 }
 
@@ -229,6 +226,9 @@ fn pool_of(issuer: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use base64::Engine;
+    use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+
     use super::*;
 
     #[test]

@@ -96,14 +96,13 @@ impl Manifest {
     }
 
     fn parse(&self, bytes: &[u8]) -> Result<Vec<Value>, Error> {
-        let sha256: String =
-            digest(&SHA256, bytes).as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
+        let sha256 = hex::encode(digest(&SHA256, bytes));
         if let Some(pinned) = self.sha256.as_ref().filter(|pinned| **pinned != sha256) {
             return Err(self.unusable(format!("has the SHA-256 {sha256}, and not {pinned}"), false));
         }
         let options = serde_saphyr::options! { strict_booleans: true, legacy_octal_numbers: true };
         let objects: Result<Vec<Value>, _> =
-            serde_saphyr::from_multiple_with_options(&String::from_utf8_lossy(bytes), options);
+            serde_saphyr::from_slice_multiple_with_options(bytes, options);
         objects.map_err(|error| self.unusable(format!("is not valid YAML: {error}"), false))
     }
 

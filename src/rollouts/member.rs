@@ -75,15 +75,3 @@ impl Member {
         statement.bind(rollout).bind(reason).execute(transaction).await.map(drop)
     }
 }
-
-/// For a message: the first few, and how many more there are.
-pub(super) fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 5;
-    let names = Vec::from_iter(names);
-    match names.split_at_checked(SHOWN) {
-        Some((first, rest)) if !rest.is_empty() => {
-            format!("{} and {} more", first.join(", "), rest.len())
-        }
-        _ => names.join(", "),
-    }
-}

@@ -2,19 +2,22 @@
 //! and each cluster's change is an ordinary job in that cluster's queue.
 
 mod member;
+mod membership;
 mod record;
+mod rivals;
 mod rollback;
 mod run;
 mod schedule;
 mod spec;
 mod start;
 mod steer;
-mod survey;
+
 mod view;
 
 use serde_json::Value;
 use sqlx::PgConnection;
 
+pub use self::run::Dispatch;
 pub use self::spec::RolloutSpec;
 pub use self::steer::Steering;
 pub use self::view::{Rollout, RolloutPhase, RolloutPlan};

@@ -34,9 +34,15 @@ pub(super) struct Record {
     pub created_at: Timestamp,
 }
 
+macro_rules! columns { () => { "id, spec, sealed_change, mandate, for_admins, phase, reason, rolls_back, paused_after, job, created_at" }; }
+pub(super) use columns;
+
 impl Record {
     pub async fn by_id(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<Option<Self>> {
-        sqlx::query_as("SELECT * FROM rollouts WHERE id = $1").bind(id).fetch_optional(db).await
+        sqlx::query_as(concat!("SELECT ", columns!(), " FROM rollouts WHERE id = $1"))
+            .bind(id)
+            .fetch_optional(db)
+            .await
     }
 
     /// To a caller who lacks one of its teams, a rollout does not exist.
@@ -45,9 +51,11 @@ impl Record {
         caller: &Caller,
         name: &Name,
     ) -> Result<Self, Error> {
-        let query = sqlx::query_as(
-            "SELECT * FROM rollouts WHERE name = $1 AND coalesce(teams <@ $2, true)",
-        );
+        let query = sqlx::query_as(concat!(
+            "SELECT ",
+            columns!(),
+            " FROM rollouts WHERE name = $1 AND coalesce(teams <@ $2, true)"
+        ));
         query
             .bind(name)
             .bind(caller.teams.filter())
@@ -99,10 +107,26 @@ impl Record {
         reason: Option<String>,
     ) -> sqlx::Result<()> {
         (self.phase, self.reason) = (phase, reason);
-        sqlx::query("UPDATE rollouts SET phase = $2, reason = $3, paused_after = $4, job = $5, rolls_back = $6, mandate = $7,
-                 for_admins = $8 WHERE id = $1")
-            .bind(self.id).bind(phase).bind(&self.reason).bind(self.paused_after).bind(self.job).bind(self.rolls_back).bind(json!(self.mandate)).bind(self.for_admins)
-            .execute(transaction).await.map(drop)
+        self.save(transaction).await
+    }
+
+    pub async fn save(&self, transaction: &mut PgConnection) -> sqlx::Result<()> {
+        let statement = sqlx::query(
+            "UPDATE rollouts SET (phase, reason, paused_after, job, rolls_back, mandate, for_admins)
+                 = ($2, $3, $4, $5, $6, $7, $8) WHERE id = $1",
+        );
+        statement
+            .bind(self.id)
+            .bind(self.phase)
+            .bind(&self.reason)
+            .bind(self.paused_after)
+            .bind(self.job)
+            .bind(self.rolls_back)
+            .bind(json!(self.mandate))
+            .bind(self.for_admins)
+            .execute(transaction)
+            .await
+            .map(drop)
     }
 
     /// One that spans teams is for admins' eyes.

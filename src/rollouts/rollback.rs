@@ -10,8 +10,8 @@ use sqlx::types::Json;
 
 use super::member::{Member, Standing};
 use super::record::{ROLL_BACK, Record, enqueue};
+use super::rivals::Rival;
 use super::start::take_unconfirmed;
-use super::survey::Rival;
 use super::{Error, Outcome, RolloutPhase, RolloutPlan, Rollouts, accepted};
 use crate::access::Caller;
 use crate::clusters::{Amendment, Clusters, Mandate, Terms};

@@ -13,7 +13,7 @@ use crate::input::{
 };
 
 const MAX_WAVES: usize = 50;
-const MAX_CONFIGURATIONS: usize = 50;
+
 const MAX_COUNT: u32 = 1_000_000;
 const LONGEST_SOAK: Duration = Duration::from_hours(720);
 const CHANGES: [&str; 4] = ["gitops", "gitopsPatch", "kubernetesVersion", "nodeImage"];
@@ -183,7 +183,7 @@ impl FromInput for Change {
 
 /// Defaults are left to each cluster, whose kind decides some.
 fn as_given(node: &Node) -> Read<BTreeMap<FluxName, Value>> {
-    let all = node.map(MAX_CONFIGURATIONS, |_, own| match own.value() {
+    let all = node.map(Configurations::LIMIT, |_, own| match own.value() {
         Value::Object(members) if !members.is_empty() => Ok(own.value().clone()),
         _ => Err(own.fault("must be an object with something in it")),
     })?;
@@ -201,8 +201,7 @@ fn check_patches(node: &Node) {
     });
     for fault in alone.err().into_iter().flat_map(|faults| faults.0) {
         let place = node.at(&fault.path());
-        if fault.detail.starts_with("unknown field")
-            || (fault.pointer.ends_with("/url") && !place.value().is_null())
+        if fault.is_unknown_field() || (fault.pointer.ends_with("/url") && !place.value().is_null())
         {
             place.fault(fault.detail);
         }

@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use super::record::{RUN, Record, enqueue, lock_what_it_sets};
-use super::survey::{NO_WAVE, Rival, enlist, matching};
+use super::membership::{NO_WAVE, enlist, matching};
+use super::record::{RUN, Record, columns, enqueue, lock_what_it_sets};
+use super::rivals::Rival;
 use super::{Error, Outcome, RolloutPlan, RolloutSpec, Rollouts, accepted};
 use crate::access::{Caller, Denied, Role, Teams};
 use crate::clusters::{self, Amendment, Clusters, Mandate, Terms};
@@ -94,7 +95,7 @@ impl Rollouts {
             rival.give_way(transaction, caller).await?;
         }
         record.job = enqueue(transaction, caller, id, &spec, RUN).await?;
-        record.set_phase(transaction, record.phase, None).await?;
+        record.save(transaction).await?;
         record.audit(transaction, caller, "rollout.start", json!({"spec": spec})).await?;
         accepted(transaction, caller, record.job).await
     }
@@ -109,10 +110,11 @@ impl Rollouts {
     ) -> Result<Record, Error> {
         let sealed =
             self.clusters.vault.seal(&mut *transaction, id, &json!(amendment).to_string()).await?;
-        let inserted = sqlx::query_as(
+        let inserted = sqlx::query_as(concat!(
             "INSERT INTO rollouts (id, name, teams, spec, sealed_change, sets, mandate, job)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $1) ON CONFLICT DO NOTHING RETURNING *",
-        )
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $1) ON CONFLICT DO NOTHING RETURNING ",
+            columns!()
+        ))
         .bind(id)
         .bind(&spec.name)
         .bind(&spec.teams)

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::member::{Member, Standing};
 use super::record::{RUN, Record, enqueue};
-use super::survey::Rival;
+use super::rivals::Rival;
 use super::{Error, Rollout, RolloutPhase as Phase, Rollouts};
 use crate::access::Caller;
 use crate::db::Vault;

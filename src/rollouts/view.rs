@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 use sqlx::{FromRow, PgConnection};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::member::{Member, Standing, some_of};
-use super::record::Record;
+use super::member::{Member, Standing};
+use super::record::{Record, columns};
 use super::{Error, RolloutSpec, Rollouts};
 use crate::access::Caller;
 use crate::clusters;
+use crate::input::some_of;
 use crate::input::{Name, Timestamp, choice};
 use crate::jobs::{Plan, Preview, StepPreview};
 
@@ -64,7 +65,7 @@ struct RolloutCluster {
     /// Null if it matches none.
     wave: Option<Name>,
     status: Standing,
-    /// Why it failed or was skipped, or that it no longer matches.
+    /// Why it failed or was skipped, what it waits for, or that it no longer matches.
     reason: Option<String>,
     /// The id of the cluster's own job.
     job: Option<Uuid>,
@@ -101,10 +102,17 @@ impl Rollout {
         record: Record,
     ) -> sqlx::Result<Self> {
         let (mut counts, mut clusters) = (BTreeMap::new(), BTreeMap::new());
+        let waits = sqlx::query_as(
+            "SELECT name, 'waiting for: ' || waiting_for FROM rollout_members AS member JOIN jobs ON id = job
+             WHERE member.rollout = $1 AND member.status = 'running' AND waiting_for IS NOT NULL",
+        );
+        let mut waits = BTreeMap::<String, String>::from_iter(
+            waits.bind(record.id).fetch_all(&mut *connection).await?,
+        );
         for member in Member::all(connection, record.id).await? {
             *counts.entry(member.status).or_default() += 1;
             let wave = member.wave.map(|index| record.spec.waves[index as usize].name.clone());
-            let reason = reason_of(&member);
+            let reason = reason_of(&member).or(waits.remove(&member.name));
             clusters.insert(
                 member.name,
                 RolloutCluster { wave, status: member.status, reason, job: member.job },
@@ -138,9 +146,9 @@ impl Rollouts {
         limit: i64,
     ) -> sqlx::Result<Vec<Rollout>> {
         let rows: Vec<Row> = sqlx::query_as(
-            "SELECT *, (SELECT coalesce(jsonb_object_agg(status, count), '{}') FROM (
+            concat!("SELECT ", columns!(), ", (SELECT coalesce(jsonb_object_agg(status, count), '{}') FROM (
                             SELECT status, count(*) FROM rollout_members WHERE rollout = id GROUP BY status) AS tally) AS counts
-             FROM rollouts WHERE name > $1 AND coalesce(teams <@ $2, true) ORDER BY name LIMIT $3",
+             FROM rollouts WHERE name > $1 AND coalesce(teams <@ $2, true) ORDER BY name LIMIT $3"),
         )
         .bind(after).bind(caller.teams.filter()).bind(limit).fetch_all(&self.clusters.pool).await?;
         Ok(rows.into_iter().map(|row| Rollout::new(row.record, row.counts.0)).collect())
@@ -165,6 +173,9 @@ struct WavePlan {
     name: Name,
     /// Their names.
     clusters: Vec<String>,
+    /// It has a soak or a pause, but no cluster, so later waves would start with no canary.
+    #[serde(rename = "guardsNothing")]
+    guards_nothing: bool,
 }
 
 impl RolloutPlan {
@@ -175,11 +186,12 @@ impl RolloutPlan {
     ) -> sqlx::Result<Self> {
         let members = Member::all(connection, rollout.id).await?;
         let plan = outline(rollout, &members);
-        let wave = |&index: &usize| WavePlan {
+        let wave = |index: usize| WavePlan {
             name: rollout.spec.waves[index].name.clone(),
             clusters: pending_in(&members, index).map(String::from).collect(),
+            guards_nothing: guards_nothing(rollout, &members, index),
         };
-        let waves = plan.intents().flatten().map(wave).collect();
+        let waves = plan.intents().filter_map(|step| step.wave()).map(wave).collect();
         let skipped = members.iter().filter(|member| member.status == Standing::Skipped);
         let skipped = skipped
             .map(|member| (member.name.clone(), reason_of(member).unwrap_or_default()))
@@ -188,6 +200,15 @@ impl RolloutPlan {
         unconfirmed.inspect(|lack| lack.foretell(&mut plan));
         Ok(Self { plan, waves, skipped })
     }
+}
+
+fn guards_nothing(rollout: &Record, members: &[Member], index: usize) -> bool {
+    let (waves, is_empty) =
+        (&rollout.spec.waves, |index| pending_in(members, index).next().is_none());
+    !rollout.rolls_back
+        && (waves[index].pause_after || waves[index].soak().is_some())
+        && is_empty(index)
+        && !(index + 1..waves.len()).all(is_empty)
 }
 
 fn pending_in(members: &[Member], wave: usize) -> impl Iterator<Item = &str> {
@@ -199,8 +220,21 @@ fn pending_in(members: &[Member], wave: usize) -> impl Iterator<Item = &str> {
         .map(|member| member.name.as_str())
 }
 
-/// A step for each wave, by its position, and a last one with none for following.
-pub(super) fn outline(rollout: &Record, members: &[Member]) -> Plan<Option<usize>> {
+/// A stored format.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(tag = "step", rename_all = "camelCase")]
+pub(super) enum Step {
+    Wave { index: usize },
+    Follow,
+}
+
+impl Step {
+    pub fn wave(self) -> Option<usize> {
+        if let Self::Wave { index } = self { Some(index) } else { None }
+    }
+}
+
+pub(super) fn outline(rollout: &Record, members: &[Member]) -> Plan<Step> {
     let (spec, mut plan) = (&rollout.spec, Plan::default());
     for (index, wave) in spec.waves.iter().enumerate() {
         let (verb, soak) =
@@ -217,13 +251,19 @@ pub(super) fn outline(rollout: &Record, members: &[Member]) -> Plan<Option<usize
             summary,
             soak.filter(|_| count > 0).unwrap_or_default().as_secs(),
         );
-        plan.then(Some(index), if spec.change.is_reversible() { step } else { step.disruptive() });
+        if guards_nothing(rollout, members, index) {
+            plan.warnings.push(format!("Wave {} has no cluster to change, so nothing is tried before the later waves. Check its selector.", wave.name));
+        }
+        plan.then(
+            Step::Wave { index },
+            if spec.change.is_reversible() { step } else { step.disruptive() },
+        );
     }
     if rollout.rolls_back {
         plan.stages.reverse();
     } else if spec.follow {
         plan.then(
-            None,
+            Step::Follow,
             StepPreview::new("update", &spec.selector, "Follow the selector".into(), 0),
         );
     }

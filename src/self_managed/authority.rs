@@ -19,6 +19,7 @@ const CLOCK_SKEW: Duration = Duration::from_mins(5);
 const WELL_FORMED: &str = "Fleetyard made this authority";
 
 /// Both are PEM.
+#[derive(serde::Deserialize)]
 pub struct Authority {
     pub(super) certificate: String,
     pub(super) key: SecretString,
@@ -38,11 +39,8 @@ impl Authority {
 
     /// For sealing. This is a stored format.
     pub fn to_text(&self) -> String {
-        serde_json::json!([self.certificate, self.key.expose_secret()]).to_string()
-    }
-
-    pub fn from_text(text: &str) -> Option<Self> {
-        serde_json::from_str(text).ok().map(|(certificate, key)| Self { certificate, key })
+        serde_json::json!({"certificate": self.certificate, "key": self.key.expose_secret()})
+            .to_string()
     }
 
     fn key_pair(&self) -> KeyPair {
@@ -52,7 +50,7 @@ impl Authority {
     /// By which a joining node knows the cluster.
     pub(super) fn pin(&self) -> String {
         let hash = digest(&SHA256, &self.key_pair().subject_public_key_info());
-        hash.as_ref().iter().fold("sha256:".into(), |text, byte| format!("{text}{byte:02x}"))
+        format!("sha256:{}", hex::encode(hash))
     }
 
     /// A client's certificate and key.

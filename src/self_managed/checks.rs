@@ -43,10 +43,7 @@ impl Subject<'_> {
                         &"0".repeat(71),
                         &BootstrapToken::random(),
                     ) {
-                        checks.push(Check::failed(
-                            "customData",
-                            JobError::new(&failure.code, failure.message, failure.hint),
-                        ));
+                        checks.push(Check::failed("customData", failure.into()));
                     }
                 }
                 _ => {}
@@ -60,6 +57,11 @@ impl Subject<'_> {
             catalog.sizes(spec.subscription_id, &spec.location),
             catalog.quotas(spec.subscription_id, &spec.location)
         );
+        if let Err(error) = &quotas
+            && let Some(failure) = crate::azure::unknown_region(&spec.location, error)
+        {
+            return vec![Check::failed("location", failure.into())];
+        }
         checks.push(Check::on("vmSize", &sizes, |sizes| check_sizes(&additions, sizes)));
         if let Ok(sizes) = &sizes {
             checks
@@ -180,7 +182,7 @@ fn check_sizes(additions: &[Addition], sizes: &[SizeOffer]) -> Result<String, Jo
         return Err(JobError::new(
             code,
             message,
-            "Choose from the region's options, and send the change again.",
+            "Choose a size from GET /azure/SUBSCRIPTION/locations/REGION/options, and send the change again.",
         ));
     }
     Ok("Every size is available, in every zone that is asked for.".into())

@@ -128,6 +128,15 @@ impl Subject<'_> {
         found
     }
 
+    /// Those that Fleetyard once set, and that are now in neither the spec nor Azure.
+    pub(super) fn tags_taken_out(&self) -> Vec<String> {
+        let is_gone = |name: &&String| {
+            self.wanted_tag(name).is_none()
+                && self.shown.0.values().all(|part| resource::tag(part, name).is_none())
+        };
+        self.memory.tags.iter().filter(is_gone).cloned().collect()
+    }
+
     /// Azure ignores letter case in a tag's name.
     pub(super) fn wanted_tag(&self, name: &str) -> Option<&str> {
         self.spec

@@ -28,6 +28,7 @@ pub enum Note {
     Pool(PoolName, Pool),
     PoolRemoved(PoolName),
     Tags(Vec<String>),
+    TagsRemoved(Vec<String>),
 }
 
 impl Memory {
@@ -37,6 +38,7 @@ impl Memory {
             Note::Pool(name, pool) => drop(self.pools.insert(name, pool)),
             Note::PoolRemoved(name) => drop(self.pools.remove(&name)),
             Note::Tags(names) => self.tags.extend(names),
+            Note::TagsRemoved(names) => self.tags.retain(|name| !names.contains(name)),
         }
     }
 }

@@ -26,7 +26,7 @@ pub use self::memory::{Memory, Note, Shown};
 pub use self::observe::{Condition, Look};
 pub use self::plan::Goal;
 pub use self::spec::SelfManagedSpec;
-pub use self::steps::{Context, Records, Step, StepState};
+pub use self::steps::{Context, Records, Step};
 
 use crate::input::{Name, Path};
 

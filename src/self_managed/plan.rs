@@ -1,6 +1,6 @@
 //! From differences to steps: the one path that both a job and its dry run take.
 
-use super::differences::{Difference, Remedy};
+use super::differences::{Difference, Remedy, capacity};
 use super::observe::Instance;
 use super::spec::EVERYWHERE;
 use super::{Condition, Part, Step, Subject, spec_path};
@@ -254,14 +254,24 @@ impl Planner<'_> {
         let is_its = |remedy: &Remedy| matches!(remedy, Remedy::Shrink | Remedy::Remove);
         if is_removed {
             self.plan.then(
-                Step::RemovePool { pool },
+                Step::RemovePool { pool, drained: nodes.clone() },
                 self.preview(&part, "delete", "Delete", is_its).disruptive(),
             );
         } else {
             self.plan.then(
-                Step::Shrink { pool, instances },
+                Step::Shrink { pool: pool.clone(), instances, drained: nodes.clone() },
                 self.preview(&part, "update", "Shrink", is_its).disruptive(),
             );
+            // A scale-out that failed can leave capacity with no machines behind it.
+            let left = capacity(self.subject.shown.of(&part))
+                .map(|all| all.saturating_sub(nodes.len() as u64));
+            if !nodes.is_empty() && left > Some(self.subject.spec.node_pools[&pool].count.into()) {
+                let step = Step::Shrink { pool, instances: Vec::new(), drained: Vec::new() };
+                self.plan.then(
+                    step,
+                    self.preview(&part, "update", "Drop the empty capacity of", |_| false),
+                );
+            }
         }
         if !nodes.is_empty() {
             self.in_cluster(

@@ -7,7 +7,7 @@ use crate::azure::kinds::{
     APPLICATION_GROUP, DISK, IDENTITY, INTERFACE, LOAD_BALANCER, MACHINE, NAT_GATEWAY, NETWORK,
     PUBLIC_IP, SCALE_SET, SECURITY_GROUP,
 };
-use crate::azure::{Error, Remedy, ResourceId, Session, group, resource};
+use crate::azure::{Error, ResourceId, Session, group, resource};
 use crate::jobs::{Plan, StepPreview};
 
 const ORDER: [&[&str]; 7] = [
@@ -59,24 +59,11 @@ impl Subject<'_> {
                 .as_ref()
                 .map(|id| format!("The network {} stays: Fleetyard did not make it.", id.name())),
         );
-        for id in groups {
-            match session.find(&group::look(&id)).await {
-                Ok(None) => {}
-                Ok(Some(found)) if group::is_made_by(installation, &found) => {
-                    let preview = StepPreview::new(
-                        "delete",
-                        &id,
-                        format!("Delete resource group {}, if it is empty", id.name()),
-                        10,
-                    );
-                    plan.then(Step::DeleteGroup { id }, preview);
-                }
-                Ok(Some(_)) => plan.warnings.push(group::not_ours(&id)),
-                Err(error) if error.remedy() == Remedy::Retry => return Err(error),
-                Err(error) => plan
-                    .warnings
-                    .push(format!("The resource group {} stays, if it exists: {error}", id.name())),
-            }
+        let groups = group::Leavings::of(session, groups, installation).await?;
+        plan.warnings.extend(groups.warnings);
+        for (id, summary) in groups.to_delete {
+            let preview = StepPreview::new("delete", &id, summary, 10);
+            plan.then(Step::DeleteGroup { id }, preview);
         }
         Ok(plan)
     }

@@ -21,6 +21,13 @@ pub fn routes() -> Router<Simulator> {
         .route("/_simulator/release", post(release))
         .route("/_simulator/manifests/{name}", get(kubernetes::manifest))
         .route("/_simulator/kubernetes/{uid}/{*path}", any(kubernetes::handle))
+        .method_not_allowed_fallback(async || {
+            Answer::arm_error(
+                405,
+                "MethodNotAllowed",
+                "See the Allow header. Settings and resources are changed by PATCH.",
+            )
+        })
 }
 
 fn bad_request(error: impl ToString) -> Answer {

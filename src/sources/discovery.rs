@@ -11,8 +11,9 @@ use uuid::Uuid;
 use super::record::Record;
 use super::{Sources, lock};
 use crate::access::Caller;
-use crate::clusters::{Clusters, Discovered, Error, Listed, job_error};
+use crate::clusters::{Clusters, Discovered, Error, Listed};
 use crate::input::{Labels, Name, Preconditions};
+use crate::jobs::JobError;
 use crate::kubernetes::{self, config_connector};
 
 impl Sources {
@@ -48,11 +49,11 @@ impl Sources {
                 let caller = Caller::local(&format!("source {name}"));
                 Clusters::take_in(&mut transaction, &caller, name, &source.spec.team, listed)
                     .await?;
-                sqlx::query("UPDATE cluster_sources SET listed_at = $2, warnings = $3, trouble = NULL WHERE id = $1").bind(source.id).bind(source.read_at).bind(left_out)
+                sqlx::query("UPDATE cluster_sources SET listed_at = $2, warnings = $3, problem = NULL WHERE id = $1").bind(source.id).bind(source.read_at).bind(left_out)
             }
-            Err(error) => sqlx::query("UPDATE cluster_sources SET trouble = $2 WHERE id = $1")
+            Err(error) => sqlx::query("UPDATE cluster_sources SET problem = $2 WHERE id = $1")
                 .bind(source.id)
-                .bind(Json(job_error((&error).into()))),
+                .bind(Json(JobError::from(&error))),
         };
         outcome.execute(&mut *transaction).await?;
         transaction.commit().await?;

@@ -43,7 +43,7 @@ pub struct SourceStatus {
     /// Of the last list that succeeded.
     pub listed_at: Option<Timestamp>,
     /// Why the last list failed.
-    #[sqlx(json(nullable), rename = "trouble")]
+    #[sqlx(json(nullable))]
     problem: Option<JobError>,
     /// Objects that were left out, and why.
     warnings: Vec<String>,
@@ -51,7 +51,7 @@ pub struct SourceStatus {
 
 macro_rules! select_sources {
     () => {
-        "SELECT *, clock_timestamp() AS read_at,
+        "SELECT id, spec, secrets, generation, listed_at, problem, warnings, clock_timestamp() AS read_at,
                 (SELECT count(*) FROM clusters WHERE source = own.name COLLATE \"default\") AS clusters
          FROM cluster_sources AS own "
     };

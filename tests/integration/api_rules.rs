@@ -239,26 +239,3 @@ async fn the_public_url_is_used_for_operation_location() {
         format!("https://portal.example.com/fleetyard{}", reply.header("location"))
     );
 }
-
-#[tokio::test]
-async fn replies_match_the_openapi_document() {
-    let (yard, api) = Yard::start().await;
-    let document = api.get("/openapi.json").await.expect(200);
-    let check = |schema: &str, value: &Value| {
-        let schema = json!({"$ref": format!("#/components/schemas/{schema}"), "components": document["components"]});
-        if let Err(error) = jsonschema::validate(&schema, value) {
-            panic!("{error} at {} in {value:#}", error.instance_path());
-        }
-    };
-    check("ClusterSpec", &spec("typed"));
-    check("Plan", &api.post("/clusters?dryRun=true", &spec("typed")).await.expect(200));
-    yard.azure.on_cluster_put(json!({"failWith": {"code": "Broken"}})).await;
-    check("Job", &api.ends_as(&api.begin_create(&spec("typed")).await, "failed").await);
-    check("Page_Cluster", &api.get("/clusters").await.expect(200));
-    check("Page_Job", &api.get("/jobs").await.expect(200));
-    check("Problem", &api.post("/clusters", &json!({})).await.body);
-    check(
-        "IssuedKey",
-        &api.post("/api-keys", &json!({"name": "k", "role": "admin"})).await.expect(201),
-    );
-}

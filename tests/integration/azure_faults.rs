@@ -172,3 +172,24 @@ async fn links_to_another_origin_get_no_request_and_no_token() {
     api.create("careful").await;
     assert_eq!(elsewhere.stats().await["requests"], 0);
 }
+
+#[tokio::test]
+async fn a_registration_that_does_not_help_ends_with_azures_own_words() {
+    let (yard, api) = Yard::start().await;
+    let error = json!({"code": "MissingSubscriptionRegistration", "message": "Not registered to use Microsoft.Other."});
+    yard.azure
+        .on_cluster_put(json!({"times": 1000, "reply": {"status": 409, "body": {"error": error}}}))
+        .await;
+    let error = api
+        .fails_with(&api.begin_create(&spec("a")).await, "MissingSubscriptionRegistration")
+        .await;
+    assert_mentions(&error["message"], "Microsoft.Other");
+}
+
+#[tokio::test]
+async fn tokens_that_expire_one_after_another_fail_no_job() {
+    let (yard, api) = Yard::start().await;
+    let expired = json!({"status": 401, "body": {"error": {"code": "ExpiredAuthenticationToken"}}});
+    yard.azure.on("GET", "/managedClusters/", json!({"times": 5, "reply": expired})).await;
+    api.create("a").await;
+}

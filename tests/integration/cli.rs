@@ -90,8 +90,8 @@ async fn several_documents_are_planned_applied_listed_and_deleted() {
 
     let table = shell.run("get clusters -l env=prod", "").await.exits(0, &[]);
     assert_eq!(
-        Vec::from_iter(table.split_whitespace().skip(8)),
-        ["a", "default", "aks", "ready", "1.33.5", "3", "0", "env=prod"]
+        Vec::from_iter(table.split_whitespace().skip(9)),
+        ["a", "default", "aks", "ready", "1.33.5", "3", "-", "0", "env=prod"]
     );
     for format in ["json", "yaml"] {
         let all = shell.run(&format!("get clusters -o {format}"), "").await.exits(0, &[]);
@@ -190,15 +190,15 @@ async fn a_rollout_is_started_steered_and_rolled_back() {
         .parse::<Value>()
         .unwrap();
     shell.run("apply -f -", &rollout).await.exits(0, &["started already"]);
-    shell
-        .run("apply -f -", merged(rollout, &json!({"selector": "env"})))
-        .await
-        .exits(1, &["NameTaken"]);
+    for other in [json!({"selector": "env"}), json!({"waves": null})] {
+        shell.run("apply -f -", merged(rollout.clone(), &other)).await.exits(1, &["NameTaken"]);
+    }
     shell.run(&format!("jobs cancel {}", text(&job["id"])), "").await.exits(1, &["pass --yes"]);
     shell.run("rollouts", "").await.exits(0, &["paused", "1 pending, 1 succeeded"]);
     fleet::break_flux_on(&yard, &["prod-1"]).await;
     shell.run("rollouts resume v2", "").await.exits(0, &["v2: running"]);
     shell.run("rollouts follow v2", "").await.exits(1, &["Halted"]);
+    shell.run("apply -f -", &rollout).await.exits(1, &["started already, and halted", "rollback"]);
     shell.run("get rollout v2", "").await.exits(0, &["no such tag"]);
     fleet::break_flux_on(&yard, &[]).await;
     shell.run("rollouts rollback v2 --yes", "").await.exits(0, &["v2: succeeded"]);
@@ -242,4 +242,92 @@ async fn the_rate_limit_is_waited_out_and_a_cancel_succeeds_when_its_job_does_no
         .run(&format!("jobs cancel {}", text(&job["id"])), "")
         .await
         .exits(0, &["a: canceled"]);
+}
+
+#[tokio::test]
+async fn a_rollout_that_would_do_nothing_or_has_no_canary_is_not_just_started() {
+    let (yard, api) = fleet::start(&["prod-1"]).await;
+    let shell = Shell(&yard, &api);
+    let misspelt =
+        to_tag("v2", json!({"change": {"gitopsPatch": {"platfrom": {"suspend": true}}}}));
+    shell.run("apply -f -", misspelt).await.exits(1, &["would change no cluster", "platfrom"]);
+    let waves =
+        json!([{"name": "canary", "selector": "env=stagin", "pauseAfter": true}, {"name": "rest"}]);
+    shell
+        .run("apply -f -", to_tag("v2", json!({"waves": waves})))
+        .await
+        .exits(1, &["Wave canary has no cluster", "pass --yes"]);
+    assert_eq!(api.names("/rollouts").await, json!([]));
+
+    let with_key = |key| {
+        to_tag(
+            "key",
+            json!({"change": {"gitopsPatch": {"platform": {"git": {"httpsUser": "ci", "httpsKey": key}}}}}),
+        )
+    };
+    shell.run("apply -f -", with_key("one")).await.exits(0, &[]);
+    shell.run("apply -f -", with_key("one")).await.exits(0, &["started already, and succeeded"]);
+    shell.run("apply -f -", with_key("two")).await.exits(1, &["NameTaken"]);
+}
+
+#[tokio::test]
+async fn a_cluster_says_what_is_amiss_and_the_commands_mend_it() {
+    let (yard, api) = Yard::start().await;
+    let shell = Shell(&yard, &api);
+    api.create_from(&spec_with("a", json!({"aks": {"tags": {"cost": "1"}}}))).await;
+    yard.azure.tamper(&cluster_path("a", "a"), json!({"tags": {"cost": "2"}})).await;
+    shell.run("refresh a", "").await.exits(0, &[]);
+    shell
+        .run("get cluster a", "")
+        .await
+        .exits(0, &["drift: aks.tags.cost is 2, and not 1", "fleetyard reconcile a"]);
+    yard.azure.on_cluster_put(json!({"failWith": {"code": "Broken"}})).await;
+    shell.run("reconcile a", "").await.exits(1, &["to retry: fleetyard jobs retry"]);
+    shell.run("get cluster a", "").await.exits(0, &["cluster.reconcile, failed", "Broken"]);
+    shell.run("reconcile a --yes", "").await.exits(0, &[]);
+    shell.run("stop a", "").await.exits(1, &["pass --yes"]);
+    shell.run("stop a --yes", "").await.exits(0, &[]);
+    shell.run("start a", "").await.exits(0, &[]);
+    shell.run("get upgrades a", "").await.exits(0, &["1.33.5 -> 1.34.2 -> 1.35.1"]);
+    shell.run("whoami --as-team Payments", "").await.exits(0, &["operator", "payments"]);
+
+    let external =
+        registration("b", kubeconfig(&yard.azure.api_server("a").await.url, "simulated"));
+    shell
+        .run("plan -f - --detailed-exitcode", external)
+        .await
+        .exits(2, &["+ external.kubeconfig: (set)"]);
+}
+
+#[tokio::test]
+async fn the_wrong_kind_of_file_is_named() {
+    let (yard, api) = Yard::start().await;
+    let shell = Shell(&yard, &api);
+    for (file, advice) in [
+        (include_str!("../../examples/kops.yaml"), "fleetyard convert kops"),
+        (include_str!("../../examples/rancher-options.json"), "fleetyard convert rancher"),
+        (include_str!("../../examples/gitops.yaml"), "under `gitops:`"),
+        ("Name: a", "did you mean 'name'?"),
+        ("name: My_Cluster", "did you mean 'my-cluster'?"),
+        ("{name: a, selector: env, changes: {}}", "did you mean 'change'?"),
+        ("{name: a, a b/c: 1}", "a b/c: unknown field"),
+    ] {
+        shell.run("plan -f -", file).await.exits(1, &[advice]);
+    }
+}
+
+#[tokio::test]
+async fn a_wait_for_the_rate_limit_is_announced_and_has_an_end() {
+    let yard = Yard::new().await;
+    let limited = |seconds: &str| json!({"reply": {"status": 429, "headers": {"retry-after": seconds}, "body": {"code": "RateLimited", "detail": "wait"}}});
+    for seconds in ["1", "600"] {
+        yard.azure.on("GET", "/whoami", limited(seconds)).await;
+    }
+    let mut command = Shell(&yard, &yard.azure.api).command("whoami");
+    command.env("FLEETYARD_TOKEN", "Bearer simulator");
+    let output = tokio::process::Command::from(command).output().await.unwrap();
+    assert_eq!(
+        String::from_utf8_lossy(&output.stderr),
+        "Waiting 1s for the server's rate limit.\nerror: wait (RateLimited)\n"
+    );
 }

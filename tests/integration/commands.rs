@@ -1,6 +1,5 @@
 //! The command line, as a new user meets it.
 
-use std::path::Path;
 use std::process::Command;
 
 use futures_util::future::join_all;
@@ -8,17 +7,6 @@ use nix::sys::signal::Signal;
 use serde_json::json;
 
 use crate::harness::*;
-
-async fn dev(data_dir: &Path, more: &[&str]) -> (Process, Api) {
-    let mut command = fleetyard();
-    command
-        .args(["dev", "--listen", "127.0.0.1:0", "--speed", "200", "--data-dir"])
-        .arg(data_dir)
-        .args(more);
-    let mut process = Process::spawn(&mut command);
-    let api = Api::new(process.url_after("Fleetyard is at http://").await);
-    (process, api)
-}
 
 #[track_caller]
 fn refusal(command: &mut Command) -> String {
@@ -39,15 +27,17 @@ async fn dev_needs_nothing_and_comes_back_from_kill_9_with_its_clusters_and_jobs
     api.waits_for(&job, "Azure is creating").await;
     assert!(
         refusal(fleetyard().args(["dev", "--data-dir"]).arg(&data_dir))
-            .contains("another `fleetyard dev`")
+            .contains(&format!("Use that one at {}", api.url))
     );
+    let kubeconfig = api.act("/clusters/done/kubeconfig").await.expect(200);
+    api.create_from(&registration("again", text(&kubeconfig))).await;
     drop(process);
 
     let (mut process, api) = dev(&data_dir, &[]).await;
     let azure = Azure { api: api.clone() };
     azure.release().await;
     api.succeeds(&job).await;
-    api.act("/clusters/done/kubeconfig").await.expect(200);
+    api.run("again", "refresh").await;
     tokio::join!(api.destroy("done"), api.destroy("midway"));
     assert_eq!(azure.resource_names().await, json!([]));
 
@@ -86,7 +76,9 @@ fn dev_says_what_is_wrong_and_stays_on_loopback() {
             .env("FLEETYARD_POSTGRES_BIN", folder.path());
         command
     };
-    assert!(refusal(&mut dev()).contains("apt-get install postgresql"));
+    assert!(
+        refusal(dev().args(["--listen", "localhost:0"])).contains("apt-get install postgresql")
+    );
     assert!(
         refusal(dev().args(["--listen", "0.0.0.0:0", "--azure-url", "http://127.0.0.1:1"]))
             .contains("loopback")
@@ -124,10 +116,12 @@ fn a_bad_configuration_lists_every_fault_and_no_secret() {
         fleetyard()
             .args(["serve", "--config"])
             .arg(file.path())
-            .env("FLEETYARD_JOBS_CONCURRENCY", "0"),
+            .env("FLEETYARD_JOBS_CONCURRENCY", "0")
+            .env("FLEETYARD_DATABSE_URL", "x"),
     );
     for fault in [
         "did you mean 'listen'",
+        "did you mean FLEETYARD_DATABASE_URL",
         "database.url: is required",
         "jobs.deadline",
         "jobs.concurrency",

@@ -25,16 +25,8 @@ async fn the_console_is_open_and_under_a_strict_policy() {
 #[ignore = "browser tier"]
 async fn chromium_signs_in_and_drives_a_create_a_failed_job_and_a_rollout() {
     let (folder, database) = (tempfile::tempdir().unwrap(), new_database().await);
-    let mut command = fleetyard();
-    command
-        .args(
-            "dev --demo --require-auth --listen 127.0.0.1:0 --speed 200 --database-url".split(' '),
-        )
-        .arg(database)
-        .arg("--data-dir")
-        .arg(folder.path());
-    let mut dev = Process::spawn(&mut command);
-    let url = dev.url_after("Fleetyard is at http://").await;
+    let (dev, api) =
+        dev(folder.path(), &["--demo", "--require-auth", "--database-url", &database]).await;
     eventually("the demo fleet", async || {
         dev.output().contains("The demo fleet is ready").then_some(())
     })
@@ -42,14 +34,8 @@ async fn chromium_signs_in_and_drives_a_create_a_failed_job_and_a_rollout() {
 
     let mut node = tokio::process::Command::new("node");
     node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser/console.js"))
-        .arg(url)
+        .arg(&api.url)
         .arg(folder.path().join("admin-key"));
-    let output =
-        node.arg(concat!(env!("CARGO_TARGET_TMPDIR"), "/screenshots")).output().await.unwrap();
-    assert!(
-        output.status.success(),
-        "{}{}",
-        String::from_utf8_lossy(&output.stdout),
-        String::from_utf8_lossy(&output.stderr)
-    );
+    node.arg(concat!(env!("CARGO_TARGET_TMPDIR"), "/screenshots"));
+    run_to_success(node).await;
 }

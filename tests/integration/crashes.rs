@@ -119,7 +119,10 @@ async fn a_replica_frozen_just_before_its_write_sends_nothing_when_it_thaws() {
     let finished = second.succeeds(&job).await;
     first.process.signal(Signal::SIGCONT);
     eventually("the thawed turn to end", async || {
-        first.process.output().contains("another worker has taken").then_some(())
+        let has_written = yard.azure.cluster_puts().await.len() > 1;
+        let output = first.process.output();
+        (has_written || output.contains("another worker has taken") || output.contains("job ended"))
+            .then_some(())
     })
     .await;
     assert_eq!(yard.azure.cluster_puts().await.len(), 1);

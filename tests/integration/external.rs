@@ -97,14 +97,17 @@ async fn a_kubeconfig_that_would_run_or_read_anything_is_refused_with_the_reason
     };
     let (user, cluster) = ("/users/0/user", "/clusters/0/cluster");
     let cases = [
-        (with(user, json!({"exec": {"command": "true"}})), "'exec' would run"),
-        (with(user, json!({"auth-provider": {"name": "oidc"}})), "'auth-provider' would run"),
+        (with(user, json!({"exec": {"command": "true"}})), "'exec' of its user 'u' would run"),
+        (
+            with(user, json!({"auth-provider": {"name": "oidc"}})),
+            "'auth-provider' of its user 'u' would run",
+        ),
         (with(user, json!({"tokenFile": "token"})), "names a file"),
         (with(user, json!({"client-key": "key.pem"})), "names a file"),
         (with(cluster, json!({"certificate-authority": "ca.crt"})), "names a file"),
         (with(cluster, json!({"insecure-skip-tls-verify": true})), "anyone on the way"),
         (with(cluster, json!({"server": "http://cluster.invalid"})), "such as https"),
-        (with(cluster, json!({"certificate-authority-data": "bm8="})), "not PEM"),
+        (with(cluster, json!({"certificate-authority-data": "bm8="})), "not a certificate as PEM"),
         (with(user, json!({"token": null})), "needs a token"),
         (with("", json!({"current-context": "other"})), "no context called 'other'"),
         (format!("users: [{{token: {TOKEN}"), "not valid YAML"),

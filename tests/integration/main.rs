@@ -1,6 +1,6 @@
 //! The real binary, on a real Postgres, against the simulator, over HTTP.
 //!
-//! Tests marked `ignore` are the conformance and Kubernetes tiers; see `docs/testing.md`.
+//! Tests marked `ignore` are the later tiers; see `docs/testing.md`.
 
 mod access;
 mod aks;
@@ -12,6 +12,7 @@ mod cli;
 mod commands;
 mod conformance;
 mod console;
+mod contract;
 mod crashes;
 mod create;
 mod delete;
@@ -20,12 +21,15 @@ mod fault_run;
 mod fleet;
 mod generators;
 mod gitops;
+mod hard_input;
 mod harness;
 mod jobs;
 mod kubernetes;
+mod manual;
 mod operations;
 mod project;
 mod queue;
+mod released;
 mod self_managed;
 mod sign_in;
 mod simulator;

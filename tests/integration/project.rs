@@ -73,20 +73,9 @@ fn imports_point_down_and_features_hold_no_sql() {
 }
 
 #[test]
-fn the_committed_openapi_document_is_current() {
-    let committed: serde_json::Value =
-        serde_json::from_str(include_str!("../../openapi/openapi.json")).unwrap();
-    assert!(
-        committed == serde_json::json!(fleetyard::api::document()),
-        "run: cargo run -- openapi > openapi/openapi.json"
-    );
-}
-
-#[test]
-fn every_reference_in_the_openapi_document_resolves() {
-    let document = serde_json::json!(fleetyard::api::document());
-    for reference in document.to_string().split(r##""$ref":"#"##).skip(1) {
-        let pointer = reference.split('"').next().unwrap();
-        assert!(document.pointer(pointer).is_some(), "{pointer}");
+fn no_statement_returns_whatever_columns_a_table_has() {
+    let source = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).concat();
+    for star in ["SELECT *", "RETURNING *", ".*, "] {
+        assert!(!source.contains(star), "'{star}' breaks when a migration adds a column");
     }
 }

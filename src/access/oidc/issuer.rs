@@ -13,7 +13,7 @@ use url::Url;
 use super::TokenError;
 use crate::azure::Pace;
 use crate::azure::resource::items;
-use crate::input::is_loopback;
+use crate::input::is_safe_for_secrets;
 use crate::kubernetes::Reach;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -63,6 +63,8 @@ impl Issuer {
             }
         };
         if last_fetch.as_ref().is_none_or(|(at, _)| at.elapsed() >= self.pace.real(patience)) {
+            // Noted first, so that a caller who hangs up in the middle cannot start another at once.
+            *last_fetch = Some((Instant::now(), Some("the last try broke off".into())));
             let failure = self
                 .fetch()
                 .await
@@ -114,7 +116,7 @@ impl Issuer {
 
     async fn get(&self, url: &str) -> anyhow::Result<Value> {
         let url: Url = url.parse()?;
-        ensure!(url.scheme() == "https" || is_loopback(&url), "{url} is not https");
+        ensure!(is_safe_for_secrets(&url), "{url} is not https");
         self.reach.check(&url)?;
         Ok(self.http.get(url).send().await?.error_for_status()?.json().await?)
     }

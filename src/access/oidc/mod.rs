@@ -3,8 +3,6 @@
 mod issuer;
 mod settings;
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::{Algorithm, Validation};
 use serde_json::Value;
@@ -83,9 +81,7 @@ impl Oidc {
             return Err(invalid("must be signed with one of its issuer's published keys"));
         }
         // Unverified as yet, so it only chooses among the configured issuers.
-        let named = token.split('.').nth(1).and_then(|part| {
-            serde_json::from_slice::<Value>(&URL_SAFE_NO_PAD.decode(part).ok()?).ok()
-        });
+        let named = jsonwebtoken::dangerous::insecure_decode_claims::<Value>(token).ok();
         let issuer = self
             .issuers
             .iter()

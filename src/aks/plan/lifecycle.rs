@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{monitoring, usually};
-use crate::aks::observe::{GroupStanding, Workspace};
+use crate::aks::observe::Workspace;
 use crate::aks::spec::RoleAssignments;
 use crate::aks::{AksSpec, Memory, Owner, Step, Subject, support};
 use crate::azure::resource::{State, text};
@@ -117,7 +117,7 @@ pub fn delete(
     owner: &Owner,
     memory: &Memory,
     cluster: Option<&Value>,
-    groups: &[(ResourceId, GroupStanding)],
+    groups: group::Leavings,
 ) -> Plan<Step> {
     let mut plan = Plan::default();
     let replaced = cluster.is_some_and(|cluster| !owner.owns(cluster));
@@ -145,24 +145,10 @@ pub fn delete(
         plan.warnings.push("The Log Analytics workspace stays, with the cluster's logs.".into());
     }
 
-    let mut ours = Vec::new();
-    for (id, standing) in groups {
-        match standing {
-            GroupStanding::Absent => {}
-            GroupStanding::Ours => ours.push(id),
-            GroupStanding::Others => plan.warnings.push(group::not_ours(id)),
-            GroupStanding::Unreadable(cause) => {
-                plan.warnings
-                    .push(format!("The resource group {} stays, if it exists: {cause}", id.name()));
-            }
-        }
-    }
-    plan.together(ours.into_iter().map(|id| {
-        let summary = format!("Delete resource group {}, if it is empty", id.name());
-        (
-            Step::DeleteGroup { id: id.clone() },
-            StepPreview::new("delete", id, summary, usually::BRIEFLY),
-        )
+    plan.warnings.extend(groups.warnings);
+    plan.together(groups.to_delete.into_iter().map(|(id, summary)| {
+        let preview = StepPreview::new("delete", &id, summary, usually::BRIEFLY);
+        (Step::DeleteGroup { id }, preview)
     }));
     plan
 }

@@ -13,7 +13,7 @@ pub(super) use self::update::{BeforeUpdate, in_scope, update};
 use super::differences::Difference;
 use super::{Owner, Step};
 use crate::azure::{Failure, ResourceId};
-use crate::jobs::{FieldChange, JobError, Plan};
+use crate::jobs::{FieldChange, Plan};
 
 /// Median seconds in recordings of small clusters, except where marked.
 mod usually {
@@ -34,7 +34,7 @@ mod usually {
 }
 
 pub(super) fn refuse(check: &'static str, failure: Failure) -> Plan<Step> {
-    Plan::refused(check, JobError::new(&failure.code, failure.message, failure.hint))
+    Plan::refused(check, failure.into())
 }
 
 fn pool_id(owner: &Owner, pool: &str) -> ResourceId {

@@ -158,6 +158,10 @@ fn no_way(from: Version, wanted: Version, versions: &Versions) -> Check {
     );
     Check::failed(
         "version",
-        JobError::new("VersionNotOffered", message, "Choose one of the cluster's upgrades."),
+        JobError::new(
+            "VersionNotOffered",
+            message,
+            "Choose one that GET /clusters/NAME/upgrades or `fleetyard get upgrades NAME` lists.",
+        ),
     )
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use self::forecast::Forecast;
 use super::{AksSpec, Step, Subject, observe};
 use crate::azure::resource::text;
-use crate::azure::{Call, Catalog, ResourceId, Versions};
+use crate::azure::{Call, Catalog, ResourceId, Versions, unknown_region};
 use crate::jobs::{Check, JobError, Plan};
 
 const DNS_API_VERSION: &str = "2020-06-01";
@@ -28,6 +28,11 @@ pub(super) async fn check(
 
     if !forecast.added.is_empty() {
         let versions = catalog.versions(subscription, location).await;
+        if let Err(error) = &versions
+            && let Some(failure) = unknown_region(location, error)
+        {
+            return vec![Check::failed("location", failure.into())];
+        }
         checks.push(Check::on("version", &versions, |versions| {
             check_versions(spec, cluster, &forecast, versions)
         }));

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::{Forecast, not_found};
 use crate::aks::spec::{Network, OutboundType, Plugin, PluginMode};
-use crate::aks::support::NETWORK_API_VERSION;
 use crate::aks::{AksSpec, observe};
+use crate::azure::kinds::NETWORK_API_VERSION;
 use crate::azure::resource::{items, text};
 use crate::azure::{Call, Catalog, ResourceId};
 use crate::input::AddressRange;

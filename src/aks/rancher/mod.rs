@@ -142,6 +142,11 @@ impl Conversion {
     fn map_tags(&mut self) {
         let tags = match self.options.value("tags") {
             Value::Array(pairs) => pairs,
+            Value::String(text) if text.contains(',') && text.matches('=').count() > 1 => {
+                return self
+                    .options
+                    .reject("tags", "could be one tag or several; give a list of name=value");
+            }
             pair @ Value::String(_) => vec![pair],
             map => return self.set(Path::dotted("aks.tags"), "tags", map),
         };
@@ -263,6 +268,10 @@ impl Conversion {
         let enabled = if self.options.has("enable-monitoring") {
             self.options.scalar("enable-monitoring")
         } else {
+            self.options.warn(
+                "enable-monitoring",
+                "is on, as in the driver, and is billed; set it to false for no Log Analytics",
+            );
             true.into()
         };
         let workspace = self.options.text("log-analytics-workspace").filter(|_| enabled != false);

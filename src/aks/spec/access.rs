@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::azure::ResourceId;
+use crate::azure::{ResourceId, kinds};
 use crate::input::{AddressRange, FromInput, Node, Read, SshPublicKey, choice, quote};
 
-pub const IDENTITY_KIND: &str = "Microsoft.ManagedIdentity/userAssignedIdentities";
 const DNS_ZONE_KIND: &str = "Microsoft.Network/privateDnsZones";
 const MAX_RANGES: usize = 200;
 const MAX_GROUPS: usize = 100;
@@ -62,13 +61,14 @@ impl FromInput for ApiServer {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Identity {
+    /// The id of a user-assigned managed identity.
     pub user_assigned_id: ResourceId,
 }
 
 impl FromInput for Identity {
     fn from_input(node: &Node) -> Read<Self> {
         let id = node.object(|fields| {
-            fields.required_with("userAssignedId", |node| ResourceId::read_a(IDENTITY_KIND, node))
+            fields.required_with("userAssignedId", |node| ResourceId::read_a(kinds::IDENTITY, node))
         });
         Ok(Self { user_assigned_id: id? })
     }

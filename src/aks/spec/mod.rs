@@ -16,7 +16,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use self::access::{ApiServer, Entra, Identity};
-pub use self::access::{IDENTITY_KIND, Linux, RoleAssignments};
+pub use self::access::{Linux, RoleAssignments};
 use self::monitoring::Monitoring;
 pub use self::network::{Network, OutboundType, Plugin, PluginMode};
 pub use self::node::{Taint, read_zones};

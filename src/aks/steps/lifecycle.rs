@@ -23,7 +23,7 @@ impl Context<'_> {
     pub(super) async fn create_cluster(&self, state: &mut WriteState) -> sqlx::Result<Progress> {
         let claimant = Owner { claimed: true, ..self.owner.clone() };
         let create = CreateCluster { context: self, claimant, seen_absent: false.into() };
-        let progress = self.make(&create, state).await;
+        let progress = self.apply(&create, state).await;
         // Only a look proves that nothing was made, and only while no write can still land.
         if create.seen_absent.into_inner() && !state.in_flight() && progress != Progress::Done {
             self.records.set_claim(false).await?;

@@ -1,7 +1,7 @@
 //! The steps of an AKS job. Each stores its intent, and builds its request only when it runs.
 
+mod changes;
 mod edit;
-mod edits;
 mod lifecycle;
 mod supporting;
 
@@ -14,7 +14,7 @@ use self::lifecycle::DeleteCluster;
 use super::fields::{aks_path, pool_path};
 use super::memory::Interruption;
 use super::{Note, Owner, Wanted};
-use crate::azure::group::{CreateGroup, DeleteGroup};
+use crate::azure::group::{self, CreateGroup, DeleteGroup};
 use crate::azure::roles::Grant;
 use crate::azure::{
     Azure, Change, Error, Journal, Location, Progress, ResourceId, Session, WriteState, advance,
@@ -23,7 +23,7 @@ use crate::input::{KubernetesVersion, Path, Scope};
 
 /// A stored format: variants are added, and never renamed or removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "step", rename_all = "camelCase")]
+#[serde(tag = "step", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Step {
     CreateGroup {
         id: ResourceId,
@@ -66,7 +66,6 @@ pub enum Step {
         on: bool,
     },
     /// Like its stand-in, if it has one; with `keep_count`, as large too.
-    #[serde(rename_all = "camelCase")]
     AddPool {
         pool: String,
         keep_count: bool,
@@ -109,7 +108,7 @@ pub trait Records: Send + Sync {
 
     /// Gives up the claim on a group, unless it is the last. Then newcomers are made to wait, and
     /// the result is true.
-    async fn is_last_in(&self, group: &ResourceId) -> sqlx::Result<bool>;
+    async fn leave_group(&self, group: &ResourceId) -> sqlx::Result<bool>;
 }
 
 pub struct Context<'a> {
@@ -128,9 +127,9 @@ impl Step {
         context: &Context<'_>,
         state: &mut WriteState,
     ) -> sqlx::Result<Progress> {
-        let was_in_flight = state.in_flight();
-        let progress = self.make_move(context, state).await?;
-        if was_in_flight
+        let reached_azure = state.reached_azure();
+        let progress = self.dispatch(context, state).await?;
+        if reached_azure
             && matches!(progress, Progress::Failed(_) | Progress::Stopped)
             && let Some((pool, paths)) = self.fields()
         {
@@ -143,7 +142,7 @@ impl Step {
         Ok(progress)
     }
 
-    async fn make_move(
+    async fn dispatch(
         &self,
         context: &Context<'_>,
         state: &mut WriteState,
@@ -152,18 +151,18 @@ impl Step {
         Ok(match self {
             Self::CreateGroup { id, location } => {
                 let tags = &context.wanted.spec.tags;
-                context.make(&CreateGroup { id, location, tags, installation }, state).await
+                context.apply(&CreateGroup { id, location, tags, installation }, state).await
             }
-            Self::DeleteGroup { id } if state.in_flight() || records.is_last_in(id).await? => {
-                context.make(&DeleteGroup { azure, id, installation }, state).await
+            Self::DeleteGroup { id } => {
+                if state.in_flight() || records.leave_group(id).await? {
+                    context.apply(&DeleteGroup { azure, id, installation }, state).await
+                } else {
+                    group::still_shared(id)
+                }
             }
-            Self::DeleteGroup { id } => Progress::Skipped(format!(
-                "The resource group {} stays: other clusters use it.",
-                id.name()
-            )),
             Self::CreateCluster => context.create_cluster(state).await?,
             Self::DeleteCluster => {
-                let progress = context.make(&DeleteCluster(context), state).await;
+                let progress = context.apply(&DeleteCluster(context), state).await;
                 if matches!(progress, Progress::Done | Progress::Skipped(_)) {
                     records.record_sight(None).await?;
                 }
@@ -182,30 +181,30 @@ impl Step {
             Self::RemoveMade { id } => context.remove_made(id, state).await?,
 
             Self::UpdateCluster { paths } => {
-                context.make(&context.update_cluster(paths), state).await
+                context.apply(&context.update_cluster(paths), state).await
             }
             Self::UpgradeControlPlane { to } => {
-                context.make(&context.upgrade_control_plane(*to), state).await
+                context.apply(&context.upgrade_control_plane(*to), state).await
             }
-            Self::Power { on } => context.make(&context.power(*on), state).await,
+            Self::Power { on } => context.apply(&context.power(*on), state).await,
             Self::AddPool { pool, keep_count } => {
-                context.make(&context.add_pool(pool, *keep_count), state).await
+                context.apply(&context.add_pool(pool, *keep_count), state).await
             }
             Self::UpdatePool { pool, paths } => {
-                context.make(&context.update_pool(pool, paths), state).await
+                context.apply(&context.update_pool(pool, paths), state).await
             }
             Self::UpgradePool { pool, to } => {
-                context.make(&context.upgrade_pool(pool, *to), state).await
+                context.apply(&context.upgrade_pool(pool, *to), state).await
             }
             Self::UpgradeNodeImage { pool, to } => {
-                context.make(&context.upgrade_node_image(pool, to), state).await
+                context.apply(&context.upgrade_node_image(pool, to), state).await
             }
             Self::DeletePool { pool, replacing } => {
-                context.make(&context.delete_pool(pool, *replacing), state).await
+                context.apply(&context.delete_pool(pool, *replacing), state).await
             }
-            Self::AddStandIn { pool } => context.make(&context.add_stand_in(pool), state).await,
+            Self::AddStandIn { pool } => context.apply(&context.add_stand_in(pool), state).await,
             Self::DeleteStandIn { pool } => {
-                context.make(&context.delete_stand_in(pool), state).await
+                context.apply(&context.delete_stand_in(pool), state).await
             }
         })
     }
@@ -232,7 +231,7 @@ impl Step {
 }
 
 impl Context<'_> {
-    async fn make(&self, change: &dyn Change, state: &mut WriteState) -> Progress {
+    async fn apply(&self, change: &dyn Change, state: &mut WriteState) -> Progress {
         advance(self.session, change, self.journal, state).await
     }
 

@@ -5,18 +5,23 @@ use serde_json::{Value, json};
 use super::Context;
 use crate::aks::Note;
 use crate::aks::observe::{identity_call, principal_of};
-use crate::aks::support::{self, IDENTITY_API_VERSION, INSIGHTS_API_VERSION};
+use crate::aks::support::{self, INSIGHTS_API_VERSION};
+use crate::azure::kinds::IDENTITY_API_VERSION;
 use crate::azure::plain::{Ensure, Remove};
 use crate::azure::roles::{self, Grant};
 use crate::azure::{Failure, Location, Progress, Remedy, ResourceId, WriteState, workspace};
 
 impl Context<'_> {
     /// Makes something for this cluster alone. It is noted first, so that no crash can leak it.
-    async fn make_own(&self, change: Ensure<'_>, state: &mut WriteState) -> sqlx::Result<Progress> {
+    async fn create_own(
+        &self,
+        change: Ensure<'_>,
+        state: &mut WriteState,
+    ) -> sqlx::Result<Progress> {
         if !state.in_flight() {
             self.records.remember(Note::Made(change.id.clone())).await?;
         }
-        Ok(self.make(&change, state).await)
+        Ok(self.apply(&change, state).await)
     }
 
     pub(super) async fn create_identity(
@@ -25,7 +30,7 @@ impl Context<'_> {
         state: &mut WriteState,
     ) -> sqlx::Result<Progress> {
         let body = support::identity_body(self.wanted.spec, self.owner);
-        self.make_own(ensure(id, IDENTITY_API_VERSION, body), state).await
+        self.create_own(ensure(id, IDENTITY_API_VERSION, body), state).await
     }
 
     pub(super) async fn grant_role(
@@ -33,13 +38,16 @@ impl Context<'_> {
         grant: &Grant,
         state: &mut WriteState,
     ) -> sqlx::Result<Progress> {
+        if self.journal.canceled() && !state.in_flight() {
+            return Ok(Progress::Stopped);
+        }
         let spec = self.wanted.spec;
         let Some(identity) = support::identity_of(spec, self.owner) else {
             return Ok(Progress::Done);
         };
         let principal = match self.session.find(&identity_call(&identity)).await {
             Ok(found) => found.as_ref().and_then(principal_of),
-            Err(error) if error.remedy() == Remedy::GiveUp => {
+            Err(error) if error.remedy() != Remedy::Retry => {
                 return Ok(Progress::Failed((&error).into()));
             }
             Err(error) => {
@@ -61,9 +69,9 @@ impl Context<'_> {
         let change = ensure(&id, roles::API_VERSION, grant.body(principal));
         // Other clusters may share an identity that the spec names, and so its roles.
         if spec.identity.is_some() {
-            Ok(self.make(&change, state).await)
+            Ok(self.apply(&change, state).await)
         } else {
-            self.make_own(change, state).await
+            self.create_own(change, state).await
         }
     }
 
@@ -75,7 +83,7 @@ impl Context<'_> {
     ) -> Progress {
         let mut body = workspace::body(region);
         body["tags"] = json!(self.wanted.spec.tags);
-        self.make(&ensure(id, workspace::API_VERSION, body), state).await
+        self.apply(&ensure(id, workspace::API_VERSION, body), state).await
     }
 
     pub(super) async fn create_collection_rule(
@@ -90,7 +98,7 @@ impl Context<'_> {
             support::collection_rule_body(self.wanted.spec, self.owner, region),
         );
         let must_match = Some("/properties/destinations/logAnalytics/0/workspaceResourceId");
-        self.make_own(Ensure { must_match, ..change }, state).await
+        self.create_own(Ensure { must_match, ..change }, state).await
     }
 
     pub(super) async fn link_collection_rule(
@@ -104,7 +112,7 @@ impl Context<'_> {
             INSIGHTS_API_VERSION,
             json!({"properties": {"dataCollectionRuleId": rule}}),
         );
-        self.make_own(
+        self.create_own(
             Ensure { must_match: Some("/properties/dataCollectionRuleId"), ..change },
             state,
         )
@@ -117,7 +125,7 @@ impl Context<'_> {
         state: &mut WriteState,
     ) -> sqlx::Result<Progress> {
         let (_, api_version) = support::describe(id, self.owner);
-        let progress = self.make(&Remove { id, api_version }, state).await;
+        let progress = self.apply(&Remove { id, api_version }, state).await;
         if progress == Progress::Done {
             self.records.remember(Note::Removed(id.clone())).await?;
         }

@@ -8,7 +8,7 @@ use tokio::sync::Semaphore;
 
 use crate::api::problem::Problem;
 use crate::api::server::PATIENCE;
-use crate::input::{Format, parse_document};
+use crate::input::{Format, SyntaxError, parse_document, parse_documents};
 
 const MAX_BYTES: usize = 1024 * 1024;
 /// Many clients see only a broken connection unless they can finish sending. So some of the excess
@@ -53,16 +53,13 @@ impl<S: Sync> FromRequest<S> for OptionalDocument {
         if bytes.trim_ascii().is_empty() {
             return Ok(Self(None));
         }
-        let document = parse_document(&bytes, if is_yaml { Format::Yaml } else { Format::Json })
-            .map_err(|error| {
-                let might_be_yaml = !is_yaml && !bytes.trim_ascii_start().starts_with(b"{");
-                let advice = if might_be_yaml {
-                    "; for YAML, send Content-Type: application/yaml"
-                } else {
-                    ""
-                };
-                malformed(format!("the body is {error}{advice}"))
-            });
+        let document = if is_yaml {
+            read_yaml(&bytes, |bytes| parse_document(bytes, Format::Yaml))
+        } else {
+            parse_document(&bytes, Format::Json).map_err(|error| {
+                malformed(format!("the body is {error}{}", advice_on_json(&bytes)))
+            })
+        };
         Ok(Self(Some(document?)))
     }
 }
@@ -75,6 +72,51 @@ impl<S: Sync> FromRequest<S> for Document {
     async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
         let OptionalDocument(document) = OptionalDocument::from_request(request, state).await?;
         document.map(Self).ok_or_else(|| malformed("the body is empty"))
+    }
+}
+
+/// A YAML stream, or JSON, whatever the `Content-Type`.
+pub struct Documents(pub Vec<Value>);
+
+impl<S: Sync> FromRequest<S> for Documents {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        let RawBody(bytes) = RawBody::from_request(request, state).await?;
+        read_yaml(&bytes, parse_documents).map(Self)
+    }
+}
+
+/// `curl -d @FILE` drops line breaks, and a comment then swallows the rest of the file.
+fn read_yaml<T>(
+    bytes: &[u8],
+    parse: impl Fn(&[u8]) -> Result<T, SyntaxError>,
+) -> Result<T, Problem> {
+    const ADVICE: &str = "it has no line breaks, so with curl use --data-binary and not -d";
+    let is_flattened = !bytes.contains(&b'\n') && !looks_like_json(bytes);
+    let has_comment = bytes.starts_with(b"#") || bytes.windows(2).any(|pair| pair == b" #");
+    match parse(bytes) {
+        Ok(_) if is_flattened && has_comment => {
+            Err(malformed(format!("a comment may hide part of the body; {ADVICE}")))
+        }
+        Err(error) if is_flattened => Err(malformed(format!("the body is {error}; {ADVICE}"))),
+        parsed => parsed.map_err(|error| malformed(format!("the body is {error}"))),
+    }
+}
+
+fn looks_like_json(bytes: &[u8]) -> bool {
+    matches!(bytes.trim_ascii_start(), [b'{' | b'[', ..])
+}
+
+fn advice_on_json(bytes: &[u8]) -> &'static str {
+    if [&b".json"[..], b".yaml", b".yml"].iter().any(|ending| bytes.ends_with(ending))
+        && !bytes.contains(&b' ')
+    {
+        "; it looks like a file's name, which curl wants with an @ before it"
+    } else if looks_like_json(bytes) {
+        ""
+    } else {
+        "; for YAML, send Content-Type: application/yaml"
     }
 }
 

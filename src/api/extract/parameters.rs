@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use axum::extract::{FromRequestParts, Path};
-use axum::http::StatusCode;
 use axum::http::request::Parts;
+use axum::http::{Method, StatusCode};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use uuid::Uuid;
@@ -13,7 +13,7 @@ use uuid::Uuid;
 use super::header;
 use crate::api::problem::Problem;
 use crate::clusters::{self, GitopsPlace};
-use crate::input::{Name, Preconditions, quote};
+use crate::input::{Faults, Name, Preconditions, quote};
 
 /// The query. Give `T` `deny_unknown_fields`: a misspelt `dryRun` must not become a real delete.
 pub struct Query<T>(pub T);
@@ -80,8 +80,16 @@ impl<S: Sync> FromRequestParts<S> for GitopsPlace {
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
         let ClusterName(cluster) = ClusterName::from_request_parts(parts, state).await?;
+        let is_choosing = parts.method == Method::PUT;
+        let refuse = |error| {
+            if is_choosing {
+                Faults::one("#", format!("in the URL, {error}")).into()
+            } else {
+                invalid_name(error)
+            }
+        };
         let mut names =
-            path_parameters(parts).await.skip(1).map(|text| text.parse().map_err(invalid_name));
+            path_parameters(parts).await.skip(1).map(|text| text.parse().map_err(refuse));
         let config = names.next().expect("the route has it")?;
         Ok(Self { cluster, config, kustomization: names.next().transpose()? })
     }
@@ -122,7 +130,7 @@ impl<S: Sync> FromRequestParts<S> for Id {
             Problem::new(
                 StatusCode::NOT_FOUND,
                 "InvalidId",
-                format!("{} is not an id", quote(&text)),
+                format!("{} is not an id; the list of jobs, or of keys, gives them", quote(&text)),
             )
         };
         text.parse().map(Self).map_err(no_id)

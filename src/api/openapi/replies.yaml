@@ -129,7 +129,7 @@ RolloutPlan:
   specChanges: []
   confirmations: []
   estimatedSeconds: 1800
-  waves: [{name: staging, clusters: [payments-dev]}]
+  waves: [{name: staging, clusters: [payments-dev], guardsNothing: false}]
   skipped: {}
 
 Source: &source

@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 
 use crate::aks::offers::{Options, Upgrades};
 use crate::api::App;
-use crate::api::extract::{ClusterName, Document, NoQuery, Operator, Query, RawBody, Viewer};
+use crate::api::extract::{ClusterName, Document, Documents, NoQuery, Operator, Query, Viewer};
 use crate::api::problem::Problem;
 use crate::clusters::Converted;
 use crate::input::parse_documents;
@@ -106,9 +106,7 @@ pub async fn convert_rancher(
 pub async fn convert_kops(
     _: Operator,
     _: Query<NoQuery>,
-    RawBody(body): RawBody,
+    Documents(documents): Documents,
 ) -> Result<Json<kops::Conversion>, Problem> {
-    let documents = parse_documents(&body)
-        .map_err(|error| Problem::bad_request("InvalidSyntax", format!("the body is {error}")))?;
     Ok(Json(kops::convert(&documents)?))
 }

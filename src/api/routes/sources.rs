@@ -12,6 +12,12 @@ use crate::api::replies::{quoted, tagged};
 use crate::input::Name;
 use crate::sources::{Source, SourceSpec};
 
+const KUBECONFIG: &str = "\
+clusters: [{name: management, cluster: {server: 'https://management.example.com'}}]
+users: [{name: fleetyard, user: {token: TOKEN}}]
+contexts: [{name: management, context: {cluster: management, user: fleetyard}}]
+";
+
 fn not_found(name: &Name) -> Problem {
     Problem::new(
         StatusCode::NOT_FOUND,
@@ -59,7 +65,7 @@ pub async fn get_source(
 /// Admins only. It is listed within a second or so, and its clusters are called `NAME.SOURCE`.
 #[utoipa::path(put, path = "/cluster-sources/{name}", tag = "Fleet",
     request_body(content(
-        (SourceSpec = "application/json", example = json!({"team": "platform", "configConnector": {"kubeconfig": "apiVersion: v1…"}})),
+        (SourceSpec = "application/json", example = json!({"team": "platform", "configConnector": {"kubeconfig": KUBECONFIG}})),
         (SourceSpec = "application/yaml"),
     )),
     responses(

@@ -19,11 +19,13 @@ use async_trait::async_trait;
 use serde_json::Value;
 use uuid::Uuid;
 
-pub use self::state::WriteState;
 use self::state::{Pause, Phase, Trouble};
+pub use self::state::{StepState, WriteState};
 use super::resource::State;
 use super::{Call, Error, Failure, Precondition, Remedy, ResourceId, Session};
 use crate::input::Timestamp;
+
+const MAX_REGISTRATIONS: u32 = 5;
 
 /// What a step wants of one resource.
 #[async_trait]
@@ -182,7 +184,11 @@ impl Write<'_> {
             _ if self.state.phase.in_flight() => {}
             Remedy::Retry => {}
             Remedy::RetryFor(patience) if lasted < self.real(patience) => {}
-            Remedy::RegisterProvider => self.state.phase = Phase::Registering { asked: false },
+            // If that does not help, the provider that Azure means is another.
+            Remedy::RegisterProvider if self.state.registrations < MAX_REGISTRATIONS => {
+                self.state.registrations += 1;
+                self.state.phase = Phase::Registering { asked: false };
+            }
             _ => return Progress::Failed(error.into()),
         }
         self.pause(self.azure.retry_delay(error, lasted), error.waiting_for())
@@ -208,14 +214,14 @@ impl Write<'_> {
     }
 
     async fn look(&self) -> Result<Option<Value>, Error> {
-        self.note(self.azure.find(&self.change.look()).await?).await
+        self.pass_on(self.azure.find(&self.change.look()).await?).await
     }
 
     fn broken_part<'a>(&self, resource: Option<&'a Value>) -> Option<&'a Value> {
         self.change.part(resource?).filter(|part| State::among(part) == State::Broken)
     }
 
-    async fn note(&self, resource: Option<Value>) -> Result<Option<Value>, Error> {
+    async fn pass_on(&self, resource: Option<Value>) -> Result<Option<Value>, Error> {
         if let Some(resource) = &resource {
             self.change.saw(resource).await?;
         }

@@ -6,9 +6,9 @@ use reqwest::{Method, StatusCode};
 
 use super::state::{Accepted, Phase};
 use super::{Progress, Verdict, Write};
-use crate::azure::client::{Permit, found};
+use crate::azure::permit::Permit;
 use crate::azure::resource::State;
-use crate::azure::{Call, Error, Operation, PROVIDERS_API_VERSION, Reply};
+use crate::azure::{Call, Error, Operation, PROVIDERS_API_VERSION, Reply, found};
 use crate::input::Timestamp;
 
 /// A write whose reply was lost can still land this much later.
@@ -28,7 +28,7 @@ impl Write<'_> {
         }
         let (look, write) = (self.change.look(), self.change.write());
         let [to_write, to_look] = self.azure.admit([&write, &look]).await?;
-        let current = self.note(found(to_look.send(&look).await)?).await?;
+        let current = self.pass_on(found(to_look.send(&look).await)?).await?;
 
         let progress = match self.change.judge(current.as_ref()) {
             Verdict::Write(body, precondition) => match self.change.prepare().await? {

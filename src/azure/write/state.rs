@@ -5,12 +5,24 @@ use serde::{Deserialize, Serialize};
 use crate::azure::{Failure, Operation};
 use crate::input::Timestamp;
 
+/// What any step keeps from one move to the next.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct StepState {
+    pub write: WriteState,
+    pub began_at: Option<Timestamp>,
+    /// Since when every move has met a passing fault.
+    pub trouble_since: Option<Timestamp>,
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct WriteState {
     pub(super) phase: Phase,
     /// Operations that failed for a passing reason.
     pub(super) failed_attempts: u32,
+    /// Times that Azure has asked for a provider to be registered.
+    pub(super) registrations: u32,
     pub(super) pause: Option<Pause>,
     pub(super) trouble: Option<Trouble>,
 }
@@ -19,6 +31,11 @@ impl WriteState {
     /// Whether Azure may be acting on the write.
     pub fn in_flight(&self) -> bool {
         self.phase.in_flight()
+    }
+
+    /// Whether Azure may have acted on it, in this attempt or an earlier one.
+    pub fn reached_azure(&self) -> bool {
+        self.in_flight() || self.failed_attempts > 0
     }
 
     /// Whether Azure is known to have taken it.

@@ -45,7 +45,7 @@ impl Admitted {
             spec: record.spec.clone(),
             secrets: record.secrets.clone(),
             generation: record.generation,
-            retired: record.memory.retired.clone(),
+            retired: record.aks.retired.clone(),
             scope,
             changed: Scope::default(),
             removed: BTreeSet::new(),
@@ -120,8 +120,15 @@ impl Admission<'_> {
             _ if !record.owned && !on_its_way => Err(Error::NotReady),
             Task::Reconcile => {
                 let wanted = Wanted { spec: record.spec.clone(), secrets: record.secrets.clone() };
-                self.amend(record, wanted, task, Scope::everything(), confirmations, &unfinished)
-                    .await
+                self.store_change(
+                    record,
+                    wanted,
+                    task,
+                    Scope::everything(),
+                    confirmations,
+                    &unfinished,
+                )
+                .await
             }
             Task::UpgradeNodeImages if will_be_stopped(&record, &unfinished) => Err(Error::Stopped),
             _ => Ok(Admitted::new(record, task, Scope::default())),

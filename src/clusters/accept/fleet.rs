@@ -1,7 +1,7 @@
 //! A rollout's change to one cluster. It is admitted by the same rules as a request, in the rollout's
 //! own transaction, so that a crash cannot come between the job and the record of it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ use super::admit::{Admission, Admitted, will_be_stopped};
 use super::{Confirmations, Terms, enqueue, enqueue_refresh};
 use crate::access::{Caller, Role};
 use crate::clusters::order::{StoredOrder, Task};
-use crate::clusters::record::Record;
+use crate::clusters::record::{Record, columns};
 use crate::clusters::spec::read_gitops;
 use crate::clusters::{Clusters, Error, Phase};
 use crate::events::{AuditEntry, audit};
@@ -179,7 +179,8 @@ impl Clusters {
         mandate: &Mandate,
         amendments: &HashMap<Uuid, &Amendment>,
     ) -> sqlx::Result<HashMap<Uuid, Error>> {
-        let query = sqlx::query_as("SELECT * FROM clusters WHERE id = ANY($1)");
+        let query =
+            sqlx::query_as(concat!("SELECT ", columns!(), " FROM clusters WHERE id = ANY($1)"));
         let records: Vec<Record> =
             query.bind(Vec::from_iter(amendments.keys())).fetch_all(db).await?;
         Ok(records
@@ -241,6 +242,15 @@ impl Clusters {
         audit(&mut *attempt, &caller.actor, entry).await?;
         attempt.commit().await?;
         Ok(Some(Amended { job, earlier, later: amendment.shown_in(record), ailing }))
+    }
+
+    /// Those of the clusters whose create or adoption is unfinished.
+    pub async fn being_made(db: impl PgExecutor<'_>, ids: &[Uuid]) -> sqlx::Result<HashSet<Uuid>> {
+        let kinds = [Task::Create, Task::Adopt { protect: false }].map(Task::kind);
+        let query = sqlx::query_scalar(
+            "SELECT queue FROM jobs WHERE queue = ANY($1) AND kind = ANY($2) AND finished_at IS NULL",
+        );
+        query.bind(ids).bind(kinds).fetch_all(db).await.map(HashSet::from_iter)
     }
 
     /// Queues a fresh look. None if the cluster is gone.

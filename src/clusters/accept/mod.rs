@@ -7,8 +7,10 @@ mod admit;
 mod fleet;
 mod gitops;
 mod policy;
+mod review;
 mod specify;
 
+use std::ops::Not;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -62,12 +64,17 @@ pub enum Request {
     },
 }
 
+/// Only those that are set are written, so that adding one changes no earlier request's form.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", default)]
 pub struct Confirmations {
+    #[serde(skip_serializing_if = "Not::not")]
     pub confirm_remove: bool,
+    #[serde(skip_serializing_if = "Not::not")]
     pub allow_replace: bool,
+    #[serde(skip_serializing_if = "Not::not")]
     pub confirm_prune: bool,
+    #[serde(skip_serializing_if = "Not::not")]
     pub force: bool,
 }
 
@@ -114,7 +121,7 @@ impl Clusters {
                 let refusal = JobError::new(
                     "PolicyViolation",
                     format!("{breach}."),
-                    "The real request will be refused.",
+                    "Change the request, or ask Fleetyard's operator to change the policy.",
                 );
                 return Ok(Outcome::Planned(Plan::<()>::refused("policy", refusal).preview()));
             }

@@ -5,11 +5,12 @@ use uuid::Uuid;
 
 use super::Confirmations;
 use super::admit::{Admission, Admitted, will_be_stopped};
+use super::review::kind_differs;
 use crate::access::Role;
 use crate::aks::amend::{self, Before};
-use crate::clusters::order::{StoredOrder, Task};
+use crate::clusters::order::Task;
 use crate::clusters::record::Record;
-use crate::clusters::spec::{KINDS, Kind};
+use crate::clusters::spec::KINDS;
 use crate::clusters::{ClusterSpec, Error};
 use crate::db::SecretRefs;
 use crate::input::{Faults, Name, Path, Scope};
@@ -25,7 +26,7 @@ pub(super) struct Wanted {
 }
 
 impl Wanted {
-    fn changes_to(&self, record: &Record) -> Scope {
+    pub fn changes_to(&self, record: &Record) -> Scope {
         Scope::changed(&json!(record.spec), &json!(self.spec))
             .and(&self.secrets.changed_from(&record.secrets))
     }
@@ -52,7 +53,15 @@ impl Admission<'_> {
         let only_if_absent = self.terms.preconditions.if_none_match.as_deref() == Some("*");
         match Record::insert(self.transaction, id, &spec, &secrets).await {
             Err(Error::NameTaken(_)) if only_if_absent => Err(Error::PreconditionFailed),
-            record => Ok(Admitted::provisioning(record?, document["deletionProtection"].is_null())),
+            record => {
+                let mut admitted =
+                    Admitted::provisioning(record?, document["deletionProtection"].is_null());
+                if spec.external.is_some() {
+                    // Registering takes no step that would show it.
+                    admitted.spec_changes = FieldChange::setting_all(&json!(spec));
+                }
+                Ok(admitted)
+            }
         }
     }
 
@@ -105,6 +114,13 @@ impl Admission<'_> {
         patch: &Value,
         confirmations: Confirmations,
     ) -> Result<Admitted, Error> {
+        if patch.is_array() {
+            return Err(Faults::one(
+                "#",
+                "must be a merge patch, shaped like the cluster, and not a JSON Patch list",
+            )
+            .into());
+        }
         let mut whole = json!(record.spec);
         json_patch::merge(&mut whole, patch);
         if let Some(spec) = &record.spec.aks {
@@ -172,7 +188,7 @@ impl Admission<'_> {
                 self.caller.require_role(Role::Admin)?;
             }
             self.review_gitops(&record, &wanted, &changed, &[])?;
-            record.memory.retired.clear();
+            record.aks.retired.clear();
             record.set_spec(self.transaction, wanted.spec, wanted.secrets).await?;
             Admitted::provisioning(record, body["deletionProtection"].is_null())
         } else if old.adopt.is_some() {
@@ -184,9 +200,9 @@ impl Admission<'_> {
             return Err(Error::Stopped);
         } else {
             if let (Some(old), Some(new)) = (&old.aks, &wanted.spec.aks) {
-                record.memory.note_guessed_counts(old, new, body);
+                record.aks.note_guessed_counts(old, new, body);
             }
-            self.amend(
+            self.store_change(
                 record,
                 wanted,
                 Task::Update,
@@ -205,116 +221,6 @@ impl Admission<'_> {
         admitted.spec_changes = changed.0.iter().map(change).collect();
         admitted.order.changed = changed;
         Ok(admitted)
-    }
-
-    /// For a cluster that exists, or is being created.
-    pub(super) async fn amend(
-        &mut self,
-        mut record: Record,
-        wanted: Wanted,
-        task: Task,
-        scope: Scope,
-        confirmations: Confirmations,
-        unfinished: &[StoredOrder],
-    ) -> Result<Admitted, Error> {
-        let mut unconfirmed = Vec::new();
-        match (record.spec.kind(), wanted.spec.kind()) {
-            (Kind::Aks(old), Kind::Aks(new)) => {
-                record.memory.spec_changed(old, new);
-                let in_motion =
-                    unfinished.iter().any(|job| job.order.scope.touches(&Path::dotted("aks")));
-                let before = Before {
-                    spec: old,
-                    owner: &record.owner(old),
-                    cluster: record.observed.as_ref(),
-                    in_motion,
-                };
-                let consequences = amend::review(&before, new, &record.memory, &scope)?;
-                unconfirmed.extend(
-                    consequences
-                        .removed
-                        .into_iter()
-                        .filter(|_| !confirmations.confirm_remove)
-                        .map(Error::RemovalUnconfirmed),
-                );
-                unconfirmed.extend(
-                    consequences
-                        .replaced
-                        .into_iter()
-                        .filter(|_| !confirmations.allow_replace)
-                        .map(Error::ReplacementUnconfirmed),
-                );
-            }
-            (Kind::SelfManaged(old), Kind::SelfManaged(new)) => {
-                let removed = self_managed::amend::review(
-                    old,
-                    new,
-                    &record.self_managed,
-                    &record.shown(),
-                    &scope,
-                )?;
-                unconfirmed.extend(
-                    removed
-                        .into_iter()
-                        .filter(|_| !confirmations.confirm_remove)
-                        .map(Error::RemovalUnconfirmed),
-                );
-            }
-            (Kind::Kubeconfig(_), Kind::Kubeconfig(_))
-            | (Kind::Discovered(_), Kind::Discovered(_)) => {}
-            (Kind::Arc(old), Kind::Arc(new)) if old == new => {}
-            (_, Kind::Adopting(_)) => {
-                return Err(Faults::one("#/adopt", "this record already has a cluster").into());
-            }
-            _ => return Err(kind_differs()),
-        }
-        let gitops = self.review_gitops(&record, &wanted, &scope, unfinished)?;
-        unconfirmed.extend(
-            gitops
-                .pruned
-                .into_iter()
-                .filter(|_| !confirmations.confirm_prune)
-                .map(Error::PruneUnconfirmed),
-        );
-        if !self.terms.dry_run && !unconfirmed.is_empty() {
-            return Err(unconfirmed.swap_remove(0));
-        }
-
-        record.set_spec(self.transaction, wanted.spec, wanted.secrets).await?;
-        let mut admitted = Admitted::new(record, task, scope);
-        admitted.unconfirmed = unconfirmed;
-        let every = Confirmations {
-            confirm_remove: true,
-            allow_replace: true,
-            confirm_prune: true,
-            ..confirmations
-        };
-        admitted.order.confirmations = if self.terms.dry_run { every } else { confirmations };
-        admitted.order.removed = gitops.removed;
-        Ok(admitted)
-    }
-
-    fn review_gitops(
-        &self,
-        record: &Record,
-        wanted: &Wanted,
-        scope: &Scope,
-        unfinished: &[StoredOrder],
-    ) -> Result<gitops::amend::Consequences, Error> {
-        let in_motion =
-            Scope(unfinished.iter().flat_map(|job| job.order.scope.0.clone()).collect());
-        let consequences = gitops::amend::review(
-            &record.spec.gitops,
-            &wanted.spec.gitops,
-            &record.gitops,
-            scope,
-            &wanted.changes_to(record),
-            &in_motion,
-        )?;
-        if consequences.needs_admin {
-            self.caller.require_role(Role::Admin)?;
-        }
-        Ok(consequences)
     }
 
     async fn seal(
@@ -367,12 +273,4 @@ fn fill_in(document: &mut Value, field: &str, value: Value) {
 
 fn name_differs() -> Error {
     Faults::one("#/name", "must be the name in the URL; a cluster cannot be renamed").into()
-}
-
-fn kind_differs() -> Error {
-    Faults::one(
-        "#",
-        "a record cannot stand for another kind of cluster, or another resource; make a new one",
-    )
-    .into()
 }

@@ -11,7 +11,7 @@ use uuid::Uuid;
 use super::Observer;
 use crate::aks;
 use crate::azure::{Call, Error, resource};
-use crate::clusters::record::Record;
+use crate::clusters::record::{Record, columns};
 use crate::clusters::sight::Sight;
 use crate::clusters::{Phase, drift};
 use crate::input::Timestamp;
@@ -62,7 +62,9 @@ impl Observer {
         }
         // A list can miss a cluster, so only a read of its own makes it missing.
         let unlisted: Vec<Record> = sqlx::query_as(concat!(
-            "SELECT * FROM clusters",
+            "SELECT ",
+            columns!(),
+            " FROM clusters",
             where_unseen_and_idle!(),
             "AND starts_with(resource_key, $2)"
         ))
@@ -84,7 +86,9 @@ impl Observer {
             .filter_map(|cluster| Some((resource::id(&cluster)?.key(), cluster)))
             .collect();
         let records: Vec<Record> = sqlx::query_as(concat!(
-            "SELECT * FROM clusters",
+            "SELECT ",
+            columns!(),
+            " FROM clusters",
             where_unseen_and_idle!(),
             "AND resource_key = ANY($2)"
         ))

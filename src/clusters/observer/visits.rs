@@ -7,7 +7,7 @@ use sqlx::FromRow;
 
 use super::Observer;
 use crate::azure::Error;
-use crate::clusters::record::Record;
+use crate::clusters::record::{Record, columns};
 use crate::clusters::sight::Sights;
 use crate::clusters::{Phase, drift};
 use crate::gitops;
@@ -26,10 +26,10 @@ impl Observer {
     pub(super) async fn pay_due_visits(&self, interval: Duration) -> sqlx::Result<()> {
         loop {
             let due: Vec<Visit> = sqlx::query_as(
-                "UPDATE clusters SET visited_at = now() WHERE id = ANY(ARRAY(
+                concat!("UPDATE clusters SET visited_at = now() WHERE id = ANY(ARRAY(
                      SELECT id FROM clusters WHERE is_visited AND owned AND visited_at < now() - $1 * interval '1s'
                      ORDER BY visited_at LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED))
-                 RETURNING *",
+                 RETURNING ", columns!(), ", visited_at"),
 ).bind(interval.as_secs_f64()).bind(VISITS_AT_ONCE).fetch_all(&self.clusters.pool).await?;
             if due.is_empty() {
                 return Ok(());

@@ -69,17 +69,11 @@ impl Clusters {
         if lease.canceled() {
             return Ok(Move::Stopped);
         }
-        let (aks, cluster) =
-            match read(self.azure.for_job(lease.job.team.as_str()), &order.spec.name, id).await {
-                Ok(Ok(found)) => found,
-                Ok(Err(error)) => return Ok(Move::Failed(error)),
-                Err(error) => {
-                    return Ok(self.setback(lease, &error).map_or_else(
-                        Move::Failed,
-                        |(delay, reason)| Move::Wait { delay, reason },
-                    ));
-                }
-            };
+        let (aks, cluster) = match read(self.session_of(lease), &order.spec.name, id).await {
+            Ok(Ok(found)) => found,
+            Ok(Err(error)) => return Ok(Move::Failed(error)),
+            Err(error) => return Ok(self.move_after(lease, &error)),
+        };
         let deletion_protection =
             order.spec.deletion_protection || order.task == Task::Adopt { protect: true };
         let spec =

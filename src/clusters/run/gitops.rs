@@ -1,9 +1,10 @@
 //! The GitOps part of a job.
 
+use super::Intent;
+use super::journal::StepJournal;
 use super::plan::Planned;
-use super::{Intent, job_error};
 use crate::aks::{self, Condition};
-use crate::azure::{Error, Failure, Session};
+use crate::azure::{Error, Failure, Progress, Session, StepState};
 use crate::clusters::Clusters;
 use crate::clusters::order::{Order, Task};
 use crate::clusters::record::Record;
@@ -34,22 +35,20 @@ impl Clusters {
             return Ok(());
         }
 
-        let subject =
-            Subject { wanted: &order.spec.gitops, secrets: &order.secrets, memory: &record.gitops };
         let goal = Goal {
             scope: &order.scope,
             removed: &order.removed,
             confirm_prune: order.confirmations.confirm_prune,
             force: order.confirmations.force,
         };
-        match gitops::survey(&site, subject, goal, &presence).await {
+        match gitops::survey(&site, subject_of(record, order), goal, &presence).await {
             Ok((plan, seen)) => {
                 planned.plan.append(plan.map(Intent::Gitops));
                 planned.sights.configurations = seen;
             }
             Err(gitops::Error::Azure(error)) => return Err(error),
             Err(error) => {
-                planned.plan.checks.push(Check::failed("connection", job_error((&error).into())));
+                planned.plan.checks.push(Check::failed("connection", (&error).into()));
                 planned.may_pass = error.is_passing();
             }
         }
@@ -66,25 +65,28 @@ impl Clusters {
         Ok(())
     }
 
+    pub(super) async fn advance_gitops(
+        &self,
+        journal: &StepJournal<'_>,
+        step: &gitops::Step,
+        (record, order): (&Record, &Order),
+        state: &mut StepState,
+    ) -> Progress {
+        let site = &self.site(self.session_of(journal.lease()), record, &order.spec);
+        let subject = subject_of(record, order);
+        step.advance(&gitops::Context { site, subject, journal, records: journal }, state).await
+    }
+
     pub(super) async fn import_gitops(
         &self,
         lease: &Lease,
         record: &Record,
         order: &Order,
     ) -> Result<Move, Interrupted> {
-        let found = match gitops::import(&self.site(
-            self.azure.for_job(lease.job.team.as_str()),
-            record,
-            &order.spec,
-        ))
-        .await
-        {
+        let site = self.site(self.session_of(lease), record, &order.spec);
+        let found = match gitops::import(&site).await {
             Ok(found) => found,
-            Err(error) => {
-                return Ok(self
-                    .setback(lease, &error)
-                    .map_or_else(Move::Failed, |(delay, reason)| Move::Wait { delay, reason }));
-            }
+            Err(error) => return Ok(self.move_after(lease, &error)),
         };
         let mut transaction = lease.begin().await?;
         let Some(mut record) = Record::lock_by_id(&mut transaction, record.id).await? else {
@@ -114,6 +116,10 @@ impl Clusters {
         lease.commit(transaction).await?;
         Ok(if left_out.is_empty() { Move::Done } else { Move::Skipped(left_out.join(" ")) })
     }
+}
+
+fn subject_of<'a>(record: &'a Record, order: &'a Order) -> Subject<'a> {
+    Subject { wanted: &order.spec.gitops, secrets: &order.secrets, memory: &record.gitops }
 }
 
 fn presence(record: &Record, order: &Order, planned: &Planned) -> Presence {

@@ -2,27 +2,44 @@
 
 use async_trait::async_trait;
 use serde_json::Value;
+use sqlx::PgTransaction;
 use uuid::Uuid;
 
 use crate::aks::{Note, Records};
-use crate::azure::{Journal, ResourceId, WriteState};
+use crate::azure::{Journal, ResourceId, StepState, WriteState};
 use crate::clusters::groups;
 use crate::clusters::record::Record;
 use crate::clusters::sight::Sight;
 use crate::gitops::{self, Deployed, FluxName};
 use crate::input::Timestamp;
-use crate::jobs::{ActiveStep, Interrupted};
+use crate::jobs::{ActiveStep, Interrupted, Lease};
 
 pub(super) struct StepJournal<'a>(pub &'a ActiveStep<'a>);
 
 /// False when the lease is lost. The step need not handle that: it is refused its write, and
 /// nothing that it returns is stored.
-pub(super) fn still_held(result: Result<(), Interrupted>) -> sqlx::Result<bool> {
+fn still_held(result: Result<(), Interrupted>) -> sqlx::Result<bool> {
     match result {
         Ok(()) => Ok(true),
         Err(Interrupted::LeaseLost) => Ok(false),
         Err(Interrupted::Database(error)) => Err(error),
         Err(Interrupted::Unreadable(error)) => Err(sqlx::Error::Encode(error.into())),
+    }
+}
+
+impl StepJournal<'_> {
+    pub fn lease(&self) -> &Lease {
+        self.0.lease()
+    }
+
+    /// A transaction, and the cluster's id.
+    pub async fn begin(&self) -> sqlx::Result<(PgTransaction<'static>, Uuid)> {
+        Ok((self.lease().begin().await?, self.lease().job.queue))
+    }
+
+    /// Returns whether it was committed, which it is only while the lease holds.
+    pub async fn commit(&self, transaction: PgTransaction<'_>) -> sqlx::Result<bool> {
+        still_held(self.lease().commit(transaction).await)
     }
 }
 
@@ -45,7 +62,10 @@ impl Journal for StepJournal<'_> {
     }
 
     async fn clear_for_write(&self, state: &WriteState) -> sqlx::Result<bool> {
-        Ok(still_held(self.0.checkpoint(state).await)? && !self.canceled())
+        let so_far: StepState =
+            self.0.state().map_err(|error| sqlx::Error::Decode(error.into()))?;
+        let state = StepState { write: state.clone(), ..so_far };
+        Ok(still_held(self.0.checkpoint(&state).await)? && !self.canceled())
     }
 
     async fn holds_lease(&self) -> sqlx::Result<bool> {
@@ -56,40 +76,35 @@ impl Journal for StepJournal<'_> {
 #[async_trait]
 impl Records for StepJournal<'_> {
     async fn set_claim(&self, claimed: bool) -> sqlx::Result<()> {
-        let lease = self.0.lease();
-        let mut transaction = lease.begin().await?;
-        Record::set_claim(&mut *transaction, lease.job.queue, claimed).await?;
-        still_held(lease.commit(transaction).await).map(drop)
+        let (mut transaction, id) = self.begin().await?;
+        Record::set_claim(&mut *transaction, id, claimed).await?;
+        self.commit(transaction).await.map(drop)
     }
 
     async fn record_sight(&self, cluster: Option<&Value>) -> sqlx::Result<()> {
-        let lease = self.0.lease();
-        let mut transaction = lease.begin().await?;
-        Sight::of_aks(cluster.cloned()).store(&mut transaction, lease.job.queue).await?;
-        still_held(lease.commit(transaction).await).map(drop)
+        let (mut transaction, id) = self.begin().await?;
+        Sight::of_aks(cluster.cloned()).store(&mut transaction, id).await?;
+        self.commit(transaction).await.map(drop)
     }
 
     async fn remember(&self, note: Note) -> sqlx::Result<()> {
-        let lease = self.0.lease();
-        let mut transaction = lease.begin().await?;
-        Record::remember(&mut transaction, lease.job.queue, |memory| memory.take(note)).await?;
-        still_held(lease.commit(transaction).await).map(drop)
+        let (mut transaction, id) = self.begin().await?;
+        Record::remember_aks(&mut transaction, id, |memory| memory.take(note)).await?;
+        self.commit(transaction).await.map(drop)
     }
 
-    async fn is_last_in(&self, group: &ResourceId) -> sqlx::Result<bool> {
-        let lease = self.0.lease();
-        let mut transaction = lease.begin().await?;
-        let last = groups::leave(&mut transaction, lease.job.queue, group).await?;
-        Ok(still_held(lease.commit(transaction).await)? && last)
+    async fn leave_group(&self, group: &ResourceId) -> sqlx::Result<bool> {
+        let (mut transaction, id) = self.begin().await?;
+        let last = groups::leave(&mut transaction, id, group).await?;
+        Ok(self.commit(transaction).await? && last)
     }
 }
 
 #[async_trait]
 impl gitops::Records for StepJournal<'_> {
     async fn remember(&self, name: &FluxName, deployed: Option<&Deployed>) -> sqlx::Result<()> {
-        let lease = self.0.lease();
-        let mut transaction = lease.begin().await?;
-        Record::remember_gitops(&mut *transaction, lease.job.queue, name, deployed).await?;
-        still_held(lease.commit(transaction).await).map(drop)
+        let (mut transaction, id) = self.begin().await?;
+        Record::remember_gitops(&mut *transaction, id, name, deployed).await?;
+        self.commit(transaction).await.map(drop)
     }
 }

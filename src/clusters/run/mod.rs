@@ -1,10 +1,11 @@
-//! Runs clusters' jobs: the handler that the queue calls.
+//! Runs clusters' jobs: plans one, moves its steps, and records its end.
 
 mod adopt;
+mod aks;
 mod gitops;
 mod journal;
-mod machines;
 mod plan;
+mod self_managed;
 
 use std::time::Duration;
 
@@ -15,11 +16,11 @@ use sqlx::PgConnection;
 use self::journal::StepJournal;
 use super::order::{Order, Task};
 use super::record::Record;
-use super::sight::Sight;
+use super::sight::{Sight, Sights};
 use super::spec::Kind;
 use super::{Clusters, drift, groups};
-use crate::aks::{self, Wanted};
-use crate::azure::{self, Failure, Progress, Remedy, ResourceId, Waker};
+
+use crate::azure::{self, Progress, Remedy, ResourceId, Session, Waker};
 use crate::input::Scope;
 use crate::jobs::{
     ActiveStep, Assignment, Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning,
@@ -34,7 +35,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) enum Intent {
-    Aks(aks::Step),
+    Aks(crate::aks::Step),
     SelfManaged(crate::self_managed::Step),
     Gitops(crate::gitops::Step),
     Adopt { id: ResourceId },
@@ -42,10 +43,16 @@ pub(super) enum Intent {
 }
 
 impl Clusters {
-    /// Returns whether the cluster's resource group can be used now.
-    async fn join_group(&self, lease: &Lease, group: &ResourceId) -> Result<bool, Interrupted> {
+    fn session_of<'a>(&'a self, lease: &'a Lease) -> Session<'a> {
+        self.azure.for_job(lease.job.team.as_str())
+    }
+
+    /// Returns whether the job may go on: the group is not being deleted, or the job needs none.
+    async fn claim_group(&self, lease: &Lease, order: &Order) -> Result<bool, Interrupted> {
+        let may_create = order.task.provisions() || order.task == Task::Reconcile;
+        let Some(group) = order.spec.group_id().filter(|_| may_create) else { return Ok(true) };
         let mut transaction = lease.begin().await?;
-        let open = groups::join(&mut transaction, lease.job.queue, group).await?;
+        let open = groups::join(&mut transaction, lease.job.queue, &group).await?;
         lease.commit(transaction).await.map(|()| open)
     }
 
@@ -59,11 +66,31 @@ impl Clusters {
     /// How long to wait after a failed read, and why; or how the job fails.
     fn setback(&self, lease: &Lease, error: &azure::Error) -> Result<(Duration, String), JobError> {
         if error.remedy() != Remedy::Retry {
-            return Err(job_error(error.into()));
+            return Err(error.into());
         }
         let so_far = lease.now().since(lease.job.started_at);
         Ok((self.azure.patiently().retry_delay(error, so_far), error.waiting_for()))
     }
+
+    fn move_after(&self, lease: &Lease, error: &azure::Error) -> Move {
+        self.setback(lease, error)
+            .map_or_else(Move::Failed, |(delay, reason)| Move::Wait { delay, reason })
+    }
+}
+
+async fn store_sights(
+    lease: &Lease,
+    record: &Record,
+    mut sights: Sights,
+) -> Result<(), Interrupted> {
+    // What was never there is not missing.
+    sights.cluster.take_if(|sight| matches!(sight, Sight::Missing) && record.observed.is_none());
+    if sights.cluster.is_none() && sights.configurations.is_empty() {
+        return Ok(());
+    }
+    let mut transaction = lease.begin().await?;
+    sights.store(&mut transaction, record.id).await?;
+    lease.commit(transaction).await
 }
 
 #[async_trait]
@@ -80,33 +107,20 @@ impl Handler for Clusters {
         };
         let wait =
             |reason: String| Ok(Planning::Wait { delay: self.azure.pace.real(LOOK_AGAIN), reason });
-        if (order.task.provisions() || order.task == Task::Reconcile)
-            && let Some(id) = order.spec.group_id()
-            && !self.join_group(lease, &id).await?
-        {
+        if !self.claim_group(lease, &order).await? {
             return wait("The last cluster in the resource group to finish deleting it".into());
         }
-        let mut planned =
-            match self.plan_for(self.azure.for_job(lease.job.team.as_str()), &record, &order).await
-            {
-                Ok(planned) => planned,
-                Err(error) => {
-                    return Ok(self.setback(lease, &error).map_or_else(
-                        Planning::Failed,
-                        |(delay, reason)| Planning::Wait { delay, reason },
-                    ));
-                }
-            };
-        // What was never there is not missing.
-        planned
-            .sights
-            .cluster
-            .take_if(|sight| matches!(sight, Sight::Missing) && record.observed.is_none());
-        if planned.sights.cluster.is_some() || !planned.sights.configurations.is_empty() {
-            let mut transaction = lease.begin().await?;
-            planned.sights.store(&mut transaction, record.id).await?;
-            lease.commit(transaction).await?;
-        }
+        let planned = match self.plan_for(self.session_of(lease), &record, &order).await {
+            Ok(planned) => planned,
+            Err(error) => {
+                return Ok(match self.setback(lease, &error) {
+                    Ok((delay, reason)) => Planning::Wait { delay, reason },
+                    Err(error) => Planning::Failed(error),
+                });
+            }
+        };
+        store_sights(lease, &record, planned.sights).await?;
+
         let (so_far, pace) = (lease.now().since(lease.job.started_at), self.azure.pace);
         if let Some(error) =
             planned.plan.refusal().filter(|_| planned.may_pass && so_far < pace.real(PATIENCE))
@@ -130,51 +144,20 @@ impl Handler for Clusters {
         let Some(record) = Record::find(&self.pool, job.queue).await? else {
             return Ok(Move::Failed(cluster_gone()));
         };
-        let (journal, session) = (StepJournal(step), self.azure.for_job(job.team.as_str()));
+        let (journal, mut state) = (StepJournal(step), step.state()?);
         let progress = match (step.intent()?, order.spec.kind()) {
             (Intent::Adopt { id }, _) => return self.adopt(step.lease(), &order, &id).await,
             (Intent::ImportGitops, _) => {
                 return self.import_gitops(step.lease(), &record, &order).await;
             }
-            (Intent::Gitops(intent), _) => {
-                let subject = crate::gitops::Subject {
-                    wanted: &order.spec.gitops,
-                    secrets: &order.secrets,
-                    memory: &record.gitops,
-                };
-                let site = &self.site(session, &record, &order.spec);
-                let mut state = step.state()?;
-                let progress = intent
-                    .advance(
-                        &crate::gitops::Context {
-                            site,
-                            subject,
-                            journal: &journal,
-                            records: &journal,
-                        },
-                        &mut state,
-                    )
-                    .await;
-                step.remember(&state).await?;
-                progress
+            (Intent::Aks(own), Kind::Aks(spec)) => {
+                self.advance_aks(&journal, &own, (&record, &order, spec), &mut state).await?
             }
-            (Intent::SelfManaged(intent), Kind::SelfManaged(spec)) => {
-                self.advance_self_managed(step, &intent, &record, spec).await?
+            (Intent::SelfManaged(own), Kind::SelfManaged(spec)) => {
+                self.advance_self_managed(&journal, &own, (&record, spec), &mut state).await?
             }
-            (Intent::Aks(intent), Kind::Aks(spec)) => {
-                let context = aks::Context {
-                    azure: &self.azure,
-                    session,
-                    journal: &journal,
-                    records: &journal,
-                    wanted: Wanted { spec, retired: &order.retired },
-                    owner: &record.owner(spec),
-                    installation: self.installation,
-                };
-                let mut state = step.state()?;
-                let progress = intent.advance(&context, &mut state).await?;
-                step.remember(&state).await?;
-                progress
+            (Intent::Gitops(own), _) => {
+                self.advance_gitops(&journal, &own, (&record, &order), &mut state).await
             }
             _ => {
                 return Err(Interrupted::Unreadable(serde::de::Error::custom(
@@ -182,11 +165,12 @@ impl Handler for Clusters {
                 )));
             }
         };
+        step.remember(&state).await?;
         Ok(match progress {
             Progress::Done => Move::Done,
             Progress::Skipped(reason) => Move::Skipped(reason),
             Progress::Wait { delay, reason } => Move::Wait { delay, reason },
-            Progress::Failed(failure) => Move::Failed(job_error(failure)),
+            Progress::Failed(failure) => Move::Failed(failure.into()),
             Progress::Stopped => Move::Stopped,
         })
     }
@@ -223,13 +207,6 @@ impl Handler for Clusters {
 impl Waker for Queue {
     async fn wake(&self, watchers: &[uuid::Uuid]) -> sqlx::Result<()> {
         Self::wake(self, watchers).await
-    }
-}
-
-pub fn job_error(failure: Failure) -> JobError {
-    JobError {
-        azure_request_id: failure.request_id,
-        ..JobError::new(&failure.code, failure.message, failure.hint)
     }
 }
 

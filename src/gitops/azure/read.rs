@@ -126,7 +126,7 @@ fn is_of(wanted: &Value, revision: &str) -> bool {
         wanted["commit"].as_str().or(wanted["digest"].as_str()),
     ) {
         (Some(name), _) => revision
-            .split_once('@')
+            .rsplit_once("@sha")
             .or(revision.rsplit_once('/'))
             .is_some_and(|(own, _)| own == name),
         (_, Some(hash)) => revision.ends_with(hash.rsplit(':').next().unwrap_or_default()),

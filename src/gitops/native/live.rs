@@ -67,6 +67,11 @@ impl Live {
         Ok(Self { client, names, objects, foreign })
     }
 
+    /// One that the configuration wants, but that Flux is still deleting.
+    pub fn in_the_way(&self, config: &Configuration) -> Option<ObjectRef> {
+        needed_by(config, &self.names).into_iter().find(|name| is_leaving(self.get(name)))
+    }
+
     pub fn get(&self, name: &ObjectRef) -> &Value {
         self.objects.iter().find(|(own, _)| own == name).map_or(&Value::Null, |(_, object)| object)
     }
@@ -87,7 +92,7 @@ impl Live {
     fn kustomizations(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.objects
             .iter()
-            .filter(|(name, _)| name.collection.kind == "Kustomization")
+            .filter(|(name, object)| name.collection.kind == "Kustomization" && !is_leaving(object))
             .map(|(name, object)| (self.short_name(&name.name), object))
     }
 
@@ -214,6 +219,10 @@ fn part_status(object: &Value, revision: &Value) -> PartStatus {
         ready.get("observedGeneration").unwrap_or(&status["observedGeneration"]) == generation;
     PartStatus::of(if is_current { ready } else { &Value::Null }, revision.as_str())
         .pending_unless(status["observedGeneration"] == *generation)
+}
+
+fn is_leaving(object: &Value) -> bool {
+    !object["metadata"]["deletionTimestamp"].is_null()
 }
 
 fn needed_by(config: &Configuration, names: &Names) -> Vec<ObjectRef> {

@@ -13,7 +13,7 @@ use crate::gitops::spec::recipient_of;
 use crate::gitops::steps::Write;
 use crate::gitops::{Context, Deployed, Error, FluxName};
 use crate::input::{Path, merge_patch};
-use crate::kubernetes::{Collection, ObjectRef};
+use crate::kubernetes::{self, Collection, ObjectRef};
 
 /// On the clock: how long Flux may take to delete a kustomization's workloads.
 const TIME_TO_PRUNE: Duration = Duration::from_mins(15);
@@ -22,6 +22,14 @@ pub async fn apply(context: &Context<'_>, write: &mut Write<'_>) -> Result<Progr
     let live = Live::read(context.site, write.name, &write.claim, Some(write.config)).await?;
     if let Some(object) = &live.foreign {
         return Ok(Progress::Failed(not_ours(object)));
+    }
+    if let Some(object) = live.in_the_way(write.config) {
+        return Err(Error::from(kubernetes::Error::NoAccess {
+            code: "StillBeingDeleted".into(),
+            message: format!("An earlier {object} is still being deleted."),
+            hint: "Retry the job once Flux has pruned its workloads.".into(),
+            passing: true,
+        }));
     }
     let found = live.shape();
     let target = match write.target(&found) {

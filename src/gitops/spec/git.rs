@@ -3,6 +3,7 @@ use url::Url;
 use utoipa::ToSchema;
 
 use super::Backend;
+use super::keys;
 use super::values::{self, Period, read_line, read_word};
 use crate::input::{Fields, FromInput, Node, Read, Secret, choice};
 
@@ -78,11 +79,11 @@ impl Git {
             let r#ref = fields.required("ref");
             let (interval, timeout) =
                 (Period::or_usual(fields, "interval"), Period::or_usual(fields, "timeout"));
-            let ssh_private_key = fields.optional_with("sshPrivateKey", values::read_private_key);
-            let known_hosts = fields.optional_with("knownHosts", values::read_known_hosts);
+            let ssh_private_key = fields.optional_with("sshPrivateKey", keys::read_private_key);
+            let known_hosts = fields.optional_with("knownHosts", keys::read_known_hosts);
             let (https_user, https_key) =
                 (fields.optional_with("httpsUser", read_line), fields.optional("httpsKey"));
-            let ca_certificate = fields.optional_with("caCertificate", values::read_certificates);
+            let ca_certificate = fields.optional_with("caCertificate", keys::read_certificates);
             let secret_ref = fields.optional_with("secretRef", values::read_object_name);
             let provider = fields.optional("provider");
             if let Ok(url) = &url {

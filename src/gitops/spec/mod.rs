@@ -1,6 +1,7 @@
 //! What can be asked of Flux. Defaults are filled in on reading, and stored.
 
 mod git;
+mod keys;
 mod kustomization;
 mod oci;
 mod storage;
@@ -15,14 +16,14 @@ use utoipa::ToSchema;
 
 use self::git::Git;
 pub use self::git::clean_url;
+pub use self::keys::tidy_lines;
 pub use self::kustomization::{DEFAULT_NAME, Kustomization};
 use self::oci::Oci;
 use self::storage::{AzureBlob, Bucket};
-pub use self::values::{FluxName, Period, tidy_lines};
+pub use self::values::{FluxName, Period};
 use super::fields::SOURCES;
 use crate::input::{Name, Node, Path, Read, Secret, SecretField, choice};
 
-const MAX_CONFIGURATIONS: usize = 50;
 /// In the order of `Configuration::secret_places`.
 pub(super) const SECRET_PATHS: [&str; 9] = [
     "git.sshPrivateKey",
@@ -94,6 +95,8 @@ pub fn kustomization_path(config: &FluxName, name: &str) -> Path {
 }
 
 impl Configurations {
+    pub const LIMIT: usize = 50;
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -101,7 +104,7 @@ impl Configurations {
     /// `backends` are those that the cluster can use, its default first.
     pub fn read(node: &Node, backends: &[Backend]) -> Read<Self> {
         let all: BTreeMap<FluxName, _> =
-            node.map(MAX_CONFIGURATIONS, |name, node| Configuration::read(node, name, backends))?;
+            node.map(Self::LIMIT, |name, node| Configuration::read(node, name, backends))?;
         let mut objects = BTreeMap::new();
         for (name, config) in &all {
             for own in config.kustomizations.keys() {

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::keys;
 use super::values::{self, Period, read_line, read_word};
 use crate::input::{FromInput, Node, Read, Secret, choice};
 
@@ -169,10 +170,10 @@ impl FromInput for LayerSelector {
 impl FromInput for Tls {
     fn from_input(node: &Node) -> Read<Self> {
         node.object(|fields| {
-            let ca_certificate = fields.optional_with("caCertificate", values::read_certificates);
+            let ca_certificate = fields.optional_with("caCertificate", keys::read_certificates);
             let client_certificate =
-                fields.optional_with("clientCertificate", values::read_certificates);
-            let private_key = fields.optional_with("privateKey", values::read_private_key);
+                fields.optional_with("clientCertificate", keys::read_certificates);
+            let private_key = fields.optional_with("privateKey", keys::read_private_key);
             values::require_both(fields, ["clientCertificate", "privateKey"]);
             Ok(Self {
                 ca_certificate: ca_certificate?,

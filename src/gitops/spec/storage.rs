@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::values::{self, Period, read_word, tidy_lines};
+use super::keys::tidy_lines;
+use super::values::{self, Period, read_word};
 use crate::input::{FromInput, Node, Read, Secret};
 
 const BLOB_CREDENTIALS: [&str; 5] =

@@ -1,20 +1,17 @@
-//! Names, durations, URLs, keys and certificates. No message quotes what may be a secret.
+//! Names, durations and URLs. No message quotes what may be a secret.
 
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use ssh_key::PrivateKey;
-use ssh_key::known_hosts::Entry;
 use url::Url;
 
 use crate::input::{
-    Fields, FromInput, Node, Read, Secret, format_duration, is_dns_name, quote, text_type,
-    written_as_text,
+    Fields, FromInput, Node, Read, format_duration, is_dns_name, quote, text_type, written_as_text,
 };
 
 const MAX_WORD_LENGTH: usize = 1024;
-const MAX_TEXT_LENGTH: usize = 256 * 1024;
+
 const LONGEST_PERIOD: Duration = Duration::from_hours(365 * 24);
 
 text_type! {
@@ -151,79 +148,4 @@ pub(super) fn require_both(fields: &Fields, [first, second]: [&str; 2]) {
             fields.fault(lacking, format!("is required with {given}"));
         }
     }
-}
-
-/// Without a BOM, CRs or indentation, and with the last newline that SSH insists on.
-pub fn tidy_lines(text: &str) -> String {
-    text.trim_start_matches('\u{feff}')
-        .trim()
-        .lines()
-        .flat_map(|line| [line.trim(), "\n"])
-        .collect()
-}
-
-fn read_lines(node: &Node) -> Read<String> {
-    let text = node.text()?;
-    if text.len() > MAX_TEXT_LENGTH {
-        Err(node.fault("is limited to 256 KiB"))
-    } else {
-        Ok(tidy_lines(text))
-    }
-}
-
-pub(super) fn read_private_key(node: &Node) -> Read<Secret> {
-    Secret::read(node, |text| {
-        let key = tidy_lines(text);
-        let openssh = PrivateKey::from_openssh(&key);
-        if openssh.as_ref().is_ok_and(PrivateKey::is_encrypted) || key.contains("ENCRYPTED") {
-            return Err(
-                "has a passphrase, which Flux cannot enter; `ssh-keygen -p -f FILE` removes it"
-                    .into(),
-            );
-        } else if openssh.is_err() && rcgen::KeyPair::from_pem(&key).is_err() {
-            return Err("must be the text of an RSA, ECDSA or Ed25519 private key from its -----BEGIN line on, and not its path or base64".into());
-        }
-        Ok(key)
-    })
-}
-
-pub(super) fn read_certificates(node: &Node) -> Read<String> {
-    let text = read_lines(node)?;
-    let blocks = pem::parse_many(&text).unwrap_or_default();
-    let is_certificate = |block: &pem::Pem| {
-        block.tag() == "CERTIFICATE"
-            && x509_parser::parse_x509_certificate(block.contents()).is_ok()
-    };
-    if blocks.is_empty() || !blocks.iter().all(is_certificate) {
-        return Err(node.fault(
-            "must be the text of PEM certificates and nothing else, and not a path or base64",
-        ));
-    }
-    Ok(text)
-}
-
-pub(super) fn read_known_hosts(node: &Node) -> Read<String> {
-    let text = read_lines(node)?;
-    let mut lines = text
-        .lines()
-        .zip(1..)
-        .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
-        .peekable();
-    if lines.peek().is_none() {
-        return Err(node.fault("holds no key"));
-    }
-    for (line, number) in lines {
-        let words: Vec<_> = line.split_whitespace().collect();
-        // Every key in base64 starts this way.
-        if words.iter().filter(|word| word.starts_with("AAAA")).count() > 1 {
-            return Err(
-                node.fault(format!("line {number} has several keys; give one key on each line"))
-            );
-        } else if words.join(" ").parse::<Entry>().is_err() {
-            return Err(node.fault(format!(
-                "line {number} is not 'HOST KEY-TYPE KEY', as `ssh-keyscan HOST` prints"
-            )));
-        }
-    }
-    Ok(text)
 }

@@ -23,6 +23,12 @@ pub(super) fn parse(text: &str) -> Result<Vec<Requirement>, String> {
 fn requirement(tokens: &mut Tokens) -> Result<Requirement, String> {
     let is_negated = tokens.take("!");
     let key = tokens.word().ok_or_else(|| tokens.expected("a label's key"))?;
+    if let Some((key, value)) = key.split_once(':') {
+        return Err(format!(
+            "a label is matched with =, as in {}",
+            quote(&format!("{key}={value}"))
+        ));
+    }
     check_label_key(key)?;
     let test = if is_negated {
         LabelTest::Absent

@@ -12,7 +12,7 @@ use crate::gitops::amend::without_secrets;
 use crate::jobs::{Assignment, Ending, Move};
 use crate::rollouts::member::{Member, Standing};
 use crate::rollouts::record::Record;
-use crate::rollouts::{Rollouts, survey};
+use crate::rollouts::{Rollouts, rivals};
 
 enum Attempt {
     Started,
@@ -31,8 +31,13 @@ impl Rollouts {
     ) -> sqlx::Result<Move> {
         let forwards: Amendment =
             self.unseal(&mut *transaction, rollout.id, rollout.sealed_change).await?;
-        let (mut started, mut skipped, mut unmade) = (0, 0, Vec::new());
-        for &member in pending {
+        // Found at once, since there may be thousands, and each attempt takes locks.
+        let ids = Vec::from_iter(pending.iter().map(|member| member.cluster_id));
+        let being_made = Clusters::being_made(&mut *transaction, &ids).await?;
+        let (mut unmade, made): (Vec<&Member>, Vec<_>) =
+            pending.iter().partition(|member| being_made.contains(&member.cluster_id));
+        let (mut started, mut skipped) = (0, 0);
+        for member in made {
             if started == room || started + skipped == CLUSTERS_A_MOVE {
                 break;
             }
@@ -67,7 +72,7 @@ impl Rollouts {
     ) -> sqlx::Result<Attempt> {
         let amendment = if rollout.rolls_back {
             &self.restoration(transaction, rollout, member).await?
-        } else if survey::yields(transaction, rollout, member).await? {
+        } else if rivals::yields(transaction, rollout, member).await? {
             return Ok(Attempt::Skipped);
         } else {
             forwards

@@ -1,8 +1,9 @@
-//! The handler that the queue calls. It runs rollouts' own jobs, and hands every other to `clusters`.
+//! Runs rollouts' own jobs.
 //!
 //! Each move is one transaction: read the members, decide, submit clusters' jobs and record them.
 
 mod changes;
+mod dispatch;
 mod soak;
 
 use std::time::Duration;
@@ -11,12 +12,14 @@ use async_trait::async_trait;
 use serde_json::json;
 use sqlx::PgConnection;
 
-use super::member::{Member, Standing, some_of};
-use super::record::{ROLL_BACK, RUN, Record};
+pub use self::dispatch::Dispatch;
+use super::member::{Member, Standing};
+use super::record::Record;
 use super::schedule::{self, Next};
-use super::view::outline;
-use super::{RolloutPhase as Phase, Rollouts, survey};
+use super::view::{Step, outline};
+use super::{RolloutPhase as Phase, Rollouts, membership};
 use crate::events::{Event, emit};
+use crate::input::some_of;
 use crate::jobs::{
     ActiveStep, Assignment, Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning,
 };
@@ -25,10 +28,6 @@ use crate::jobs::{
 const LOOK_AGAIN: Duration = Duration::from_secs(3);
 /// Keeps each transaction, and the locks that it holds, short.
 const CLUSTERS_A_MOVE: usize = 25;
-
-fn is_own(job: &Assignment) -> bool {
-    [RUN, ROLL_BACK].contains(&job.kind.as_str())
-}
 
 fn wait(reason: String) -> Move {
     Move::Wait { delay: LOOK_AGAIN, reason }
@@ -41,9 +40,6 @@ fn names(members: &[&Member]) -> String {
 #[async_trait]
 impl Handler for Rollouts {
     async fn plan(&self, lease: &Lease) -> Result<Planning, Interrupted> {
-        if !is_own(&lease.job) {
-            return self.clusters.plan(lease).await;
-        }
         let plan = match Record::by_id(&self.clusters.pool, lease.job.queue).await? {
             Some(rollout) => {
                 outline(&rollout, &Member::all(&self.clusters.pool, rollout.id).await?)
@@ -55,9 +51,7 @@ impl Handler for Rollouts {
 
     async fn advance(&self, step: &ActiveStep<'_>) -> Result<Move, Interrupted> {
         let lease = step.lease();
-        if !is_own(&lease.job) {
-            return self.clusters.advance(step).await;
-        }
+
         let mut transaction = lease.begin().await?;
         let rollout = Record::lock(&mut transaction, lease.job.queue).await?;
         let Some(mut rollout) = rollout.filter(|rollout| rollout.job == lease.job.id) else {
@@ -78,10 +72,6 @@ impl Handler for Rollouts {
         job: &Assignment,
         ending: &Ending,
     ) -> sqlx::Result<()> {
-        if !is_own(job) {
-            self.clusters.conclude(transaction, job, ending).await?;
-            return changes::record_outcome(transaction, job, ending).await;
-        }
         let rollout = Record::lock(transaction, job.queue).await?;
         let Some(mut rollout) =
             rollout.filter(|rollout| rollout.job == job.id && !rollout.phase.has_ended())
@@ -108,7 +98,7 @@ impl Rollouts {
         rollout: &mut Record,
     ) -> Result<Move, Interrupted> {
         if rollout.spec.follow && !rollout.rolls_back && !rollout.phase.has_ended() {
-            survey::follow(transaction, rollout).await?;
+            membership::follow(transaction, rollout).await?;
         }
         // No cluster can fail between this reading and the starts that rest on it.
         sqlx::query(
@@ -132,7 +122,7 @@ impl Rollouts {
             (Phase::Canceled, _) => return Ok(Move::Stopped),
         }
 
-        let (wave, spec): (Option<usize>, _) = (step.intent()?, &rollout.spec);
+        let (wave, spec) = (step.intent::<Step>()?.wave(), &rollout.spec);
         let last_wave = spec.waves.len() - 1;
         let next = match wave {
             Some(wave) if rollout.rolls_back => (wave..=last_wave)
@@ -164,7 +154,7 @@ impl Rollouts {
             }
             Next::Halt(failed) => {
                 let reason = format!(
-                    "Halted, since more than {} failed: {}.",
+                    "Halted, since more clusters than maxFailures ({}) failed: {}.",
                     spec.max_failures,
                     names(&failed)
                 );

@@ -15,6 +15,8 @@ use crate::input::{Faults, quote};
 const VERSIONS: [&str; 4] =
     ["kops.k8s.io/v1alpha2", "kops.k8s.io/v1alpha3", "kops/v1alpha2", "kops/v1alpha3"];
 const MAX_DOCUMENTS: usize = 200;
+const MAX_SUBNETS: usize = 200;
+const ENFORCE_POLICIES: [&str; 4] = ["calico", "canal", "cilium", "kubeRouter"];
 
 /// kops' description of a cluster, in Fleetyard's terms.
 #[derive(Serialize, ToSchema)]
@@ -29,6 +31,11 @@ pub struct Conversion {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default().trim()
+}
+
+/// Text is tidied. Anything else stays as it is, so that `/clusters` says what is wrong with it.
+fn tidied(value: &Value, tidy: impl Fn(&str) -> &str) -> Value {
+    value.as_str().map_or_else(|| value.clone(), |text| tidy(text.trim()).into())
 }
 
 fn refuse<T>(detail: String) -> Result<T, Faults> {
@@ -126,7 +133,7 @@ impl<'a> Converter<'a> {
                 &format!("became {}, since a name is one DNS label", quote(&name)),
             );
         }
-        let group = self.azure(&["resourceGroupName"]).as_str().unwrap_or(cluster.name());
+        let group = self.azure(&["resourceGroupName"]).as_str().unwrap_or(cluster.name()).trim();
         let subnets = items(self.networking("subnets"));
         let location = subnets.iter().find_map(|subnet| subnet["region"].as_str());
         if text(subscription).parse::<uuid::Uuid>().is_err() {
@@ -143,14 +150,30 @@ impl<'a> Converter<'a> {
         }
 
         let (control_planes, workers) = by_role(groups)?;
+        if control_planes.is_empty() {
+            let in_its_words = if self.balancer()? == Some("internal") {
+                "no suitable subnets found: it "
+            } else {
+                ""
+            };
+            return refuse(format!(
+                "{in_its_words}needs an InstanceGroup whose role is ControlPlane or Master; `kops get all -o yaml` prints them all"
+            ));
+        }
+        let network = cluster.peek("networking").as_object().into_iter().flatten();
+        if let Some(name) =
+            network.map(|(name, _)| name.as_str()).find(|name| ENFORCE_POLICIES.contains(name))
+        {
+            self.warn(
+                &format!("spec.networking.{name}"),
+                "becomes flannel, which does not enforce NetworkPolicy",
+            );
+        }
         let balancer = self.balancer()?;
         let chosen = if balancer == Some("internal") {
-            Some(private_group(&control_planes, subnets)?)
+            private_group(&control_planes, subnets)?
         } else {
-            control_planes.first().copied()
-        };
-        let Some(chosen) = chosen else {
-            return refuse("needs an InstanceGroup whose role is ControlPlane or Master".into());
+            control_planes[0]
         };
         let (mut control_plane, count) = (self.machines(chosen, subnets)?, self.count(chosen, 1));
         if control_planes.len() > 1 || count != 1 {
@@ -165,7 +188,7 @@ impl<'a> Converter<'a> {
         if let Some(Value::Array(zones)) = control_plane.get_mut("zones") {
             zones.truncate(1);
         }
-        let vnet = self.networking("networkID").as_str().map(|name| {
+        let vnet = self.networking("networkID").as_str().map(str::trim).map(|name| {
             format!(
                 "/subscriptions/{}/resourceGroups/{group}/providers/{}/{name}",
                 text(subscription),
@@ -182,7 +205,7 @@ impl<'a> Converter<'a> {
             "subscriptionId": subscription,
             "resourceGroup": group,
             "location": location,
-            "kubernetesVersion": cluster.take(&["kubernetesVersion"]).as_str().map(|version| version.trim().trim_start_matches('v')),
+            "kubernetesVersion": tidied(cluster.take(&["kubernetesVersion"]), |version| version.trim_start_matches('v')),
             "tags": cluster.take(&["cloudLabels"]).as_object().map(|tags| Map::from_iter(tags.iter().map(|(key, value)| (key.replace('/', "_"), value.clone())))),
             "network": {
                 "vnetId": vnet,
@@ -237,7 +260,9 @@ impl<'a> Converter<'a> {
             );
         }
         let zones = Vec::from_iter(
-            items(group.take(&["zones"])).iter().filter_map(|zone| text(zone).rsplit('-').next()),
+            items(group.take(&["zones"]))
+                .iter()
+                .map(|zone| tidied(zone, |zone| zone.rsplit('-').next().unwrap_or(zone))),
         );
         Ok(json!({
             "vmSize": size,
@@ -247,9 +272,11 @@ impl<'a> Converter<'a> {
         }))
     }
 
-    fn count(&mut self, group: &Manifest, default: u64) -> u64 {
-        let [least, most] =
-            ["minSize", "maxSize"].map(|name| group.take(&[name]).as_u64().unwrap_or(default));
+    fn count(&mut self, group: &Manifest, default: u64) -> Value {
+        let [least, most] = ["minSize", "maxSize"].map(|name| match group.take(&[name]) {
+            Value::Null => default.into(),
+            size => size.clone(),
+        });
         if least != most {
             self.warn(
                 &format!("InstanceGroup {} spec.maxSize", group.name()),
@@ -281,7 +308,7 @@ impl<'a> Converter<'a> {
                 );
             }
             let mut pool = self.machines(group, subnets)?;
-            pool["count"] = self.count(group, 2).into();
+            pool["count"] = self.count(group, 2);
             pool["taints"] = group.take(&["taints"]).clone();
             let mut labels = group.take(&["nodeLabels"]).as_object().cloned().unwrap_or_default();
             if labels.remove("kops.k8s.io/instancegroup").is_some() {
@@ -337,6 +364,9 @@ fn private_group<'a>(
 
 fn only_subnet<'s>(group: &Manifest, subnets: &'s [Value]) -> Result<&'s Value, Faults> {
     let names = Vec::from_iter(items(group.take(&["subnets"])).iter().map(text));
+    if names.len().max(subnets.len()) > MAX_SUBNETS {
+        return refuse(format!("a list of subnets is limited to {MAX_SUBNETS}"));
+    }
     let mut found: Vec<&Value> = Vec::new();
     for name in &names {
         match *Vec::from_iter(subnets.iter().filter(|subnet| text(&subnet["name"]) == *name)) {

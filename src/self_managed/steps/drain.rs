@@ -72,7 +72,11 @@ impl Context<'_> {
                 }
             }
         }
-        let Some(holdup) = holdup else { return Ok(Progress::Done) };
+        let Some(holdup) = holdup else {
+            // After a cancel the next step never starts, so this one must open the nodes again.
+            let goes_on = self.journal.holds_lease().await? && !self.journal.canceled();
+            return Ok(if goes_on { Progress::Done } else { Progress::Stopped });
+        };
         let hint = "No node was removed. Relax the PodDisruptionBudget, or delete the pod; then retry the job.";
         Ok(self.wait(so_far, format!("The drain, and so {holdup}")).ok_or_else(|| {
             Failure::new(

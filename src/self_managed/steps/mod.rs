@@ -13,12 +13,12 @@ use uuid::Uuid;
 
 use super::{Authority, Look, Note, Part, Settings, Subject};
 use crate::aks::PoolName;
-use crate::azure::group::{CreateGroup, DeleteGroup};
+use crate::azure::group::{self, CreateGroup, DeleteGroup};
 use crate::azure::{
-    self, Azure, Change, Failure, Journal, Progress, Remedy, ResourceId, Session, WriteState,
-    advance,
+    self, Azure, Change, Failure, Journal, Progress, Remedy, ResourceId, Session, StepState,
+    WriteState, advance,
 };
-use crate::input::Timestamp;
+
 use crate::kubernetes::{self, Client, Reach};
 
 /// In Azure's time: how long a machine may take to boot, and its API server or node to come up.
@@ -29,7 +29,7 @@ const LEAST_PATIENCE: Duration = Duration::from_secs(3);
 
 /// A stored format: variants are added, and never renamed or removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "step", rename_all = "camelCase")]
+#[serde(tag = "step", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Step {
     CreateGroup,
     MakeAuthority,
@@ -51,12 +51,15 @@ pub enum Step {
     Drain {
         nodes: Vec<String>,
     },
+    /// In these two, `drained` are the nodes to open again if the step breaks off.
     Shrink {
         pool: PoolName,
         instances: Vec<String>,
+        drained: Vec<String>,
     },
     RemovePool {
         pool: PoolName,
+        drained: Vec<String>,
     },
     ForgetNodes {
         nodes: Vec<String>,
@@ -68,16 +71,6 @@ pub enum Step {
     DeleteGroup {
         id: ResourceId,
     },
-}
-
-/// A stored format.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct StepState {
-    /// Flattened, because a write stores this part alone just before it is sent.
-    #[serde(flatten)]
-    write: WriteState,
-    began_at: Option<Timestamp>,
 }
 
 /// What steps record about their cluster.
@@ -135,11 +128,14 @@ impl Step {
         let progress = if context.journal.canceled() && !state.write.in_flight() {
             Progress::Stopped
         } else {
-            self.make_move(context, &mut state.write, so_far)
+            self.dispatch(context, &mut state.write, so_far)
                 .await
                 .unwrap_or_else(|error| context.cope_with(error, so_far))
         };
-        if let (Self::Drain { nodes }, Progress::Stopped | Progress::Failed(_)) = (self, &progress)
+        if let Self::Drain { nodes }
+        | Self::Shrink { drained: nodes, .. }
+        | Self::RemovePool { drained: nodes, .. } = self
+            && matches!(progress, Progress::Stopped | Progress::Failed(_))
             && let Err(error) = context.cordon(nodes, false).await
         {
             tracing::warn!(%error, "cannot uncordon the nodes of a drain that broke off");
@@ -147,7 +143,7 @@ impl Step {
         progress
     }
 
-    async fn make_move(
+    async fn dispatch(
         &self,
         context: &Context<'_>,
         state: &mut WriteState,
@@ -162,7 +158,7 @@ impl Step {
                     tags: &subject.spec.tags,
                     installation,
                 };
-                context.make(&change, state).await
+                context.apply(&change, state).await
             }
             Self::MakeAuthority => {
                 records.keep_authority(&Authority::generate()).await.map(|()| Progress::Done)?
@@ -174,8 +170,8 @@ impl Step {
             Self::IssueToken => context.issue_token().await?,
             Self::AwaitNodes { pools } => context.await_nodes(pools, so_far).await?,
             Self::Drain { nodes } => context.drain(nodes, so_far).await?,
-            Self::Shrink { pool, instances } => context.shrink(pool, instances, state).await,
-            Self::RemovePool { pool } => {
+            Self::Shrink { pool, instances, .. } => context.shrink(pool, instances, state).await,
+            Self::RemovePool { pool, .. } => {
                 let progress = context.remove(&subject.id(&Part::Pool(pool.clone())), state).await;
                 if progress == Progress::Done {
                     records.note(Note::PoolRemoved(pool.clone())).await?;
@@ -185,22 +181,24 @@ impl Step {
             Self::ForgetNodes { nodes } => context.forget_nodes(nodes).await?,
             Self::Look => {
                 let look = subject.look(azure, context.session, context.authority).await?;
+                let seen = Subject { shown: &look.shown, ..subject };
+                records.note(Note::TagsRemoved(seen.tags_taken_out())).await?;
                 records.record_look(look).await.map(|()| Progress::Done)?
             }
             Self::Remove { id } => context.remove(id, state).await,
-            Self::DeleteGroup { id } if state.in_flight() || records.leave_group(id).await? => {
-                context.make(&DeleteGroup { azure, id, installation }, state).await
+            Self::DeleteGroup { id } => {
+                if state.in_flight() || records.leave_group(id).await? {
+                    context.apply(&DeleteGroup { azure, id, installation }, state).await
+                } else {
+                    group::still_shared(id)
+                }
             }
-            Self::DeleteGroup { id } => Progress::Skipped(format!(
-                "The resource group {} stays: other clusters use it.",
-                id.name()
-            )),
         })
     }
 }
 
 impl Context<'_> {
-    async fn make(&self, change: &dyn Change, state: &mut WriteState) -> Progress {
+    async fn apply(&self, change: &dyn Change, state: &mut WriteState) -> Progress {
         advance(self.session, change, self.journal, state).await
     }
 

@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::{Context, Error};
 use crate::aks::PoolName;
 use crate::azure::{Failure, Progress};
+use crate::input::some_of;
 use crate::self_managed::observe::ready_nodes;
 use crate::self_managed::{Note, Part};
 
 const TOKEN_LIFE: Duration = Duration::from_hours(6);
-const NODES_NAMED: usize = 5;
 
 impl Context<'_> {
     pub(super) async fn install_addons(&self) -> Result<Progress, Error> {
@@ -62,12 +62,7 @@ impl Context<'_> {
         if awaited.is_empty() {
             return Ok(self.records.note(Note::Built).await.map(|()| Progress::Done)?);
         }
-        let more = if awaited.len() > NODES_NAMED {
-            format!(" and {} more", awaited.len() - NODES_NAMED)
-        } else {
-            String::new()
-        };
-        let names = awaited[..awaited.len().min(NODES_NAMED)].join(", ") + &more;
+        let names = some_of(awaited.iter().map(String::as_str));
         let hint = "See those machines' boot diagnostics in Azure. Mend the cause and retry the job; or shrink the pool, which removes them first, and grow it again.";
         Ok(self.wait(so_far, format!("Nodes to be Ready: {names}")).ok_or_else(|| {
             Failure::new("NodesNotReady", format!("These nodes are not Ready: {names}."), hint)

@@ -78,7 +78,7 @@ impl Context<'_> {
     }
 
     pub(super) async fn remove(&self, id: &ResourceId, state: &mut WriteState) -> Progress {
-        self.make(
+        self.apply(
             &Remove {
                 id,
                 api_version: kinds::api_version(id).expect("only known kinds are removed"),
@@ -90,7 +90,7 @@ impl Context<'_> {
 
     async fn change(&self, part: &Part, edit: Edit<'_>, state: &mut WriteState) -> Progress {
         let id = self.subject.locate(part).expect("a role has no body without its identity");
-        self.make(&PartChange { context: self, part, id, edit }, state).await
+        self.apply(&PartChange { context: self, part, id, edit }, state).await
     }
 }
 

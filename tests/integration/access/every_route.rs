@@ -28,7 +28,7 @@ async fn no_operation_is_open_to_nobody_to_a_viewer_or_to_another_team() {
         (admin.as_a("viewer", &["scarlet"]).await, admin.as_a("operator", &["blue"]).await);
     let (nobody, narrowed) = (Api::new(admin.url.clone()), admin.with("x-act-as-team", "blue"));
 
-    let document = json!(fleetyard::api::document());
+    let document = fleetyard::api::document();
     let mut operations = Vec::new();
     for (template, item) in document["paths"].as_object().unwrap() {
         operations.extend(

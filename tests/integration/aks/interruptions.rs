@@ -122,3 +122,24 @@ async fn forgetting_a_cluster_during_its_create_aborts_nothing() {
     api.succeeds(&api.delete("/clusters/demo?orphan=true").await.job()).await;
     assert_eq!(each(&yard.azure.operations().await, "status"), json!(["InProgress"]));
 }
+
+#[tokio::test]
+async fn a_change_that_is_canceled_between_its_attempts_is_not_restarted_by_another() {
+    let yard = Yard::at_speed(30.0).await;
+    let api = yard.replica().await;
+    api.create("a").await;
+    yard.azure
+        .on(
+            "PUT",
+            "/agentPools/system",
+            json!({"times": 9, "failWith": {"code": "InternalServerError"}}),
+        )
+        .await;
+    let job = api.begin_change("a", json!({"nodePools": {"system": {"count": 5}}})).await;
+    api.waits_for(&job, "Attempt 2").await;
+    api.cancel(&job).await;
+    api.ends_as(&job, "canceled").await;
+    let other =
+        api.begin_change("a", json!({"nodePools": {"system": {"labels": {"a": "b"}}}})).await;
+    api.fails_with(&other, "EarlierChangeUnfinished").await;
+}

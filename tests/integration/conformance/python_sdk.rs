@@ -10,9 +10,9 @@ async fn microsofts_sdk_creates_reads_lists_and_deletes_clusters_on_the_simulato
     azure.configure(json!({"pageSize": 1})).await;
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/python/sdk_lifecycle.py");
     let mut python = tokio::process::Command::new(required_path("FLEETYARD_TEST_PYTHON"));
-    let output = python.arg(script).arg(&azure.api.url).output().await.unwrap();
+    python.arg(script).arg(&azure.api.url);
+    run_to_success(python).await;
 
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     assert_eq!(
         each(&azure.operations().await, "method"),
         json!(["PUT", "PUT", "DELETE", "DELETE"])

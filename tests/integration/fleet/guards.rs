@@ -65,7 +65,7 @@ async fn pruning_needs_consent_and_the_same_request_again_gets_the_same_job() {
     let job = once.post(path, &rollout).await.job();
     api.succeeds(&job).await;
     assert_eq!(once.post(path, &rollout).await.job(), job);
-    api.post(path, &rollout).await.problem(409, "NameTaken");
+    api.post(path, &rollout).await.problem(409, "RolloutAlreadyStarted");
     assert_eq!(api.names("/clusters/prod-1/gitops/platform/kustomizations").await, json!([]));
 
     // It can be sent back as it was read.

@@ -289,3 +289,12 @@ async fn every_source_syncs_and_no_secret_shows_anywhere() {
         assert_eq!(yard.sealed_secrets().await, 0);
     }
 }
+
+#[tokio::test]
+async fn a_tag_with_an_at_sign_syncs() {
+    let (_yard, api) = start().await;
+    let patch = json!({"readyTimeout": "5s", "git": {"ref": {"branch": null, "tag": "api@1.2.3"}}});
+    for backend in BACKENDS {
+        api.puts(&format!("{CONFIG}-{backend}"), &config(backend, patch.clone())).await;
+    }
+}

@@ -3,7 +3,7 @@
 mod azure;
 mod guards;
 mod lifecycle;
-mod native;
+pub mod native;
 pub mod samples;
 pub mod sequences;
 mod validation;

@@ -64,3 +64,22 @@ async fn a_manifest_with_another_hash_installs_nothing() {
     );
     cluster.get("/apis/simulator.invalid/v1/addons/flux").await.expect(404);
 }
+
+#[tokio::test]
+async fn a_kustomization_that_is_still_being_deleted_is_waited_for_and_made_again() {
+    let (yard, api) = start().await;
+    let (cluster, wanted) =
+        (yard.azure.api_server("demo").await, config("native", json!({"readyTimeout": "0s"})));
+    api.puts(CONFIG, &wanted).await;
+    let apps =
+        "/apis/kustomize.toolkit.fluxcd.io/v1/namespaces/flux-system/kustomizations/platform-apps";
+    cluster
+        .patch(apps, &json!({"metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}}))
+        .await
+        .expect(200);
+    let job = api.put(CONFIG, &wanted).await.job();
+    api.fails_with(&job, "StillBeingDeleted").await;
+    cluster.delete(apps).await.expect(200);
+    api.succeeds(&api.retry(&job).await).await;
+    cluster.get(apps).await.expect(200);
+}

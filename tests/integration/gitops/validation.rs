@@ -44,26 +44,26 @@ fn each_fault_names_its_field_and_its_cure() {
             git(json!({"url": "ssh://git@git.example.com:team/repo.git"})),
             "write ssh://git@git.example.com/team/repo.git",
         ),
-        (git(json!({"url": "git.example.com/a"})), "git/url: must have the form"),
+        (git(json!({"url": "git.example.com/a"})), "git.url: must have the form"),
         (
             git(json!({"url": "https://me:hunter2@git.example.com/a"})),
-            "git/url: may hold no credentials",
+            "git.url: may hold no credentials",
         ),
-        (git(json!({"ref": {"tag": "v1"}})), "git/ref: needs exactly one"),
+        (git(json!({"ref": {"tag": "v1"}})), "git.ref: needs exactly one"),
         (git(json!({"ref": {"branch": null, "commit": "abc123"}})), "whole commit hash"),
         (
             git(json!({"interval": "1d"})),
-            "git/interval: Flux knows no unit above the hour; write 24h",
+            "git.interval: Flux knows no unit above the hour; write 24h",
         ),
-        (git(json!({"httpsUser": "me"})), "git/httpsKey: is required with httpsUser"),
-        (git(json!({"sshPrivateKey": PEM.1})), "git/sshPrivateKey: does not fit"),
+        (git(json!({"httpsUser": "me"})), "git.httpsKey: is required with httpsUser"),
+        (git(json!({"sshPrivateKey": PEM.1})), "git.sshPrivateKey: does not fit"),
         (
             git(json!({"caCertificate": format!("{}{}", PEM.0, PEM.1)})),
             "PEM certificates and nothing else",
         ),
         (
             over_ssh(json!({"httpsUser": "me", "httpsKey": "hunter2"})),
-            "git/httpsUser: does not fit",
+            "git.httpsUser: does not fit",
         ),
         (over_ssh(json!({"sshPrivateKey": "~/.ssh/hunter2"})), "not its path or base64"),
         (
@@ -78,13 +78,13 @@ fn each_fault_names_its_field_and_its_cure() {
         (over_ssh(json!({"knownHosts": HOST_KEY})), "line 1 is not"),
         (
             read(json!({"backend": "native", "git": {"url": "git@a:b"}})),
-            "git/knownHosts: is required for SSH",
+            "git.knownHosts: is required for SSH",
         ),
         (read(json!({"oci": {"url": "oci://a/b"}})), "exactly one of git, oci"),
         (read(json!({"git": null, "oci": {"url": "oci://a/b:v1"}})), "give that in ref"),
         (
             read(json!({"git": null, "azureBlob": blob})),
-            "azureBlob/sasToken: cannot be given together with accountKey",
+            "azureBlob.sasToken: cannot be given together with accountKey",
         ),
         (
             kustomization("infra", json!({"dependsOn": ["apps"]})),

@@ -13,10 +13,13 @@ pub struct Azure {
 
 impl Azure {
     pub async fn start(speed: f64) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        Self::serve(TcpListener::bind("127.0.0.1:0").await.unwrap(), speed, None).await
+    }
+
+    pub async fn serve(listener: TcpListener, speed: f64, state: Option<&std::path::Path>) -> Self {
         let api =
             Api::new(format!("http://{}", listener.local_addr().unwrap())).with_key("simulator");
-        tokio::spawn(Simulator::open(speed, None).unwrap().serve(listener));
+        tokio::spawn(Simulator::open(speed, state).unwrap().serve(listener));
         let azure = Self { api };
         azure.configure(json!({"seed": 1})).await;
         azure

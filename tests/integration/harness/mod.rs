@@ -1,5 +1,6 @@
 mod api;
 mod azure;
+mod bombs;
 pub mod landing_zone;
 mod postgres;
 mod process;
@@ -15,8 +16,9 @@ use serde_json::{Value, json};
 
 pub use self::api::{Api, Reply};
 pub use self::azure::{Azure, SPEED, kubeconfig, registration};
+pub use self::bombs::bombs;
 pub use self::postgres::new_database;
-pub use self::process::{Process, fleetyard};
+pub use self::process::{Process, dev, fleetyard, run_to_success};
 pub use self::reference::{reference, reference_json, required_path};
 pub use self::yard::{Replica, Yard};
 
@@ -37,6 +39,14 @@ pub fn spec_with(name: &str, patch: Value) -> Value {
 pub fn merged(mut document: Value, patch: &Value) -> Value {
     json_patch::merge(&mut document, patch);
     document
+}
+
+pub fn in_repository(path: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
 }
 
 pub fn group_path(group: &str) -> String {

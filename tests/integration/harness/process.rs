@@ -1,11 +1,12 @@
 use std::fs;
-use std::process::{Child, Command, ExitStatus};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use tempfile::NamedTempFile;
 
-use super::eventually;
+use super::{Api, eventually};
 
 /// The binary, deaf to any settings in the developer's own environment.
 pub fn fleetyard() -> Command {
@@ -18,6 +19,27 @@ pub fn fleetyard() -> Command {
         }
     }
     command
+}
+
+/// Requires success, and returns all that it printed.
+pub async fn run_to_success(command: impl Into<tokio::process::Command>) -> String {
+    let mut command = command.into();
+    let output = command.stdin(Stdio::null()).kill_on_drop(true).output().await.unwrap();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{:?} failed:\n{printed}", command.as_std().get_program());
+    printed
+}
+
+/// `fleetyard dev`, on a port of its own.
+pub async fn dev(data_dir: &Path, more: &[&str]) -> (Process, Api) {
+    let mut command = fleetyard();
+    command
+        .args(["dev", "--listen", "127.0.0.1:0", "--speed", "200", "--data-dir"])
+        .arg(data_dir)
+        .args(more);
+    let mut process = Process::spawn(&mut command);
+    let api = Api::new(process.url_after("Fleetyard is at http://").await);
+    (process, api)
 }
 
 /// A running command, killed when dropped.

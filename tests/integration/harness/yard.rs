@@ -48,7 +48,10 @@ impl Yard {
     }
 
     pub async fn on(database_url: String, speed: f64) -> Self {
-        let azure = Azure::start(speed).await;
+        Self::beside(Azure::start(speed).await, database_url, speed).await
+    }
+
+    pub async fn beside(azure: Azure, database_url: String, speed: f64) -> Self {
         let db = fleetyard::db::open(&database_url, 3).await.unwrap();
         let request = KeyRequest {
             name: "admin".into(),
@@ -84,6 +87,10 @@ impl Yard {
     pub fn set(mut self, name: &str, value: &str) -> Self {
         self.environment.insert(format!("FLEETYARD_{name}"), value.into());
         self
+    }
+
+    pub fn environment(&self) -> &BTreeMap<String, String> {
+        &self.environment
     }
 
     pub fn command(&self) -> Command {

@@ -212,3 +212,41 @@ async fn any_sequence_of_changes_ends_as_its_last_spec_says() {
         pools.as_object().unwrap().values().map(|pool| pool["count"].as_u64().unwrap()).sum();
     assert_eq!(nodes(&yard.azure.own_cluster(&api).await).await.len() as u64, 1 + wanted);
 }
+
+#[tokio::test]
+async fn nodes_that_were_drained_for_a_shrink_that_fails_take_pods_again() {
+    let (yard, api) = start_with(json!({})).await;
+    let locked =
+        json!({"status": 409, "body": {"error": {"code": "ScopeLocked", "message": "Locked."}}});
+    yard.azure.on("POST", "/delete", json!({"reply": locked})).await;
+    api.fails_with(
+        &api.begin_amend(json!({"nodePools": {"work": {"count": 1}}})).await,
+        "ScopeLocked",
+    )
+    .await;
+    let newest =
+        format!("/api/v1/nodes/{}000001", text(&yard.azure.part("pool-work").await["name"]));
+    assert_eq!(
+        yard.azure.own_cluster(&api).await.get(&newest).await.expect(200)["spec"]["unschedulable"],
+        false
+    );
+}
+
+#[tokio::test]
+async fn a_shrink_also_drops_capacity_that_has_no_machines() {
+    let (yard, api) = start_with(json!({})).await;
+    let pool = yard.azure.part("pool-work").await;
+    yard.azure.tamper(text(&pool["id"]), json!({"sku": {"capacity": 4}})).await;
+    let job = api.amend(json!({"nodePools": {"work": {"count": 1}}})).await;
+    assert_mentions(&job["steps"], "Drop the empty capacity");
+    assert_eq!(yard.azure.part("pool-work").await["sku"]["capacity"], 1);
+}
+
+#[tokio::test]
+async fn a_tag_that_was_taken_out_is_free_for_others_to_set() {
+    let (yard, api) = start_with(json!({"tags": {"cost": "1"}})).await;
+    api.amend(json!({"tags": {"cost": null}})).await;
+    let machine = yard.azure.part("control-plane").await;
+    yard.azure.tamper(text(&machine["id"]), json!({"tags": {"cost": "theirs"}})).await;
+    api.assert_settled("own").await;
+}

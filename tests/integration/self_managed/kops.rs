@@ -79,6 +79,7 @@ async fn the_example_converts_however_it_was_saved_and_makes_a_cluster() {
         fields,
         json!([
             "metadata.name",
+            "spec.networking.calico",
             "InstanceGroup nodes-westeurope metadata.name",
             "spec.networking",
             "InstanceGroup nodes-westeurope spec.image"

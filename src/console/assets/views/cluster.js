@@ -24,8 +24,10 @@ export function cluster({ root, name, signal, mayChange }) {
     const refresh = action("Refresh", outlet, () => call("POST", ["clusters", name, "refresh"]).then(reload));
     const reconcile = action("Reconcile", outlet, () => planThenPost(["clusters", name, "reconcile"], "Reconcile"));
     const error = status.problem ?? status.lastJob?.error;
+    const failed = !status.activeJob && status.lastJob?.error && status.lastJob.id;
+    const retry = failed && action("Retry", outlet, () => planThenPost(["jobs", failed, "retry"], "Retry"), "primary");
     return [
-      heading(name, status.phase, mayChange && refresh),
+      heading(name, status.phase, mayChange && [retry, refresh]),
       outlet,
       status.activeJob
         ? notice(
@@ -45,7 +47,7 @@ export function cluster({ root, name, signal, mayChange }) {
           status.activeJob ? "Not yet as asked" : "Drift",
           table(
             ["Field", "Asked for", "Seen"],
-            drift.map((own) => [own.path, plain(own.wanted), plain(own.observed)].map((text) => h("code", {}, text))),
+            drift.map((own) => [own.path, plain(own.wanted), plain(own.observed)].map(brief)),
           ),
           mayChange && !status.activeJob && h("span", { class: "push" }, reconcile),
         ),
@@ -59,6 +61,9 @@ export function cluster({ root, name, signal, mayChange }) {
 
   fill(root, live(signal, 2000, load, render));
 }
+
+/** @param {string} text */
+const brief = (text) => h("code", { title: text }, text.length > 80 ? `${text.slice(0, 80)}…` : text);
 
 /** @type {(cluster: Cluster, inAzure?: InAzure) => HTMLElement} */
 function overview(cluster, inAzure) {

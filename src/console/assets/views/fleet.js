@@ -54,7 +54,7 @@ export function fleet({ root, query, signal, mayChange }) {
       query.size
         ? empty(
             "No cluster matches",
-            "Loosen the selector or the filters.",
+            "The selector matches labels, as in env=prod, and not names. Loosen it or the filters.",
             h("a", { href: href(["clusters"]) }, "Show all"),
           )
         : empty("No clusters yet", "Those of your teams will show here.", create()),

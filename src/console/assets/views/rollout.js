@@ -3,6 +3,7 @@ import { fill, h, href } from "../dom.js";
 import { plain, tone, words } from "../format.js";
 import { live } from "../live.js";
 import { action, body, card, confirm, facts, heading, link, notice } from "../parts.js";
+import { planThenPost } from "./plan.js";
 import { progress, selectorOf } from "./rollouts.js";
 
 /** @import { Member, Rollout, Visit, Wave } from "../types.js" */
@@ -26,10 +27,13 @@ export function rollout({ root, name, signal, mayChange }) {
         "Cancel the rollout",
       )) && steer("cancel");
     const isHeld = phase === "paused" || phase === "halted";
+    const isOfGitops = ["gitops", "gitopsPatch"].some((kind) => kind in rollout.change);
+    const canRollBack = isOfGitops && Boolean(counts.succeeded || counts.failed);
     const actions = [
       phase === "running" && action("Pause", outlet, () => steer("pause")),
       (isHeld || (phase !== "canceled" && Boolean(counts.failed))) &&
         action(isHeld ? "Resume" : "Retry the failed", outlet, () => steer("resume"), "primary"),
+      canRollBack && action("Roll back", outlet, () => planThenPost(["rollouts", name, "rollback"], "Roll back")),
       (isHeld || phase === "running") && action("Cancel", outlet, cancel, "danger"),
     ];
     /** @param {string | null} wave */

@@ -8,7 +8,12 @@ import { body, card, problem } from "../parts.js";
  * @param {() => void} onward
  */
 export function signIn(root, refusal, onward) {
-  const token = h("input", { type: "password", required: true, autocomplete: "off", pattern: "\\s*[!-~]+\\s*" });
+  const token = h("input", {
+    type: "password",
+    required: true,
+    autocomplete: "off",
+    pattern: "\\s*(Bearer )?[!-~]+\\s*",
+  });
   const form = h(
     "form",
     { class: "narrow" },
@@ -24,7 +29,7 @@ export function signIn(root, refusal, onward) {
   );
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    setToken(token.value.trim());
+    setToken(token.value.trim().replace(/^Bearer /, ""));
     onward();
   });
   fill(root, form);

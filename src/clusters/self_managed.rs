@@ -56,6 +56,7 @@ impl Clusters {
             .vault
             .open(&self.pool, record.id, record.self_managed.authority.as_slice())
             .await?;
-        Ok(sealed.values().next().and_then(|text| Authority::from_text(text)))
+        let authority = sealed.values().next().map(|text| serde_json::from_str(text));
+        authority.transpose().map_err(|error| sqlx::Error::Decode(error.into()))
     }
 }

@@ -4,17 +4,17 @@ use async_trait::async_trait;
 use serde_json::Value;
 
 use super::Intent;
-use super::journal::{StepJournal, still_held};
+use super::journal::StepJournal;
 use super::plan::{Planned, not_provisioned};
 use crate::aks;
-use crate::azure::{Error, Progress, ResourceId, Session};
+use crate::azure::{Error, Progress, ResourceId, Session, StepState};
 use crate::clusters::order::{Order, Task};
 use crate::clusters::record::Record;
 use crate::clusters::sight::{Sight, Sights};
 use crate::clusters::{Clusters, groups};
 use crate::db::Vault;
 use crate::input::Path;
-use crate::jobs::{ActiveStep, Interrupted, Plan};
+use crate::jobs::Plan;
 use crate::self_managed::{
     Authority, Context, Goal, Look, Note, Part, Records, SelfManagedSpec, Step,
 };
@@ -66,85 +66,74 @@ impl Clusters {
 
     pub(super) async fn advance_self_managed(
         &self,
-        step: &ActiveStep<'_>,
-        intent: &Step,
-        record: &Record,
-        spec: &SelfManagedSpec,
-    ) -> Result<Progress, Interrupted> {
-        let (ledger, shown, authority) = (
-            Ledger { journal: StepJournal(step), vault: &self.vault },
-            record.shown(),
-            self.authority_of(record).await?,
-        );
+        journal: &StepJournal<'_>,
+        step: &Step,
+        (record, spec): (&Record, &SelfManagedSpec),
+        state: &mut StepState,
+    ) -> sqlx::Result<Progress> {
+        let (shown, authority) = (record.shown(), self.authority_of(record).await?);
         let context = Context {
             azure: &self.azure,
-            session: self.azure.for_job(step.lease().job.team.as_str()),
-            journal: &ledger.journal,
-            records: &ledger,
+            session: self.session_of(journal.lease()),
+            journal,
+            records: &Ledger { journal, vault: &self.vault },
             subject: record.subject(spec, &shown),
             authority: authority.as_ref(),
             settings: &self.self_managed,
             reach: self.reach(),
             installation: self.installation,
         };
-        let mut state = step.state()?;
-        let progress = intent.advance(&context, &mut state).await;
-        step.remember(&state).await?;
-        Ok(progress)
+        Ok(step.advance(&context, state).await)
     }
 }
 
 /// The cluster's row, behind the job's lease.
 struct Ledger<'a> {
-    journal: StepJournal<'a>,
+    journal: &'a StepJournal<'a>,
     vault: &'a Vault,
 }
 
 #[async_trait]
 impl Records for Ledger<'_> {
     async fn claim(&self) -> sqlx::Result<()> {
-        aks::Records::set_claim(&self.journal, true).await
+        aks::Records::set_claim(self.journal, true).await
     }
 
     async fn keep_authority(&self, authority: &Authority) -> sqlx::Result<()> {
-        let lease = self.journal.0.lease();
-        let mut transaction = lease.begin().await?;
-        if let Some(Record { id, self_managed: mut memory, .. }) =
-            Record::lock_by_id(&mut transaction, lease.job.queue).await?
+        let (mut transaction, id) = self.journal.begin().await?;
+        if let Some(Record { self_managed: mut memory, .. }) =
+            Record::lock_by_id(&mut transaction, id).await?
             && memory.authority.is_none()
         {
             memory.authority =
                 Some(self.vault.seal(&mut *transaction, id, &authority.to_text()).await?);
             Record::store_self_managed(&mut transaction, id, &memory).await?;
         }
-        still_held(lease.commit(transaction).await).map(drop)
+        self.journal.commit(transaction).await.map(drop)
     }
 
     async fn note(&self, note: Note) -> sqlx::Result<()> {
-        let lease = self.journal.0.lease();
-        let mut transaction = lease.begin().await?;
-        if let Some(mut record) = Record::lock_by_id(&mut transaction, lease.job.queue).await? {
+        let (mut transaction, id) = self.journal.begin().await?;
+        if let Some(mut record) = Record::lock_by_id(&mut transaction, id).await? {
             record.self_managed.take(note);
             Record::store_self_managed(&mut transaction, record.id, &record.self_managed).await?;
         }
-        still_held(lease.commit(transaction).await).map(drop)
+        self.journal.commit(transaction).await.map(drop)
     }
 
     async fn record_part(&self, part: &Part, resource: &Value) -> sqlx::Result<()> {
-        let lease = self.journal.0.lease();
-        let mut transaction = lease.begin().await?;
-        Record::store_part(&mut *transaction, lease.job.queue, part, resource).await?;
-        still_held(lease.commit(transaction).await).map(drop)
+        let (mut transaction, id) = self.journal.begin().await?;
+        Record::store_part(&mut *transaction, id, part, resource).await?;
+        self.journal.commit(transaction).await.map(drop)
     }
 
     async fn record_look(&self, look: Look) -> sqlx::Result<()> {
-        let lease = self.journal.0.lease();
-        let mut transaction = lease.begin().await?;
-        Sight::SelfManaged(look).store(&mut transaction, lease.job.queue).await?;
-        still_held(lease.commit(transaction).await).map(drop)
+        let (mut transaction, id) = self.journal.begin().await?;
+        Sight::SelfManaged(look).store(&mut transaction, id).await?;
+        self.journal.commit(transaction).await.map(drop)
     }
 
     async fn leave_group(&self, group: &ResourceId) -> sqlx::Result<bool> {
-        aks::Records::is_last_in(&self.journal, group).await
+        aks::Records::leave_group(self.journal, group).await
     }
 }

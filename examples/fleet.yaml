@@ -1,0 +1,20 @@
+# Two clusters that sync one repository: fleetyard apply -f examples/fleet.yaml
+name: shop-staging
+labels: {env: staging}
+aks:
+  subscriptionId: 11111111-1111-1111-1111-111111111111
+  resourceGroup: shop-staging
+  location: westeurope
+gitops:
+  platform:
+    git: {url: "https://git.example.com/platform", ref: {tag: v41}}
+---
+name: shop-prod
+labels: {env: prod}
+aks:
+  subscriptionId: 11111111-1111-1111-1111-111111111111
+  resourceGroup: shop-prod
+  location: westeurope
+gitops:
+  platform:
+    git: {url: "https://git.example.com/platform", ref: {tag: v41}}

@@ -1,0 +1,80 @@
+//! What is wrong with a document, and where.
+
+use std::fmt::{self, Display};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Path, nearest};
+
+const UNKNOWN_FIELD: &str = "unknown field";
+const ESCAPED_IN_POINTERS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// One thing wrong with a request's content.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Fault {
+    /// A JSON pointer to the value, as a URI fragment.
+    #[schema(example = "#/aks/location")]
+    pub pointer: String,
+    /// What is wrong, and how to fix it.
+    pub detail: String,
+}
+
+impl Fault {
+    pub fn at(path: &Path, detail: impl Into<String>) -> Self {
+        let pointer =
+            path.keys().iter().fold("#".into(), |pointer: String, key| descend(&pointer, key));
+        Self { pointer, detail: detail.into() }
+    }
+
+    /// With a dotted path, as in `aks.location: is required`.
+    pub fn in_words(&self) -> String {
+        let path = self.path();
+        if path.keys().is_empty() {
+            self.detail.clone()
+        } else {
+            format!("{path}: {}", self.detail)
+        }
+    }
+
+    pub fn is_unknown_field(&self) -> bool {
+        self.detail.starts_with(UNKNOWN_FIELD)
+    }
+
+    pub fn path(&self) -> Path {
+        let key = |token| {
+            percent_decode_str(token).decode_utf8_lossy().replace("~1", "/").replace("~0", "~")
+        };
+        self.pointer.split('/').skip(1).fold(Path::default(), |path, token| path.child(&key(token)))
+    }
+}
+
+pub(super) fn descend(pointer: &str, key: &str) -> String {
+    let token = key.replace('~', "~0").replace('/', "~1");
+    format!("{pointer}/{}", utf8_percent_encode(&token, ESCAPED_IN_POINTERS))
+}
+
+#[derive(Debug, thiserror::Error)]
+pub struct Faults(pub Vec<Fault>);
+
+impl Faults {
+    pub fn one(pointer: &str, detail: impl Into<String>) -> Self {
+        Self(vec![Fault { pointer: pointer.into(), detail: detail.into() }])
+    }
+}
+
+impl Display for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let each = self.0.iter().map(Fault::in_words);
+        f.write_str(&each.collect::<Vec<_>>().join("; "))
+    }
+}
+
+pub fn unknown_field(key: &str, known: &[&str]) -> String {
+    match nearest(key, known.iter().copied()) {
+        Some(nearest) => format!("{UNKNOWN_FIELD}; did you mean '{nearest}'?"),
+        None => format!("{UNKNOWN_FIELD}; the known ones are {}", known.join(", ")),
+    }
+}

@@ -1,0 +1,41 @@
+use url::Url;
+
+use super::Error;
+use crate::input::is_loopback;
+
+/// The servers that may be called. Beside a simulator, no real cluster is in reach.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Anywhere,
+    Loopback,
+}
+
+impl Reach {
+    pub fn beside(simulator: Option<&Url>) -> Self {
+        if simulator.is_some() { Self::Loopback } else { Self::Anywhere }
+    }
+
+    pub fn http(self) -> reqwest::ClientBuilder {
+        let builder =
+            reqwest::Client::builder().user_agent(concat!("fleetyard/", env!("CARGO_PKG_VERSION")));
+        match self {
+            Self::Anywhere => builder,
+            Self::Loopback => builder.no_proxy().redirect(reqwest::redirect::Policy::none()),
+        }
+    }
+
+    pub fn check(self, url: &Url) -> Result<(), Error> {
+        if self == Self::Anywhere || is_loopback(url) {
+            return Ok(());
+        }
+        let message = format!(
+            "With a simulated Azure, Fleetyard calls loopback addresses only, and so not {}.",
+            url.host_str().unwrap_or_default()
+        );
+        Err(Error::no_access(
+            "NotOnLoopback",
+            message,
+            "Use `fleetyard serve` with real Azure, or a server on this machine.",
+        ))
+    }
+}

@@ -1,0 +1,146 @@
+//! The OpenAPI document: that it is whole, and that the service keeps to it.
+
+mod tools;
+
+use std::sync::LazyLock;
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+pub static DOCUMENT: LazyLock<Value> = LazyLock::new(fleetyard::api::document);
+
+/// Each with its method and path.
+pub fn operations(document: &Value) -> impl Iterator<Item = (String, &str, &Value)> {
+    members(&document["paths"]).flat_map(|(path, item)| {
+        members(item).map(|(method, operation)| (method.to_uppercase(), path.as_str(), operation))
+    })
+}
+
+#[track_caller]
+pub fn assert_fits(schema: &Value, value: &Value) {
+    let schema = merged(schema.clone(), &json!({"components": DOCUMENT["components"]}));
+    if let Err(error) = jsonschema::validate(&schema, value) {
+        panic!("{error} at {} in {value:#}", error.instance_path());
+    }
+}
+
+pub fn resolved<'a>(document: &'a Value, part: &'a Value) -> &'a Value {
+    let target = |reference: &str| document.pointer(&reference[1..]).expect(reference);
+    part["$ref"].as_str().map_or(part, target)
+}
+
+/// Every object in the value, with its pointer.
+fn objects<'a>(pointer: &str, value: &'a Value) -> Vec<(String, &'a Value)> {
+    let listed = value.as_array().into_iter().flatten().map(|item| (pointer.to_owned(), item));
+    let named = members(value).map(|(key, member)| (format!("{pointer}/{key}"), member));
+    let below = listed.chain(named).flat_map(|(pointer, inner)| objects(&pointer, inner));
+    below.chain(value.is_object().then(|| (pointer.into(), value))).collect()
+}
+
+#[test]
+fn the_committed_document_is_current() {
+    let committed: Value =
+        serde_json::from_str(include_str!("../../../openapi/openapi.json")).unwrap();
+    assert!(committed == *DOCUMENT, "run: cargo run -- openapi > openapi/openapi.json");
+}
+
+#[test]
+fn every_field_and_parameter_has_a_description_and_every_reference_resolves() {
+    let mut bare = Vec::new();
+    for (pointer, object) in objects("", &DOCUMENT) {
+        assert!(resolved(&DOCUMENT, object).is_object());
+        let fields = members(&object["properties"]).map(|(name, field)| (name.as_str(), field));
+        let parameters = object["parameters"].as_array().into_iter().flatten();
+        let parts = fields.chain(parameters.map(|parameter| (text(&parameter["name"]), parameter)));
+        for (name, part) in parts.filter(|_| !pointer.contains("example")) {
+            if part["description"].as_str().is_none_or(str::is_empty) {
+                bare.push(format!("{pointer} {name}"));
+            }
+        }
+    }
+    assert_eq!(bare, [""; 0]);
+}
+
+fn example_of(media: &Value) -> &Value {
+    let shared = members(&media["examples"]).next();
+    shared.map_or(&media["example"], |(_, example)| &resolved(&DOCUMENT, example)["value"])
+}
+
+#[test]
+fn every_body_and_every_successful_reply_has_an_example_that_fits_its_schema() {
+    for (method, path, operation) in operations(&DOCUMENT) {
+        let replies =
+            members(&operation["responses"]).filter(|(status, _)| status.starts_with('2'));
+        let bodies = replies.map(|(_, reply)| reply).chain([&operation["requestBody"]]);
+        for (_, media) in bodies.flat_map(|body| members(&body["content"])) {
+            assert!(!example_of(media).is_null(), "{method} {path}");
+            assert_fits(&media["schema"], example_of(media));
+        }
+    }
+}
+
+#[tokio::test]
+async fn every_operations_example_succeeds_with_a_reply_that_the_document_describes() {
+    let (yard, api) = crate::fleet::start(&[]).await;
+    let example = |method: &str, path: &str| {
+        let content = &DOCUMENT["paths"][path][method.to_lowercase()]["requestBody"]["content"];
+        content["application/json"]["example"].clone()
+    };
+    let cluster = json!({"labels": {"env": "staging"}, "gitops": {"platform": crate::gitops::config("azure", json!({}))}});
+    let done = api.begin_create(&merged(example("PUT", "/clusters/{name}"), &cluster)).await;
+    api.succeeds(&done).await;
+    yard.azure.on_cluster_put(json!({"failWith": {"code": "Broken"}})).await;
+    let failed = api.begin_create(&spec("failed")).await;
+    api.ends_as(&failed, "failed").await;
+    yard.azure.hold_next_create().await;
+    let running = api.begin_create(&spec("running")).await;
+    let key = api.post("/api-keys", &example("POST", "/api-keys")).await.expect(201);
+
+    // An order in which each finds what it needs.
+    let stages = [
+        "put_source",
+        "start_rollout",
+        "pause_rollout",
+        "resume_rollout",
+        "",
+        "cancel_rollout",
+        "delete_",
+    ];
+    let mut all = Vec::from_iter(operations(&DOCUMENT));
+    all.sort_by_key(|(.., operation)| {
+        let is_its =
+            |stage: &&str| !stage.is_empty() && text(&operation["operationId"]).starts_with(stage);
+        stages.iter().position(is_its).unwrap_or(4)
+    });
+    for (method, template, operation) in all {
+        let (mut path, mut body) = (template.to_owned(), example(&method, template));
+        let id = text(&operation["operationId"]);
+        for parameter in operation["parameters"].as_array().into_iter().flatten() {
+            match (text(&parameter["name"]), id) {
+                ("id", "revoke_api_key") => path = path.replace("{id}", text(&key["id"])),
+                ("id", "retry_job") => path = path.replace("/jobs/{id}", &failed),
+                ("id", "cancel_job") => path = path.replace("/jobs/{id}", &running),
+                ("id", _) => path = path.replace("/jobs/{id}", &done),
+                ("dryRun", "start_rollout") => {}
+                ("dryRun", _) => path += "?dryRun=true",
+                (name, _) if parameter["in"] == "path" => {
+                    path = path.replace(&format!("{{{name}}}"), text(&parameter["example"]));
+                }
+                _ => {}
+            }
+        }
+        if id == "create_cluster" {
+            body["name"] = json!("payments-test");
+        }
+        let body = if body.is_null() { String::new() } else { body.to_string() };
+        let reply = api.send(Method::from_bytes(method.as_bytes()).unwrap(), &path, body).await;
+        assert!(reply.status < 300, "{method} {path}: {}", reply.body);
+        let described = &operation["responses"][reply.status.to_string()];
+        assert!(described.is_object(), "{method} {path} answered {}", reply.status);
+        if let Some(media) = described["content"].get("application/json") {
+            assert_fits(&media["schema"], &reply.body);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The README, the docs and `examples/`: all that they show must work.
+
+mod install;
+mod shell;
+
+use std::fs;
+
+use fleetyard::input::{Format, parse_document};
+use serde_json::json;
+
+use crate::harness::*;
+
+fn files_in(folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(in_repository(folder)).unwrap().map(Result::unwrap);
+    entries.map(|entry| format!("{folder}/{}", entry.file_name().display())).collect()
+}
+
+/// Each with its path.
+fn pages() -> Vec<(String, String)> {
+    let paths = files_in("docs")
+        .into_iter()
+        .filter(|path| path.ends_with(".md"))
+        .chain(["README.md".into()]);
+    paths.map(|path| (path.clone(), fs::read_to_string(in_repository(&path)).unwrap())).collect()
+}
+
+fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let fenced = page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
+    let known =
+        fenced.inspect(|(own, _)| assert!(["sh", "json", "yaml", "text"].contains(own), "{own}"));
+    known.filter(|(own, _)| *own == language).map(|(_, code)| code).collect()
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    for (path, page) in pages() {
+        let links = page.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("https://")) {
+            let (file, section) = link.split_once('#').unwrap_or((link, ""));
+            let own = in_repository(&path);
+            let target = if file.is_empty() { own } else { own.with_file_name(file) };
+            assert!(target.exists(), "{path}: {link}");
+            let has_section = || {
+                fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == section)
+            };
+            assert!(section.is_empty() || has_section(), "{path}: {link}");
+        }
+    }
+}
+
+#[test]
+fn every_example_file_is_run_by_the_docs_or_by_a_test_of_its_own() {
+    let pages = pages();
+    let commands = String::from_iter(pages.iter().flat_map(|(_, page)| blocks(page, "sh")));
+    let tests = [
+        include_str!("../backstage.rs"),
+        include_str!("../commands.rs"),
+        include_str!("../aks/surroundings.rs"),
+    ]
+    .concat();
+    for file in files_in("examples") {
+        assert!(commands.contains(&file) || tests.contains(&file), "{file}");
+    }
+}
+
+#[tokio::test]
+async fn every_request_reply_and_setting_that_is_shown_is_valid() {
+    let ((yard, api), settings) = (Yard::start().await, tempfile::NamedTempFile::new().unwrap());
+    for (path, page) in pages() {
+        for block in [blocks(&page, "json"), blocks(&page, "yaml")].concat() {
+            let block = block.replace("whsec_…", &format!("whsec_{}", "A".repeat(32)));
+            let document = parse_document(block.as_bytes(), Format::Yaml).unwrap();
+            if document["code"].is_string() {
+                crate::contract::assert_fits(
+                    &json!({"$ref": "#/components/schemas/Problem"}),
+                    &document,
+                );
+            } else if document["name"].is_string() {
+                let route = if document["change"].is_null() { "clusters" } else { "rollouts" };
+                let reply = api.post(&format!("/{route}?dryRun=true"), &document).await;
+                assert_eq!(reply.status, 200, "{path}: {}", reply.body);
+            } else {
+                // Of the commands that read the settings, this one calls nothing but the database.
+                fs::write(&settings, block).unwrap();
+                let mut command = fleetyard();
+                command
+                    .args(["reseal", "--config"])
+                    .arg(settings.path())
+                    .env("FLEETYARD_DATABASE_URL", &yard.database_url);
+                command.env("FLEETYARD_SECRETS_KEYS", format!("{}=", "A".repeat(43)));
+                command.envs(
+                    document
+                        .pointer("/azure/profiles/gov")
+                        .map(|_| ("FLEETYARD_AZURE_PROFILES_GOV_CLIENT_SECRET", "secret")),
+                );
+                run_to_success(command).await;
+            }
+        }
+    }
+}

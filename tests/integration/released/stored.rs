@@ -1,0 +1,184 @@
+//! Backing up, restoring, upgrading and rotating the sealing key.
+
+use std::fs;
+use std::path::Path;
+
+use fleetyard::db::{FORMAT, postgres_programs};
+use futures_util::future::join_all;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio::process::Command;
+
+use super::{candidate, read_json, releases, scene};
+use crate::gitops::native::SECRETS;
+use crate::harness::*;
+
+const FAST: f64 = 1000.0;
+/// Fixed, since sealed kubeconfigs name it. Tests take turns at it.
+const SIMULATOR: &str = "127.0.0.1:28471";
+const OLD_KEY: &str = "b2xkIG9sZCBvbGQgb2xkIG9sZCBvbGQgb2xkIG9sZCA=";
+const NEW_KEY: &str = "bmV3IG5ldyBuZXcgbmV3IG5ldyBuZXcgbmV3IG5ldyA=";
+
+/// With Azure as the file has it. The scene's jobs and keys are to last as long as the tests do.
+async fn yard_on(database_url: String, azure: &Path) -> Yard {
+    let listener =
+        eventually("the simulator's port", async || TcpListener::bind(SIMULATOR).await.ok()).await;
+    let yard =
+        Yard::beside(Azure::serve(listener, FAST, Some(azure)).await, database_url, FAST).await;
+    let spans =
+        ["JOBS_DEADLINE", "RETENTION_JOBS", "RETENTION_AUDIT", "RETENTION_IDEMPOTENCY_KEYS"];
+    spans.into_iter().fold(yard.set("SECRETS_KEYS", OLD_KEY), |yard, span| yard.set(span, "3650d"))
+}
+
+fn postgres(program: &str) -> Command {
+    Command::new(postgres_programs().unwrap().join(program))
+}
+
+/// Each on a runtime of its own, whose end frees the simulator's port.
+fn apart(work: impl Future<Output = ()>) {
+    tokio::runtime::Runtime::new().unwrap().block_on(work);
+}
+
+#[test]
+fn a_backup_of_this_build_or_of_any_release_opens_whole_and_its_jobs_finish() {
+    apart(back_up_a_scene(&candidate()));
+    for folder in [candidate()].into_iter().chain(releases()) {
+        eprintln!("restoring {}", folder.display());
+        apart(restore_and_finish(&folder));
+    }
+}
+
+async fn back_up_a_scene(folder: &Path) {
+    let azure = folder.join("simulator.jsonl");
+    fs::write(&azure, "").unwrap();
+    let yard = yard_on(new_database().await, &azure).await;
+    fs::write(folder.join("client.json"), scene::play(&yard).await.to_string() + "\n").unwrap();
+    // Opening the journal shortens it to the present state.
+    fleetyard::simulator::Simulator::open(FAST, Some(&azure)).unwrap();
+
+    let mut dump = postgres("pg_dump");
+    dump.args(["--no-owner", &yard.database_url]);
+    let sql = run_to_success(dump).await;
+    // Older versions of psql do not know these two.
+    let portable = sql
+        .lines()
+        .filter(|line| !line.starts_with("\\restrict") && !line.starts_with("\\unrestrict"));
+    fs::write(folder.join("database.sql"), Vec::from_iter(portable).join("\n")).unwrap();
+}
+
+/// Whether `now` says all that `then` did.
+fn holds(now: &Value, then: &Value) -> bool {
+    match (now, then) {
+        (Value::Object(_), Value::Object(fields)) => {
+            fields.iter().all(|(name, own)| holds(&now[name], own))
+        }
+        (Value::Array(now), Value::Array(then)) => {
+            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds(now, then))
+        }
+        _ => now == then,
+    }
+}
+
+async fn restore_and_finish(folder: &Path) {
+    let (database, scratch) = (new_database().await, tempfile::tempdir().unwrap());
+    let mut restore = postgres("psql");
+    restore.args(["-X", "-v", "ON_ERROR_STOP=1", &database, "-f"]).arg(folder.join("database.sql"));
+    run_to_success(restore).await;
+    let azure = scratch.path().join("simulator.jsonl");
+    fs::copy(folder.join("simulator.jsonl"), &azure).unwrap();
+    let (yard, client) = (yard_on(database, &azure).await, read_json(&folder.join("client.json")));
+
+    let held = yard.held_replica().await;
+    let api = held.with_key(text(&client["key"]));
+    for (list, earlier) in members(&client["lists"]) {
+        let page = api.get(&format!("/{list}?limit=500")).await.expect(200);
+        for then in items(earlier) {
+            assert!(
+                items(&page["items"]).iter().any(|now| holds(now, then)),
+                "/{list} has lost {then:#}"
+            );
+        }
+    }
+    api.with("if-match", text(&client["etag"])).get("/clusters/private").await.expect(200);
+    let again = api
+        .with("idempotency-key", "one")
+        .patch("/clusters/upgrading", &client["idempotent"]["request"])
+        .await;
+    assert_eq!(again.job(), client["idempotent"]["job"]);
+    drop(held);
+
+    let yard = yard.set("SECRETS_KEYS", &format!("{NEW_KEY},{OLD_KEY}"));
+    let mut reseal = yard.command();
+    reseal.arg("reseal");
+    run_to_success(reseal).await;
+    let yard = yard.set("SECRETS_KEYS", NEW_KEY);
+    finish(&yard, &*yard.replica().await, &client).await;
+}
+
+async fn finish(yard: &Yard, api: &Api, client: &Value) {
+    yard.azure.release().await;
+    api.act("/rollouts/rotation/resume").await.expect(200);
+    let unfinished =
+        Vec::from_iter(items(&client["lists"]["jobs"]).iter().filter(|job| job["done"] == false));
+    assert!(unfinished.len() >= 10, "{unfinished:#?}");
+    join_all(unfinished.iter().map(|job| api.succeeds(text(&job["url"])))).await;
+    for (method, path) in [
+        ("PUT", "/managedClusters/in-doubt"),
+        ("DELETE", "/managedClusters/deleting"),
+        ("PUT", "/virtualMachines/"),
+    ] {
+        assert_eq!(yard.azure.requests(method, path).await, [Value::Null; 0], "it had been sent");
+    }
+    assert_eq!(api.cluster("upgrading").await["status"]["kubernetesVersion"], "1.35.1");
+    assert_eq!(yard.azure.pools("replacing").await["system"]["vmSize"], "Standard_D8s_v5");
+    api.succeeds(&api.retry(text(&client["failed"])).await).await;
+    api.succeeds(&api.act("/rollouts/rotation/rollback").await.job()).await;
+    assert_eq!(
+        api.standings("rotation").await,
+        json!({"prod-1": "rolledBack", "staging-1": "rolledBack"})
+    );
+
+    // Each of these needs a secret that was sealed before the backup.
+    api.act("/clusters/own/kubeconfig").await.expect(200);
+    assert_eq!(
+        api.act("/cluster-sources/gke/refresh").await.expect(200)["status"]["problem"],
+        Value::Null
+    );
+    let (external, secret) =
+        (yard.azure.api_server("external").await, format!("{SECRETS}/platform-credentials"));
+    let before = external.delete(&secret).await.expect(200);
+    api.run("external", "reconcile").await;
+    assert_eq!(external.get(&secret).await.expect(200)["data"], before["data"]);
+
+    api.delete("/cluster-sources/gke").await.expect(204);
+    let names = api.names("/clusters").await;
+    join_all(items(&names).iter().map(async |name| {
+        api.assert_settled(text(name)).await;
+        api.destroy(text(name)).await
+    }))
+    .await;
+    let left = yard.azure.api.get("/_simulator/resources").await.expect(200);
+    assert!(!left.to_string().contains("fleetyard-cluster-id"), "{:#}", each(&left, "id"));
+}
+
+#[tokio::test]
+async fn a_replica_works_on_through_a_migration_but_gives_way_to_a_newer_format() {
+    let (yard, mut api) = Yard::start().await;
+    api.create("before").await;
+    let migration = "ALTER TABLE clusters ADD later int; ALTER TABLE jobs ADD later int; ALTER TABLE api_keys ADD later int;
+                     INSERT INTO _sqlx_migrations VALUES (9999, 'later', now(), true, '', 0)";
+    sqlx::raw_sql(migration).execute(&yard.db).await.unwrap();
+    api.change("before", json!({"tags": {"a": "b"}})).await;
+    api.create("after").await;
+    drop(yard.replica().await);
+
+    sqlx::query("UPDATE installation SET format = $1")
+        .bind(FORMAT + 1)
+        .execute(&yard.db)
+        .await
+        .unwrap();
+    for process in [&mut api.process, &mut Process::spawn(yard.command().arg("serve"))] {
+        assert!(!process.exited().await.success());
+        assert_mentions(&json!(process.output()), "run the newer one, or restore a backup");
+    }
+}

@@ -74,6 +74,10 @@ impl Problem {
         Self { retry_after: Some(wait.as_secs_f64().ceil().max(1.0) as u16), ..self }
     }
 
+    pub fn is_passing(&self) -> bool {
+        self.retry_after.is_some()
+    }
+
     pub fn database_unavailable() -> Self {
         Self::new(
             StatusCode::SERVICE_UNAVAILABLE,

@@ -9,6 +9,7 @@ use axum::serve::Listener;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutWriter;
@@ -21,9 +22,18 @@ const MAX_HEAD_BYTES: usize = 64 * 1024;
 /// Further ones wait in the system's backlog.
 const MAX_CONNECTIONS: u32 = 10_000;
 
+/// Raises the limit on open files, and leaves a fifth of it for Postgres, Azure and the clusters.
+fn connections_allowed() -> u32 {
+    let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) else { return MAX_CONNECTIONS };
+    let wanted = hard.min((MAX_CONNECTIONS / 4 * 5).into()).max(soft);
+    let limit = setrlimit(Resource::RLIMIT_NOFILE, wanted, hard).map_or(soft, |()| wanted);
+    (limit / 5 * 4).min(MAX_CONNECTIONS.into()) as u32
+}
+
 /// Returns after `shutdown`, once the requests in hand are answered. `axum::serve` has no timeouts.
 pub async fn serve(mut listener: TcpListener, router: Router, shutdown: CancellationToken) {
-    let places = Arc::new(Semaphore::new(MAX_CONNECTIONS as usize));
+    let allowed = connections_allowed();
+    let places = Arc::new(Semaphore::new(allowed as usize));
     let accepting = async {
         loop {
             let place = places.clone().acquire_owned().await;
@@ -39,7 +49,7 @@ pub async fn serve(mut listener: TcpListener, router: Router, shutdown: Cancella
     };
     shutdown.run_until_cancelled(accepting).await;
     drop(listener);
-    drop(places.acquire_many(MAX_CONNECTIONS).await);
+    drop(places.acquire_many(allowed).await);
 }
 
 async fn converse(

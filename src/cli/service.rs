@@ -105,6 +105,7 @@ impl Service {
             .clone()
             .map(|settings| Oidc::new(settings, config.reach(), clusters.azure.pace))
             .transpose()?;
+        db::raise_format(&clusters.pool).await?;
         let gate = Arc::new(Gate {
             keys,
             oidc,

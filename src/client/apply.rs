@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::Session;
 use super::documents::{Document, read_all};
-use super::follow::{Following, ways_on};
+use super::follow::Following;
 use super::output::{Consent, items, show};
 use super::plan::Proposal;
 use super::server::Error;
@@ -41,48 +41,93 @@ pub struct Plan {
     detailed_exitcode: bool,
 }
 
+/// What the files come to.
+#[derive(Default)]
+struct Intentions {
+    proposals: Vec<Proposal>,
+    /// The `status` of each rollout that was started from its document before.
+    started: Vec<Value>,
+}
+
 impl Files {
     /// Fails if any one would, so that no file is half applied for a fault that could be foreseen.
-    async fn propose(&self, session: &Session, prints_data: bool) -> anyhow::Result<Vec<Proposal>> {
-        let (mut proposals, mut refusals) = (Vec::new(), Vec::new());
-        for document in read_all(&self.paths)? {
-            match propose(session, &document).await {
-                Ok(Some(proposal)) => proposals.push(proposal),
-                Ok(None) => {}
+    async fn propose(&self, session: &Session, prints_data: bool) -> anyhow::Result<Intentions> {
+        let (documents, mut found, mut refusals) =
+            (read_all(&self.paths)?, Intentions::default(), Vec::new());
+        // Otherwise a rollout may be for clusters that these very files make or label.
+        let has_only_rollouts = documents.iter().all(Document::is_rollout);
+        for document in &documents {
+            match propose(session, document).await {
+                Ok(Some(proposal)) if has_only_rollouts && is_idle(document, &proposal.plan) => {
+                    let causes = Vec::from_iter(items(&proposal.plan["warnings"]).iter().map(show));
+                    refusals.push(format!(
+                        "{} would change no cluster. {}",
+                        proposal.title,
+                        causes.join(" ")
+                    ));
+                }
+                Ok(Some(proposal)) => found.proposals.push(proposal),
+                Ok(None) => {
+                    let status =
+                        session.server.get(&["rollouts", &document.name]).await?["status"].take();
+                    eprintln!(
+                        "{}: started already, and {}",
+                        document.title(),
+                        show(&status["phase"])
+                    );
+                    found.started.push(status);
+                }
                 Err(refusal) => refusals.push(format!("{refusal:#}")),
             }
         }
-        let plans = Value::from_iter(proposals.iter().map(|proposal| proposal.plan.clone()));
+        let plans = Value::from_iter(found.proposals.iter().map(|proposal| proposal.plan.clone()));
         if !refusals.is_empty() {
             bail!(refusals.join("\n"));
         } else if !(prints_data
-            && session.out.data(if proposals.len() == 1 { &plans[0] } else { &plans })?)
+            && session.out.data(if found.proposals.len() == 1 { &plans[0] } else { &plans })?)
         {
-            proposals.iter().try_for_each(|proposal| proposal.print(&session.out))?;
+            found.proposals.iter().try_for_each(|proposal| proposal.print(&session.out))?;
         }
         ensure!(
-            !proposals.iter().any(Proposal::is_doomed),
+            !found.proposals.iter().any(Proposal::is_doomed),
             "a check has failed, so nothing was done"
         );
-        Ok(proposals)
+        Ok(found)
     }
+}
+
+fn is_idle(rollout: &Document, plan: &Value) -> bool {
+    rollout.body["follow"] != true
+        && items(&plan["waves"]).iter().all(|wave| items(&wave["clusters"]).is_empty())
 }
 
 impl Plan {
     pub(super) async fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
-        let has_changes =
-            self.files.propose(session, true).await?.iter().any(Proposal::changes_anything);
+        let Intentions { proposals, .. } = self.files.propose(session, true).await?;
+        let has_changes = proposals.iter().any(Proposal::changes_anything);
         Ok(if self.detailed_exitcode && has_changes { 2.into() } else { ExitCode::SUCCESS })
     }
 }
 
 impl Apply {
     pub(super) async fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
-        let proposals = self.files.propose(session, false).await?;
+        let Intentions { proposals, started } = self.files.propose(session, false).await?;
         for hazard in BTreeSet::from_iter(proposals.iter().filter_map(Proposal::hazard)) {
             self.consent.ask(hazard)?;
         }
-        self.following.submit(session, proposals).await
+        // A pipeline that is run again must not turn green.
+        let has_failed = started
+            .iter()
+            .any(|status| status["phase"] == "halted" || status["phase"] == "canceled");
+        let mut jobs = Vec::new();
+        for status in started
+            .iter()
+            .filter(|status| status["phase"] != "succeeded" && status["phase"] != "canceled")
+        {
+            jobs.push(session.server.get(&["jobs", &show(&status["job"])]).await?);
+        }
+        let code = self.following.submit_beside(session, proposals, jobs).await?;
+        Ok(if has_failed && code == ExitCode::SUCCESS { ExitCode::FAILURE } else { code })
     }
 }
 
@@ -92,7 +137,11 @@ async fn propose(session: &Session, document: &Document) -> anyhow::Result<Optio
         Proposal::of(session, document.title(), request.json(&document.body))
     });
     if document.is_rollout() {
-        return propose_rollout(session, document).await;
+        let is_started = |error: &Error| error.is("RolloutAlreadyStarted");
+        return match plan(server.request(Method::POST, &["rollouts"])).await {
+            Err(refusal) if refusal.downcast_ref().is_some_and(is_started) => Ok(None),
+            proposal => proposal.map(Some),
+        };
     }
     let request = |method| server.request(method, &["clusters", &document.name]);
     let proposal = plan(request(Method::PUT)).await?;
@@ -108,37 +157,4 @@ async fn propose(session: &Session, document: &Document) -> anyhow::Result<Optio
         .cloned()
         .context("the cluster has no ETag")?;
     plan(request(Method::PUT).header(IF_MATCH, etag)).await.map(Some)
-}
-
-async fn propose_rollout(
-    session: &Session,
-    document: &Document,
-) -> anyhow::Result<Option<Proposal>> {
-    let (server, title) = (&session.server, document.title());
-    let request = server.request(Method::POST, &["rollouts"]).json(&document.body);
-    let is_started = |error: &Error| error.is("RolloutAlreadyStarted");
-    match Proposal::of(session, title.clone(), request).await {
-        Err(refusal) if refusal.downcast_ref().is_some_and(is_started) => {
-            let status = server.get(&["rollouts", &document.name]).await?["status"].take();
-            let standing = format!("{title}: started already, and {}", show(&status["phase"]));
-            // A pipeline that is run again must not turn green.
-            ensure!(status["phase"] != "halted", "{standing}. {}", ways_on(&document.name));
-            ensure!(
-                status["phase"] != "canceled",
-                "{standing}. To run it afresh, give it another name."
-            );
-            eprintln!("{standing}");
-            Ok(None)
-        }
-        Ok(proposal)
-            if document.body["follow"] != true
-                && items(&proposal.plan["waves"])
-                    .iter()
-                    .all(|wave| items(&wave["clusters"]).is_empty()) =>
-        {
-            let causes = Vec::from_iter(items(&proposal.plan["warnings"]).iter().map(show));
-            bail!("{title} would change no cluster. {}", causes.join(" "))
-        }
-        proposal => proposal.map(Some),
-    }
 }

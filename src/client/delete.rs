@@ -41,13 +41,16 @@ impl Delete {
             proposals.push(Proposal::of(session, format!("cluster {name}"), request).await?);
         }
         proposals.iter().try_for_each(|proposal| proposal.print(&session.out))?;
+        ensure!(
+            !proposals.iter().any(Proposal::is_doomed),
+            "a check has failed, so nothing was done"
+        );
         let what = if let [only] = proposals.as_slice() {
             format!("the {}", only.title)
         } else {
             format!("{} clusters", proposals.len())
         };
-        let verb =
-            if proposals.iter().any(Proposal::changes_anything) { "deletes" } else { "forgets" };
+        let verb = if self.orphan { "forgets" } else { "deletes" };
         self.consent.ask(&format!("This {verb} {what}."))?;
         self.following.submit(session, proposals).await
     }

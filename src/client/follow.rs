@@ -35,7 +35,17 @@ impl Following {
         session: &Session,
         proposals: Vec<Proposal>,
     ) -> anyhow::Result<ExitCode> {
-        let (mut jobs, count) = (Vec::new(), proposals.len());
+        self.submit_beside(session, proposals, Vec::new()).await
+    }
+
+    /// Also follows `jobs`, which were accepted earlier.
+    pub(super) async fn submit_beside(
+        &self,
+        session: &Session,
+        proposals: Vec<Proposal>,
+        mut jobs: Vec<Value>,
+    ) -> anyhow::Result<ExitCode> {
+        let count = jobs.len() + proposals.len();
         let work = async {
             let mut refusal = None;
             for proposal in proposals {

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use reqwest::RequestBuilder;
 use serde_json::Value;
 
@@ -44,6 +44,7 @@ impl Proposal {
         following: &Following,
     ) -> anyhow::Result<ExitCode> {
         self.print(&session.out)?;
+        ensure!(!self.is_doomed(), "a check has failed, so nothing was done");
         self.hazard().map_or(Ok(()), |hazard| consent.ask(hazard))?;
         following.submit(session, vec![self]).await
     }

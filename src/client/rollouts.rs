@@ -54,9 +54,8 @@ enum Command {
 impl Rollouts {
     pub(super) async fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
         let server = &session.server;
-        let steer = async |name: &str, verb| {
-            print(session, &server.act(&["rollouts", name, verb]).await?).await
-        };
+        let steer =
+            async |name: &str, verb| print(session, &server.act(&["rollouts", name, verb]).await?);
         match self.command.unwrap_or(Command::List) {
             Command::List => list(session).await?,
             Command::Get { name } => show(session, &name).await?,
@@ -116,10 +115,10 @@ pub(super) async fn list(Session { server, out }: &Session) -> anyhow::Result<()
 }
 
 pub(super) async fn show(session: &Session, name: &str) -> anyhow::Result<()> {
-    print(session, &session.server.get(&["rollouts", name]).await?).await
+    print(session, &session.server.get(&["rollouts", name]).await?)
 }
 
-async fn print(Session { server, out }: &Session, rollout: &Value) -> anyhow::Result<()> {
+fn print(Session { out, .. }: &Session, rollout: &Value) -> anyhow::Result<()> {
     if out.data(rollout)? {
         return Ok(());
     }
@@ -135,13 +134,8 @@ async fn print(Session { server, out }: &Session, rollout: &Value) -> anyhow::Re
         out.state(&status["phase"]),
         tally(status)
     ))?;
-    // A soak shows only on the rollout's job.
-    if status["phase"] == "running"
-        && let waiting_for =
-            output::show(&server.get(&["jobs", &output::show(&status["job"])]).await?["waitingFor"])
-        && waiting_for.starts_with("Wave ")
-    {
-        out.line(format!("waiting for: {waiting_for}"))?;
+    if status["phase"] == "running" && status["waitingFor"].is_string() {
+        out.line(format!("waiting for: {}", output::show(&status["waitingFor"])))?;
     }
     let mut clusters = Vec::from_iter(members(&status["clusters"]));
     clusters.sort_by_key(|(_, own)| {

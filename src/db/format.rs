@@ -7,7 +7,8 @@ use sqlx::PgExecutor;
 /// a new field or variant raises it, and still reads every earlier format.
 pub const FORMAT: i16 = 1;
 
-pub(super) async fn raise(db: impl PgExecutor<'_>) -> anyhow::Result<()> {
+/// For a replica that is ready to serve, since it sends any older ones away.
+pub async fn raise_format(db: impl PgExecutor<'_>) -> anyhow::Result<()> {
     let query = sqlx::query_scalar(
         "UPDATE installation SET format = greatest(format, $1) RETURNING format",
     );

@@ -16,7 +16,7 @@ use sqlx::{Connection, Executor, PgConnection, PgPool};
 use uuid::Uuid;
 
 pub use self::batched::Batched;
-pub use self::format::{FORMAT, require_known, stored_format};
+pub use self::format::{FORMAT, raise_format, require_known, stored_format};
 pub use self::gauge::gauge;
 pub use self::local::{LocalPostgres, postgres_programs};
 pub use self::retention::Retention;
@@ -36,7 +36,7 @@ pub async fn open(url: &str, max_connections: u32) -> anyhow::Result<PgPool> {
     // During a rolling upgrade, an older replica may restart on the newer schema.
     migrator.set_ignore_missing(true);
     migrator.run(&mut connection).await.context("cannot migrate the database")?;
-    format::raise(&mut connection).await?;
+    require_known(stored_format(&mut connection).await?)?;
     connection.close().await?;
 
     Ok(PgPoolOptions::new()

@@ -36,6 +36,8 @@ pub enum SyntaxError {
     Json(serde_json::Error),
     #[error("not valid JSON, which has no comments; take out the one on line {0}, or write YAML")]
     JsonComment(usize),
+    #[error("not valid YAML: line {0} has a no-break space; retype it as a plain one")]
+    NoBreakSpace(usize),
     #[error("{0} YAML documents, where one is wanted")]
     Several(usize),
     #[error("not valid YAML: {}{}", .0.render_with_formatter(&serde_saphyr::UserMessageFormatter), advice_on(.0))]
@@ -60,9 +62,9 @@ pub fn parse_document(bytes: &[u8], format: Format) -> Result<Value, SyntaxError
 
 /// Each of a YAML stream's documents that is not empty.
 pub fn parse_documents(bytes: &[u8]) -> Result<Vec<Value>, SyntaxError> {
-    let documents: Vec<Document> =
-        serde_saphyr::from_multiple_with_options(&decode(bytes)?, yaml_options())
-            .map_err(|error| SyntaxError::Yaml(error.into()))?;
+    let text = decode(bytes)?;
+    let documents: Vec<Document> = serde_saphyr::from_multiple_with_options(&text, yaml_options())
+        .map_err(|error| yaml_error(&text, error))?;
     Ok(documents
         .into_iter()
         .map(|Document(value)| value)
@@ -82,6 +84,16 @@ fn advice_on(error: &serde_saphyr::Error) -> &'static str {
         }
         serde_saphyr::Error::UnknownAnchor { .. } => "; text that starts with * needs quotes",
         _ => "",
+    }
+}
+
+/// Text that was copied from a web page has no-break spaces, which look like any other.
+fn yaml_error(text: &str, error: serde_saphyr::Error) -> SyntaxError {
+    let end = error.location().map_or(0, |place| place.line() as usize);
+    let mut near = text.lines().zip(1..=end).skip(end.saturating_sub(2));
+    match near.find(|(line, _)| line.contains('\u{a0}')) {
+        Some((_, number)) => SyntaxError::NoBreakSpace(number),
+        None => SyntaxError::Yaml(error.into()),
     }
 }
 

@@ -131,7 +131,8 @@ fn parse(text: &str) -> Result<Value, String> {
         SyntaxError::Yaml(error) if let Some(place) = error.location() => {
             format!("is not valid YAML at line {}", place.line())
         }
-        _ => "is not valid YAML".into(),
+        SyntaxError::Yaml(_) => "is not valid YAML".into(),
+        other => format!("is {other}"),
     })?;
     Some(config)
         .filter(Value::is_object)

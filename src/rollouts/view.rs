@@ -15,7 +15,7 @@ use crate::access::Caller;
 use crate::clusters;
 use crate::input::some_of;
 use crate::input::{Name, Timestamp, choice};
-use crate::jobs::{Plan, Preview, StepPreview};
+use crate::jobs::{Job, Plan, Preview, StepPreview};
 
 choice! {
     /// `halted` once more than `maxFailures` clusters have failed. One that follows stays `running`, and
@@ -50,6 +50,9 @@ struct RolloutStatus {
     rollback: bool,
     /// The id of its latest job.
     job: Uuid,
+    /// What that job is waiting for, such as a soak's end. Left out of lists.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waiting_for: Option<String>,
     /// How many clusters have each status.
     counts: BTreeMap<Standing, u64>,
     /// By name. Left out of lists.
@@ -91,6 +94,7 @@ impl Rollout {
                 rollback: rolls_back,
                 job,
                 counts,
+                waiting_for: None,
                 clusters: None,
                 created_at,
             },
@@ -109,7 +113,7 @@ impl Rollout {
         let mut waits = BTreeMap::<String, String>::from_iter(
             waits.bind(record.id).fetch_all(&mut *connection).await?,
         );
-        for member in Member::all(connection, record.id).await? {
+        for member in Member::all(&mut *connection, record.id).await? {
             *counts.entry(member.status).or_default() += 1;
             let wave = member.wave.map(|index| record.spec.waves[index as usize].name.clone());
             let reason = reason_of(&member).or(waits.remove(&member.name));
@@ -120,6 +124,8 @@ impl Rollout {
         }
         let mut rollout = Self::new(record, counts);
         rollout.status.clusters = Some(clusters);
+        rollout.status.waiting_for =
+            Job::find(connection, rollout.status.job).await?.and_then(|job| job.waiting_for);
         Ok(rollout)
     }
 }

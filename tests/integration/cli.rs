@@ -268,6 +268,10 @@ async fn a_rollout_that_would_do_nothing_or_has_no_canary_is_not_just_started() 
     shell.run("apply -f -", with_key("one")).await.exits(0, &[]);
     shell.run("apply -f -", with_key("one")).await.exits(0, &["started already, and succeeded"]);
     shell.run("apply -f -", with_key("two")).await.exits(1, &["NameTaken"]);
+
+    let with_its_cluster = json!([member("new-1"), to_tag("new", json!({"selector": "env=new"}))]);
+    shell.run("apply -f -", with_its_cluster).await.exits(0, &["new: succeeded"]);
+    assert_eq!(api.standings("new").await, json!({"new-1": "succeeded"}));
 }
 
 #[tokio::test]

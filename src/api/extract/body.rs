@@ -18,25 +18,16 @@ const DISCARD_UP_TO: usize = 16 * MAX_BYTES;
 const SMALL: usize = 16 * 1024;
 /// In bytes, for all the larger bodies that are arriving at one time.
 static ROOM: Semaphore = Semaphore::const_new(64 * MAX_BYTES);
+static ROOM_FOR_ANYONE: Semaphore = Semaphore::const_new(32 * MAX_BYTES);
 
-/// The body's bytes, within the limits on size and time.
-pub struct RawBody(pub Vec<u8>);
+/// The bytes of a body that anyone may send.
+pub struct OpenBody(pub Vec<u8>);
 
-impl<S: Sync> FromRequest<S> for RawBody {
+impl<S: Sync> FromRequest<S> for OpenBody {
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
-        let too_slow = |_| {
-            Problem::new(
-                StatusCode::REQUEST_TIMEOUT,
-                "BodyTooSlow",
-                "a body must arrive within 30s",
-            )
-        };
-        tokio::time::timeout(PATIENCE, receive(request.into_body()))
-            .await
-            .map_err(too_slow)?
-            .map(Self)
+        receive(request, &ROOM_FOR_ANYONE).await.map(Self)
     }
 }
 
@@ -46,10 +37,10 @@ pub struct OptionalDocument(pub Option<Value>);
 impl<S: Sync> FromRequest<S> for OptionalDocument {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
         let media_type = request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
         let is_yaml = media_type.is_some_and(|text| text.to_ascii_lowercase().contains("yaml"));
-        let RawBody(bytes) = RawBody::from_request(request, state).await?;
+        let bytes = receive(request, &ROOM).await?;
         if bytes.trim_ascii().is_empty() {
             return Ok(Self(None));
         }
@@ -81,8 +72,8 @@ pub struct Documents(pub Vec<Value>);
 impl<S: Sync> FromRequest<S> for Documents {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
-        let RawBody(bytes) = RawBody::from_request(request, state).await?;
+    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
+        let bytes = receive(request, &ROOM).await?;
         read_yaml(&bytes, parse_documents).map(Self)
     }
 }
@@ -94,9 +85,10 @@ fn read_yaml<T>(
 ) -> Result<T, Problem> {
     const ADVICE: &str = "it has no line breaks, so with curl use --data-binary and not -d";
     let is_flattened = !bytes.contains(&b'\n') && !looks_like_json(bytes);
-    let has_comment = bytes.starts_with(b"#") || bytes.windows(2).any(|pair| pair == b" #");
+    // Only a comment lets a line end in something that is no YAML.
+    let has_comment = || bytes.contains(&b'#') && parse(&[bytes, b" : ]"].concat()).is_ok();
     match parse(bytes) {
-        Ok(_) if is_flattened && has_comment => {
+        Ok(_) if is_flattened && has_comment() => {
             Err(malformed(format!("a comment may hide part of the body; {ADVICE}")))
         }
         Err(error) if is_flattened => Err(malformed(format!("the body is {error}; {ADVICE}"))),
@@ -124,22 +116,27 @@ fn malformed(detail: impl std::fmt::Display) -> Problem {
     Problem::bad_request("InvalidSyntax", detail)
 }
 
-async fn receive(body: Body) -> Result<Vec<u8>, Problem> {
-    let (mut chunks, mut bytes, mut received) = (body.into_data_stream(), Vec::new(), 0);
-    let (mut room, mut fits) = (Vec::new(), true);
+async fn receive(request: Request, room: &Semaphore) -> Result<Vec<u8>, Problem> {
+    let too_slow = |_| {
+        Problem::new(StatusCode::REQUEST_TIMEOUT, "BodyTooSlow", "a body must arrive within 30s")
+    };
+    tokio::time::timeout(PATIENCE, gather(request.into_body(), room)).await.map_err(too_slow)?
+}
+
+async fn gather(body: Body, room: &Semaphore) -> Result<Vec<u8>, Problem> {
+    let (mut chunks, mut received) = (body.into_data_stream(), 0);
+    // None once the body has not fitted.
+    let mut kept = room.try_acquire_many(0).ok().map(|taken| (Vec::new(), taken));
     while received <= DISCARD_UP_TO
         && let Some(chunk) = chunks.try_next().await.map_err(malformed)?
     {
         received += chunk.len();
-        fits &= received <= MAX_BYTES;
-        if fits && received > SMALL {
-            fits = ROOM.try_acquire_many(chunk.len() as u32).map(|taken| room.push(taken)).is_ok();
-        }
-        if fits {
+        kept = kept.filter(|_| received <= MAX_BYTES).and_then(|(mut bytes, mut taken)| {
+            let needed = if received > SMALL { chunk.len() as u32 } else { 0 };
+            taken.merge(room.try_acquire_many(needed).ok()?);
             bytes.extend_from_slice(&chunk);
-        } else {
-            (bytes, room) = Default::default();
-        }
+            Some((bytes, taken))
+        });
     }
     if received > MAX_BYTES {
         return Err(Problem::new(
@@ -147,12 +144,8 @@ async fn receive(body: Body) -> Result<Vec<u8>, Problem> {
             "BodyTooLarge",
             "a body is limited to 1 MiB",
         ));
-    } else if !fits {
-        return Err(Problem::new(
-            StatusCode::SERVICE_UNAVAILABLE,
-            "TooBusy",
-            "too many large bodies are arriving at once; try again",
-        ));
     }
-    Ok(bytes)
+    let detail = "too many large bodies are arriving at once; try again";
+    kept.map(|(bytes, _)| bytes)
+        .ok_or_else(|| Problem::new(StatusCode::SERVICE_UNAVAILABLE, "TooBusy", detail))
 }

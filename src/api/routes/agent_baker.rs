@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 use super::example;
 use crate::api::App;
-use crate::api::extract::{AgentBakerClient, RawBody};
+use crate::api::extract::{AgentBakerClient, OpenBody};
 use crate::api::problem::Problem;
 use crate::bootstrap::{self, Decode, NodeBootstrapping, Refusal, SigImageConfig};
 
@@ -28,10 +28,14 @@ pub fn redirects() -> Router<App> {
 }
 
 fn serve<Request: Decode, Answer: Serialize>(
-    body: Result<RawBody, Problem>,
+    body: Result<OpenBody, Problem>,
     answer: impl FnOnce(&Request) -> Result<Answer, Refusal>,
 ) -> Response {
-    let answer = body.map_err(|problem| problem.detail).and_then(|RawBody(bytes)| {
+    let body = match body {
+        Err(problem) if problem.is_passing() => return problem.into_response(),
+        body => body,
+    };
+    let answer = body.map_err(|problem| problem.detail).and_then(|OpenBody(bytes)| {
         bootstrap::decode(&bytes)
             .and_then(|request| answer(&request))
             .map_err(|refusal| refusal.to_string())
@@ -57,7 +61,7 @@ fn a_node() -> Value {
     ))]
 pub async fn get_node_bootstrap_data(
     _: AgentBakerClient,
-    body: Result<RawBody, Problem>,
+    body: Result<OpenBody, Problem>,
 ) -> Response {
     serve(body, bootstrap::answer)
 }
@@ -71,7 +75,7 @@ pub async fn get_node_bootstrap_data(
         (status = 200, description = "The image.", body = SigImageConfig),
         (status = 400, description = "Why not, in one line.", body = String),
     ))]
-pub async fn get_latest_image(_: AgentBakerClient, body: Result<RawBody, Problem>) -> Response {
+pub async fn get_latest_image(_: AgentBakerClient, body: Result<OpenBody, Problem>) -> Response {
     serve(body, bootstrap::latest_image)
 }
 
@@ -89,6 +93,6 @@ struct Images(std::collections::BTreeMap<String, SigImageConfig>);
         (status = 200, description = "Every distro's image.", body = Images),
         (status = 400, description = "Why not, in one line.", body = String),
     ))]
-pub async fn get_all_images(_: AgentBakerClient, body: Result<RawBody, Problem>) -> Response {
+pub async fn get_all_images(_: AgentBakerClient, body: Result<OpenBody, Problem>) -> Response {
     serve(body, bootstrap::all_images)
 }

@@ -81,7 +81,7 @@ pub fn convert(documents: &[Value]) -> Result<Conversion, Faults> {
     if 1 + groups.len() + usize::from(key.is_some()) < documents.len() {
         converter.warn("kind", "dropped the documents that are not this Cluster, its InstanceGroups or its first SSHCredential");
     }
-    let mut document = json!({});
+    let (mut document, key) = (json!({}), key.filter(|key| !key.is_null()));
     json_patch::merge(&mut document, &converter.document(&groups, key)?);
     let named = [(String::new(), cluster)]
         .into_iter()
@@ -275,7 +275,7 @@ impl<'a> Converter<'a> {
     fn count(&mut self, group: &Manifest, default: u64) -> Value {
         let [least, most] = ["minSize", "maxSize"].map(|name| match group.take(&[name]) {
             Value::Null => default.into(),
-            size => size.clone(),
+            size => text(size).parse::<u64>().map_or_else(|_| size.clone(), Value::from),
         });
         if least != most {
             self.warn(

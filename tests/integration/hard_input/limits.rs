@@ -66,6 +66,8 @@ async fn slow_clients_are_cut_off_and_crowd_out_no_ordinary_request() {
     .await;
     refusal.problem(503, "TooBusy");
     api.create("ordinary").await;
+    let for_a_node = super::example("node-bootstrap.json") + &" ".repeat(1_000_000);
+    api.send(Method::POST, "/getnodebootstrapdata", for_a_node).await.expect(200);
 
     let huge_head = send_raw(&api, &format!("{head}X: {}", "x".repeat(65 * 1024))).await;
     assert!(last_words(huge_head).await.starts_with("HTTP/1.1 431"));

@@ -24,6 +24,7 @@ async fn slips_with_curl() {
         (&yaml, "POST /rollouts", flattened("rollout.yaml"), "--data-binary"),
         (&api, "POST /convert/kops", flattened("kops.yaml"), "--data-binary"),
         (&yaml, "POST /clusters", "name: a\nname: b\n".into(), "put --- before it"),
+        (&yaml, "POST /clusters", "name:\u{a0}a\nteam: b\n".into(), "line 1 has a no-break space"),
         (&yaml, "POST /clusters", "name: *-dev\n".into(), "needs quotes"),
         (&api, "POST /clusters", "examples/cluster.json".into(), "with an @ before it"),
         (&api, "POST /clusters", "{\n// mine\n}".into(), "has no comments"),
@@ -50,6 +51,7 @@ async fn slips_with_curl() {
         assert_mentions(&reply.body, advice);
     }
     yaml.send(Method::PATCH, "/clusters/a", "labels: {tier: gold}").await.expect(202);
+    yaml.send(Method::PATCH, "/clusters/a", "aks: {tags: {note: 'ticket #42'}}").await.expect(202);
 }
 
 #[tokio::test]
@@ -92,9 +94,14 @@ async fn a_conversion_loses_nothing_in_silence() {
     let converted = convert(odd).await.expect(200);
     assert_eq!(converted["cluster"]["selfManaged"]["controlPlane"]["zones"], json!([2]));
     assert_mentions(&converted["warnings"], "does not enforce NetworkPolicy");
+    assert_eq!(converted["cluster"]["selfManaged"]["nodePools"]["nodeswesteur"]["count"], 5);
     assert_eq!(
         api.post("/clusters", &converted["cluster"]).await.faults(),
-        ["#/selfManaged/kubernetesVersion", "#/selfManaged/nodePools/nodeswesteur/count"]
+        ["#/selfManaged/kubernetesVersion"]
+    );
+    assert_mentions(
+        &convert(kops.replace("publicKey:", "other:")).await.body,
+        "sshPublicKeys: is missing",
     );
     assert_mentions(
         &convert(kops.split("---").next().unwrap().into()).await.body,

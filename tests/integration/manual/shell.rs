@@ -115,7 +115,10 @@ async fn the_smoke_test_passes_on_the_simulator_and_leaves_nothing_when_it_fails
     };
     assert_mentions(&json!(run_to_success(smoke()).await), "The smoke test passed.");
     yard.azure.on("PUT", "/agentPools/", json!({"failWith": {"code": "Broken"}})).await;
-    assert!(!smoke().output().await.unwrap().status.success());
+    let failure = smoke().output().await.unwrap();
+    assert!(
+        !failure.status.success() && String::from_utf8_lossy(&failure.stdout).contains("Broken")
+    );
     assert_eq!(
         (api.names("/clusters").await, yard.azure.resource_names().await),
         (json!([]), json!([]))

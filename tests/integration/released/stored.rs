@@ -19,15 +19,13 @@ const SIMULATOR: &str = "127.0.0.1:28471";
 const OLD_KEY: &str = "b2xkIG9sZCBvbGQgb2xkIG9sZCBvbGQgb2xkIG9sZCA=";
 const NEW_KEY: &str = "bmV3IG5ldyBuZXcgbmV3IG5ldyBuZXcgbmV3IG5ldyA=";
 
-/// With Azure as the file has it. The scene's jobs and keys are to last as long as the tests do.
+/// With Azure as the file has it.
 async fn yard_on(database_url: String, azure: &Path) -> Yard {
     let listener =
         eventually("the simulator's port", async || TcpListener::bind(SIMULATOR).await.ok()).await;
     let yard =
         Yard::beside(Azure::serve(listener, FAST, Some(azure)).await, database_url, FAST).await;
-    let spans =
-        ["JOBS_DEADLINE", "RETENTION_JOBS", "RETENTION_AUDIT", "RETENTION_IDEMPOTENCY_KEYS"];
-    spans.into_iter().fold(yard.set("SECRETS_KEYS", OLD_KEY), |yard, span| yard.set(span, "3650d"))
+    yard.set("SECRETS_KEYS", OLD_KEY)
 }
 
 fn postgres(program: &str) -> Command {
@@ -53,16 +51,21 @@ async fn back_up_a_scene(folder: &Path) {
     fs::write(&azure, "").unwrap();
     let yard = yard_on(new_database().await, &azure).await;
     fs::write(folder.join("client.json"), scene::play(&yard).await.to_string() + "\n").unwrap();
+    // So that the backup's jobs can be finished on any day.
+    sqlx::raw_sql("UPDATE jobs SET deadline = '2999-01-01' WHERE deadline IS NOT NULL")
+        .execute(&yard.db)
+        .await
+        .unwrap();
     // Opening the journal shortens it to the present state.
     fleetyard::simulator::Simulator::open(FAST, Some(&azure)).unwrap();
 
     let mut dump = postgres("pg_dump");
     dump.args(["--no-owner", &yard.database_url]);
     let sql = run_to_success(dump).await;
-    // Older versions of psql do not know these two.
+    let unknown_to_older_versions = ["\\restrict", "\\unrestrict", "SET transaction_timeout"];
     let portable = sql
         .lines()
-        .filter(|line| !line.starts_with("\\restrict") && !line.starts_with("\\unrestrict"));
+        .filter(|line| !unknown_to_older_versions.iter().any(|start| line.starts_with(start)));
     fs::write(folder.join("database.sql"), Vec::from_iter(portable).join("\n")).unwrap();
 }
 
@@ -105,6 +108,8 @@ async fn restore_and_finish(folder: &Path) {
         .patch("/clusters/upgrading", &client["idempotent"]["request"])
         .await;
     assert_eq!(again.job(), client["idempotent"]["job"]);
+    // Before the old job is thrown out for its age.
+    let retry = api.retry(text(&client["failed"])).await;
     drop(held);
 
     let yard = yard.set("SECRETS_KEYS", &format!("{NEW_KEY},{OLD_KEY}"));
@@ -112,7 +117,9 @@ async fn restore_and_finish(folder: &Path) {
     reseal.arg("reseal");
     run_to_success(reseal).await;
     let yard = yard.set("SECRETS_KEYS", NEW_KEY);
-    finish(&yard, &*yard.replica().await, &client).await;
+    let api = yard.replica().await;
+    api.succeeds(&retry).await;
+    finish(&yard, &api, &client).await;
 }
 
 async fn finish(yard: &Yard, api: &Api, client: &Value) {
@@ -131,7 +138,7 @@ async fn finish(yard: &Yard, api: &Api, client: &Value) {
     }
     assert_eq!(api.cluster("upgrading").await["status"]["kubernetesVersion"], "1.35.1");
     assert_eq!(yard.azure.pools("replacing").await["system"]["vmSize"], "Standard_D8s_v5");
-    api.succeeds(&api.retry(text(&client["failed"])).await).await;
+
     api.succeeds(&api.act("/rollouts/rotation/rollback").await.job()).await;
     assert_eq!(
         api.standings("rotation").await,

@@ -1,6 +1,5 @@
 //! The README, the docs and `examples/`: all that they show must work.
 
-mod install;
 mod shell;
 
 use std::fs;

@@ -8,6 +8,7 @@ aks:
 gitops:
   platform:
     git: {url: "https://git.example.com/platform", ref: {tag: v41}}
+    kustomizations: {apps: {path: ./apps}}
 ---
 name: shop-prod
 labels: {env: prod}
@@ -18,3 +19,4 @@ aks:
 gitops:
   platform:
     git: {url: "https://git.example.com/platform", ref: {tag: v41}}
+    kustomizations: {apps: {path: ./apps}}

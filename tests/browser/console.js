@@ -54,7 +54,7 @@ async function signsIn() {
   await enter("API key or OIDC token", "fyk_wrong");
   await sees("unknown, revoked or expired");
   await shoot("sign-in");
-  await enter("API key or OIDC token", ` ${key} `);
+  await enter("API key or OIDC token", ` Bearer ${key} `);
   await hasRows(14);
 }
 
@@ -105,6 +105,9 @@ async function createsThroughAFailureAndACancel() {
     await page.keyboard.press("Enter");
   };
   await api("POST", "/_simulator/faults", { method: "PUT", path: "/managedClusters/shop", hold: true });
+  await control("link", "shop").click();
+  await sees("Recent jobs");
+  await shoot("cluster-failed");
   await agreeTo("Retry");
   await sees("Azure is creating the cluster");
   await shoot("job-running");
@@ -132,6 +135,12 @@ async function steersARollout() {
   await api("PATCH", "/_simulator/settings", { fluxPaused: false });
   await control("button", "Resume").click();
   await isInState("Succeeded");
+  await control("button", "Roll back").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Roll back" }).click();
+  await page.waitForURL(/#\/jobs\//);
+  await page.locator(".timeline", { hasText: "Roll back wave prod" }).waitFor();
+  await isInState("Succeeded");
+  assert.equal((await api("GET", "/clusters/search-prod-eus/gitops/platform")).git.ref.tag, "v41");
 }
 
 async function pagesAndOutlastsAnOutage() {

@@ -19,10 +19,10 @@ async fn grown_to(clusters: i32) -> (Yard, Replica) {
     drop(api);
     sqlx::query(
         "WITH copies AS (
-             INSERT INTO clusters (id, name, team, spec, resource_key, owned, memory, observed, observed_at, idle_phase)
+             INSERT INTO clusters (id, name, team, spec, resource_key, owned, aks, observed, observed_at, idle_phase)
              SELECT gen_random_uuid(), 'c' || n, team,
                     spec || jsonb_build_object('name', 'c' || n, 'labels', jsonb_build_object('cell', (n % 10)::text)),
-                    resource_key || n, owned, memory, observed, observed_at, idle_phase
+                    resource_key || n, owned, aks, observed, observed_at, idle_phase
              FROM clusters, generate_series(1, $1) AS n RETURNING id, name)
          INSERT INTO jobs (id, format, queue, kind, subject, team, input, status, steps, created_by, started_at, finished_at)
          SELECT gen_random_uuid(), format, copies.id, kind, name, team, '{}', status, '[]', created_by, started_at, finished_at - n * interval '1m'

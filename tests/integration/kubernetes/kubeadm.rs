@@ -75,7 +75,9 @@ async fn kubeadm_takes_our_configs_and_authority_and_joins_a_node() {
     run(worker.command().args(["tee", CONFIG]), &join.files[CONFIG].replace(ENDPOINT, &local));
     run(worker.command().args(["tee", "-a", "/etc/hosts"]), "127.0.0.1 localhost worker\n");
     worker.run(&format!("kubeadm join --config {CONFIG}"));
-    let node = cluster.get("node worker");
+    // kubeadm returns once the kubelet has its certificate, which is before it registers.
+    let registered = async || Some(cluster.get("node worker")).filter(Value::is_object);
+    let node = eventually("the node to register", registered).await;
     assert_eq!(node["metadata"]["labels"]["tier"], "batch");
     for taint in ["dedicated", "node.cloudprovider.kubernetes.io/uninitialized"] {
         assert_mentions(&node["spec"]["taints"], taint);

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use clap::Args;
 use reqwest::header::{ETAG, IF_MATCH};
 use reqwest::{Method, RequestBuilder};
@@ -88,10 +88,7 @@ impl Files {
         {
             found.proposals.iter().try_for_each(|proposal| proposal.print(&session.out))?;
         }
-        ensure!(
-            !found.proposals.iter().any(Proposal::is_doomed),
-            "a check has failed, so nothing was done"
-        );
+        found.proposals.iter().try_for_each(Proposal::require_feasible)?;
         Ok(found)
     }
 }

@@ -41,10 +41,7 @@ impl Delete {
             proposals.push(Proposal::of(session, format!("cluster {name}"), request).await?);
         }
         proposals.iter().try_for_each(|proposal| proposal.print(&session.out))?;
-        ensure!(
-            !proposals.iter().any(Proposal::is_doomed),
-            "a check has failed, so nothing was done"
-        );
+        proposals.iter().try_for_each(Proposal::require_feasible)?;
         let what = if let [only] = proposals.as_slice() {
             format!("the {}", only.title)
         } else {

@@ -126,7 +126,7 @@ pub fn subject(job: &Value) -> String {
 }
 
 /// From a rollout that is paused or halted.
-pub fn ways_on(name: &str) -> String {
+fn ways_on(name: &str) -> String {
     format!(
         "See `fleetyard rollouts get {name}`; then `rollouts resume`, `rollback` or `cancel` it."
     )

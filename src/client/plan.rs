@@ -44,7 +44,7 @@ impl Proposal {
         following: &Following,
     ) -> anyhow::Result<ExitCode> {
         self.print(&session.out)?;
-        ensure!(!self.is_doomed(), "a check has failed, so nothing was done");
+        self.require_feasible()?;
         self.hazard().map_or(Ok(()), |hazard| consent.ask(hazard))?;
         following.submit(session, vec![self]).await
     }
@@ -60,7 +60,12 @@ impl Proposal {
         }
     }
 
-    pub fn is_doomed(&self) -> bool {
+    pub fn require_feasible(&self) -> anyhow::Result<()> {
+        ensure!(!self.is_doomed(), "a check has failed, so nothing was done");
+        Ok(())
+    }
+
+    fn is_doomed(&self) -> bool {
         items(&self.plan["checks"]).iter().any(|check| check["status"] == "failed")
     }
 

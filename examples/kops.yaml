@@ -5,7 +5,6 @@ spec:
   cloudProvider: azure
   cloudConfig:
     azure: {subscriptionId: 11111111-1111-1111-1111-111111111111, adminUser: kops}
-  kubernetesVersion: 1.34.3
   api:
     loadBalancer: {type: Internal}
   kubernetesApiAccess: [10.0.0.0/8]

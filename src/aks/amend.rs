@@ -2,10 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::differences::{Kind, of_settings};
-use super::fields::{CLUSTER, Rule, aks_path, pool_path};
-use super::seen::{node_count, part, pool, requested_version, running_version};
-use super::{AksSpec, Memory, Owner, Wanted, cluster_body};
+use super::differences::{Kind, named_migrations, of_settings};
+use super::fields::{CLUSTER, Effect, Field, Rule, aks_path, field_at, pool_path};
+use super::seen::{highest_version, node_count, part, pool};
+use super::spec::{Plugin, PluginMode};
+use super::{AksSpec, Memory, Owner, PoolName, Wanted, cluster_body};
+use crate::azure::resource::text;
 use crate::input::{Fault, Faults, KubernetesVersion, Path, Scope};
 
 /// What is known of the cluster when a change is asked for.
@@ -21,6 +23,12 @@ pub struct Before<'a> {
 /// Gives a merged `PATCH` the values that it implies. Both documents are whole cluster specs.
 pub fn complete_patch(before: &Before, patch: &Value, merged: &mut Value) {
     keep(before, &aks_path("kubernetesVersion"), merged);
+    // The default plugin is overlay, and no default may start the move to it.
+    if before.owner.claimed && aks_path("network.plugin").find(merged).is_null() {
+        keep(before, &aks_path("network.plugin"), merged);
+        keep(before, &aks_path("network.pluginMode"), merged);
+        keep(before, &aks_path("network.podCidr"), merged);
+    }
     for (name, old) in &before.spec.node_pools {
         let path = pool_path(name.as_str());
         let (named, count) = (path.find(patch), path.child("count"));
@@ -40,11 +48,14 @@ pub fn complete_replacement(before: &Before, document: &mut Value) {
     if !document["aks"].is_object() {
         return;
     }
-    let fixed = CLUSTER
+    let kept: Vec<_> = CLUSTER
         .iter()
-        .filter(|field| field.rule == Rule::Fixed && before.owner.claimed)
-        .map(|field| field.name);
-    for name in fixed.chain(["kubernetesVersion", "nodePools", "clusterName", "oidcIssuer"]) {
+        .filter(|field| field.is_kept && before.owner.claimed && fits(field.name, document))
+        .map(|field| field.name)
+        .collect();
+    for name in
+        kept.into_iter().chain(["kubernetesVersion", "nodePools", "clusterName", "oidcIssuer"])
+    {
         // Half a section would not be valid.
         keep(before, &aks_path(if name.starts_with("linux") { "linux" } else { name }), document);
     }
@@ -58,12 +69,33 @@ pub fn complete_replacement(before: &Before, document: &mut Value) {
         }
         keep(before, &path.child("vmSize"), document);
         keep(before, &path.child("mode"), document);
+        keep(before, &path.child("osSku"), document);
         if path.find(document)["count"].is_null() && old.autoscaling.is_some() {
             hold_count(before, name.as_str(), document);
         } else if path.find(document)["autoscaling"].is_null() {
             keep(before, &path.child("count"), document);
         }
     }
+}
+
+/// Whether the network that `document` asks for can have the field at all.
+fn fits(field: &str, document: &Value) -> bool {
+    let network = &document["aks"]["network"];
+    match field {
+        "network.pluginMode" => {
+            text(&network["plugin"]).parse().ok().is_none_or(|own: Plugin| own == Plugin::Azure)
+        }
+        "network.podCidr" => text(&network["pluginMode"]).parse() != Ok(PluginMode::Flat),
+        _ => true,
+    }
+}
+
+/// The fields in a `PUT`'s document that change only when a request names them.
+pub fn migrations_named_in(document: &Value) -> Scope {
+    let is_migration =
+        |path: &Path| field_at(path).is_some_and(|field| field.rule == Rule::Migration);
+    let given = Path::default().leaves(document).into_iter().filter(|(_, value)| !value.is_null());
+    Scope(given.map(|(path, _)| path).filter(is_migration).collect())
 }
 
 fn keep(before: &Before, path: &Path, document: &mut Value) {
@@ -92,11 +124,14 @@ fn hold_count(before: &Before, name: &str, document: &mut Value) {
     }
 }
 
-/// Pools whose loss or replacement the caller must confirm.
+/// What the caller must confirm.
 #[derive(Debug, Default)]
 pub struct Consequences {
+    /// These two hold the names of pools.
     pub removed: Vec<String>,
     pub replaced: Vec<String>,
+    /// The fields whose change gives pools new nodes in place.
+    pub migrated: Vec<Path>,
 }
 
 /// For a cluster that exists, or is being created. `scope` is what the request names.
@@ -120,19 +155,25 @@ pub fn review(
         return Err(Faults(faults));
     }
 
-    let needs_replacing = |name: &str, cluster: &Value, scope: &Scope| {
-        let differences =
-            pool(cluster, name).map(|profile| of_settings(wanted.pool_settings(name), profile));
-        differences
-            .into_iter()
-            .flatten()
-            .any(|found| found.kind == Kind::Fixed && scope.touches(&found.path))
+    // While earlier jobs are at work, what counts is how the request differs from what they will leave.
+    let (cluster, asked) = match before.cluster {
+        Some(cluster) if !before.in_motion => (cluster, scope),
+        _ => (&promised, &changed),
     };
-    let replaced =
-        new.node_pools.keys().map(ToString::to_string).filter(|name| match before.cluster {
-            Some(cluster) if !before.in_motion => needs_replacing(name, cluster, scope),
-            _ => needs_replacing(name, &promised, &changed),
-        });
+    let mut replaced = Vec::new();
+    let mut migrations = of_settings(wanted.cluster_settings(), cluster);
+    for name in new.node_pools.keys().map(PoolName::as_str) {
+        let Some(profile) = pool(cluster, name) else { continue };
+        let differences = of_settings(wanted.pool_settings(name), profile);
+        if differences.iter().any(|found| found.kind == Kind::Fixed && asked.touches(&found.path)) {
+            replaced.push(name.to_owned());
+        } else {
+            migrations.extend(differences);
+        }
+    }
+    let mut migrated = named_migrations(asked, &migrations);
+    migrated.dedup_by_key(|difference| difference.pool());
+    let migrated = migrated.into_iter().map(|difference| difference.path.clone()).collect();
     // A pool whose removal was canceled is still retired, and still needs consent.
     let is_there = |name: &String| {
         Wanted::only(old).pool(name).is_some()
@@ -140,11 +181,7 @@ pub fn review(
     };
     let removed =
         wanted.retired_pools().filter(|name| is_there(name) && scope.touches(&pool_path(name)));
-    Ok(Consequences { removed: removed.collect(), replaced: replaced.collect() })
-}
-
-fn cannot_change(path: &Path) -> Fault {
-    Fault::at(path, "Azure cannot change this on an existing cluster")
+    Ok(Consequences { removed: removed.collect(), replaced, migrated })
 }
 
 fn moved(old: &AksSpec, new: &AksSpec) -> Vec<Fault> {
@@ -155,22 +192,33 @@ fn moved(old: &AksSpec, new: &AksSpec) -> Vec<Fault> {
     ["subscriptionId", "resourceGroup", "location", "clusterName"]
         .into_iter()
         .filter(differs)
-        .map(|field| cannot_change(&aks_path(field)))
+        .map(|field| Fault::at(&aks_path(field), "Azure cannot change this on an existing cluster"))
         .collect()
 }
 
 fn unchangeable(before: &Before, wanted: Wanted, changed: &Scope, promised: &Value) -> Vec<Fault> {
-    let differences = of_settings(wanted.cluster_settings(), before.cluster.unwrap_or(promised));
-    let mut paths: Vec<_> = differences
-        .into_iter()
-        .filter(|found| found.kind == Kind::Fixed)
-        .map(|found| found.path)
-        .collect();
+    let cluster = before.cluster.unwrap_or(promised);
+    let impossible =
+        of_settings(wanted.cluster_settings(), cluster).into_iter().filter_map(|found| {
+            let Effect::Impossible(reason) = found.effect else { return None };
+            Some((found.path, reason))
+        });
     let new = json!({"aks": wanted.spec});
-    let fixed =
-        CLUSTER.iter().filter(|field| field.rule == Rule::Fixed && field.whole().unset().is_none());
-    paths.extend(fixed.map(|field| aks_path(field.name)).filter(|path| path.find(&new).is_null()));
-    paths.iter().filter(|path| changed.touches(path)).map(cannot_change).collect()
+    let is_taken_out = |field: &&'static Field| {
+        field.is_kept
+            && field.whole().unset().is_none()
+            && aks_path(field.name).find(&new).is_null()
+            && !field.whole().read(cluster).is_null()
+    };
+    let taken_out = CLUSTER
+        .iter()
+        .filter(is_taken_out)
+        .map(|field| (aks_path(field.name), "cannot be taken out once the cluster exists"));
+    impossible
+        .chain(taken_out)
+        .filter(|(path, _)| changed.touches(path))
+        .map(|(path, reason)| Fault::at(&path, reason))
+        .collect()
 }
 
 /// Lowering the spec is no downgrade while the cluster has not got that far, as after a refused upgrade.
@@ -182,7 +230,7 @@ fn downgrades(before: &Before, new: &AksSpec) -> Vec<Fault> {
                  old: Option<KubernetesVersion>,
                  new: Option<KubernetesVersion>| {
         let seen = before.cluster.and_then(|cluster| part(cluster, pool));
-        let reached = seen.and_then(|part| requested_version(part).max(running_version(part)));
+        let reached = seen.and_then(highest_version);
         let floor = if before.in_motion { reached.max(old) } else { reached }?;
         let path = pool.map_or(aks_path(""), pool_path).child("kubernetesVersion");
         let lowered = below(new?, old.unwrap_or(floor)) && below(new?, floor);

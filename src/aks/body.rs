@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Owner;
+use super::companions::add_companions;
 use super::fields::{CLUSTER, Slot, aks_path, lookup, store};
 use super::owner::OWNER_TAG;
 use super::seen::{node_count, pool, running_version};
@@ -54,27 +55,18 @@ pub fn cluster_body(spec: &AksSpec, owner: &Owner) -> Value {
 }
 
 pub(super) fn changed_cluster(wanted: Wanted, scope: &Scope, mut cluster: Value) -> Value {
-    for setting in wanted.cluster_settings().iter().filter(|setting| scope.includes(&setting.path))
-    {
-        setting.slot.write(&mut cluster, &setting.value);
+    let mut written = Scope::default();
+    for setting in wanted.cluster_settings() {
+        if scope.includes(&setting.path) {
+            setting.slot.write(&mut cluster, &setting.value);
+            written.0.push(setting.path);
+        }
     }
+    add_companions(wanted, &written, &mut cluster);
     for (path, value) in wanted.overrides() {
         if scope.includes(&aks_path("armOverrides").join(&path)) {
             store(&mut cluster, &path, value.clone());
         }
-    }
-    if wanted.spec.workspace().is_some() && scope.touches(&aks_path("monitoring")) {
-        store(
-            &mut cluster,
-            &Path::dotted("properties.addonProfiles.omsagent.config.useAADAuth"),
-            "true".into(),
-        );
-    }
-    if scope.touches(&aks_path("tier"))
-        && wanted.spec.tier.is_some()
-        && cluster["sku"]["name"].is_null()
-    {
-        cluster["sku"]["name"] = "Base".into();
     }
     cluster
 }
@@ -182,7 +174,6 @@ fn copy_of(model: &Value, spec: &NodePool) -> Value {
         "provisioningState",
         "status",
         "powerState",
-        "nodeImageVersion",
         "currentOrchestratorVersion",
     ];
     // Whether a disk can be ephemeral depends on the machine's size and on its own.
@@ -196,12 +187,6 @@ fn copy_of(model: &Value, spec: &NodePool) -> Value {
         store(&mut copy, &Path::dotted(field), Value::Null);
     }
     copy
-}
-
-/// The agent pool API takes a profile as the properties of a resource.
-pub(super) fn pool_resource(mut profile: Value) -> Value {
-    store(&mut profile, &Path::dotted("name"), Value::Null);
-    json!({"properties": profile})
 }
 
 fn dns_prefix(cluster_name: &str) -> String {

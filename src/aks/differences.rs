@@ -3,13 +3,14 @@
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::fields::{Rule, aks_path, lookup, pool_at, pool_path};
+use super::fields::{Effect, Rule, aks_path, lookup, pool_at, pool_path};
 use super::import::import_pool;
-use super::seen::{part, pool, requested_version, running_version};
+use super::seen::{is_stopped, part, pool, requested_version, running_version};
 use super::wanted::{Setting, Wanted};
 use super::{Memory, Owner};
-use crate::azure::resource::{State, items, provisioning_state};
-use crate::input::{KubernetesVersion, Path};
+use crate::azure::SupportPlan;
+use crate::azure::resource::{State, items, pools, provisioning_state};
+use crate::input::{KubernetesVersion, Path, Scope};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
@@ -17,11 +18,15 @@ pub struct Difference {
     pub wanted: Value,
     pub observed: Value,
     pub(super) kind: Kind,
+    /// What removing the difference does to the cluster.
+    pub(super) effect: Effect,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
     Setting,
+    /// A setting under [`Rule::Migration`].
+    Migration,
     /// Azure cannot change it in place.
     Fixed,
     Version,
@@ -37,7 +42,7 @@ pub(super) enum Kind {
 
 impl Difference {
     fn new(kind: Kind, path: Path, wanted: Value, observed: Value) -> Self {
-        Self { path, wanted, observed, kind }
+        Self { path, wanted, observed, kind, effect: Effect::Harmless }
     }
 
     pub(super) fn pool(&self) -> Option<String> {
@@ -62,7 +67,10 @@ pub fn differences(
             found.push(Difference::new(Kind::MissingPool, path, json!(spec), Value::Null));
             continue;
         };
-        found.extend(of_settings(wanted.pool_settings(name), profile));
+        let mut settings = wanted.pool_settings(name);
+        // A stopped cluster's pools show no nodes, and get theirs back when it starts.
+        settings.retain(|setting| !is_stopped(cluster) || setting.path != path.child("count"));
+        found.extend(of_settings(settings, profile));
         found.extend(of_version(path, wanted.pool_version(name), profile));
         add_breakage(&mut found, wanted, memory, cluster, Some(name));
     }
@@ -88,17 +96,53 @@ pub fn differences(
 }
 
 pub(super) fn of_settings(settings: Vec<Setting>, arm: &Value) -> Vec<Difference> {
+    let differs = |setting: &Setting| !setting.slot.same(&setting.value, &setting.slot.read(arm));
+    let differing: Vec<_> = settings.into_iter().filter(differs).collect();
+    if differing.is_empty() {
+        return Vec::new();
+    }
+    // Whether one change is possible can depend on the others.
+    let mut after = arm.clone();
+    differing.iter().for_each(|setting| setting.slot.write(&mut after, &setting.value));
     let difference = |Setting { path, slot, value }| {
-        let observed = slot.read(arm);
-        let impossible = match slot.field.rule {
-            Rule::Mutable => false,
-            Rule::Fixed => true,
-            Rule::OneWay => slot.unset().as_ref() == Some(&value),
+        let effect = slot.effect_of_change(arm, &after);
+        let kind = match (effect, slot.field.rule) {
+            (Effect::Impossible(_), _) => Kind::Fixed,
+            (_, Rule::Migration) => Kind::Migration,
+            _ => Kind::Setting,
         };
-        let kind = if impossible { Kind::Fixed } else { Kind::Setting };
-        (!slot.same(&value, &observed)).then(|| Difference::new(kind, path, value, observed))
+        Difference { path, wanted: value, observed: slot.read(arm), kind, effect }
     };
-    settings.into_iter().filter_map(difference).collect()
+    differing.into_iter().map(difference).collect()
+}
+
+/// Set when the tier is `premium` as wanted, but without long-term support. That is no drift, since
+/// Azure allows it. A request that names the tier, or that needs the support, turns it on.
+pub(super) fn of_support_plan(wanted: Wanted, cluster: &Value) -> Option<Difference> {
+    let is_lacking = wanted.support_plan() == Some(SupportPlan::LongTerm)
+        && cluster["sku"]["tier"] == "Premium"
+        && SupportPlan::of(cluster) == SupportPlan::Ordinary;
+    is_lacking.then(|| {
+        let observed = "premium, without long-term support".into();
+        Difference::new(Kind::Setting, aks_path("tier"), "premium".into(), observed)
+    })
+}
+
+/// The migrations among `differences` that a request names. A reconcile names every field. The
+/// fields of the move to overlay change together, so naming the plugin or its mode names them all.
+pub(super) fn named_migrations<'a>(
+    scope: &Scope,
+    differences: &'a [Difference],
+) -> Vec<&'a Difference> {
+    let migrations = differences.iter().filter(|difference| difference.kind == Kind::Migration);
+    let is_named = |difference: &Difference| {
+        let is_a_default = difference.path == aks_path("network.podCidr");
+        scope.includes(&Path::default()) || (scope.0.contains(&difference.path) && !is_a_default)
+    };
+    let goes_with_a_named_one = |difference: &&Difference| {
+        migrations.clone().any(|other| other.pool() == difference.pool() && is_named(other))
+    };
+    migrations.clone().filter(goes_with_a_named_one).collect()
 }
 
 pub(super) fn of_overrides(wanted: Wanted, cluster: &Value) -> Vec<Difference> {
@@ -165,23 +209,40 @@ fn add_breakage(
         paths.push(root.child("kubernetesVersion"));
     }
 
-    let (spec, state) = (json!({"aks": wanted.spec}), provisioning_state(broken));
+    let state = provisioning_state(broken);
+    let effect = if resumes_reimaging(cluster, name, &paths) {
+        Effect::Reimages("takes up an unfinished change, which may reimage nodes")
+    } else {
+        Effect::Harmless
+    };
     if paths.is_empty() {
-        found.push(Difference::new(
-            Kind::Broken,
-            root.child("provisioningState"),
-            "Succeeded".into(),
-            state.into(),
-        ));
+        let path = root.child("provisioningState");
+        found.push(Difference {
+            effect,
+            ..Difference::new(Kind::Broken, path, "Succeeded".into(), state.into())
+        });
     }
+    let spec = json!({"aks": wanted.spec});
     let kind = Kind::Unfinished(interruption.map(|change| change.job));
     let unfinished = |path: Path| {
-        Difference::new(
-            kind,
-            path.clone(),
-            path.find(&spec).clone(),
-            format!("(unfinished: {state})").into(),
-        )
+        let wanted = match name {
+            Some(pool) if path == root.child("kubernetesVersion") => {
+                json!(wanted.pool_version(pool))
+            }
+            _ => path.find(&spec).clone(),
+        };
+        Difference { path, wanted, observed: format!("(unfinished: {state})").into(), kind, effect }
     };
     found.extend(paths.into_iter().map(unfinished));
+}
+
+/// Whether the next write to a broken pool, or to a broken cluster, may go on to reimage nodes.
+/// `paths` are those of the change that broke off, and are empty when that is not known.
+fn resumes_reimaging(cluster: &Value, pool: Option<&str>, paths: &[Path]) -> bool {
+    let Some(pool) = pool else {
+        return pools(cluster).iter().any(|profile| State::among(profile) == State::Broken);
+    };
+    let gives_new_nodes = ["kubernetesVersion", "nodeImageVersion", "osSku"];
+    paths.is_empty()
+        || gives_new_nodes.iter().any(|field| paths.contains(&pool_path(pool).child(field)))
 }

@@ -27,7 +27,8 @@ pub async fn kubeconfig(
     fetch(azure, owner, admin).await.map(Some)
 }
 
-/// Fleetyard's own way in: the admin credential or, where that is turned off, its Entra identity.
+/// Fleetyard's own way in: the admin credential or, where that is turned off, its Entra identity,
+/// which must then be an admin of the cluster.
 pub async fn access(azure: Session<'_>, owner: &Owner) -> Result<Access, kubernetes::Error> {
     let refuse = |failure: Failure| {
         kubernetes::Error::no_access(&failure.code, failure.message, failure.hint)

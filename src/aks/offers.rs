@@ -4,14 +4,14 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::azure::{Catalog, Error, Location, Quota, SizeOffer, Versions};
+use crate::azure::{Catalog, Error, Location, Quota, SizeOffer, SupportPlan, Versions};
 use crate::input::KubernetesVersion;
 
 /// The choices for a cluster in one region. Quota may be a minute old, and the rest an hour.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Options {
-    /// Oldest first.
+    /// Those that the tier's support plan covers, oldest first.
     kubernetes_versions: Vec<MinorVersion>,
     /// Those that the subscription may use, by name.
     vm_sizes: Vec<SizeOffer>,
@@ -21,6 +21,7 @@ pub struct Options {
 
 /// A minor version of Kubernetes.
 #[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 struct MinorVersion {
     /// The major and minor numbers alone.
     version: KubernetesVersion,
@@ -30,24 +31,29 @@ struct MinorVersion {
     default: bool,
     /// Whether it is not yet generally available.
     preview: bool,
+    /// Whether it needs long-term support, which comes with the tier `premium`.
+    long_term_only: bool,
 }
 
 pub async fn options(
     catalog: Catalog<'_>,
     subscription: Uuid,
     location: &Location,
+    plan: SupportPlan,
 ) -> Result<Options, Error> {
-    let (versions, sizes, quotas) = tokio::try_join!(
+    let (region, sizes, quotas) = tokio::try_join!(
         catalog.versions(subscription, location),
         catalog.sizes(subscription, location),
         catalog.quotas(subscription, location),
     )?;
+    let versions = region.under(plan);
     let offers: Vec<_> = versions.0.iter().collect();
     let minors = offers.chunk_by(|a, b| a.0.same_minor(*b.0)).map(|patches| MinorVersion {
         version: patches[0].0.without_patch(),
         patches: patches.iter().map(|(version, _)| **version).collect(),
         default: patches[0].1.default,
         preview: patches[0].1.preview,
+        long_term_only: !patches[0].1.is_for(SupportPlan::Ordinary),
     });
     let mut vm_sizes = sizes.to_vec();
     vm_sizes.sort_by(|a, b| a.name.cmp(&b.name));
@@ -62,7 +68,7 @@ pub async fn options(
     })
 }
 
-/// The versions within a cluster's reach.
+/// The versions within a cluster's reach, on its present support plan.
 #[derive(Serialize, ToSchema)]
 pub struct Upgrades {
     /// What the control plane runs.

@@ -46,8 +46,8 @@ impl Owner {
         Failure::new(
             "ClusterAlreadyExists",
             format!("Azure already has {}, and this record did not create it.", self.resource),
-            "Choose another aks.clusterName or resource group; or, to manage that cluster, delete \
-             this record, which leaves it alone, and adopt it.",
+            "Choose another aks.clusterName or resource group. Or, to manage that cluster, have an admin \
+             send `adopt` with its id in place of `aks`.",
         )
     }
 

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::azure::resource::{State, pools, text};
+use crate::azure::ResourceId;
+use crate::azure::resource::{self, State, pools, text};
 use crate::input::KubernetesVersion;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -29,28 +30,6 @@ pub struct PoolStatus {
     /// The nodes' image.
     #[schema(example = "AKSUbuntu-2204gen2containerd-202601.07.0")]
     pub node_image_version: Option<String>,
-}
-
-/// How a cluster stands, when no operation hides it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Condition {
-    Running,
-    Stopped,
-    Broken,
-}
-
-impl Condition {
-    pub fn of(cluster: &Value) -> Option<Self> {
-        match State::of(cluster) {
-            State::Succeeded if is_stopped(cluster) => Some(Self::Stopped),
-            State::Succeeded if working_system_pools(cluster).next().is_none() => {
-                Some(Self::Broken)
-            }
-            State::Succeeded => Some(Self::Running),
-            State::Broken | State::Deleting => Some(Self::Broken),
-            State::Busy => None,
-        }
-    }
 }
 
 impl Seen {
@@ -78,6 +57,27 @@ impl Seen {
 
 pub(super) fn is_stopped(cluster: &Value) -> bool {
     cluster["properties"]["powerState"]["code"] == "Stopped"
+}
+
+/// Whether Azure adds and removes nodes outside the pools, as it does in AKS Automatic.
+pub(super) fn provisions_nodes(cluster: &Value) -> bool {
+    cluster["properties"]["nodeProvisioningProfile"]["mode"] == "Auto" || is_automatic(cluster)
+}
+
+pub(super) fn is_automatic(cluster: &Value) -> bool {
+    cluster["sku"]["name"] == "Automatic"
+}
+
+/// The channel through which Azure upgrades the cluster by itself, if it has one.
+pub(super) fn upgrade_channel(cluster: &Value) -> Option<&str> {
+    let channel = cluster["properties"]["autoUpgradeProfile"]["upgradeChannel"].as_str();
+    channel.filter(|channel| !channel.eq_ignore_ascii_case("none"))
+}
+
+/// The resource group in which AKS keeps the nodes, and which it deletes with the cluster.
+pub fn node_group(cluster: &Value) -> Option<ResourceId> {
+    let name = cluster["properties"]["nodeResourceGroup"].as_str()?.parse().ok()?;
+    Some(ResourceId::of_group(resource::id(cluster)?.subscription(), &name))
 }
 
 pub(super) fn pool<'a>(cluster: &'a Value, name: &str) -> Option<&'a Value> {
@@ -111,4 +111,9 @@ pub(super) fn requested_version(part: &Value) -> Option<KubernetesVersion> {
 pub(super) fn running_version(part: &Value) -> Option<KubernetesVersion> {
     version(part, ["currentKubernetesVersion", "currentOrchestratorVersion"])
         .or(requested_version(part))
+}
+
+/// The later of what a part runs and what was last asked of it.
+pub(super) fn highest_version(part: &Value) -> Option<KubernetesVersion> {
+    requested_version(part).max(running_version(part))
 }

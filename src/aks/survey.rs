@@ -3,14 +3,14 @@
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::differences::{Kind, differences};
+use super::differences::{Kind, differences, of_support_plan};
 use super::fields::aks_path;
 use super::plan::{self, BeforeCreate, BeforeUpdate};
-use super::seen::pool;
+use super::seen::{pool, running_version};
 use super::{Memory, Owner, Step, Wanted, observe, preflight, support};
 use crate::azure::group::Leavings;
 use crate::azure::resource::operation_on;
-use crate::azure::{Catalog, Error, ResourceId, Session};
+use crate::azure::{Catalog, Error, ResourceId, Session, SupportPlan};
 use crate::input::Scope;
 use crate::jobs::Plan;
 
@@ -126,15 +126,24 @@ impl Surveyor<'_> {
         catalog: Catalog<'_>,
     ) -> Result<Plan<Step>, Error> {
         let Subject { wanted, memory, owner } = self.subject;
-        let differences = differences(wanted, memory, owner, cluster);
+        let spec = wanted.spec;
+        let mut differences = differences(wanted, memory, owner, cluster);
         let asked = plan::in_scope(wanted, scope, &differences);
+        let is_asked =
+            |field| asked.iter().any(|difference| difference.path.overlaps(&aks_path(field)));
 
-        let versions = match asked.iter().any(|difference| difference.kind == Kind::Version) {
-            true => {
-                Some(catalog.versions(wanted.spec.subscription_id, &wanted.spec.location).await?)
-            }
+        let upgrades = asked.iter().any(|difference| difference.kind == Kind::Version);
+        let may_leave_long_term = SupportPlan::of(cluster) == SupportPlan::LongTerm
+            && (is_asked("tier") || is_asked("armOverrides"));
+        let versions = match upgrades || may_leave_long_term {
+            true => Some(catalog.versions(spec.subscription_id, &spec.location).await?),
             false => None,
         };
+        let changes_identity = asked
+            .iter()
+            .any(|found| found.kind == Kind::Setting && found.path.overlaps(&aks_path("identity")));
+        let grants =
+            if changes_identity { observe::grants(catalog, spec).await } else { Vec::new() };
         let monitoring = aks_path("monitoring");
         let has_rule = memory.made.iter().any(|id| support::is_monitoring(id, owner));
         let checks_link =
@@ -142,18 +151,31 @@ impl Surveyor<'_> {
         let linked_rule =
             if checks_link { observe::linked_rule(self.azure, owner).await? } else { None };
         // A job may have made the rule, and broken off before linking the cluster to it.
-        let rewires = asked.iter().any(|difference| difference.path.overlaps(&monitoring))
-            || (checks_link && linked_rule.is_none());
+        let rewires = is_asked("monitoring") || (checks_link && linked_rule.is_none());
         let workspace =
             if rewires { observe::workspace(self.azure, wanted.spec).await? } else { None };
+
+        let running = running_version(&cluster["properties"]);
+        let needs_long_term = versions
+            .as_ref()
+            .zip(running)
+            .is_some_and(|(region, running)| upgrades && region.is_long_term_only(running));
+        let mut scope = scope.clone();
+        if let Some(lack) = of_support_plan(wanted, cluster)
+            && (scope.0.contains(&lack.path) || needs_long_term)
+        {
+            scope.0.push(lack.path.clone());
+            differences.push(lack);
+        }
         let before = BeforeUpdate {
+            grants,
             cluster,
             differences: &differences,
             versions: versions.as_deref(),
             workspace,
             linked_rule,
         };
-        Ok(plan::update(self.subject, scope, allow_replace, &before))
+        Ok(plan::update(self.subject, &scope, allow_replace, &before))
     }
 
     async fn node_images(&self, cluster: &Value) -> Result<Plan<Step>, Error> {

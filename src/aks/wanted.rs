@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::AksSpec;
-use super::fields::{CLUSTER, Field, POOL, Slot, aks_path, pool_at, pool_path};
-use super::spec::NodePool;
+use super::fields::{CLUSTER, Field, POOL, Slot, aks_path, lookup, pool_at, pool_path};
+use super::spec::{NodePool, Tier};
+use crate::azure::SupportPlan;
 use crate::input::{KubernetesVersion, Path};
 
 #[derive(Clone, Copy)]
@@ -92,6 +93,13 @@ impl<'a> Wanted<'a> {
             .into_iter()
             .map(|(slot, value)| Setting { path: root.join(&slot.path()), slot, value })
             .collect()
+    }
+
+    /// The plan that goes with the tier. None when `armOverrides` sets the plan itself.
+    pub(super) fn support_plan(self) -> Option<SupportPlan> {
+        let overrides = self.spec.arm_overrides.as_ref().unwrap_or(&Value::Null);
+        let is_overridden = !lookup(overrides, &Path::dotted("properties.supportPlan")).is_null();
+        (!is_overridden).then(|| Tier::support_plan(self.spec.tier))
     }
 
     /// Each value of `armOverrides`, by its path in the ARM body.

@@ -156,9 +156,10 @@ impl From<clusters::Error> for Problem {
             Busy(_) => (conflict, "ClusterBusy"),
             NotReady => (conflict, "ClusterNotReady"),
             Stopped => (conflict, "ClusterStopped"),
-            RemovalUnconfirmed(_) | ReplacementUnconfirmed(_) | PruneUnconfirmed(_) => {
-                (conflict, "ConfirmationRequired")
-            }
+            RemovalUnconfirmed(_)
+            | ReplacementUnconfirmed(_)
+            | MigrationUnconfirmed(_)
+            | PruneUnconfirmed(_) => (conflict, "ConfirmationRequired"),
             SubscriptionNotCovered(_) => (StatusCode::NOT_FOUND, "SubscriptionNotFound"),
             RegionNotFound(..) => (StatusCode::NOT_FOUND, "RegionNotFound"),
             JobEnded(_) => (conflict, "JobEnded"),

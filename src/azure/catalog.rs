@@ -11,8 +11,9 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::locks::{self, Lock};
 use super::resource::{items, text};
-use super::{AKS_API_VERSION, Azure, Call, Error, Location, PROVIDERS_API_VERSION, Versions};
+use super::{AKS_API_VERSION, Azure, Call, Error, Location, PROVIDERS_API_VERSION, RegionVersions};
 use crate::input::{Failure, nearest};
 
 const COMPUTE_API_VERSION: &str = "2021-07-01";
@@ -64,9 +65,10 @@ impl<T> Default for Cache<T> {
 
 #[derive(Default)]
 pub(super) struct Caches {
-    versions: Cache<Versions>,
+    versions: Cache<RegionVersions>,
     sizes: Cache<Vec<SizeOffer>>,
     quotas: Cache<Vec<Quota>>,
+    locks: Cache<Vec<Lock>>,
     resources: Cache<Option<Value>>,
 }
 
@@ -116,12 +118,13 @@ impl Catalog<'_> {
         answer
     }
 
-    pub async fn versions(self, subscription: Uuid, location: &Location) -> Known<Versions> {
+    pub async fn versions(self, subscription: Uuid, location: &Location) -> Known<RegionVersions> {
         let call =
             Call::on_subscription(Method::GET, subscription, AKS_API_VERSION).below(&format!(
                 "providers/Microsoft.ContainerService/locations/{location}/kubernetesVersions"
             ));
-        let fetch = async { Versions::read(&self.azure.patiently().fetch(&call).await?.body) };
+        let fetch =
+            async { RegionVersions::read(&self.azure.patiently().fetch(&call).await?.body) };
         self.cached(&self.azure.caches.versions, &call, HOUR, fetch).await
     }
 
@@ -149,6 +152,16 @@ impl Catalog<'_> {
             Ok(self.azure.patiently().list(&call).await?.iter().filter_map(Quota::read).collect())
         };
         self.cached(&self.azure.caches.quotas, &call, MINUTE, fetch).await
+    }
+
+    /// The locks on the subscription, and on everything in it.
+    pub async fn locks(self, subscription: Uuid) -> Known<Vec<Lock>> {
+        let call =
+            Call::on_subscription(Method::GET, subscription, locks::API_VERSION).below(locks::PATH);
+        let fetch = async {
+            Ok(self.azure.patiently().list(&call).await?.iter().filter_map(Lock::read).collect())
+        };
+        self.cached(&self.azure.caches.locks, &call, MINUTE, fetch).await
     }
 
     pub async fn provider(self, subscription: Uuid, namespace: &str) -> Known<Option<Value>> {

@@ -1,4 +1,4 @@
-//! What can go wrong with a call, what to do about it, and what to tell the user.
+//! What can go wrong with a call, and what to do about it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,12 +7,15 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use super::credentials::SignInError;
+use super::hints;
 use crate::input::Failure;
 use crate::kubernetes;
 
 const MAX_MESSAGE_LENGTH: usize = 4000;
 const FOR_A_NEW_TOKEN: Duration = Duration::from_secs(10);
 const FOR_A_NEW_IDENTITY: Duration = Duration::from_secs(600);
+/// Microsoft says that a role assignment can take this long to apply.
+const FOR_A_NEW_ROLE: Duration = Duration::from_secs(3600);
 const FOR_A_RELEASE: Duration = Duration::from_secs(600);
 
 #[derive(Debug, thiserror::Error)]
@@ -96,6 +99,9 @@ impl Error {
             Some(error) if error.status == Some(429) => {
                 format!("Azure throttled a request ({}); it will be sent again", error.code())
             }
+            Some(error) if error.awaits_a_role() => {
+                "The roles of the cluster's identity to apply, which can take up to an hour".into()
+            }
             Some(error) if error.is_conflict() => {
                 format!("Another operation to finish in Azure: {}", error.message)
             }
@@ -114,12 +120,14 @@ pub struct ArmError {
     /// None for a failed operation.
     pub status: Option<u16>,
     /// From the outermost to the most specific. Never empty.
-    codes: Vec<String>,
+    pub(super) codes: Vec<String>,
+    /// AKS's finer cause, where its code is as broad as `ValidationError`.
+    subcode: Option<String>,
     pub message: String,
     pub request_id: Option<String>,
     /// In Azure's time.
     pub retry_after: Option<Duration>,
-    policy_assignment: Option<String>,
+    pub(super) policy_assignment: Option<String>,
 }
 
 impl ArmError {
@@ -141,10 +149,18 @@ impl ArmError {
             let info = &layer["additionalInfo"][0]["info"];
             info["policyAssignmentDisplayName"].as_str().or(info["policyAssignmentName"].as_str())
         });
+        let subcode = layers()
+            .find_map(|layer| layer["subcode"].as_str().filter(|subcode| !subcode.is_empty()))
+            .map(storable);
+        let mut message = texts("message").join(" ");
+        if let Some(subcode) = subcode.as_ref().filter(|subcode| !message.contains(*subcode)) {
+            message += &format!(" (Subcode: {subcode})");
+        }
         Self {
             status: None,
             codes: texts("code"),
-            message: texts("message").join(" "),
+            subcode,
+            message,
             request_id: None,
             retry_after: None,
             policy_assignment: policy_assignment.map(storable),
@@ -156,7 +172,8 @@ impl ArmError {
     }
 
     pub fn is(&self, codes: &[&str]) -> bool {
-        self.codes.iter().any(|own| codes.iter().any(|code| own.eq_ignore_ascii_case(code)))
+        let mut own = self.codes.iter().chain(&self.subcode);
+        own.any(|own| codes.iter().any(|code| own.eq_ignore_ascii_case(code)))
     }
 
     pub fn remedy(&self) -> Remedy {
@@ -170,15 +187,39 @@ impl ArmError {
             _ if self.is(&["PrincipalNotFound", "ServicePrincipalNotFound"]) => {
                 Remedy::RetryFor(FOR_A_NEW_IDENTITY)
             }
+            _ if self.awaits_a_role() => Remedy::RetryFor(FOR_A_NEW_ROLE),
             _ if self.is_still_in_use() => Remedy::RetryFor(FOR_A_RELEASE),
             _ => Remedy::GiveUp,
         }
     }
 
-    /// Azure goes on counting a deleted machine as a user of its network for some minutes.
-    fn is_still_in_use(&self) -> bool {
+    /// AKS tries the roles of a cluster's identity during the write, when a new one may not apply yet.
+    pub(super) fn awaits_a_role(&self) -> bool {
+        self.is(&[
+            "CustomPrivateDNSZoneMissingPermissionError",
+            "CustomRouteTableMissingPermission",
+        ])
+    }
+
+    /// For some minutes, Azure goes on counting a deleted machine as a user of its network, and a
+    /// deleted cluster as a user of its collection rule.
+    pub(super) fn is_still_in_use(&self) -> bool {
         self.codes.iter().any(|code| code.contains("InUse"))
-            || self.is(&["NicReservedForAnotherVm", "PublicIPAddressCannotBeDeleted"])
+            || self.is(&[
+                "NicReservedForAnotherVm",
+                "PublicIPAddressCannotBeDeleted",
+                "ExistingAssociationsPreventDelete",
+            ])
+    }
+
+    /// Whether a PodDisruptionBudget keeps a node from being drained. The usual code for that is the
+    /// general `UpgradeFailed`, so the message decides.
+    pub(super) fn is_blocked_drain(&self) -> bool {
+        let message = self.message.to_lowercase();
+        self.is(&["PodDrainFailure", "UnsatisfiablePDB"])
+            || ["disruption budget", "disruptionbudget", "blocked by pdb"]
+                .iter()
+                .any(|words| message.contains(words))
     }
 
     /// Someone else's change got in first. Reading again, and perhaps waiting, resolves it.
@@ -198,56 +239,23 @@ impl ArmError {
     /// Whether a failed operation is worth starting again. AKS reports throttling inside its own
     /// work in the message alone.
     pub fn is_worth_another_attempt(&self) -> bool {
+        // Kubernetes refuses an eviction with a 429 too, and that does not pass by itself.
+        if self.is_blocked_drain() {
+            return false;
+        }
         let mut words = self.message.split(|c: char| !c.is_alphanumeric() && c != '-');
         self.is(&["InternalServerError", "InternalOperationError", "RetryableError"])
+            || self.awaits_a_role()
             || words.any(|word| {
                 matches!(word, "429" | "TooManyRequests") || word.ends_with("Throttled")
             })
-    }
-
-    fn hint(&self) -> String {
-        let quota = self.codes.iter().any(|code| code.contains("Quota"));
-        let hint = if self.is(&["RequestDisallowedByPolicy"]) {
-            let name = self.policy_assignment.as_ref();
-            let name = name.map_or("that the message names".into(), |name| format!("'{name}'"));
-            return format!(
-                "Meet the policy assignment {name}, or ask its owner for an exemption; then retry the job."
-            );
-        } else if quota {
-            "Raise the subscription's quota in this region, or ask for less; then retry the job."
-        } else if matches!(self.status, Some(401 | 403)) {
-            "Give the identity of Fleetyard's Azure profile a role on this scope; then retry the job."
-        } else if self.is(&["SubscriptionNotFound"]) {
-            "Check subscriptionId, and that it belongs to the tenant of Fleetyard's Azure profile."
-        } else if self.is(&["ResourceGroupBeingDeleted"]) {
-            "Retry the job once the group is gone, and Fleetyard will make it again."
-        } else if self.is_still_in_use() {
-            "Remove what still uses it in Azure; then retry the job."
-        } else if self.is(&["ScopeLocked"]) {
-            "Remove the management lock in Azure; then retry the job."
-        } else if self.is(&[
-            "OverconstrainedAllocationRequest",
-            "AKSCapacityHeavyUsage",
-            "AllocationFailed",
-        ]) {
-            "Azure is short of capacity. Retry the job later, or choose another size or region."
-        } else if self.is(&["SubnetIsFull", "InsufficientSubnetSize"]) {
-            "Use a larger subnet, fewer nodes, or overlay networking."
-        } else if self.is(&["PodDrainFailure"]) {
-            "Relax the PodDisruptionBudget that the message names; then retry the job."
-        } else if self.status == Some(400) {
-            "Azure refused the request as it stands. Correct it with a PATCH, or delete the cluster."
-        } else {
-            "Retry the job. If it fails again, give Azure support the request id."
-        };
-        hint.into()
     }
 }
 
 impl From<&ArmError> for Failure {
     fn from(error: &ArmError) -> Self {
         let request_id = error.request_id.clone();
-        Self { request_id, ..Self::new(error.code(), &error.message, error.hint()) }
+        Self { request_id, ..Self::new(error.code(), &error.message, hints::for_error(error)) }
     }
 }
 

@@ -1,11 +1,12 @@
 //! Resource groups. Fleetyard makes one when it is missing, and deletes only one that it made and
-//! that is empty.
+//! that it can prove to be empty.
 
 use async_trait::async_trait;
 use reqwest::Method;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
+use super::permissions::{Permissions, READ_EVERYTHING};
 use super::resource::{self, State};
 use super::{
     Azure, Call, Change, Error, Location, Precondition, Progress, Remedy, ResourceId, Session,
@@ -94,6 +95,9 @@ impl Change for DeleteGroup<'_> {
     /// Deleting a group deletes all that is in it, so this is the last look before the write.
     async fn prepare(&self) -> Result<Option<String>, Error> {
         let azure = self.azure.patiently();
+        if let Some(reason) = doubt_about_contents(azure, self.id).await? {
+            return Ok(Some(reason));
+        }
         let contents = azure.list(&self.look().below("resources")).await?;
         for item in &contents {
             // This list lags, and can still show something that was deleted a moment ago.
@@ -111,6 +115,26 @@ impl Change for DeleteGroup<'_> {
         }
         Ok(None)
     }
+}
+
+/// Why the group must stay, unless Fleetyard can see everything in it. Azure leaves out of a list what
+/// the caller may not read, yet lets the caller delete it with the group.
+async fn doubt_about_contents(
+    azure: Session<'_>,
+    group: &ResourceId,
+) -> Result<Option<String>, Error> {
+    let cause = match Permissions::on(azure, group).await {
+        Ok(permissions) if permissions.allow_every_read() => return Ok(None),
+        Ok(_) => format!("its role there lacks {READ_EVERYTHING}"),
+        Err(error) if error.remedy() == Remedy::GiveUp => {
+            format!("it cannot read its own permissions there ({})", error.code())
+        }
+        Err(error) => return Err(error),
+    };
+    Ok(Some(format!(
+        "The resource group {} stays: Fleetyard cannot tell whether it is empty, because {cause}.",
+        group.name()
+    )))
 }
 
 fn not_ours(group: &ResourceId) -> String {
@@ -146,7 +170,10 @@ impl Leavings {
                 Ok(None) => {}
                 Ok(Some(found)) if is_made_by(installation, &found) => {
                     let summary = format!("Delete resource group {name}, if it is empty");
-                    leavings.to_delete.push((id, summary));
+                    match doubt_about_contents(azure, &id).await? {
+                        Some(reason) => leavings.warnings.push(reason),
+                        None => leavings.to_delete.push((id, summary)),
+                    }
                 }
                 Ok(Some(_)) => leavings.warnings.push(not_ours(&id)),
                 // A create that failed for want of access must not leave a record that cannot be deleted.

@@ -32,7 +32,8 @@ const VERSIONS: [(&str, &[&str]); 5] = [
             SECURITY_GROUP,
         ],
     ),
-    ("2022-03-01", &[MACHINE, SCALE_SET]),
+    // Before 2022-08-01, Compute cannot boot the sizes that have only NVMe.
+    ("2024-07-01", &[MACHINE, SCALE_SET]),
     ("2024-03-02", &[DISK]),
     (IDENTITY_API_VERSION, &[IDENTITY]),
     (AKS_API_VERSION, &[AKS_CLUSTER]),
@@ -43,10 +44,7 @@ pub fn api_version(id: &ResourceId) -> Option<&'static str> {
         .iter()
         .find(|(_, kinds)| kinds.iter().any(|kind| id.is_a(kind)))
         .map(|(version, _)| *version);
-    listed.or(id
-        .key()
-        .contains("/providers/microsoft.authorization/roleassignments/")
-        .then_some(roles::API_VERSION))
+    listed.or(roles::is_assignment(id).then_some(roles::API_VERSION))
 }
 
 pub fn call(method: Method, id: &ResourceId) -> Call {

@@ -25,6 +25,9 @@ pub(super) struct Limits {
     /// `reads`, `writes` or `deletes`, as in ARM's rate-limit headers.
     pub gateway_kind: &'static str,
     pub provider: Option<Limit>,
+    /// All of a subscription's PUTs to AKS. Azure publishes no limit on them, but its refusals suggest
+    /// one. This bucket is as wide as the gateway's, and is there to be closed after such a refusal.
+    pub aks_puts: Option<Limit>,
 }
 
 impl Limits {
@@ -35,11 +38,14 @@ impl Limits {
             _ => "writes",
         };
         let gateway = Limit::of_gateway(kind, &call.subscription.to_string());
-        Self { gateway, gateway_kind: kind, provider: aks_limit(call) }
+        let provider = aks_limit(call);
+        let aks_puts = (provider.is_some() && call.method == Method::PUT)
+            .then(|| Limit { bucket: format!("puts {}", call.subscription), ..gateway.clone() });
+        Self { gateway, gateway_kind: kind, provider, aks_puts }
     }
 
     pub fn each(&self) -> impl Iterator<Item = &Limit> {
-        self.provider.iter().chain([&self.gateway])
+        self.provider.iter().chain(&self.aks_puts).chain([&self.gateway])
     }
 }
 

@@ -36,8 +36,8 @@ pub enum Poll {
     },
     Succeeded,
     Failed(ArmError),
-    /// Azure no longer knows the operation, so only the resource can tell.
-    Forgotten,
+    /// Azure has forgotten the operation, or Fleetyard's role may not read it. Only the resource can tell.
+    Unavailable,
 }
 
 impl Operation {
@@ -55,7 +55,9 @@ impl Operation {
         let call = Call::to(Method::GET, self.subscription, self.target.clone());
         let reply = match (azure.fetch(&call).await, self.form) {
             (Ok(reply), _) => reply,
-            (Err(error), _) if error.status() == Some(404) => return Ok(Poll::Forgotten),
+            (Err(error), _) if matches!(error.status(), Some(403 | 404)) => {
+                return Ok(Poll::Unavailable);
+            }
             // In this form, the poll's own status is the operation's result.
             (Err(Error::Refused(error)), Form::Location)
                 if matches!(error.status, Some(400 | 409)) =>

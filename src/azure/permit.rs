@@ -17,6 +17,8 @@ use super::{ArmError, Azure, Call, Error, Precondition};
 
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(3600);
 const PAUSE_WITHOUT_RETRY_AFTER: Duration = Duration::from_secs(10);
+/// The codes with which ARM's gateway refuses all of a subscription's calls of one kind.
+const GATEWAY_THROTTLING: [&str; 2] = ["SubscriptionRequestsThrottled", "TenantRequestsThrottled"];
 
 /// A token and budget for one call.
 pub(super) struct Permit<'a> {
@@ -53,7 +55,7 @@ impl Permit<'_> {
 
         let refusal = (!status.is_success()).then(|| reply.refusal());
         // The reply may be the only record of a write, and matters more than the budget.
-        if let Err(error) = self.correct_budget(call, &reply, refusal.as_ref()).await {
+        if let Err(error) = self.correct_budget(&reply, refusal.as_ref()).await {
             tracing::warn!(%error, "cannot correct the request budget");
         }
         if status == StatusCode::UNAUTHORIZED {
@@ -80,13 +82,8 @@ impl Permit<'_> {
         }
     }
 
-    async fn correct_budget(
-        &self,
-        call: &Call,
-        reply: &Reply,
-        refusal: Option<&ArmError>,
-    ) -> sqlx::Result<()> {
-        let Limits { gateway, gateway_kind, provider } = &self.limits;
+    async fn correct_budget(&self, reply: &Reply, refusal: Option<&ArmError>) -> sqlx::Result<()> {
+        let Limits { gateway, gateway_kind, provider, aks_puts } = &self.limits;
         let remaining = ["", "global-"].into_iter().filter_map(|scope| {
             let header = format!("x-ms-ratelimit-remaining-subscription-{scope}{gateway_kind}");
             reply.header(&header)?.parse::<u32>().ok()
@@ -98,17 +95,19 @@ impl Permit<'_> {
         let Some(refusal) = refusal.filter(|error| error.status == Some(429)) else {
             return Ok(());
         };
-        // Some 429s are about a lock or an identity, and not about a request limit.
-        let names_a_limit = refusal.is(&["Throttled", "SubscriptionRequestsThrottled"]);
-        let Some(pause) =
-            refusal.retry_after.or(names_a_limit.then_some(PAUSE_WITHOUT_RETRY_AFTER))
-        else {
-            return Ok(());
+        // Any other 429 is about one resource, a lock or an identity. It delays only its own job.
+        let exhausted = if refusal.is(&GATEWAY_THROTTLING) {
+            Some(gateway)
+        } else if refusal.is(&["Throttled"]) {
+            aks_puts.as_ref().or(provider.as_ref())
+        } else {
+            None
         };
-        // AKS may limit PUTs across a subscription too, so a throttled one stops them all.
-        let by_provider = refusal.is(&["Throttled"]) && call.method != Method::PUT;
-        let limit = provider.as_ref().filter(|_| by_provider).unwrap_or(gateway);
-        self.azure.budget.block(limit, pause).await
+        let Some(limit) = exhausted else { return Ok(()) };
+        self.azure
+            .budget
+            .block(limit, refusal.retry_after.unwrap_or(PAUSE_WITHOUT_RETRY_AFTER))
+            .await
     }
 }
 

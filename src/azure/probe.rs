@@ -2,9 +2,9 @@
 
 use anyhow::{Context, bail, ensure};
 use serde_json::Value;
-use wildmatch::WildMatch;
 
 use super::credentials::Tokens;
+use super::permissions::{self, Permissions, READ_EVERYTHING};
 use super::resource::{items, text};
 use super::{Azure, PROVIDERS_API_VERSION, Subscriptions, roles};
 
@@ -57,22 +57,23 @@ impl Probe<'_> {
 
     async fn check(&self, subscription: &str) -> anyhow::Result<String> {
         let providers = format!("/subscriptions/{subscription}/providers");
-        let granted = self
-            .get(&format!("{providers}/Microsoft.Authorization/permissions"), roles::API_VERSION)
-            .await?;
+        let path = format!("/subscriptions/{subscription}/{}", permissions::PATH);
+        let granted =
+            Permissions(items(&self.get(&path, roles::API_VERSION).await?["value"]).into());
         let role: Value = serde_json::from_str(ROLE)?;
-        let missing = Vec::from_iter(
-            items(&role["Actions"])
-                .iter()
-                .map(text)
-                .filter(|action| !allows(&granted["value"], action)),
-        );
+        let needed = items(&role["Actions"]).iter().map(text);
+        let missing: Vec<_> =
+            needed.filter(|action| *action != READ_EVERYTHING && !granted.allow(action)).collect();
         ensure!(
             missing.is_empty(),
             "on the subscription as a whole, it lacks {}",
             missing.join(", ")
         );
-        let mut finding = String::from("it signs in, and has every permission");
+        let mut finding = if granted.allow_every_read() {
+            "it signs in, and has every permission".into()
+        } else {
+            format!("it signs in, but lacks {READ_EVERYTHING}, so it will delete no resource group")
+        };
         for provider in PROVIDERS {
             if self.get(&format!("{providers}/{provider}"), PROVIDERS_API_VERSION).await?["registrationState"]
                 != "Registered"
@@ -108,14 +109,4 @@ impl Probe<'_> {
         }
         Ok(body)
     }
-}
-
-/// Whether one of `permissions`, as Azure lists them, allows the action.
-pub fn allows(permissions: &Value, action: &str) -> bool {
-    let names = |patterns: &Value| {
-        items(patterns).iter().any(|pattern| {
-            WildMatch::new(&text(pattern).to_lowercase()).matches(&action.to_lowercase())
-        })
-    };
-    items(permissions).iter().any(|own| names(&own["actions"]) && !names(&own["notActions"]))
 }

@@ -13,6 +13,10 @@ pub const API_VERSION: &str = "2022-04-01";
 const OWNER: &str = "8e3af657-a8ff-443c-a75c-2fe8c4bcb635";
 const CONTRIBUTOR: &str = "b24988ac-6180-42a0-ab88-20f7382dd24c";
 
+pub fn is_assignment(id: &ResourceId) -> bool {
+    id.key().contains("/providers/microsoft.authorization/roleassignments/")
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Role {

@@ -8,27 +8,70 @@ use super::Error;
 use super::resource::{items, text};
 use crate::input::KubernetesVersion as Version;
 
-#[derive(Debug)]
+/// Which versions a cluster may run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SupportPlan {
+    Ordinary,
+    /// It needs the Premium tier.
+    LongTerm,
+}
+
+impl SupportPlan {
+    pub fn of(cluster: &Value) -> Self {
+        let is_long_term = Self::LongTerm.is_named_by(&cluster["properties"]["supportPlan"]);
+        if is_long_term { Self::LongTerm } else { Self::Ordinary }
+    }
+
+    pub fn name_in_azure(self) -> &'static str {
+        match self {
+            Self::Ordinary => "KubernetesOfficial",
+            Self::LongTerm => "AKSLongTermSupport",
+        }
+    }
+
+    fn is_named_by(self, name: &Value) -> bool {
+        text(name).eq_ignore_ascii_case(self.name_in_azure())
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct Offer {
     pub default: bool,
     pub preview: bool,
+    plans: Vec<SupportPlan>,
     upgrades: Vec<Version>,
 }
 
-/// By exact version, oldest first.
+impl Offer {
+    pub fn is_for(&self, plan: SupportPlan) -> bool {
+        self.plans.contains(&plan)
+    }
+}
+
+/// Every version in a region, whatever its support plan.
+#[derive(Debug)]
+pub struct RegionVersions(BTreeMap<Version, Offer>);
+
+/// The versions that one support plan covers, by exact version and oldest first.
 #[derive(Debug)]
 pub struct Versions(pub BTreeMap<Version, Offer>);
 
-impl Versions {
+impl RegionVersions {
     pub fn read(body: &Value) -> Result<Self, Error> {
         let mut offers = BTreeMap::new();
         for minor in items(&body["values"]) {
+            let named = items(&minor["capabilities"]["supportPlan"]);
+            let plans: Vec<_> = [SupportPlan::Ordinary, SupportPlan::LongTerm]
+                .into_iter()
+                .filter(|plan| named.is_empty() || named.iter().any(|name| plan.is_named_by(name)))
+                .collect();
             for (patch, about) in minor["patchVersions"].as_object().into_iter().flatten() {
                 let upgrades =
                     items(&about["upgrades"]).iter().flat_map(|to| text(to).parse()).collect();
                 let offer = Offer {
                     default: minor["isDefault"] == true,
                     preview: minor["isPreview"] == true,
+                    plans: plans.clone(),
                     upgrades,
                 };
                 offers.extend(patch.parse().map(|version: Version| (version, offer)));
@@ -38,6 +81,29 @@ impl Versions {
             return Err(Error::NoReply("the list of Kubernetes versions was empty".into()));
         }
         Ok(Self(offers))
+    }
+
+    pub fn under(&self, plan: SupportPlan) -> Versions {
+        let covered = self.0.iter().filter(|(_, offer)| offer.is_for(plan));
+        Versions(covered.map(|(version, offer)| (*version, offer.clone())).collect())
+    }
+
+    /// Whether only long-term support covers the minor version of `version`.
+    pub fn is_long_term_only(&self, version: Version) -> bool {
+        let is_under = |plan| self.under(plan).offers(version.without_patch());
+        is_under(SupportPlan::LongTerm) && !is_under(SupportPlan::Ordinary)
+    }
+}
+
+impl Versions {
+    /// What a cluster that names no version gets.
+    pub fn default_version(&self) -> Option<Version> {
+        self.0.iter().rfind(|(_, offer)| offer.default).map(|(version, _)| *version)
+    }
+
+    /// Whether `version` is older than every minor version on offer.
+    pub fn has_dropped(&self, version: Version) -> bool {
+        self.0.keys().next().is_some_and(|oldest| oldest.minors_ahead_of(version) > 0)
     }
 
     pub fn offers(&self, wanted: Version) -> bool {
@@ -57,7 +123,8 @@ impl Versions {
         self.resolve(next.without_patch())
     }
 
-    /// Each version that a control plane passes through, one minor at a time. None if there is no way.
+    /// Each version that a control plane passes through, one minor at a time. From a version that is out
+    /// of support, the first hop goes to the oldest one that is not. None if there is no way.
     pub fn hops(&self, from: Version, wanted: Version) -> Option<Vec<Version>> {
         let goal = self.resolve(wanted)?;
         let (mut hops, mut at) = (Vec::new(), from);

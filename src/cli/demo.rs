@@ -77,10 +77,10 @@ impl Demo {
 
 fn fleet() -> Vec<Value> {
     let places = [
-        ("dev", "dev", "westeurope", "1.34", 1),
-        ("staging", "staging", "westeurope", "1.34", 2),
-        ("prod-weu", "prod", "westeurope", "1.33", 6),
-        ("prod-eus", "prod", "eastus", "1.33", 4),
+        ("dev", "dev", "westeurope", "1.36", 1),
+        ("staging", "staging", "westeurope", "1.36", 2),
+        ("prod-weu", "prod", "westeurope", "1.35", 6),
+        ("prod-eus", "prod", "eastus", "1.35", 4),
     ];
     let platform = json!({
         "git": {"url": "https://git.example.com/platform", "ref": {"tag": "v41"}},

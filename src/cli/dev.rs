@@ -63,16 +63,16 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     // Before Postgres is set up for nothing.
     drop(listen(address).await?);
 
-    let (azure_url, control_routes) = match azure_url {
+    let (azure_url, scene_routes) = match azure_url {
         Some(url) => (url.to_string(), Router::new()),
         None => {
             let simulator =
                 Simulator::open(speed.speed(), Some(&data_dir.join("simulator.jsonl")))?;
             let listener = listen_as_before(address.ip(), &data_dir.join("simulator-port")).await?;
             let url = format!("http://{}", listener.local_addr()?);
-            let control_routes = simulator.control_routes();
+            let scene_routes = simulator.scene_routes();
             tokio::spawn(simulator.serve(listener));
-            (url, control_routes)
+            (url, scene_routes)
         }
     };
     let (database_url, _postgres) = match database_url {
@@ -123,7 +123,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
             Server::new(azure_url.parse()?, None, None)?,
         ));
     }
-    service.run(Mode { require_auth, hold: false }, control_routes).await
+    service.run(Mode { require_auth, hold: false }, scene_routes).await
 }
 
 /// The file says where its holder listens.

@@ -125,11 +125,12 @@ pub fn subject(job: &Value) -> String {
     show(if job["cluster"].is_null() { &job["rollout"] } else { &job["cluster"] })
 }
 
-/// From a rollout that is paused or halted.
-fn ways_on(name: &str) -> String {
-    format!(
-        "See `fleetyard rollouts get {name}`; then `rollouts resume`, `rollback` or `cancel` it."
-    )
+/// What can be done with a rollout that is paused or halted. Only a change to GitOps can be rolled back.
+fn ways_on(rollout: &Value) -> String {
+    let is_reversible =
+        ["gitops", "gitopsPatch"].iter().any(|kind| !rollout["change"][kind].is_null());
+    let ways = if is_reversible { "`rollouts resume`, `rollback`" } else { "`rollouts resume`" };
+    format!("See `fleetyard rollouts get {}`; then {ways} or `cancel` it.", show(&rollout["name"]))
 }
 
 /// What there is to say of a job beyond its steps.
@@ -225,11 +226,13 @@ impl<'a> Follower<'a> {
         }
         // A rollout may wait for a person, or for ever.
         let (name, waiting_for) = (subject(self.job), show(&self.job["waitingFor"]));
-        let status = server.get(&["rollouts", &name]).await?["status"].take();
+        let rollout = server.get(&["rollouts", &name]).await?;
+        let status = &rollout["status"];
         Ok(match status["phase"].as_str() {
-            Some(phase @ ("paused" | "halted")) => {
-                Some((phase == "paused", format!("{} {}", show(&status["reason"]), ways_on(&name))))
-            }
+            Some(phase @ ("paused" | "halted")) => Some((
+                phase == "paused",
+                format!("{} {}", show(&status["reason"]), ways_on(&rollout)),
+            )),
             _ => waiting_for
                 .starts_with("More clusters")
                 .then(|| (true, "through its waves, and following the selector".into())),

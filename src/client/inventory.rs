@@ -85,11 +85,21 @@ fn drift_of(status: &Value) -> impl Iterator<Item = &Value> {
     parts.flat_map(|own| items(&own["drift"]))
 }
 
+fn describe_drift(drift: &Value) -> String {
+    let [path, observed, wanted] = ["path", "observed", "wanted"].map(|field| show(&drift[field]));
+    if observed.starts_with("(unfinished") {
+        format!("drift: the change of {path} did not finish")
+    } else {
+        format!("drift: {path} is {observed}, and not {wanted}")
+    }
+}
+
 /// All that is amiss or under way, and what to do about it.
 fn troubles(out: &Output, cluster: &Value) -> Vec<String> {
     let (status, mut lines) = (&cluster["status"], Vec::new());
     let (active, last, problem) = (&status["activeJob"], &status["lastJob"], &status["problem"]);
-    if problem.is_object() {
+    // A failed job that is the cause is shown below, with the way to retry it.
+    if problem.is_object() && (active.is_object() || problem["code"] != last["error"]["code"]) {
         lines.push(format!("problem: {} {}", show(&problem["message"]), show(&problem["hint"])));
     }
     for (name, own) in members(&status["gitops"]).filter(|(_, own)| own["message"].is_string()) {
@@ -110,28 +120,11 @@ fn troubles(out: &Output, cluster: &Value) -> Vec<String> {
         lines.push(format!("its last job, {}, failed", show(&last["kind"])));
         lines.extend(remarks(out, last));
     }
-    for own in drift_of(status) {
-        lines.push(format!(
-            "drift: {} is {}, and not {}",
-            show(&own["path"]),
-            show(&own["observed"]),
-            show(&own["wanted"])
-        ));
-    }
-    lines.extend(
-        drift_of(status)
-            .next()
-            .map(|_| format!("to undo the drift: fleetyard reconcile {}", show(&cluster["name"]))),
-    );
+    lines.extend(drift_of(status).map(describe_drift));
+    lines.extend(drift_of(status).next().map(|_| {
+        format!("to bring the cluster to its spec: fleetyard reconcile {}", show(&cluster["name"]))
+    }));
     lines
-}
-
-pub(super) async fn upgrades(Session { server, out }: &Session, name: &str) -> anyhow::Result<()> {
-    let answer = server.get(&["clusters", name, "upgrades"]).await?;
-    out.list("upgrades", items(&answer["upgrades"]), "VERSION PREVIEW HOPS", |own| {
-        let hops = [&answer["current"]].into_iter().chain(items(&own["hops"])).map(show);
-        vec![show(&own["version"]), show(&own["preview"]), Vec::from_iter(hops).join(" -> ")]
-    })
 }
 
 #[derive(Args)]

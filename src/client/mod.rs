@@ -9,6 +9,7 @@ mod documents;
 mod follow;
 mod inventory;
 mod jobs;
+mod offers;
 mod output;
 mod plan;
 mod rollouts;
@@ -98,6 +99,8 @@ pub enum Get {
     Rollouts { name: Option<String> },
     /// The versions that an AKS cluster can be upgraded to
     Upgrades { cluster: String },
+    /// The versions that a new AKS cluster can have. With -o, sizes and free quota too
+    Options(offers::Options),
 }
 
 /// What every command works with.
@@ -127,7 +130,8 @@ pub async fn run(command: Command, options: Options) -> anyhow::Result<ExitCode>
         Command::Get(Get::Jobs { filter, .. }) => filter.list(&session).await?,
         Command::Get(Get::Rollouts { name: Some(name) }) => rollouts::show(&session, &name).await?,
         Command::Get(Get::Rollouts { name: None }) => rollouts::list(&session).await?,
-        Command::Get(Get::Upgrades { cluster }) => inventory::upgrades(&session, &cluster).await?,
+        Command::Get(Get::Upgrades { cluster }) => offers::upgrades(&session, &cluster).await?,
+        Command::Get(Get::Options(options)) => options.run(&session).await?,
         Command::Whoami => whoami(&session).await?,
         Command::Kubeconfig(kubeconfig) => kubeconfig.run(&session).await?,
         Command::Convert(convert) => convert.run(&session).await?,

@@ -52,7 +52,7 @@ impl Proposal {
     /// Why to ask before it is sent.
     pub fn hazard(&self) -> Option<&'static str> {
         if self.is_destructive() {
-            Some("This stops or destroys workloads.")
+            Some("This stops or disrupts workloads.")
         } else {
             let lacks_canary =
                 items(&self.plan["waves"]).iter().any(|wave| wave["guardsNothing"] == true);

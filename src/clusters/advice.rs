@@ -5,11 +5,13 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::record::Record;
 use super::{ClusterSpec, Clusters, Error};
 use crate::access::Caller;
 use crate::aks::offers::{self, Options, Upgrades};
 use crate::aks::rancher::Conversion;
-use crate::azure::{self, Location, unknown_region};
+use crate::aks::{Seen, Tier};
+use crate::azure::{self, Location, SupportPlan, unknown_region};
 use crate::input::{Faults, Name};
 
 /// Another tool's description of a cluster, in Fleetyard's terms.
@@ -23,21 +25,21 @@ pub struct Converted {
 
 impl Clusters {
     pub async fn upgrades(&self, caller: &Caller, name: &Name) -> Result<Upgrades, Error> {
-        let cluster = self.get(caller, name).await?;
-        if !cluster.spec.is_aks() {
+        let Record { spec, observed, .. } = self.row(caller, name).await?.record;
+        if !spec.is_aks() {
             return Err(Error::WrongKind("this applies to AKS clusters only"));
         }
-        let (Some(spec), Some(current)) = (&cluster.spec.aks, cluster.status.kubernetes_version)
-        else {
+        let (Some(spec), Some(cluster)) = (&spec.aks, &observed) else {
             return Err(Error::NotReady);
         };
+        let current = Seen::of(cluster).kubernetes_version.ok_or(Error::NotReady)?;
         let versions = self
             .azure
             .catalog()
             .versions(spec.subscription_id, &spec.location)
             .await
             .map_err(azure::Error::from)?;
-        Ok(offers::upgrades(current, &versions))
+        Ok(offers::upgrades(current, &versions.under(SupportPlan::of(cluster))))
     }
 
     pub async fn options(
@@ -45,13 +47,15 @@ impl Clusters {
         caller: &Caller,
         subscription: Uuid,
         location: &Location,
+        tier: Option<Tier>,
     ) -> Result<Options, Error> {
         if !self.azure.covers(subscription)
             || !self.policy.opens_subscription_to(&caller.teams, subscription)
         {
             return Err(Error::SubscriptionNotCovered(subscription));
         }
-        offers::options(self.azure.catalog(), subscription, location).await.map_err(|error| {
+        let plan = Tier::support_plan(tier);
+        offers::options(self.azure.catalog(), subscription, location, plan).await.map_err(|error| {
             unknown_region(location, &error)
                 .map_or_else(|| error.into(), |failure| Error::RegionNotFound(failure.message))
         })

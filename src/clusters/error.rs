@@ -2,7 +2,7 @@ use uuid::Uuid;
 
 use crate::access::Denied;
 use crate::azure;
-use crate::input::{Faults, Name};
+use crate::input::{Faults, Name, Path};
 use crate::jobs::{JobStatus, Preview};
 
 /// Why a request was not carried out.
@@ -48,6 +48,8 @@ pub enum Error {
     RemovalUnconfirmed(String),
     #[error("this replaces the pool '{0}' and restarts its pods, which needs ?allowReplace=true")]
     ReplacementUnconfirmed(String),
+    #[error("changing {0} replaces nodes and restarts their pods, which needs ?allowReplace=true")]
+    MigrationUnconfirmed(Path),
     #[error(
         "this deletes the workloads of the kustomization '{0}', which needs ?confirmPrune=true"
     )]
@@ -82,7 +84,7 @@ impl Error {
         plan.warnings.push(format!("The real request will be refused: {self}."));
         plan.confirmations.extend(match self {
             Self::RemovalUnconfirmed(_) => Some("confirmRemove"),
-            Self::ReplacementUnconfirmed(_) => Some("allowReplace"),
+            Self::ReplacementUnconfirmed(_) | Self::MigrationUnconfirmed(_) => Some("allowReplace"),
             Self::PruneUnconfirmed(_) => Some("confirmPrune"),
             _ => None,
         });

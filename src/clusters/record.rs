@@ -12,6 +12,7 @@ use crate::aks::{AksSpec, Memory, Owner, Seen};
 use crate::db::{SecretRefs, Vault};
 use crate::gitops::{self, Deployed, FluxName};
 use crate::input::{Name, Path};
+use crate::jobs::JobError;
 
 #[derive(Debug, FromRow)]
 pub(super) struct Record {
@@ -272,6 +273,28 @@ impl Record {
         .execute(transaction)
         .await
         .map(drop)
+    }
+
+    /// Keeps the error of the job that left the cluster failed, since later jobs take its place as the
+    /// last one. That is a job that set out to make the cluster, or whose change broke off in Azure.
+    pub async fn keep_cause_of_failure(
+        transaction: &mut PgConnection,
+        id: Uuid,
+        job: Uuid,
+        order: &Order,
+        error: &JobError,
+    ) -> sqlx::Result<()> {
+        let Some(record) = Self::find(&mut *transaction, id).await? else { return Ok(()) };
+        let is_unbuilt = record.spec.self_managed.is_some() && !record.self_managed.is_built;
+        let is_cause = order.task.provisions()
+            || (is_unbuilt && !order.task.is_refresh())
+            || record.aks.interrupted.values().any(|change| change.job == job);
+        if !is_cause {
+            return Ok(());
+        }
+        let statement =
+            sqlx::query("UPDATE clusters SET problem = $2 WHERE id = $1 AND idle_phase = 'failed'");
+        statement.bind(id).bind(Json(error)).execute(transaction).await.map(drop)
     }
 
     /// After a change has succeeded.

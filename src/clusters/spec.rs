@@ -75,7 +75,25 @@ impl ClusterSpec {
         default_team: &Name,
         covered: impl Fn(Uuid) -> bool,
     ) -> Result<Self, Faults> {
-        input::read(document, |node| {
+        Self::read_over(&Value::Null, document, default_team, covered)
+    }
+
+    /// Reads the document that is to replace this spec. A newer rule spares the values that stay.
+    pub(super) fn read_change(
+        &self,
+        document: &Value,
+        covered: impl Fn(Uuid) -> bool,
+    ) -> Result<Self, Faults> {
+        Self::read_over(&serde_json::json!(self), document, &self.team, covered)
+    }
+
+    fn read_over(
+        stored: &Value,
+        document: &Value,
+        default_team: &Name,
+        covered: impl Fn(Uuid) -> bool,
+    ) -> Result<Self, Faults> {
+        input::read_change(document, stored, |node| {
             check_subscriptions(node, covered);
             node.object(|fields| {
                 let name = fields.required("name");

@@ -19,7 +19,7 @@ use crate::jobs::{FieldChange, JobError, JobStatus};
 
 choice! {
     /// `provisioning`, `updating` and `deleting` while a job is unfinished; otherwise how the cluster
-/// was last seen. One that was never made, or that does not answer, is `failed`.
+    /// was last seen. One that was never made, that does not answer, or that has a failed pool is `failed`.
     Phase {
         Provisioning = "provisioning",
         Ready = "ready",
@@ -64,7 +64,7 @@ pub struct ClusterStatus {
     pub oidc_issuer_url: Option<String>,
     /// Null unless Azure has the cluster as one resource.
     pub resource_id: Option<ResourceId>,
-    /// By name.
+    /// By name. A missing cluster has none.
     pub node_pools: BTreeMap<String, PoolStatus>,
     /// The first unfinished job.
     pub active_job: Option<JobSummary>,
@@ -74,7 +74,7 @@ pub struct ClusterStatus {
     pub drift: Vec<Drift>,
     /// Of its Flux configurations, by name.
     pub gitops: BTreeMap<String, GitopsStatus>,
-    /// Why the last look at it failed.
+    /// Why the cluster is `failed`. It stays until the cluster is seen to be well.
     pub problem: Option<JobError>,
     /// When it was last looked at.
     pub observed_at: Option<Timestamp>,
@@ -204,7 +204,7 @@ impl From<Row> for Cluster {
             .self_managed
             .as_ref()
             .map(|spec| row.record.subject(spec, &row.record.shown()).seen());
-        let Record { spec, observed, .. } = row.record;
+        let Record { spec, observed, idle_phase, .. } = row.record;
         let resource_id = spec.resource_id().filter(|_| observed.is_some());
         let seen = match (&spec.aks, &observed) {
             (_, None) => Seen::default(),
@@ -220,7 +220,11 @@ impl From<Row> for Cluster {
             oidc_issuer_url: seen.oidc_issuer_url,
             resource_id,
             drift,
-            node_pools: seen.node_pools,
+            node_pools: if idle_phase == Phase::Missing {
+                BTreeMap::new()
+            } else {
+                seen.node_pools
+            },
             active_job: row.active_job,
             last_job: row.last_job,
             gitops,

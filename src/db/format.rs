@@ -5,7 +5,7 @@ use sqlx::PgExecutor;
 
 /// The layout of all stored JSON: specs, memories, and jobs with their steps. A release that stores
 /// a new field or variant raises it, and still reads every earlier format.
-pub const FORMAT: i16 = 1;
+pub const FORMAT: i16 = 2;
 
 /// For a replica that is ready to serve, since it sends any older ones away.
 pub async fn raise_format(db: impl PgExecutor<'_>) -> anyhow::Result<()> {

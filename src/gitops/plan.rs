@@ -157,10 +157,16 @@ impl<'a> Planner<'a> {
     }
 
     pub fn apply(&mut self, asked: &[(&FluxName, &Configuration)]) {
-        if let (Presence::Stopped(failure) | Presence::Gone(failure), [_, ..]) =
-            (self.presence, asked)
-        {
-            return self.refuse("cluster", failure.clone());
+        match self.presence {
+            Presence::Stopped(_)
+                if asked.iter().all(|(name, config)| self.was_in_place(name, config)) =>
+            {
+                return;
+            }
+            Presence::Stopped(failure) | Presence::Gone(failure) if !asked.is_empty() => {
+                return self.refuse("cluster", failure.clone());
+            }
+            _ => {}
         }
         let (mut writes, mut waits) = (Vec::new(), Vec::new());
         for &(name, config) in asked {
@@ -189,6 +195,12 @@ impl<'a> Planner<'a> {
         }
         self.plan.together(writes);
         self.plan.together(waits);
+    }
+
+    /// Whether the configuration was as the spec says when it was last seen.
+    fn was_in_place(&self, name: &FluxName, config: &Configuration) -> bool {
+        let last_seen = self.subject.memory.get(name).and_then(|deployed| deployed.seen.as_ref());
+        last_seen.is_some_and(|seen| self.subject.differences(name, config, seen).is_empty())
     }
 
     fn obstacle(&self, name: &FluxName, config: &Configuration) -> Option<Failure> {

@@ -27,7 +27,7 @@ pub(crate) use self::macros::{choice, text_type, written_as_text};
 pub use self::name::{Name, is_dns_name};
 pub use self::path::{Path, Scope, merge_patch};
 pub use self::preconditions::Preconditions;
-pub use self::reader::{Fields, FromInput, Node, Read, Reported, read};
+pub use self::reader::{Fields, FromInput, Node, Read, Reported, read, read_change};
 pub use self::secret::{Secret, SecretField};
 pub use self::selector::{LabelTest, Requirement, Selector};
 pub use self::ssh_key::SshPublicKey;

@@ -28,8 +28,17 @@ pub trait FromInput: Sized {
 
 /// Runs `build` on a document. Any fault fails the whole, whatever `build` returns.
 pub fn read<T>(value: &Value, build: impl FnOnce(&Node) -> Read<T>) -> Result<T, Faults> {
+    read_change(value, &Value::Null, build)
+}
+
+/// Like [`read`], for a document that is to replace the `stored` one.
+pub fn read_change<T>(
+    value: &Value,
+    stored: &Value,
+    build: impl FnOnce(&Node) -> Read<T>,
+) -> Result<T, Faults> {
     let faults = RefCell::default();
-    let built = build(&Node { value, pointer: "#".into(), faults: &faults });
+    let built = build(&Node { value, stored, pointer: "#".into(), faults: &faults });
     match (built, faults.into_inner()) {
         (Ok(built), faults) if faults.is_empty() => Ok(built),
         (_, faults) => Err(Faults(faults)),
@@ -39,6 +48,7 @@ pub fn read<T>(value: &Value, build: impl FnOnce(&Node) -> Read<T>) -> Result<T,
 /// A value, and its place in the document.
 pub struct Node<'a> {
     value: &'a Value,
+    stored: &'a Value,
     pointer: String,
     faults: &'a RefCell<Vec<Fault>>,
 }
@@ -46,6 +56,12 @@ pub struct Node<'a> {
 impl<'a> Node<'a> {
     pub fn value(&self) -> &'a Value {
         self.value
+    }
+
+    /// What is stored at this place; null in a new document. A rule that an earlier release did not
+    /// have must let this value pass, so that the rest of the document can still be changed.
+    pub fn stored(&self) -> &'a Value {
+        self.stored
     }
 
     pub fn fault(&self, detail: impl Display) -> Reported {
@@ -70,12 +86,13 @@ impl<'a> Node<'a> {
     }
 
     pub fn at(&self, path: &Path) -> Node<'a> {
-        let start = Node { value: self.value, pointer: self.pointer.clone(), faults: self.faults };
+        let start = Node { pointer: self.pointer.clone(), ..*self };
         path.keys().iter().fold(start, |node, key| node.child(key))
     }
 
     fn descend(&self, key: &str, value: &'a Value) -> Node<'a> {
-        Node { value, pointer: descend(&self.pointer, key), faults: self.faults }
+        let stored = &self.stored[key.trim()];
+        Node { value, stored, pointer: descend(&self.pointer, key), faults: self.faults }
     }
 
     fn wrong_type(&self, expected: &str) -> Reported {
@@ -95,7 +112,9 @@ impl<'a> Node<'a> {
         match self.value {
             Value::String(text) => Ok(text),
             Value::Number(_) | Value::Bool(_) => Err(self.wrong_type("text in quotes")),
-Value::Object(_) => Err(self.fault("must be text, not an object; to give a file's text in YAML, write | after the colon")),
+            Value::Object(_) => Err(self.fault(
+                "must be text, not an object; to give a file's text in YAML, write | after the colon",
+            )),
             _ => Err(self.wrong_type("text")),
         }
     }
@@ -126,8 +145,12 @@ Value::Object(_) => Err(self.fault("must be text, not an object; to give a file'
     pub fn object<T>(&self, build: impl FnOnce(&mut Fields) -> Read<T>) -> Read<T> {
         let Some(members) = self.value.as_object() else {
             // A run on nothing, with its faults thrown away, shows which fields there are.
-            let blank =
-                Node { value: &Value::Null, pointer: String::new(), faults: &RefCell::default() };
+            let blank = Node {
+                value: &Value::Null,
+                stored: &Value::Null,
+                pointer: String::new(),
+                faults: &RefCell::default(),
+            };
             let mut fields = Fields { node: &blank, known: Vec::new() };
             drop(build(&mut fields));
             return Err(self.wrong_type(&format!(

@@ -5,8 +5,8 @@ use super::{FromInput, Node, Read, quote, written_as_text};
 
 written_as_text!(
     KubernetesVersion,
-    "A minor version such as `1.33`, or a patch such as `1.33.5`. Always text, never a number.",
-    example = "1.33"
+    "A minor version (`1.N`) or a patch (`1.N.P`). Always text, never a number.",
+    example = "1.36"
 );
 
 /// A minor version sorts before all of its patches, so `running >= wanted` says that it is met.
@@ -18,6 +18,11 @@ pub struct KubernetesVersion {
 }
 
 impl KubernetesVersion {
+    /// The version 1.`minor`.
+    pub const fn minor(minor: u16) -> Self {
+        Self { major: 1, minor, patch: None }
+    }
+
     /// As a server reports its own, such as `v1.33.5-gke.1200`.
     pub fn reported(text: &str) -> Option<Self> {
         text.split(['-', '+']).next()?.parse().ok()
@@ -51,7 +56,7 @@ impl FromStr for KubernetesVersion {
         match parts.as_deref() {
             Ok(&[major, minor]) => Ok(Self { major, minor, patch: None }),
             Ok(&[major, minor, patch]) => Ok(Self { major, minor, patch: Some(patch) }),
-            _ => Err(format!("{} is not a version such as 1.33 or 1.33.5", quote(text))),
+            _ => Err(format!("{} is not a version of the form 1.N or 1.N.P", quote(text))),
         }
     }
 }

@@ -60,6 +60,16 @@ impl<Intent> Plan<Intent> {
         self.stages.iter().flatten().map(|step| &step.intent)
     }
 
+    pub fn previews(&self) -> impl Iterator<Item = &StepPreview> {
+        self.stages.iter().flatten().map(|step| &step.preview)
+    }
+
+    /// Takes out the steps that `keep` refuses.
+    pub fn retain(&mut self, mut keep: impl FnMut(&StepPreview) -> bool) {
+        self.stages.iter_mut().for_each(|stage| stage.retain(|step| keep(&step.preview)));
+        self.stages.retain(|stage| !stage.is_empty());
+    }
+
     pub fn map<New>(self, convert: impl Fn(Intent) -> New) -> Plan<New> {
         let Ok(plan) = self.try_map(|intent| Ok::<_, std::convert::Infallible>(convert(intent)));
         plan
@@ -136,7 +146,7 @@ pub struct StepPreview {
     pub summary: String,
     /// The fields that it changes.
     pub changes: Vec<FieldChange>,
-    /// Whether it stops or destroys workloads.
+    /// Whether it stops or destroys workloads, reimages nodes, or cuts connections.
     pub disruptive: bool,
     #[serde(skip)]
     pub usually_takes: Duration,

@@ -47,8 +47,18 @@ pub fn review(
     memory: &Memory,
     shown: &Shown,
     scope: &Scope,
+    has_unfinished_job: bool,
 ) -> Result<Vec<String>, Faults> {
     let mut comparable = new.clone();
+    // When Azure has refused the first machine, what it refused can be corrected.
+    let has_machines = memory.is_built
+        || shown.has(&Part::Machine)
+        || old.node_pools.keys().any(|name| shown.has(&Part::Pool(name.clone())));
+    if !has_machines && !has_unfinished_job {
+        comparable.linux = old.linux.clone();
+        comparable.control_plane.vm_size = old.control_plane.vm_size.clone();
+        comparable.control_plane.os_disk_size_gb = old.control_plane.os_disk_size_gb;
+    }
     comparable.network.subnets.retain(|name, _| old.network.subnets.contains_key(name));
     // One that was named by mistake, and so never got its role, can be taken back.
     let is_unused = |name: &SubnetName| {

@@ -107,7 +107,8 @@ impl Planner<'_> {
     }
 
     fn obstacle(&self, condition: &Condition, confirm_remove: bool) -> Option<JobError> {
-        const START_OVER: &str = "Delete the cluster, and make a new one.";
+        const START_OVER: &str =
+            "Make a new cluster under another name, and move the workloads to it.";
         let Subject { shown, memory, spec, .. } = self.subject;
         let front = self.subject.api_front();
         if matches!(condition, Condition::Lost) {

@@ -43,6 +43,12 @@ pub struct Size {
     pub memory_gb: f64,
 }
 
+impl Size {
+    pub fn boots_from_nvme_only(&self) -> bool {
+        self.name.ends_with("_v6")
+    }
+}
+
 pub static SIZES: LazyLock<Vec<Size>> = LazyLock::new(|| {
     let mut sizes = Vec::new();
     let mut add = |name: String, vcpus: u32, gb_per_vcpu: f64| {

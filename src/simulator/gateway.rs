@@ -1,4 +1,5 @@
-//! What every request goes through: scripted faults, the token, the request limits, and the log.
+//! What every request goes through: scripted faults, the token, the request limits, the caller's
+//! rights, locks, and the log.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -11,6 +12,7 @@ use serde_json::{Value, json};
 use url::form_urlencoded;
 
 use super::Simulator;
+use super::locks::locked_scope;
 use super::wire::{Answer, Outcome, Request};
 use super::world::World;
 
@@ -132,8 +134,19 @@ impl World {
             ));
         }
         let (header, remaining) = self.pass_arm_limit(request)?;
-        let outcome = self.pass_aks_limit(request).and_then(|()| self.route(request));
+        let outcome = self.admit(request);
         Ok(outcome.unwrap_or_else(|refusal| refusal).with(&header, remaining))
+    }
+
+    fn admit(&mut self, request: &Request) -> Outcome {
+        self.authorize(request)?;
+        if let Some(scope) = locked_scope(&request.key) {
+            return self.route_lock(request, scope);
+        }
+        self.refuse_if_locked(request)?;
+        self.pass_aks_limit(request)?;
+        self.pass_compute_limit(request)?;
+        self.route(request)
     }
 
     fn send(&mut self, request: &Request, answer: Answer) -> Answer {

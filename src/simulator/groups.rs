@@ -73,8 +73,10 @@ impl World {
     pub fn list_group_contents(&self, request: &Request) -> Outcome {
         self.group(request)?;
         self.page(request, &request.ancestor(4), |resource| {
-            // What hangs on another resource is not listed.
-            if text(&resource["id"]).matches('/').count() > 8 {
+            // What hangs on another resource is not listed, and nor are the group's own locks and roles.
+            if text(&resource["id"]).matches('/').count() > 8
+                || text(&resource["type"]).starts_with("Microsoft.Authorization/")
+            {
                 return None;
             }
             let field = |name: &'static str| (name, resource[name].clone());

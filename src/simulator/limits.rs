@@ -83,4 +83,17 @@ impl World {
         }
         Ok(())
     }
+
+    /// Compute limits the writes to each machine and each scale set by itself.
+    pub fn pass_compute_limit(&mut self, request: &Request) -> Outcome<()> {
+        if request.method == "GET" || !request.segment(5).eq_ignore_ascii_case("Microsoft.Compute")
+        {
+            return Ok(());
+        }
+        let bucket = format!("{} {}", request.method, request.ancestor(8));
+        self.take_token(bucket, rate(12.0, 4.0 / 60.0)).map(drop).map_err(|seconds| {
+            let message = "The server rejected the request because too many requests have been received for this resource.";
+            Answer::arm_error(429, "OperationNotAllowed", message).with("retry-after", seconds)
+        })
+    }
 }

@@ -14,10 +14,12 @@ mod gateway;
 mod groups;
 mod kubernetes;
 mod limits;
+mod locks;
 mod machines;
 mod operations;
 mod providers;
 mod resources;
+mod rights;
 mod routes;
 mod settings;
 mod sign_in;
@@ -29,6 +31,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use axum::Router;
+use axum::routing::any;
 use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 
@@ -46,9 +49,11 @@ impl Simulator {
         Ok(Self(Arc::new(Mutex::new(World::new(speed, store)))))
     }
 
-    /// The routes under `/_simulator`.
-    pub fn control_routes(&self) -> Router {
-        control::routes().with_state(self.clone())
+    /// The routes under `/_simulator` and `/subscriptions`, to be served beside others.
+    pub fn scene_routes(&self) -> Router {
+        control::routes()
+            .route("/subscriptions/{*path}", any(gateway::handle))
+            .with_state(self.clone())
     }
 
     pub async fn serve(self, listener: TcpListener) -> std::io::Result<()> {

@@ -9,17 +9,15 @@ use super::world::World;
 const SECONDS_TO_REGISTER: f64 = 70.0;
 
 impl World {
-    fn registration_state(&self, request: &Request, namespace: &str) -> &'static str {
+    /// `subscription` is a key, such as `/subscriptions/GUID`.
+    pub fn registration_state(&self, subscription: &str, namespace: &str) -> &'static str {
         let starts_unregistered = self
             .settings
             .unregistered_providers
             .iter()
             .any(|name| name.eq_ignore_ascii_case(namespace));
-        match self.registrations.get(&format!(
-            "{}/providers/{}",
-            request.ancestor(2),
-            namespace.to_lowercase()
-        )) {
+        let key = format!("{subscription}/providers/{}", namespace.to_lowercase());
+        match self.registrations.get(&key) {
             None if starts_unregistered => "NotRegistered",
             Some(done_at) if starts_unregistered && *done_at > self.now => "Registering",
             _ => "Registered",
@@ -27,7 +25,7 @@ impl World {
     }
 
     pub fn check_registered(&self, request: &Request, namespace: &str) -> Outcome<()> {
-        if self.registration_state(request, namespace) != "Registered" {
+        if self.registration_state(&request.ancestor(2), namespace) != "Registered" {
             let message =
                 format!("The subscription is not registered to use namespace '{namespace}'.");
             return Err(Answer::arm_error(409, "MissingSubscriptionRegistration", message));
@@ -39,7 +37,7 @@ impl World {
         let namespace = request.segment(3);
         let id = format!("{}/providers/{namespace}", request.ancestor(2));
         Answer::ok(
-            json!({"id": id, "namespace": namespace, "registrationState": self.registration_state(request, namespace)}),
+            json!({"id": id, "namespace": namespace, "registrationState": self.registration_state(&request.ancestor(2), namespace)}),
         )
     }
 

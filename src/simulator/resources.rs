@@ -1,9 +1,11 @@
 //! The resources around a cluster: networks, identities, role assignments and monitoring.
 
 use serde_json::{Value, json};
+use time::OffsetDateTime;
+use time::format_description::well_known::Rfc3339;
 use uuid::Uuid;
 
-use super::operations::{Operation, Work};
+use super::operations::{Operation, Work, time_text};
 use super::routes::not_simulated;
 use super::wire::{Answer, Outcome, Request, items, text};
 use super::world::World;
@@ -18,6 +20,11 @@ const WORKSPACE: &str = "Microsoft.OperationalInsights/workspaces";
 const RULE: &str = "Microsoft.Insights/dataCollectionRules";
 const ASSOCIATION: &str = "Microsoft.Insights/dataCollectionRuleAssociations";
 const ASSIGNMENT: &str = "Microsoft.Authorization/roleAssignments";
+/// These two have no rules here. They stand for what other people keep in a resource group.
+const STORAGE_ACCOUNT: &str = "Microsoft.Storage/storageAccounts";
+const AVAILABILITY_SET: &str = "Microsoft.Compute/availabilitySets";
+/// Modelled: how long a link still counts as a user of its rule after its cluster has been deleted.
+const SECONDS_TO_FORGET_A_LINK: f64 = 300.0;
 
 /// The resource that an extension resource hangs on, or else the group; and the kind and name at the path's end.
 fn split(key: &str) -> Option<(&str, &'static str, Option<&str>)> {
@@ -32,6 +39,8 @@ fn split(key: &str) -> Option<(&str, &'static str, Option<&str>)> {
         RULE,
         ASSOCIATION,
         ASSIGNMENT,
+        STORAGE_ACCOUNT,
+        AVAILABILITY_SET,
     ];
     kinds.into_iter().find_map(|kind| {
         let name = rest.strip_prefix(&kind.to_lowercase())?;
@@ -132,9 +141,10 @@ impl World {
         let id =
             self.start_operation(request, &request.path, Work::Provision, &durations::PROVISION);
         let url = format!(
-            "{}{}/operationstatuses/{id}?api-version=2025-07-01",
+            "{}{}/providers/Microsoft.OperationalInsights/locations/{}/operationstatuses/{id}?api-version=2025-07-01",
             request.origin(),
-            request.ancestor(2)
+            request.ancestor(2),
+            text(&resource["location"])
         );
         Ok(answer.with("azure-asyncoperation", url).with("retry-after", 20))
     }
@@ -156,7 +166,7 @@ impl World {
                 json!({"tenantId": TENANT, "principalId": Uuid::new_v4(), "clientId": Uuid::new_v4()})
             }
             ARC_CLUSTER => {
-                json!({"connectivityStatus": "Connected", "kubernetesVersion": "1.33.5"})
+                json!({"connectivityStatus": "Connected", "kubernetesVersion": "1.35.5"})
             }
             RULE => {
                 let workspace = self.linked(
@@ -184,7 +194,7 @@ impl World {
                         "The role assignment already exists.",
                     ));
                 }
-                json!({"scope": parent})
+                json!({"scope": parent, "createdOn": time_text(self.now)})
             }
             _ => json!({}),
         })
@@ -211,7 +221,8 @@ impl World {
         let links_to_it = |(_, other): (_, &Value)| {
             text(&other["properties"]["dataCollectionRuleId"]).to_lowercase() == request.key
         };
-        if self.store.under("/", "").any(links_to_it) {
+        let lingers = self.lingering_links.get(&request.key).is_some_and(|until| *until > self.now);
+        if lingers || self.store.under("/", "").any(links_to_it) {
             return Err(Answer::arm_error(
                 400,
                 "ExistingAssociationsPreventDelete",
@@ -221,6 +232,26 @@ impl World {
         let status = if self.store.get(&request.key).is_some() { 200 } else { 204 };
         self.store.remove(&request.key);
         Ok(Answer::new(status, Value::Null))
+    }
+
+    /// Keeps the collection rules that a deleted cluster was linked to in use for a while.
+    pub fn orphan_links_of(&mut self, cluster: &str) {
+        let until = self.after(SECONDS_TO_FORGET_A_LINK);
+        let below = format!("{cluster}/");
+        for (_, link) in self.store.under(&below, "") {
+            if let Some(rule) = link["properties"]["dataCollectionRuleId"].as_str() {
+                self.lingering_links.insert(rule.to_lowercase(), until);
+            }
+        }
+    }
+
+    /// Whether a role assignment, given by its properties, is old enough to have taken effect.
+    pub fn has_spread(&self, assignment: &Value) -> bool {
+        let Ok(created) = OffsetDateTime::parse(text(&assignment["createdOn"]), &Rfc3339) else {
+            return true;
+        };
+        let age = self.now - (created - OffsetDateTime::UNIX_EPOCH).as_seconds_f64();
+        age * self.speed >= self.settings.role_delay
     }
 
     /// The properties of each of a principal's role assignments.

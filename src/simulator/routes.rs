@@ -14,13 +14,24 @@ impl World {
             ("DELETE", ["resourcegroups", _]) => self.delete_group(request),
             ("GET", ["resourcegroups", _, "resources"]) => self.list_group_contents(request),
             ("GET", ["operationresults", id]) => self.operation_result(request, id, 200),
-            ("GET", ["operationstatuses", id]) => self.operation_status(id),
+            ("GET", [.., "operationstatuses", id])
+            | (
+                "GET",
+                [
+                    "providers",
+                    "microsoft.compute" | "microsoft.network",
+                    "locations",
+                    _,
+                    "operations",
+                    id,
+                ],
+            ) => self.operation_status(id),
             ("GET", ["providers", "microsoft.compute", "skus"]) => self.list_skus(request),
             ("GET", ["providers", "microsoft.compute", "locations", region, "usages"]) => {
                 self.list_usages(request, region)
             }
-            ("GET", ["providers", "microsoft.authorization", "permissions"]) => {
-                Answer::ok(serde_json::json!({"value": self.settings.permissions}))
+            ("GET", [.., "providers", "microsoft.authorization", "permissions"]) => {
+                self.list_permissions(request)
             }
             ("GET", ["providers", _]) => self.provider(request),
             ("POST", ["providers", _, "register"]) => self.register_provider(request),

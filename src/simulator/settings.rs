@@ -3,13 +3,16 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
+use super::rights::Permission;
+
 /// What `PATCH /_simulator/settings` changes.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Settings {
     pub page_size: NonZeroUsize,
     pub etags: bool,
-    /// The patches on offer for each minor version, oldest first.
+    /// The patches on offer for each minor version, oldest first. The newest four minor versions are
+    /// on the ordinary support plan, and older ones are for long-term support only.
     pub versions: BTreeMap<String, Vec<u32>>,
     pub default_version: String,
     /// These two are for each subscription and region.
@@ -20,8 +23,10 @@ pub struct Settings {
     /// The newest image for nodes.
     pub node_image: String,
     pub unregistered_providers: Vec<String>,
-    /// What the caller is told that it may do. It is not enforced.
-    pub permissions: serde_json::Value,
+    /// What a caller who has signed in may do.
+    pub permissions: Vec<Permission>,
+    /// How many of Azure's seconds a new role assignment takes to apply.
+    pub role_delay: f64,
     /// Whether a list shows clusters that are still being created.
     pub lists_new_clusters: bool,
     /// A limit on cluster PUTs across a subscription, which Azure may or may not have.
@@ -49,10 +54,12 @@ impl Default for Settings {
     fn default() -> Self {
         let versions = [
             ("1.31", vec![11, 12, 13]),
-            ("1.32", vec![7, 8, 9]),
-            ("1.33", vec![2, 3, 4, 5]),
-            ("1.34", vec![0, 1, 2]),
-            ("1.35", vec![0, 1]),
+            ("1.32", vec![9, 10, 11]),
+            ("1.33", vec![11, 12, 13]),
+            ("1.34", vec![7, 8, 9]),
+            ("1.35", vec![2, 3, 4, 5]),
+            ("1.36", vec![0, 1, 2]),
+            ("1.37", vec![0, 1]),
         ];
         Self {
             page_size: NonZeroUsize::new(100).expect("not zero"),
@@ -61,13 +68,14 @@ impl Default for Settings {
                 .into_iter()
                 .map(|(minor, patches)| (minor.into(), patches))
                 .collect(),
-            default_version: "1.33".into(),
+            default_version: "1.35".into(),
             cluster_quota: 5000,
             vcpu_quota: 1_000_000,
             restricted_sizes: BTreeMap::new(),
             node_image: "AKSUbuntu-2204gen2containerd-202601.07.0".into(),
             unregistered_providers: Vec::new(),
-            permissions: serde_json::json!([{"actions": ["*"], "notActions": []}]),
+            permissions: vec![Permission::of_shipped_role()],
+            role_delay: 120.0,
             lists_new_clusters: true,
             subscription_put_limit: None,
             token_generation: 0,

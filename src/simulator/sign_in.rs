@@ -23,6 +23,17 @@ fn refusal(status: u16, error: &str, code: u32, description: &str) -> Answer {
     )
 }
 
+impl Request {
+    fn token(&self) -> Option<&str> {
+        self.header("authorization")?.strip_prefix("Bearer ")
+    }
+
+    /// Whether it bears the fixed token, with which people and scripts set a scene.
+    pub fn has_every_right(&self) -> bool {
+        self.token() == Some(FIXED_TOKEN)
+    }
+}
+
 impl World {
     fn current_token(&self) -> String {
         format!("simulator-token-{}", self.settings.token_generation)
@@ -53,7 +64,7 @@ impl World {
     }
 
     pub fn check_token(&self, request: &Request) -> Outcome<()> {
-        match request.header("authorization").and_then(|value| value.strip_prefix("Bearer ")) {
+        match request.token() {
             Some(token) if token == FIXED_TOKEN || token == self.current_token() => Ok(()),
             Some(token) if token.starts_with("simulator-token-") => Err(Answer::arm_error(
                 401,

@@ -122,7 +122,7 @@ impl IntoResponse for Answer {
 }
 
 impl World {
-    /// One page of the resources below `scope` that `show` accepts.
+    /// One page of the resources below `scope` that `show` accepts, and that the caller may read.
     pub fn page(
         &self,
         request: &Request,
@@ -139,7 +139,9 @@ impl World {
         })?;
         let prefix = format!("{scope}/");
         let visible = self.store.under(&prefix, &after).filter(|(key, _)| self.shows(key));
-        let mut shown = visible.filter_map(|(key, resource)| Some((key, show(resource)?)));
+        let mut shown = visible
+            .filter_map(|(key, resource)| Some((key, show(resource)?)))
+            .filter(|(key, _)| self.caller_may_read(request, key));
 
         let (keys, page): (Vec<_>, Vec<_>) =
             shown.by_ref().take(self.settings.page_size.get()).unzip();

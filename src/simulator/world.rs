@@ -20,6 +20,8 @@ pub struct World {
     pub hidden: HashMap<String, f64>,
     /// When each provider that was asked to register will have done so.
     pub registrations: HashMap<String, f64>,
+    /// By collection rule: until when a deleted cluster's link to it still counts.
+    pub lingering_links: HashMap<String, f64>,
     pub random: fastrand::Rng,
     pub recent_requests: VecDeque<Value>,
     pub requests: u64,
@@ -37,6 +39,7 @@ impl World {
             faults: Vec::new(),
             hidden: HashMap::new(),
             registrations: HashMap::new(),
+            lingering_links: HashMap::new(),
             random: fastrand::Rng::new(),
             recent_requests: VecDeque::new(),
             requests: 0,

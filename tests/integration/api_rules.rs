@@ -167,7 +167,7 @@ async fn the_etag_follows_the_spec_and_guards_writes() {
     let (_yard, api) = Yard::start().await;
     let pinned = spec_with(
         "guarded",
-        json!({"labels": {"keep": "1", "drop": "2"}, "aks": {"kubernetesVersion": "1.33"}}),
+        json!({"labels": {"keep": "1", "drop": "2"}, "aks": {"kubernetesVersion": "1.35"}}),
     );
     let created = api.post("/clusters", &pinned).await;
     let etag = created.header("etag");

@@ -91,7 +91,7 @@ async fn several_documents_are_planned_applied_listed_and_deleted() {
     let table = shell.run("get clusters -l env=prod", "").await.exits(0, &[]);
     assert_eq!(
         Vec::from_iter(table.split_whitespace().skip(9)),
-        ["a", "default", "aks", "ready", "1.33.5", "3", "-", "0", "env=prod"]
+        ["a", "default", "aks", "ready", "1.35.5", "3", "-", "0", "env=prod"]
     );
     for format in ["json", "yaml"] {
         let all = shell.run(&format!("get clusters -o {format}"), "").await.exits(0, &[]);
@@ -206,6 +206,16 @@ async fn a_rollout_is_started_steered_and_rolled_back() {
 }
 
 #[tokio::test]
+async fn a_halted_upgrade_is_not_offered_a_rollback() {
+    let (yard, api) = fleet::start(&["prod-1"]).await;
+    yard.azure.on_cluster_put(json!({"failWith": {"code": "Broken"}})).await;
+    let rollout = to_tag("upgrade", json!({"change": {"kubernetesVersion": "1.36"}}));
+    let ran = Shell(&yard, &api).run("apply --yes -f -", rollout).await;
+    let output = ran.exits(1, &["Halted", "`rollouts resume` or `cancel`"]);
+    assert!(!output.contains("rollback"), "{output}");
+}
+
+#[tokio::test]
 async fn conversions_pipe_into_a_plan_and_trouble_with_the_server_says_what_to_do() {
     let (yard, api) = Yard::start().await;
     let shell = Shell(&yard, &api);
@@ -292,7 +302,10 @@ async fn a_cluster_says_what_is_amiss_and_the_commands_mend_it() {
     shell.run("stop a", "").await.exits(1, &["pass --yes"]);
     shell.run("stop a --yes", "").await.exits(0, &[]);
     shell.run("start a", "").await.exits(0, &[]);
-    shell.run("get upgrades a", "").await.exits(0, &["1.33.5 -> 1.34.2 -> 1.35.1"]);
+    shell.run("get upgrades a", "").await.exits(0, &["1.35.5 -> 1.36.2 -> 1.37.1"]);
+    let options = format!("get options {SUBSCRIPTION} westeurope");
+    assert!(!shell.run(&options, "").await.exits(0, &["1.37.0,1.37.1"]).contains("1.33"));
+    shell.run(&format!("{options} --tier premium"), "").await.exits(0, &["1.33"]);
     shell.run("whoami --as-team Payments", "").await.exits(0, &["operator", "payments"]);
 
     let external =

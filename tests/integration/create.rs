@@ -33,7 +33,7 @@ async fn the_example_becomes_a_running_cluster_with_a_kubeconfig() {
     );
     assert_eq!(each(&finished["steps"], "status"), json!(["succeeded", "succeeded"]));
     let status = &api.cluster("payments-dev").await["status"];
-    assert_eq!((text(&status["phase"]), text(&status["kubernetesVersion"])), ("ready", "1.33.5"));
+    assert_eq!((text(&status["phase"]), text(&status["kubernetesVersion"])), ("ready", "1.35.5"));
     assert_eq!(
         (&status["nodePools"]["system"]["count"], &status["nodePools"]["work"]["count"]),
         (&json!(3), &json!(1))
@@ -71,12 +71,12 @@ async fn the_example_becomes_a_running_cluster_with_a_kubeconfig() {
 #[tokio::test]
 async fn defaults_are_stored_and_the_version_once_it_is_known() {
     let (yard, api) = Yard::start().await;
-    yard.azure.configure(json!({"defaultVersion": "1.34"})).await;
+    yard.azure.configure(json!({"defaultVersion": "1.36"})).await;
     api.create("least").await;
 
     let cluster = api.cluster("least").await;
     assert_eq!(cluster["team"], "default");
-    assert_eq!(cluster["aks"]["kubernetesVersion"], "1.34");
+    assert_eq!(cluster["aks"]["kubernetesVersion"], "1.36");
     assert_eq!(
         cluster["aks"]["nodePools"],
         json!({"system": {"vmSize": "Standard_D4s_v5", "count": 3, "mode": "system"}})
@@ -90,7 +90,7 @@ async fn azures_other_spellings_are_stored_and_sent_in_one_form() {
     let aks = json!({
         "subscriptionId": "ABCDEF00-1111-1111-1111-111111111111",
         "location": "West Europe",
-        "kubernetesVersion": " v1.33",
+        "kubernetesVersion": " v1.35",
         "nodePools": {"main": {"vmSize": "standard_d4s_v5", "mode": "System"}},
     });
     api.create_from(&spec_with("spelt", json!({"aks": aks}))).await;
@@ -98,7 +98,7 @@ async fn azures_other_spellings_are_stored_and_sent_in_one_form() {
     let stored = &api.cluster("spelt").await["aks"];
     let sent = &yard.azure.cluster_puts().await[0]["body"];
     assert_eq!(stored["subscriptionId"], "abcdef00-1111-1111-1111-111111111111");
-    let expected = json!(["westeurope", "1.33", "Standard_D4s_v5"]);
+    let expected = json!(["westeurope", "1.35", "Standard_D4s_v5"]);
     assert_eq!(
         json!([
             stored["location"],

@@ -30,7 +30,7 @@ async fn a_registered_cluster_is_watched_and_its_kubeconfig_never_leaves() {
             cluster["status"]["kubernetesVersion"],
             cluster["status"]["endpoint"]
         ]),
-        json!(["ready", "1.33.5", server])
+        json!(["ready", "1.35.5", server])
     );
 
     operator.succeeds(&operator.put("/clusters/edge", &cluster).await.job()).await;

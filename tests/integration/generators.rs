@@ -76,14 +76,13 @@ fn other_pool_parts() -> Vec<BoxedStrategy<Value>> {
     ]));
     [
         pool_parts(),
-        vec![kind.clone(), kind, field("kubernetesVersion", json!(["1.32", "1.32.7", null]))],
+        vec![kind.clone(), kind, field("kubernetesVersion", json!(["1.34", "1.34.7", null]))],
     ]
     .concat()
 }
 
 /// Each is a patch on `aks`, of fields that can change.
 fn cluster_parts() -> Vec<BoxedStrategy<Value>> {
-    let keys = [1, 2].map(|seed| json!({"sshPublicKeys": [format!("{} me\r\n", ssh_key(seed))]}));
     vec![
         field(
             "tags",
@@ -91,8 +90,13 @@ fn cluster_parts() -> Vec<BoxedStrategy<Value>> {
         ),
         field("displayName", json!(["Pay: ments", "other", null])),
         field("tier", json!(["Standard", "premium", "free", null])),
-        field("upgradeChannel", json!(["patch", "node-image", "none", null])),
-        field("nodeOsUpgradeChannel", json!(["SecurityPatch", "none", null])),
+        one_of(json!([
+            {"upgradeChannel": "patch"}, {"upgradeChannel": "none"}, {"upgradeChannel": null},
+            {"upgradeChannel": "node-image", "nodeOsUpgradeChannel": null},
+            {"upgradeChannel": null, "nodeOsUpgradeChannel": "SecurityPatch"},
+            {"upgradeChannel": "stable", "nodeOsUpgradeChannel": "none"},
+            {"upgradeChannel": "none", "nodeOsUpgradeChannel": "unmanaged"}, {"nodeOsUpgradeChannel": null},
+        ])),
         field("oidcIssuer", json!([true])),
         field("workloadIdentity", json!([true, null])),
         field("appRouting", json!([true, false, null])),
@@ -104,7 +108,6 @@ fn cluster_parts() -> Vec<BoxedStrategy<Value>> {
             "entra",
             json!([{"adminGroupIds": [GROUP_ID]}, {"azureRbac": true, "tenantId": GROUP_ID}, {"azureRbac": null, "adminGroupIds": null}]),
         ),
-        field("linux", json!(keys)),
         field(
             "armOverrides",
             json!([{"properties": {"disableLocalAccounts": true}}, {"properties": {"autoScalerProfile": {"scan-interval": "20s"}}}]),
@@ -141,7 +144,7 @@ pub fn any_request() -> impl Strategy<Value = Value> {
         of("[A-Z][a-z_-]{0,61}[0-9]"),
         of("[a-z]{1,54}"),
     );
-    let place = (select(&["westeurope", "East US 2"]), of(select(&["1.32", "v1.32.8"])));
+    let place = (select(&["westeurope", "East US 2"]), of(select(&["1.34", "v1.34.8"])));
     let maps = (
         btree_map("[a-z]{1,9}", "[a-z]{0,9}", 0..3),
         btree_map("t[a-z: ]{0,9}[a-z]", "\\PC{0,20}", 0..3),
@@ -149,7 +152,9 @@ pub fn any_request() -> impl Strategy<Value = Value> {
     let others = btree_map("p[a-z0-9]{0,11}", some_of(other_pool_parts()), 0..3);
     let pools = (others, some_of(system_pool_parts()))
         .prop_map(|(others, system)| merged(json!(others), &json!({"system": system})));
-    (names, place, maps, of(pools), of(any_network()), some_of(cluster_parts())).prop_map(
+    let linux = json!([{"sshPublicKeys": [format!("{} me\r\n", ssh_key(1))]}]);
+    let features = some_of([cluster_parts(), vec![field("linux", linux)]].concat());
+    (names, place, maps, of(pools), of(any_network()), features).prop_map(
         |(names, place, maps, pools, network, features)| {
             let aks = json!({
                 "subscriptionId": SUBSCRIPTION, "resourceGroup": names.1, "clusterName": names.2, "dnsPrefix": names.3,
@@ -199,11 +204,13 @@ pub fn any_patch() -> impl Strategy<Value = Value> {
         cluster_parts(),
         vec![
             any_monitoring(),
-            field("kubernetesVersion", json!(["1.32.9", "1.33", "1.34.1", "1.35"])),
+            field("kubernetesVersion", json!(["1.34.9", "1.35", "1.36.1", "1.37"])),
             field(
                 "network",
                 json!([{"policy": "calico"}, {"policy": null}, {"dataplane": "cilium", "policy": "cilium"}]),
             ),
+            field("network", json!([{"plugin": "azure", "pluginMode": "overlay", "policy": null}])),
+            field("identity", json!([{"userAssignedId": landing_zone::identity()}])),
             field(
                 "network",
                 json!([{"outboundType": "managedNatGateway"}, {"outboundType": null}]),

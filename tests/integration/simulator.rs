@@ -47,7 +47,7 @@ async fn invalid_clusters_are_refused() {
         (with_pool(json!({"availabilityZones": ["4"]})), "AvailabilityZoneNotSupported"),
         (with_pool(json!({"nodeTaints": ["a=b:NoSchedule"]})), "SystemPoolHasRestrictedTaint"),
         (with_pool(json!({"vnetSubnetID": "/nowhere"})), "LinkedResourceNotFound"),
-        (with_pool(json!({"orchestratorVersion": "1.34"})), "NodePoolMcVersionIncompatible"),
+        (with_pool(json!({"orchestratorVersion": "1.36"})), "NodePoolMcVersionIncompatible"),
         (network(json!({"serviceCidr": "10.2.0.0/16"})), "InvalidParameter"),
         (network(json!({"podCidr": "172.30.0.0/16"})), "InvalidParameter"),
     ] {
@@ -92,7 +92,7 @@ async fn one_operation_runs_at_a_time_and_some_fields_never_change() {
             (400, "PropertyChangeNotAllowed".into())
         );
     }
-    let skipping = json!({"properties": {"kubernetesVersion": "1.35"}});
+    let skipping = json!({"properties": {"kubernetesVersion": "1.37"}});
     assert_eq!(
         code(azure.put_cluster("g", "c", skipping).await),
         (400, "OperationNotAllowed".into())
@@ -137,4 +137,128 @@ async fn an_operation_finishes_at_its_own_time_whether_or_not_anyone_asks() {
         * 10_000.0;
     assert!((165.0..=1357.0).contains(&took), "it took {took} of Azure's seconds");
     assert_eq!((text(&operation["method"]), text(&operation["clientRequestId"])), ("PUT", "mine"));
+}
+
+/// As a caller who has signed in, and so holds the `permissions` setting.
+fn signed_in(azure: &Azure) -> Azure {
+    Azure { api: azure.api.with_key("simulator-token-0") }
+}
+
+#[tokio::test]
+async fn a_role_is_enforced_on_calls_on_links_and_in_lists() {
+    let azure = with_group(SPEED).await;
+    let (caller, in_group) =
+        (signed_in(&azure), |rest: &str| format!("{}/providers/{rest}", group_path("g")));
+    let (account, workspace) = (
+        in_group("Microsoft.Storage/storageAccounts/a"),
+        in_group("Microsoft.OperationalInsights/workspaces/w"),
+    );
+    for id in [&account, &workspace] {
+        azure.put(id, json!({"location": "westeurope"})).await;
+    }
+    let contents = format!("{}/resources{VERSION}", group_path("g"));
+    let listed = async |by: &Azure| each(&by.api.get(&contents).await.expect(200)["value"], "name");
+    assert_eq!(listed(&caller).await, json!(["w", "a"]));
+    assert_eq!(
+        code(caller.api.delete(&format!("{account}{VERSION}")).await),
+        (403, "AuthorizationFailed".into())
+    );
+
+    azure.withhold(&["*/read", "Microsoft.OperationalInsights/workspaces/sharedkeys/read"]).await;
+    assert_eq!((listed(&caller).await, listed(&azure).await), (json!(["w"]), json!(["w", "a"])));
+    let agent = json!({"enabled": true, "config": {"logAnalyticsWorkspaceResourceID": workspace}});
+    let monitored = json!({"properties": {"addonProfiles": {"omsagent": agent}}});
+    let refused = caller.put_cluster("g", "c", monitored.clone()).await;
+    assert_eq!(code(refused), (403, "LinkedAuthorizationFailed".into()));
+    azure.put_cluster("g", "c", monitored).await.expect(201);
+}
+
+#[tokio::test]
+async fn versions_tiers_channels_and_systems_must_fit_together() {
+    let azure = with_group(10_000.0).await;
+    let at = |version: &str| json!({"properties": {"kubernetesVersion": version}});
+    let long_term = json!({"properties": {"supportPlan": "AKSLongTermSupport"}});
+    let premium = merged(long_term.clone(), &json!({"sku": {"tier": "Premium"}}));
+    for (patch, expected) in [
+        (at("1.33"), "K8sVersionNotSupported"),
+        (long_term, "InvalidParameter"),
+        (merged(at("1.37"), &with_pool(json!({"osSKU": "Ubuntu2204"}))), "InvalidOSSKU"),
+        (
+            json!({"properties": {"networkProfile": {"podCidr": "192.168.0.0/24"}}}),
+            "InsufficientSubnetSize",
+        ),
+    ] {
+        assert_eq!(code(azure.put_cluster("g", "c", patch).await), (400, expected.into()));
+    }
+    azure.put_cluster("g", "old", merged(at("1.33"), &premium)).await.expect(201);
+    azure.put_cluster("g", "c", at("1.34")).await.expect(201);
+    azure.is_idle().await;
+
+    let ordinary = json!({"properties": {"supportPlan": "KubernetesOfficial"}});
+    assert_eq!(code(azure.put_cluster("g", "old", ordinary).await).1, "K8sVersionNotSupported");
+    let channel = json!({"properties": {"autoUpgradeProfile": {"upgradeChannel": "patch"}}});
+    let alone = azure.put_cluster("g", "c", merged(at("1.35"), &channel)).await;
+    assert_eq!(code(alone).1, "NotAllAgentPoolOrchestratorVersionSpecifiedAndUnchanged");
+
+    azure.configure(json!({"versions": {"1.38": [0], "1.39": [0]}})).await;
+    let whole = |version| merged(at(version), &with_pool(json!({"orchestratorVersion": version})));
+    for refused in [at("1.36"), whole("1.37")] {
+        assert_eq!(code(azure.put_cluster("g", "c", refused).await).1, "OperationNotAllowed");
+    }
+    azure.put_cluster("g", "c", whole("1.36")).await.expect(200);
+}
+
+#[tokio::test]
+async fn a_cluster_comes_back_as_recorded_and_its_outbound_settings_bind_it() {
+    let azure = with_group(10_000.0).await;
+    let path = format!("{}{VERSION}", cluster_path("g", "c"));
+    azure.put_cluster("g", "c", json!({})).await.expect(201);
+    azure.is_idle().await;
+    let cluster = azure.api.get(&path).await.expect(200);
+    let properties = &cluster["properties"];
+    assert_eq!(
+        properties["networkProfile"]["loadBalancerProfile"]["managedOutboundIPs"]["count"],
+        1
+    );
+    assert_eq!(properties["agentPoolProfiles"][0]["upgradeSettings"]["maxSurge"], "10%");
+
+    let key = json!({"adminUsername": "me", "ssh": {"publicKeys": [{"keyData": "ssh-rsa A"}]}});
+    for (patch, expected) in [
+        (
+            json!({"networkProfile": {"outboundType": "userDefinedRouting"}}),
+            "InvalidUserDefinedRoutingWithLoadBalancerProfile",
+        ),
+        (
+            json!({"networkProfile": {"networkPluginMode": "flat", "podCidr": null, "podCidrs": null}}),
+            "InvalidParameter",
+        ),
+        (json!({"linuxProfile": key}), "PropertyChangeNotAllowed"),
+    ] {
+        let body = merged(cluster.clone(), &json!({"properties": patch}));
+        assert_eq!(code(azure.api.put(&path, &body).await), (400, expected.into()));
+    }
+}
+
+#[tokio::test]
+async fn a_lock_binds_everyone_and_a_machine_has_a_limit_of_its_own() {
+    let azure = with_group(0.01).await;
+    let account = format!("{}/providers/Microsoft.Storage/storageAccounts/a", group_path("g"));
+    let (here, group) =
+        (json!({"location": "westeurope"}), format!("{}{VERSION}", group_path("g")));
+    azure.put(&account, here.clone()).await;
+    let lock = azure.lock(&account, "keep", "CanNotDelete").await;
+    assert_eq!(code(azure.api.delete(&group).await), (409, "ScopeLocked".into()));
+    azure.put(&account, here.clone()).await;
+    azure.lock(&account, "keep", "ReadOnly").await;
+    assert_eq!(azure.api.put(&format!("{account}{VERSION}"), &here).await.status, 409);
+    azure.remove(&lock).await;
+
+    let machine = |name| {
+        format!("{}/providers/Microsoft.Compute/virtualMachines/{name}{VERSION}", group_path("g"))
+    };
+    for _ in 0..12 {
+        azure.api.delete(&machine("a")).await.expect(204);
+    }
+    azure.api.delete(&machine("a")).await.expect(429);
+    azure.api.delete(&machine("b")).await.expect(204);
 }

@@ -16,7 +16,7 @@ fn pause_after_429(requests: &[Value], speed: f64) -> f64 {
 }
 
 #[tokio::test]
-async fn after_a_throttled_write_no_replica_writes_until_retry_after() {
+async fn after_a_throttled_write_no_replica_writes_to_aks_until_retry_after() {
     let yard = Yard::at_speed(10.0).await;
     let (first, second) = tokio::join!(yard.replica(), yard.replica());
     yard.azure.on_cluster_put(throttled_for(20)).await;
@@ -27,7 +27,35 @@ async fn after_a_throttled_write_no_replica_writes_until_retry_after() {
 
     second.waits_for(&refused, "Azure is creating").await;
     second.waits_for(&bystander, "Azure is creating").await;
-    assert!(pause_after_429(&yard.azure.requests("PUT", "/").await, 10.0) >= 20.0);
+    assert!(pause_after_429(&yard.azure.cluster_puts().await, 10.0) >= 20.0);
+}
+
+#[tokio::test]
+async fn one_resources_429_delays_no_other_job_and_a_throttled_aks_delays_no_other_provider() {
+    let yard = Yard::at_speed(20.0).await;
+    let api = yard.replica().await;
+    let body = json!({"error": {"code": "OperationNotAllowed", "message": "Too many requests."}});
+    let refusal = json!({"status": 429, "headers": {"retry-after": "3600"}, "body": body});
+    yard.azure.on("PUT", "/applicationSecurityGroups/", json!({"reply": refusal})).await;
+    api.waits_for(&api.begin_create(&crate::self_managed::request(json!({}))).await, "throttled")
+        .await;
+
+    yard.azure.on_cluster_put(throttled_for(3600)).await;
+    api.begin_create(&spec("refused")).await;
+    yard.azure.has_received(1, "PUT", "/managedClusters/refused").await;
+    api.begin_create(&spec("bystander")).await;
+    yard.azure.has_received(1, "PUT", "/resourceGroups/bystander").await;
+}
+
+#[tokio::test]
+async fn after_the_gateways_429_no_provider_is_written_to_until_retry_after() {
+    let (yard, api) = Yard::start().await;
+    let body = json!({"error": {"code": "SubscriptionRequestsThrottled"}});
+    let refusal = json!({"status": 429, "headers": {"retry-after": "600"}, "body": body});
+    yard.azure.on_cluster_put(json!({"reply": refusal})).await;
+    api.waits_for(&api.begin_create(&spec("refused")).await, "throttled").await;
+    api.create("bystander").await;
+    assert!(pause_after_429(&yard.azure.requests("PUT", "/").await, SPEED) >= 600.0);
 }
 
 #[tokio::test]
@@ -128,9 +156,12 @@ async fn one_teams_burst_does_not_put_another_teams_write_behind_it() {
         api.begin_create(&of_team("big", n)).await;
     }
     api.begin_create(&of_team("small", 0)).await;
+    // On a busy machine, the burst is under way before the small team's request is stored.
+    let sent_already = yard.azure.cluster_puts().await.len();
 
     yard.azure.has_received(1, "PUT", "/small-0").await;
     let puts = yard.azure.cluster_puts().await;
     let place = puts.iter().position(|put| text(&put["path"]).ends_with("small-0")).unwrap();
-    assert!(place < 60, "{place} of the burst's 100 writes went first");
+    let went_first = place.saturating_sub(sent_already);
+    assert!(went_first < 60, "{went_first} of the burst's waiting writes went first");
 }

@@ -54,7 +54,7 @@ def main(url):
 
     one = clusters.get("sdk", "one")
     assert (one.location, one.tags) == ("northeurope", {"stage": "Dev/Test"})
-    assert (one.current_kubernetes_version, one.agent_pool_profiles[0].count) == ("1.33.5", 2)
+    assert (one.current_kubernetes_version, one.agent_pool_profiles[0].count) == ("1.35.5", 2)
     assert [item.name for item in clusters.list()] == ["one", "two"]
     assert [item.name for item in clusters.list_by_resource_group("sdk")] == ["one", "two"]
     kubeconfig = clusters.list_cluster_user_credentials("sdk", "one").kubeconfigs[0].value

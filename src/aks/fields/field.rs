@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::effects::{Effect, Transition};
 use crate::azure::resource::{items, text};
 use crate::input::Path;
 
@@ -12,6 +13,9 @@ pub enum Rule {
     Fixed,
     /// Once it differs from its unset value, it cannot go back.
     OneWay,
+    /// Azure changes it in place, by replacing every node. So it changes only when a request names
+    /// it, and only with `allowReplace`.
+    Migration,
 }
 
 #[derive(Clone, Copy)]
@@ -21,6 +25,8 @@ pub(super) enum Form {
     Exact,
     /// Azure's spellings of the spec's words. A word that is not here is sent as nothing.
     Words(&'static [&'static str]),
+    /// A boolean, which Azure spells as the second of these words when true, and else as the first.
+    Switch([&'static str; 2]),
     Ranges,
     SshKeys,
     Identity,
@@ -36,12 +42,27 @@ pub struct Field {
     pub name: &'static str,
     pub arm: &'static str,
     pub rule: Rule,
+    /// Whether a `PUT` that leaves the field out keeps its stored value.
+    pub is_kept: bool,
+    /// Whether `armOverrides` could set its place in ARM before the field existed, and so still can.
+    pub is_overridable: bool,
+    /// What a change that the rule allows does to the cluster.
+    effect: fn(&Transition) -> Effect,
     form: Form,
     unset: Option<&'static str>,
 }
 
 pub(super) const fn field(name: &'static str, arm: &'static str) -> Field {
-    Field { name, arm, rule: Rule::Mutable, form: Form::Plain, unset: None }
+    Field {
+        name,
+        arm,
+        rule: Rule::Mutable,
+        is_kept: false,
+        is_overridable: false,
+        effect: |_| Effect::Harmless,
+        form: Form::Plain,
+        unset: None,
+    }
 }
 
 impl Field {
@@ -54,7 +75,23 @@ impl Field {
     }
 
     pub(super) const fn fixed(self) -> Self {
-        Self { rule: Rule::Fixed, ..self }
+        Self { rule: Rule::Fixed, ..self.kept() }
+    }
+
+    pub(super) const fn migration(self, effect: fn(&Transition) -> Effect) -> Self {
+        Self { rule: Rule::Migration, effect, ..self.kept() }
+    }
+
+    pub(super) const fn effect(self, effect: fn(&Transition) -> Effect) -> Self {
+        Self { effect, ..self }
+    }
+
+    pub(super) const fn kept(self) -> Self {
+        Self { is_kept: true, ..self }
+    }
+
+    pub(super) const fn overridable(self) -> Self {
+        Self { is_overridable: true, ..self }
     }
 
     pub(super) const fn one_way(self) -> Self {
@@ -130,6 +167,21 @@ impl Slot {
         Some(serde_json::from_str(json).expect("the tables hold valid JSON"))
     }
 
+    /// What it does to go from the value in `before` to that in `after`. Both are ARM's JSON.
+    pub fn effect_of_change(&self, before: &Value, after: &Value) -> Effect {
+        let (from, to) = (&self.read(before), &self.read(after));
+        match self.field.rule {
+            Rule::Fixed => Effect::Impossible("Azure cannot change this on an existing cluster"),
+            Rule::OneWay if self.unset().as_ref() == Some(to) => {
+                Effect::Impossible("Azure cannot undo this on an existing cluster")
+            }
+            Rule::Mutable | Rule::OneWay | Rule::Migration => {
+                let member = self.member.as_deref();
+                (self.field.effect)(&Transition { member, from, to, before, after })
+            }
+        }
+    }
+
     /// The value in the spec's own form.
     pub fn read(&self, arm: &Value) -> Value {
         let raw = lookup(arm, &Path::dotted(self.field.arm));
@@ -141,6 +193,7 @@ impl Slot {
                 items(raw).contains(&json!(taint)).then_some(true).into()
             }
             (Form::Words(_), _) => spec_word(text(raw)).into(),
+            (Form::Switch([_, on]), _) => text(raw).eq_ignore_ascii_case(on).into(),
             (Form::Ranges, _) => {
                 let with_length = |range: &str| {
                     if range.contains('/') { range.into() } else { format!("{range}/32") }
@@ -195,6 +248,7 @@ impl Slot {
             (Form::Words(words), _) => {
                 json!(words.iter().find(|word| spec_word(word).eq_ignore_ascii_case(text(value))))
             }
+            (Form::Switch([off, on]), _) => json!(if *value == true { on } else { off }),
             (Form::SshKeys, _) => items(value).iter().map(|key| json!({"keyData": key})).collect(),
             (Form::Identity, _) => {
                 json!({"type": "UserAssigned", "userAssignedIdentities": {text(value): {}}})

@@ -5,12 +5,21 @@ use serde_json::Value;
 use super::{pool_id, refuse, usually};
 use crate::aks::fields::pool_path;
 use crate::aks::owner::cluster_is_stopped;
-use crate::aks::seen::{is_stopped, pool, requested_version, running_version};
+use crate::aks::seen::{is_stopped, pool, provisions_nodes, requested_version, running_version};
 use crate::aks::{Owner, Step};
+use crate::azure::Failure;
 use crate::azure::resource::State;
 use crate::jobs::{FieldChange, Plan, StepPreview};
 
 pub fn power(owner: &Owner, cluster: &Value, on: bool) -> Plan<Step> {
+    if !on && provisions_nodes(cluster) {
+        let failure = Failure::new(
+            "ClusterNotStoppable",
+            "Azure cannot stop a cluster that has node auto-provisioning, as AKS Automatic does.",
+            "Scale its workloads down instead, and Azure removes the idle nodes.",
+        );
+        return refuse("power", failure);
+    }
     let (mut plan, id) = (Plan::default(), &owner.resource);
     if is_stopped(cluster) == on || State::of(cluster) == State::Broken {
         let preview = if on {

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{monitoring, usually};
+use super::{APP_ROUTING_WARNING, monitoring, refuse, usually};
 use crate::aks::observe::Workspace;
 use crate::aks::spec::RoleAssignments;
 use crate::aks::{AksSpec, Memory, Owner, Step, Subject, support};
 use crate::azure::resource::{State, text};
 use crate::azure::roles::{Grant, Held};
-use crate::azure::{Location, ResourceId, group};
+use crate::azure::{Failure, Location, ResourceId, group};
 use crate::jobs::{Check, FieldChange, JobError, Plan, StepPreview};
 
 pub struct BeforeCreate<'a> {
@@ -22,7 +22,16 @@ pub struct BeforeCreate<'a> {
 pub fn create(subject: Subject, before: &BeforeCreate) -> Plan<Step> {
     let (spec, owner) = (subject.wanted.spec, subject.owner);
     let (id, name) = (&owner.resource, owner.resource.name());
+    if spec.automatic == Some(true) && before.cluster.is_none() {
+        let failure = Failure::new(
+            "AutomaticNotCreatable",
+            "Fleetyard adopts AKS Automatic clusters, but does not create them.",
+            "Create the cluster in Azure, and adopt it under a new record.",
+        );
+        return refuse("automatic", failure);
+    }
     let mut plan = Plan::default();
+    plan.warnings.extend((spec.app_routing == Some(true)).then(|| APP_ROUTING_WARNING.into()));
     plan.checks.push(Check::passed(
         "ownership",
         format!("Nobody else has a cluster called {name} in the resource group."),
@@ -81,6 +90,10 @@ fn prepare_identity(
         );
         plan.then(Step::CreateIdentity { id }, preview);
     }
+    grant_roles(plan, spec, grants);
+}
+
+pub(super) fn grant_roles(plan: &mut Plan<Step>, spec: &AksSpec, grants: &[(Grant, Held)]) {
     let lacking = grants.iter().filter(|(_, held)| *held != Held::Yes);
     if spec.role_assignments == Some(RoleAssignments::Check) {
         return plan.checks.extend(grants.iter().map(|(grant, held)| check_grant(grant, held)));
@@ -120,10 +133,13 @@ pub fn delete(
     groups: group::Leavings,
 ) -> Plan<Step> {
     let mut plan = Plan::default();
+    let link = support::rule_association(owner);
     let replaced = cluster.is_some_and(|cluster| !owner.owns(cluster));
     match cluster {
         Some(_) if replaced => plan.warnings.push(owner.someone_elses()),
         Some(cluster) => {
+            // A link that goes with its cluster can keep the collection rule in use for a while.
+            remove_made(&mut plan, owner, memory.made.iter().filter(|id| **id == link));
             let summary = format!(
                 "Delete AKS cluster {}, and with it the resource group {}: the nodes, the load balancers and the volumes' disks",
                 owner.resource.name(),
@@ -135,12 +151,8 @@ pub fn delete(
         }
         None => {}
     }
-    // What lies below the cluster goes with it, or is somebody else's by now.
-    remove_made(
-        &mut plan,
-        owner,
-        memory.made.iter().filter(|id| **id != support::rule_association(owner)),
-    );
+    // The link is gone by now, or is somebody else's.
+    remove_made(&mut plan, owner, memory.made.iter().filter(|id| **id != link));
     if memory.made.iter().any(|id| support::is_monitoring(id, owner)) {
         plan.warnings.push("The Log Analytics workspace stays, with the cluster's logs.".into());
     }

@@ -1,19 +1,23 @@
 //! From what is wanted and what was observed to steps. No I/O.
 
 mod actions;
+mod cluster;
 mod lifecycle;
 mod monitoring;
 mod pools;
 mod update;
 mod upgrade;
 
+use std::time::Duration;
+
 pub(super) use self::actions::{node_images, power};
 pub(super) use self::lifecycle::{BeforeCreate, create, delete};
 pub(super) use self::update::{BeforeUpdate, in_scope, update};
-use super::differences::Difference;
+use super::differences::{Difference, Kind};
 use super::{Owner, Step};
 use crate::azure::{Failure, ResourceId};
-use crate::jobs::{FieldChange, Plan};
+use crate::input::Scope;
+use crate::jobs::{FieldChange, Plan, StepPreview};
 
 /// Median seconds in recordings of small clusters, except where marked.
 mod usually {
@@ -27,6 +31,8 @@ mod usually {
     pub const DELETE_POOL: u64 = 38;
     pub const STOP: u64 = 106;
     pub const START: u64 = 258;
+    /// An estimate: reimaging a pool is the same work as upgrading it.
+    pub const REIMAGE: u64 = UPGRADE_POOL;
     /// An estimate, for what Azure answers with no operation.
     pub const AT_ONCE: u64 = 1;
     /// An estimate, for groups and workspaces.
@@ -49,3 +55,51 @@ fn changes<'a>(differences: impl IntoIterator<Item = &'a Difference>) -> Vec<Fie
     };
     differences.into_iter().map(change).collect()
 }
+
+fn paths_of(differences: &[&Difference]) -> Scope {
+    Scope(differences.iter().map(|difference| difference.path.clone()).collect())
+}
+
+/// Those of one resource's differences that need an update. An upgrade is a write too, and so mends
+/// what is merely broken.
+fn needing_update(own: Vec<&Difference>) -> Vec<&Difference> {
+    let upgrades = own.iter().any(|difference| difference.kind == Kind::Version);
+    let needs_own_write = |difference: &&Difference| match difference.kind {
+        Kind::Setting | Kind::Migration => true,
+        Kind::Unfinished(_) | Kind::Broken => !upgrades,
+        Kind::Fixed
+        | Kind::Version
+        | Kind::MissingPool
+        | Kind::RetiredPool
+        | Kind::LeftoverStandIn => false,
+    };
+    own.into_iter().filter(needs_own_write).collect()
+}
+
+fn any_reimages(differences: &[&Difference]) -> bool {
+    differences.iter().any(|difference| difference.effect.reimages())
+}
+
+/// Adds the step that removes `differences`, and says in the plan what that disrupts.
+fn add_update(
+    plan: &mut Plan<Step>,
+    step: Step,
+    mut preview: StepPreview,
+    differences: &[&Difference],
+) {
+    let mut disruptions: Vec<_> = differences
+        .iter()
+        .filter_map(|difference| Some((&difference.path, difference.effect.disruption()?)))
+        .collect();
+    disruptions.dedup_by_key(|(_, what)| *what);
+    preview.disruptive |= !disruptions.is_empty();
+    plan.warnings.extend(disruptions.iter().map(|(path, what)| format!("Changing {path} {what}.")));
+    if any_reimages(differences) {
+        preview.usually_takes = Duration::from_secs(usually::REIMAGE);
+    }
+    plan.then(step, preview);
+}
+
+/// Microsoft's patches for the add-on's NGINX controller ran through November 2026.
+const APP_ROUTING_WARNING: &str = "aks.appRouting installs an NGINX ingress controller that is past its support, \
+    and gets no security patches. Azure's successor is application routing with the Gateway API.";

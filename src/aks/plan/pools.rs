@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::update::{BeforeUpdate, not_mended_by_upgrade, paths_of};
-use super::{changes, pool_id, usually};
+use super::update::BeforeUpdate;
+use super::{add_update, any_reimages, changes, needing_update, paths_of, pool_id, usually};
 use crate::aks::body::changed_pool;
 use crate::aks::differences::{Difference, Kind};
 use crate::aks::fields::pool_path;
@@ -111,11 +111,11 @@ impl PoolPlanner<'_> {
     }
 
     fn update(&mut self, differences: Vec<&Difference>) {
-        let differences = not_mended_by_upgrade(differences);
+        let differences = needing_update(differences);
         if differences.is_empty() {
             return;
         }
-        let (paths, mut shown) = (paths_of(&differences), changes(differences));
+        let (paths, mut shown) = (paths_of(&differences), changes(differences.iter().copied()));
         // A new autoscaling range can resize the pool too.
         let profile = pool(self.cluster, self.name).cloned().unwrap_or_default();
         let from = node_count(&profile);
@@ -124,9 +124,10 @@ impl PoolPlanner<'_> {
         if from != to && !paths.includes(&count) {
             shown.push(FieldChange { path: count.to_string(), from: from.into(), to: to.into() });
         }
-        let step = Step::UpdatePool { pool: self.name.into(), paths };
+        let reimages = any_reimages(&differences);
+        let step = Step::UpdatePool { pool: self.name.into(), paths, reimages };
         let preview = self.preview("update", "Update pool", usually::UPDATE_POOL).changing(shown);
-        self.plan.then(step, if to < from { preview.disruptive() } else { preview });
+        add_update(self.plan, step, StepPreview { disruptive: to < from, ..preview }, &differences);
     }
 
     fn replace(&mut self, differences: &[&Difference], allowed: bool) {

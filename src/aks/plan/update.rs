@@ -2,24 +2,31 @@
 
 use serde_json::Value;
 
-use super::{changes, monitoring, pools, refuse, upgrade, usually};
-use crate::aks::differences::{Difference, Kind};
+use super::lifecycle::grant_roles;
+use super::upgrade::Upgrade;
+use super::{cluster, monitoring, paths_of, pools, refuse};
+use crate::aks::body::changed_cluster;
+use crate::aks::differences::{Difference, Kind, named_migrations};
 use crate::aks::fields::{aks_path, pool_path};
 use crate::aks::observe::Workspace;
 use crate::aks::owner::cluster_is_stopped;
-use crate::aks::seen::is_stopped;
+use crate::aks::seen::{is_stopped, running_version};
+use crate::aks::version_advice::not_offered;
 use crate::aks::{Step, Subject, Wanted};
 use crate::azure::resource::{self, State, text};
-use crate::azure::{Failure, ResourceId, Versions};
+use crate::azure::roles::{Grant, Held};
+use crate::azure::{Failure, RegionVersions, ResourceId, SupportPlan};
 use crate::input::Scope;
-use crate::jobs::{Plan, StepPreview};
+use crate::jobs::{Check, JobError, Plan};
 
 pub struct BeforeUpdate<'a> {
     pub cluster: &'a Value,
     /// All of them, in scope or not.
     pub differences: &'a [Difference],
-    /// Set when a version in scope is not met.
-    pub versions: Option<&'a Versions>,
+    /// Set when the request changes a version or the tier.
+    pub versions: Option<&'a RegionVersions>,
+    /// Set when the request gives the cluster another identity.
+    pub grants: Vec<(Grant, Held)>,
     /// Set when monitoring is to be wired up.
     pub workspace: Option<Workspace>,
     pub linked_rule: Option<ResourceId>,
@@ -43,7 +50,11 @@ pub fn in_scope<'a>(
             difference.kind == Kind::LeftoverStandIn && scope.touches(&root)
         }
     };
+    let migrations = named_migrations(scope, differences);
     let asked = |difference: &&Difference| {
+        if difference.kind == Kind::Migration {
+            return migrations.contains(difference);
+        }
         scope.touches(&difference.path)
             || difference.pool().is_some_and(|pool| by_implication(difference, &pool))
     };
@@ -57,23 +68,17 @@ pub fn update(
     before: &BeforeUpdate,
 ) -> Plan<Step> {
     let asked = in_scope(subject.wanted, scope, before.differences);
+    let left_alone: Vec<_> =
+        before.differences.iter().filter(|difference| !asked.contains(difference)).collect();
     let mut plan =
         Plan { warnings: without_effect(subject.wanted, scope, before.cluster), ..Plan::default() };
+    plan.warnings.extend(unnamed_migrations(scope, &left_alone));
+    plan.checks.extend(unconfirmed_migration(&asked).filter(|_| !allow_replace));
+    grant_roles(&mut plan, subject.wanted.spec, &before.grants);
     if let Some(workspace) = &before.workspace {
         monitoring::prepare(&mut plan, subject.owner, workspace);
     }
-    // A broken cluster's write reaches its pools, so any that are at fault are mended first.
-    let broken = State::of(before.cluster) == State::Broken;
-    if !broken {
-        update_cluster(&mut plan, subject, &asked);
-    }
-    if let Some(versions) = before.versions {
-        upgrade::plan(&mut plan, subject, before.cluster, &asked, versions);
-    }
-    pools::plan(&mut plan, subject, before, &asked, scope, allow_replace);
-    if broken {
-        update_cluster(&mut plan, subject, &asked);
-    }
+    change_cluster(&mut plan, subject, before, &asked, scope, allow_replace);
     match &before.workspace {
         Some(workspace) => {
             monitoring::link(&mut plan, subject, workspace, before.linked_rule.as_ref())
@@ -89,11 +94,86 @@ pub fn update(
     if !plan.stages.is_empty() && is_stopped(before.cluster) {
         return refuse("power", cluster_is_stopped());
     }
-    let left_alone = before.differences.iter().filter(|difference| !asked.contains(difference));
-    match restarted_change(&plan, left_alone) {
+    match restarted_change(&plan, left_alone.into_iter()) {
         Some(failure) => refuse("earlierChange", failure),
         None => plan,
     }
+}
+
+/// The cluster's settings, then its versions, then its pools; and last, the settings that must wait.
+fn change_cluster(
+    plan: &mut Plan<Step>,
+    subject: Subject,
+    before: &BeforeUpdate,
+    asked: &[&Difference],
+    scope: &Scope,
+    allow_replace: bool,
+) {
+    let with = |differences: &[&Difference]| {
+        changed_cluster(subject.wanted, &paths_of(differences), before.cluster.clone())
+    };
+    let upgrades = asked.iter().any(|difference| difference.kind == Kind::Version);
+    let leaves_long_term = SupportPlan::of(before.cluster) == SupportPlan::LongTerm
+        && SupportPlan::of(&with(asked)) == SupportPlan::Ordinary;
+    let must_wait = |difference: &&Difference| {
+        let sets_plan =
+            ["tier", "armOverrides"].iter().any(|own| difference.path.overlaps(&aks_path(own)));
+        // A broken cluster's write reaches its pools, so any that are at fault are mended first. And
+        // the way to an ordinary version may lead through those for long-term support.
+        State::of(before.cluster) == State::Broken || (leaves_long_term && upgrades && sets_plan)
+    };
+    let (last, first): (Vec<_>, Vec<_>) = asked.iter().copied().partition(must_wait);
+
+    cluster::plan(plan, subject.owner, &first);
+    let mut remaining = asked.to_vec();
+    if let Some(region) = before.versions.filter(|_| upgrades) {
+        let cluster = with(&first);
+        let done = Upgrade { subject, cluster: &cluster, asked, region }.plan(plan);
+        remaining.retain(|difference| !done.contains(difference));
+    }
+    pools::plan(plan, subject, before, &remaining, scope, allow_replace);
+    cluster::plan(plan, subject.owner, &last);
+    if let Some(region) = before.versions.filter(|_| leaves_long_term) {
+        plan.checks.extend(check_leaving_long_term(plan, before.cluster, region));
+    }
+}
+
+fn check_leaving_long_term(
+    plan: &Plan<Step>,
+    cluster: &Value,
+    region: &RegionVersions,
+) -> Option<Check> {
+    let hops = plan.intents().filter_map(|step| match step {
+        Step::UpgradeControlPlane { to } | Step::UpgradeCluster { to } => Some(*to),
+        _ => None,
+    });
+    let version = hops.last().or(running_version(&cluster["properties"]))?;
+    region.under(SupportPlan::Ordinary).has_dropped(version).then(|| {
+        let hint = "Raise aks.kubernetesVersion to one of those, in this request or before it; or stay on premium.";
+        let error = not_offered(version, region, SupportPlan::Ordinary);
+        Check::failed("version", JobError { hint: hint.into(), ..error })
+    })
+}
+
+/// Accepting a request asks for this consent too, but from what Azure showed earlier.
+fn unconfirmed_migration(asked: &[&Difference]) -> Option<Check> {
+    let migration = asked.iter().find(|difference| difference.kind == Kind::Migration)?;
+    let message = format!("Changing {} replaces nodes.", migration.path);
+    let hint = "Send the request again with ?allowReplace=true.";
+    Some(Check::failed("confirmation", JobError::new("ReplaceNotAllowed", message, hint)))
+}
+
+/// Warns of each migration that a `PUT` would have made, had its document named the field.
+fn unnamed_migrations(scope: &Scope, left_alone: &[&Difference]) -> Vec<String> {
+    let passed_over = left_alone
+        .iter()
+        .filter(|difference| difference.kind == Kind::Migration && scope.touches(&difference.path));
+    let warning = |Difference { path, observed, .. }: &&Difference| {
+        format!(
+            "{path} is {observed} in Azure, and stays so: it changes only when a request names it."
+        )
+    };
+    passed_over.map(warning).collect()
 }
 
 /// What a patch names, and its job will not act on.
@@ -115,47 +195,15 @@ fn without_effect(wanted: Wanted, scope: &Scope, cluster: &Value) -> Vec<String>
     names.filter_map(warning).collect()
 }
 
-fn update_cluster(plan: &mut Plan<Step>, subject: Subject, asked: &[&Difference]) {
-    let own = asked.iter().copied().filter(|difference| difference.pool().is_none());
-    let (fixed, own): (Vec<_>, Vec<_>) = own.partition(|difference| difference.kind == Kind::Fixed);
-    for Difference { path, observed, .. } in fixed {
-        plan.warnings.push(format!("{path} is {observed} in Azure, which cannot change it."));
-    }
-    let own = not_mended_by_upgrade(own);
-    if !own.is_empty() {
-        let id = &subject.owner.resource;
-        let preview = StepPreview::new(
-            "update",
-            id,
-            format!("Update AKS cluster {}", id.name()),
-            usually::UPDATE_CLUSTER,
-        );
-        plan.then(Step::UpdateCluster { paths: paths_of(&own) }, preview.changing(changes(own)));
-    }
-}
-
-/// Of one resource's differences. An upgrade is a write too, and so mends what is merely broken.
-pub(super) fn not_mended_by_upgrade(own: Vec<&Difference>) -> Vec<&Difference> {
-    let upgrades = own.iter().any(|difference| difference.kind == Kind::Version);
-    let needs_own_write = |difference: &&Difference| match difference.kind {
-        Kind::Setting => true,
-        Kind::Unfinished(_) | Kind::Broken => !upgrades,
-        _ => false,
-    };
-    own.into_iter().filter(needs_own_write).collect()
-}
-
-pub(super) fn paths_of(differences: &[&Difference]) -> Scope {
-    Scope(differences.iter().map(|difference| difference.path.clone()).collect())
-}
-
 /// Azure keeps a failed change's values, and takes it up again at the next write to the resource.
 fn restarted_change<'a>(
     plan: &Plan<Step>,
     mut left_alone: impl Iterator<Item = &'a Difference>,
 ) -> Option<Failure> {
     let restarts = |step: &Step, pool: Option<String>| match step {
-        Step::UpdateCluster { .. } | Step::UpgradeControlPlane { .. } => true,
+        Step::UpdateCluster { .. }
+        | Step::UpgradeCluster { .. }
+        | Step::UpgradeControlPlane { .. } => true,
         Step::UpdatePool { pool: written, .. } | Step::UpgradePool { pool: written, .. } => {
             Some(written) == pool.as_ref()
         }

@@ -1,118 +1,233 @@
-//! Upgrades: one minor version at a time, the control plane first and then its pools.
+//! Upgrades, one minor version at a time. Each hop takes the control plane first and then its pools,
+//! except where Azure wants them all in one operation.
 
 use serde_json::{Value, json};
 
-use super::{pool_id, usually};
+use super::{add_update, changes, paths_of, pool_id, usually};
 use crate::aks::differences::{Difference, Kind};
 use crate::aks::fields::{aks_path, pool_path};
-use crate::aks::seen::{requested_version, running_version};
-use crate::aks::spec::MAX_SKEW;
+use crate::aks::seen::{highest_version, running_version, upgrade_channel};
+use crate::aks::spec::{MAX_SKEW, OsSku};
+use crate::aks::version_advice::not_offered;
 use crate::aks::{Owner, Step, Subject};
-use crate::azure::Versions;
 use crate::azure::resource::{State, pools, text};
-use crate::input::{KubernetesVersion as Version, Path};
+use crate::azure::{RegionVersions, SupportPlan, Versions};
+use crate::input::{KubernetesVersion as Version, Path, some_of};
 use crate::jobs::{Check, FieldChange, JobError, Plan, StepPreview};
 
-struct Pool<'a> {
+pub(super) struct Upgrade<'a, 'd> {
+    pub subject: Subject<'a>,
+    /// The cluster as the plan's earlier steps leave it, which decides its support plan and channel.
+    pub cluster: &'a Value,
+    pub asked: &'a [&'d Difference],
+    pub region: &'a RegionVersions,
+}
+
+struct Pool<'a, 'd> {
     name: &'a str,
     at: Version,
     /// None for a pool that stays: pinned, somebody else's, or about to be replaced.
     goal: Option<Version>,
     /// Where it was going when it broke. Azure shows that version as reached.
     broke_at: Option<Version>,
+    os: Option<OsSku>,
+    /// The change of `osSku` that the request also asks for.
+    os_change: Option<&'d Difference>,
+    is_os_changed: bool,
 }
 
-pub(super) fn plan(
-    plan: &mut Plan<Step>,
-    subject: Subject,
-    cluster: &Value,
-    asked: &[&Difference],
-    versions: &Versions,
-) {
-    let Some(mut control_plane) = running_version(&cluster["properties"]) else { return };
-    let has = |kind, pool: Option<&str>| {
-        asked.iter().any(|found| found.kind == kind && found.pool().as_deref() == pool)
-    };
-    let hops = match subject.wanted.spec.kubernetes_version.filter(|_| has(Kind::Version, None)) {
-        None => Vec::new(),
-        Some(wanted) => match versions.hops(control_plane, wanted) {
-            Some(hops) => hops,
-            None => return plan.checks.push(no_way(control_plane, wanted, versions)),
-        },
-    };
-    // In an order of our own, since Azure's may differ between a dry run and its job.
-    let mut profiles: Vec<_> = pools(cluster).iter().collect();
-    profiles.sort_by_key(|profile| (profile["mode"] != "System", text(&profile["name"])));
-    let mut pools: Vec<_> = profiles
-        .into_iter()
-        .filter_map(|profile| {
+impl<'a, 'd> Upgrade<'a, 'd> {
+    /// Returns the differences, other than versions, that the upgrade has had to remove on its way.
+    pub fn plan(&self, plan: &mut Plan<Step>) -> Vec<&'d Difference> {
+        let Some(control_plane) = running_version(&self.cluster["properties"]) else {
+            return Vec::new();
+        };
+        let mut pools = self.pools();
+        let finding = self.add_steps(plan, control_plane, &mut pools);
+        plan.checks.push(Check::of("version", finding));
+        pools.iter().filter(|pool| pool.is_os_changed).filter_map(|pool| pool.os_change).collect()
+    }
+
+    fn asked_for(&self, kind: Kind, pool: Option<&str>) -> Option<&'d Difference> {
+        self.asked
+            .iter()
+            .copied()
+            .find(|found| found.kind == kind && found.pool().as_deref() == pool)
+    }
+
+    /// In an order of our own, since Azure's may differ between a dry run and its job.
+    fn pools(&self) -> Vec<Pool<'a, 'd>> {
+        let mut profiles: Vec<_> = pools(self.cluster).iter().collect();
+        profiles.sort_by_key(|profile| (profile["mode"] != "System", text(&profile["name"])));
+        let pool = |profile: &'a Value| {
             let name = text(&profile["name"]);
-            let moves = has(Kind::Version, Some(name)) && !has(Kind::Fixed, Some(name));
+            let is_kept = self.asked_for(Kind::Fixed, Some(name)).is_none();
+            let moves = is_kept && self.asked_for(Kind::Version, Some(name)).is_some();
             Some(Pool {
                 name,
                 at: running_version(profile)?,
-                goal: subject.wanted.pool_version(name).filter(|_| moves),
-                broke_at: requested_version(profile)
-                    .max(running_version(profile))
+                goal: self.subject.wanted.pool_version(name).filter(|_| moves),
+                broke_at: highest_version(profile)
                     .filter(|_| moves && State::among(profile) == State::Broken),
+                os: text(&profile["osSKU"]).parse().ok(),
+                os_change: self.asked_for(Kind::Migration, Some(name)).filter(|_| is_kept),
+                is_os_changed: false,
             })
-        })
-        .collect();
+        };
+        profiles.into_iter().filter_map(pool).collect()
+    }
 
-    for pool in &mut pools {
-        if let Some(to) = pool.broke_at {
-            pool.upgrade(plan, subject.owner, to);
+    fn add_steps(
+        &self,
+        plan: &mut Plan<Step>,
+        mut control_plane: Version,
+        pools: &mut [Pool<'a, 'd>],
+    ) -> Result<String, JobError> {
+        let (owner, support_plan) = (self.subject.owner, SupportPlan::of(self.cluster));
+        let versions = self.region.under(support_plan);
+        let hops = self.hops(control_plane, &versions)?;
+
+        // A cluster that is out of support has no version for its pools to catch up to.
+        if hops.is_empty() || !versions.has_dropped(control_plane) {
+            for pool in &mut *pools {
+                if let Some(to) = pool.broke_at.filter(|to| *to <= control_plane) {
+                    pool.upgrade(plan, owner, to);
+                }
+                if hops.is_empty() || control_plane.minors_ahead_of(pool.at) > 0 {
+                    pool.catch_up(plan, owner, control_plane, &versions);
+                }
+            }
         }
-        if hops.is_empty() || control_plane.minors_ahead_of(pool.at) > 0 {
-            pool.catch_up(plan, subject.owner, control_plane, versions);
+        for to in hops {
+            match self.reason_to_move_together(control_plane, &versions) {
+                Some(reason) => self.upgrade_together(plan, pools, control_plane, to, &reason)?,
+                None => upgrade_control_plane(plan, owner, pools, control_plane, to)?,
+            }
+            control_plane = to;
+            for pool in &mut *pools {
+                pool.catch_up(plan, owner, control_plane, &versions);
+            }
         }
-    }
-    for to in hops {
-        if let Some(pool) = pools.iter().find(|pool| to.minors_ahead_of(pool.at) > MAX_SKEW) {
-            let message = format!(
-                "The pool {} is on {}, more than {MAX_SKEW} minor versions behind {to}.",
-                pool.name, pool.at
-            );
-            return plan.checks.push(Check::failed(
-                "version",
-                JobError::new("VersionSkew", message, "Upgrade or remove that pool first."),
-            ));
-        }
-        let preview = StepPreview::new(
-            "upgrade",
-            &subject.owner.resource,
-            format!("Upgrade the control plane to {to}"),
-            usually::UPGRADE_CLUSTER,
-        );
-        plan.then(
-            Step::UpgradeControlPlane { to },
-            preview.changing(change(aks_path(""), control_plane, to)),
-        );
-        control_plane = to;
-        for pool in &mut pools {
-            pool.catch_up(plan, subject.owner, control_plane, versions);
-        }
-    }
-    plan.checks.push(
-        match pools.iter().find_map(|pool| Some((pool, pool.goal.filter(|goal| pool.at < *goal)?)))
-        {
-            None => Check::passed("version", "Azure offers every version on the way."),
-            Some((pool, goal)) => {
-                let message = format!(
+
+        let short =
+            pools.iter().find_map(|pool| Some((pool, pool.goal.filter(|goal| pool.at < *goal)?)));
+        match short {
+            None => Ok("Azure offers every version on the way.".into()),
+            Some((_, goal)) if versions.resolve(goal).is_none() => {
+                Err(not_offered(goal, self.region, support_plan))
+            }
+            Some((pool, goal)) => Err(JobError::new(
+                "VersionSkew",
+                format!(
                     "The pool {} cannot reach {goal}: the control plane is on {control_plane}.",
                     pool.name
-                );
-                Check::failed(
-                    "version",
-                    JobError::new("VersionSkew", message, "Raise aks.kubernetesVersion too."),
-                )
+                ),
+                "Raise aks.kubernetesVersion too.",
+            )),
+        }
+    }
+
+    fn hops(&self, from: Version, versions: &Versions) -> Result<Vec<Version>, JobError> {
+        let wanted = self.subject.wanted.spec.kubernetes_version;
+        let Some(wanted) = wanted.filter(|_| self.asked_for(Kind::Version, None).is_some()) else {
+            return Ok(Vec::new());
+        };
+        if versions.resolve(wanted).is_none() {
+            return Err(not_offered(wanted, self.region, SupportPlan::of(self.cluster)));
+        }
+        versions.hops(from, wanted).ok_or_else(|| {
+            JobError::new(
+                "VersionNotOffered",
+                format!("Azure offers no way from {from} to {wanted} in this region."),
+                "Choose one that GET /clusters/NAME/upgrades or `fleetyard get upgrades NAME` lists.",
+            )
+        })
+    }
+
+    /// Why Azure would refuse to upgrade the control plane alone from this version.
+    fn reason_to_move_together(&self, from: Version, versions: &Versions) -> Option<String> {
+        if versions.has_dropped(from) {
+            return Some(format!("{from} is out of support"));
+        }
+        upgrade_channel(self.cluster).map(|channel| format!("the upgrade channel is {channel}"))
+    }
+
+    fn upgrade_together(
+        &self,
+        plan: &mut Plan<Step>,
+        pools: &mut [Pool],
+        from: Version,
+        to: Version,
+        reason: &str,
+    ) -> Result<(), JobError> {
+        let Subject { wanted, owner, .. } = self.subject;
+        let rule =
+            format!("Azure upgrades every pool together with the control plane, because {reason}");
+        for pool in pools.iter().filter(|pool| pool.at < to) {
+            let pin = wanted.pool(pool.name).and_then(|spec| spec.kubernetes_version);
+            if let Some(pin) = pin.filter(|pin| *pin < to && *pin != to.without_patch()) {
+                return Err(JobError::new(
+                    "PoolPinned",
+                    format!("{rule}. The pool {} is pinned to {pin}.", pool.name),
+                    format!(
+                        "Take {} out of the spec, or raise it.",
+                        version_path(pool_path(pool.name))
+                    ),
+                ));
             }
-        },
-    );
+        }
+        let others: Vec<_> =
+            pools.iter().map(|pool| pool.name).filter(|name| wanted.pool(name).is_none()).collect();
+        let warning = match others.as_slice() {
+            [] => format!("{rule}."),
+            _ => format!(
+                "{rule}. That includes these, which are not in the spec: {}.",
+                some_of(others)
+            ),
+        };
+        if !plan.warnings.contains(&warning) {
+            plan.warnings.push(warning);
+        }
+
+        let mut changes = vec![change(aks_path(""), from, to)];
+        for pool in pools.iter_mut().filter(|pool| pool.at < to) {
+            pool.change_os_if_it_ends(plan, owner, to);
+            changes.push(change(pool_path(pool.name), pool.at, to));
+            pool.at = to;
+        }
+        let summary = format!("Upgrade the control plane and every pool to {to}");
+        let seconds = usually::UPGRADE_CLUSTER + usually::UPGRADE_POOL;
+        let preview = StepPreview::new("upgrade", &owner.resource, summary, seconds);
+        plan.then(Step::UpgradeCluster { to }, preview.changing(changes).disruptive());
+        Ok(())
+    }
 }
 
-impl Pool<'_> {
-    /// As far towards its goal as the control plane allows.
+fn upgrade_control_plane(
+    plan: &mut Plan<Step>,
+    owner: &Owner,
+    pools: &[Pool],
+    from: Version,
+    to: Version,
+) -> Result<(), JobError> {
+    if let Some(pool) = pools.iter().find(|pool| to.minors_ahead_of(pool.at) > MAX_SKEW) {
+        let message = format!(
+            "The pool {} is on {}, more than {MAX_SKEW} minor versions behind {to}.",
+            pool.name, pool.at
+        );
+        return Err(JobError::new("VersionSkew", message, "Upgrade or remove that pool first."));
+    }
+    let summary = format!("Upgrade the control plane to {to}");
+    let preview = StepPreview::new("upgrade", &owner.resource, summary, usually::UPGRADE_CLUSTER);
+    plan.then(
+        Step::UpgradeControlPlane { to },
+        preview.changing(vec![change(aks_path(""), from, to)]),
+    );
+    Ok(())
+}
+
+impl Pool<'_, '_> {
+    /// Goes as far towards the pool's goal as the control plane allows.
     fn catch_up(
         &mut self,
         plan: &mut Plan<Step>,
@@ -133,35 +248,38 @@ impl Pool<'_> {
     }
 
     fn upgrade(&mut self, plan: &mut Plan<Step>, owner: &Owner, to: Version) {
+        self.change_os_if_it_ends(plan, owner, to);
         let verb = if to == self.at { "Finish upgrading" } else { "Upgrade" };
         let summary = format!("{verb} pool {} to {to}", self.name);
         let preview =
             StepPreview::new("upgrade", &pool_id(owner, self.name), summary, usually::UPGRADE_POOL);
-        let preview = preview.changing(change(pool_path(self.name), self.at, to)).disruptive();
+        let preview =
+            preview.changing(vec![change(pool_path(self.name), self.at, to)]).disruptive();
         plan.then(Step::UpgradePool { pool: self.name.into(), to }, preview);
         self.at = to;
     }
+
+    /// A change of system waits until after the upgrade, unless the old system cannot run `next`.
+    fn change_os_if_it_ends(&mut self, plan: &mut Plan<Step>, owner: &Owner, next: Version) {
+        let ends = !self.is_os_changed && self.os.is_some_and(|os| !os.runs(next));
+        let Some(difference) = self.os_change.filter(|_| ends) else { return };
+        let step = Step::UpdatePool {
+            pool: self.name.into(),
+            paths: paths_of(&[difference]),
+            reimages: true,
+        };
+        let summary = format!("Update pool {}", self.name);
+        let preview =
+            StepPreview::new("update", &pool_id(owner, self.name), summary, usually::REIMAGE);
+        add_update(plan, step, preview.changing(changes([difference])), &[difference]);
+        self.is_os_changed = true;
+    }
 }
 
-fn change(root: Path, from: Version, to: Version) -> Vec<FieldChange> {
-    vec![FieldChange {
-        path: root.child("kubernetesVersion").to_string(),
-        from: json!(from),
-        to: json!(to),
-    }]
+fn version_path(root: Path) -> Path {
+    root.child("kubernetesVersion")
 }
 
-fn no_way(from: Version, wanted: Version, versions: &Versions) -> Check {
-    let message = format!(
-        "Azure offers no way from {from} to {wanted} in this region. It offers {}.",
-        versions.summary()
-    );
-    Check::failed(
-        "version",
-        JobError::new(
-            "VersionNotOffered",
-            message,
-            "Choose one that GET /clusters/NAME/upgrades or `fleetyard get upgrades NAME` lists.",
-        ),
-    )
+fn change(root: Path, from: Version, to: Version) -> FieldChange {
+    FieldChange { path: version_path(root).to_string(), from: json!(from), to: json!(to) }
 }

@@ -2,41 +2,62 @@
 
 use serde_json::{Value, json};
 
-use crate::aks::body::{added_pool, changed_pool, cluster_body, stand_in_pool};
+use crate::aks::body::{added_pool, changed_cluster, changed_pool, cluster_body, stand_in_pool};
 use crate::aks::seen::{node_count, pool};
 use crate::aks::{Step, Subject};
-use crate::azure::resource::{pools, text};
+use crate::azure::resource::pools;
+use crate::input::KubernetesVersion;
 use crate::jobs::Plan;
+
+const DEFAULT_SURGE: &str = "10%";
 
 pub(super) struct Forecast {
     /// The first is the present.
     moments: Vec<Vec<Value>>,
     pub added: Vec<Value>,
+    /// The cluster as the plan leaves it.
+    pub outcome: Value,
 }
 
 impl Forecast {
     pub fn of(subject: Subject, cluster: Option<&Value>, plan: &Plan<Step>) -> Self {
         let Subject { wanted, owner, .. } = subject;
         let mut future = cluster.cloned().unwrap_or_default();
-        let mut forecast = Self { moments: vec![pools(&future).to_vec()], added: Vec::new() };
+        let mut forecast = Self {
+            moments: vec![pools(&future).to_vec()],
+            added: Vec::new(),
+            outcome: Value::Null,
+        };
         for step in plan.intents() {
             let (name, profile) = match step {
                 Step::CreateCluster if cluster.is_none() => {
-                    forecast.added = pools(&cluster_body(wanted.spec, owner)).to_vec();
+                    future = cluster_body(wanted.spec, owner);
+                    forecast.added = pools(&future).to_vec();
                     forecast.moments.push(forecast.added.clone());
+                    continue;
+                }
+                Step::UpdateCluster { paths, reimages } => {
+                    forecast.surge(&future, |_| *reimages);
+                    future = changed_cluster(wanted, paths, future);
                     continue;
                 }
                 Step::UpgradeControlPlane { to } => {
                     future["properties"]["currentKubernetesVersion"] = json!(to);
                     continue;
                 }
-                Step::UpgradePool { pool: name, .. }
-                | Step::UpgradeNodeImage { pool: name, .. } => {
-                    forecast.moments.push(with_pool(
-                        &future,
-                        name,
-                        pool(&future, name).map(surging),
-                    ));
+                Step::UpgradeCluster { to } => {
+                    future["properties"]["currentKubernetesVersion"] = json!(to);
+                    let upgraded = pools(&future).iter().map(|profile| at_version(profile, *to));
+                    future["properties"]["agentPoolProfiles"] = upgraded.collect();
+                    forecast.surge(&future, |_| true);
+                    continue;
+                }
+                Step::UpgradePool { pool: name, to } => {
+                    forecast.surge(&future, |profile| profile["name"] == *name);
+                    (name.clone(), pool(&future, name).map(|profile| at_version(profile, *to)))
+                }
+                Step::UpgradeNodeImage { pool: name, .. } => {
+                    forecast.surge(&future, |profile| profile["name"] == *name);
                     continue;
                 }
                 Step::AddPool { pool, keep_count } => (
@@ -46,11 +67,18 @@ impl Forecast {
                 Step::AddStandIn { pool } => {
                     (owner.stand_in_for(pool), stand_in_pool(wanted, pool, &future))
                 }
-                Step::UpdatePool { pool: name, paths } => (
-                    name.clone(),
-                    pool(&future, name)
-                        .map(|profile| changed_pool(wanted, name, paths, profile.clone())),
-                ),
+                Step::UpdatePool { pool: name, paths, reimages } => {
+                    let changed = pool(&future, name)
+                        .map(|profile| changed_pool(wanted, name, paths, profile.clone()));
+                    if *reimages {
+                        forecast.moments.push(with_pool(
+                            &future,
+                            name,
+                            changed.as_ref().map(surging),
+                        ));
+                    }
+                    (name.clone(), changed)
+                }
                 Step::DeletePool { pool, .. } => (pool.clone(), None),
                 Step::DeleteStandIn { pool } => (owner.stand_in_for(pool), None),
                 _ => continue,
@@ -62,7 +90,34 @@ impl Forecast {
             future["properties"]["agentPoolProfiles"] = json!(next);
             forecast.moments.push(next);
         }
-        forecast
+        Self { outcome: future, ..forecast }
+    }
+
+    /// Adds the moment at which the chosen pools of `cluster` are being reimaged.
+    fn surge(&mut self, cluster: &Value, is_chosen: impl Fn(&Value) -> bool) {
+        let at_peak = |profile| if is_chosen(profile) { surging(profile) } else { profile.clone() };
+        self.moments.push(pools(cluster).iter().map(at_peak).collect());
+    }
+
+    pub fn most_pools(&self) -> usize {
+        self.moments.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
+    pub fn present_nodes(&self) -> i64 {
+        self.moments[0].iter().map(|pool| i64::from(node_count(pool))).sum()
+    }
+
+    /// Each pool at each moment at which its system or its version is not the present one.
+    pub fn pools_on_new_images(&self) -> impl Iterator<Item = &Value> {
+        let is_present = |pool: &Value| {
+            let is_same = |now: &Value| {
+                ["name", "osSKU", "orchestratorVersion"]
+                    .iter()
+                    .all(|field| now[field] == pool[field])
+            };
+            self.moments[0].iter().any(is_same)
+        };
+        self.moments.iter().flatten().filter(move |pool| !is_present(pool))
     }
 
     /// The most that the plan needs beyond the present, given what one node of a pool takes.
@@ -82,9 +137,16 @@ fn with_pool(cluster: &Value, name: &str, profile: Option<Value>) -> Vec<Value> 
     pools(cluster).iter().filter(|other| other["name"] != name).cloned().chain(named).collect()
 }
 
-/// With the extra nodes of an upgrade. Spot pools get none.
+fn at_version(profile: &Value, version: KubernetesVersion) -> Value {
+    let mut profile = profile.clone();
+    profile["orchestratorVersion"] = json!(version);
+    profile
+}
+
+/// The pool with the extra nodes that it has while it is reimaged. Spot pools get none.
 fn surging(profile: &Value) -> Value {
-    let (count, surge) = (node_count(profile), text(&profile["upgradeSettings"]["maxSurge"]));
+    let count = node_count(profile);
+    let surge = profile["upgradeSettings"]["maxSurge"].as_str().unwrap_or(DEFAULT_SURGE);
     let extra = match surge.strip_suffix('%').map(str::parse::<u32>) {
         _ if profile["scaleSetPriority"] == "Spot" => 0,
         Some(Ok(percent)) => (count * percent).div_ceil(100),

@@ -3,17 +3,18 @@
 
 mod capacity;
 mod forecast;
+mod limits;
 mod network;
+mod references;
+mod versions;
 
 use serde_json::Value;
 
 use self::forecast::Forecast;
-use super::{AksSpec, Step, Subject, observe};
-use crate::azure::resource::text;
-use crate::azure::{Call, Catalog, ResourceId, Versions, unknown_region};
-use crate::jobs::{Check, JobError, Plan};
-
-const DNS_API_VERSION: &str = "2020-06-01";
+use super::fields::aks_path;
+use super::{Step, Subject};
+use crate::azure::{Catalog, SupportPlan, unknown_region};
+use crate::jobs::{Check, Plan};
 
 pub(super) async fn check(
     catalog: Catalog<'_>,
@@ -24,89 +25,57 @@ pub(super) async fn check(
     let spec = subject.wanted.spec;
     let (subscription, location) = (spec.subscription_id, &spec.location);
     let forecast = Forecast::of(subject, cluster, plan);
+    let is_new = cluster.is_none() && !forecast.added.is_empty();
+    let updates = |field: &str| {
+        plan.intents().any(
+            |step| matches!(step, Step::UpdateCluster { paths, .. } if paths.touches(&aks_path(field))),
+        )
+    };
     let mut checks = Vec::new();
 
+    let mut default_version = None;
     if !forecast.added.is_empty() {
-        let versions = catalog.versions(subscription, location).await;
-        if let Err(error) = &versions
-            && let Some(failure) = unknown_region(location, error)
-        {
-            return vec![Check::failed("location", failure.into())];
+        let region = catalog.versions(subscription, location).await;
+        match &region {
+            Ok(region) => default_version = region.under(SupportPlan::Ordinary).default_version(),
+            Err(error) => {
+                if let Some(failure) = unknown_region(location, error) {
+                    return vec![Check::failed("location", failure.into())];
+                }
+            }
         }
-        checks.push(Check::on("version", &versions, |versions| {
-            check_versions(spec, cluster, &forecast, versions)
+        checks.push(Check::on("version", &region, |region| {
+            versions::check_offered(spec, cluster, &forecast, region)
         }));
+        checks.extend((!is_new).then(|| limits::check_pool_count(&forecast)));
     }
-    if forecast.peak(|_| 1) > 0 || !forecast.added.is_empty() {
+    checks.extend(versions::check_os(&forecast, default_version));
+
+    let adds_nodes = forecast.peak(|_| 1) > 0 || !forecast.added.is_empty();
+    if adds_nodes {
         let (sizes, quotas) = tokio::join!(
             catalog.sizes(subscription, location),
             catalog.quotas(subscription, location)
         );
         checks.extend(capacity::check(&forecast, &sizes, &quotas));
-        if let Some(subnet) = &spec.network.subnet_id {
-            checks
-                .extend(network::check(catalog, spec, subnet, &forecast, cluster.is_none()).await);
-        }
+        checks.extend(limits::check_pod_range(&forecast, is_new || updates("network.podCidr")));
     }
-    if cluster.is_none() && !forecast.added.is_empty() {
-        let provider = catalog.provider(subscription, "Microsoft.ContainerService").await;
-        checks.push(Check::on("provider", &provider, |provider| {
-            Ok(match provider.as_ref().map(|provider| text(&provider["registrationState"])) {
-                Some("Registered") => "Microsoft.ContainerService is registered.".into(),
-                _ => "Microsoft.ContainerService is not registered yet. The job will register it."
-                    .into(),
-            })
-        }));
-        if let Some(identity) = &spec.identity {
-            let id = &identity.user_assigned_id;
-            checks.push(Check::on(
-                "identity",
-                &catalog.resource(&observe::identity_call(id)).await,
-                |found| exists(id, found),
-            ));
-        }
-        if let Some(zone) = spec.private_dns_zone() {
-            let found =
-                catalog.resource(&Call::on(reqwest::Method::GET, zone, DNS_API_VERSION)).await;
-            checks.push(Check::on("privateDnsZone", &found, |found| exists(zone, found)));
-        }
+    let needs = network::Needs {
+        is_new,
+        adds_nodes,
+        sets_ranges: is_new || updates("network.podCidr"),
+        sets_outbound_type: is_new || updates("network.outboundType"),
+    };
+    checks.extend(network::check(catalog, spec, &forecast, needs).await);
+
+    if is_new {
+        checks.push(references::check_provider(catalog, spec).await);
+    }
+    if is_new || updates("identity") {
+        checks.extend(references::check_identity(catalog, spec).await);
+    }
+    if is_new {
+        checks.extend(references::check_dns_zone(catalog, spec).await);
     }
     checks
-}
-
-fn not_found(id: &ResourceId) -> JobError {
-    JobError::new(
-        "ResourceNotFound",
-        format!("Azure has no {id}."),
-        "Correct the id, or create the resource; then retry the job.",
-    )
-}
-
-fn exists(id: &ResourceId, found: &Option<Value>) -> Result<String, JobError> {
-    found.as_ref().map(|_| format!("{} exists.", id.name())).ok_or_else(|| not_found(id))
-}
-
-fn check_versions(
-    spec: &AksSpec,
-    cluster: Option<&Value>,
-    forecast: &Forecast,
-    versions: &Versions,
-) -> Result<String, JobError> {
-    let running = cluster.and_then(|cluster| super::seen::running_version(&cluster["properties"]));
-    let of_pools = forecast.added.iter().filter_map(super::seen::requested_version);
-    // A pool may always join its control plane's version.
-    let mut needed = of_pools
-        .filter(|version| Some(*version) != running)
-        .chain(spec.kubernetes_version.filter(|_| cluster.is_none()));
-    match needed.find(|version| !versions.offers(*version)) {
-        None => Ok(format!("Azure offers {} in {}.", versions.summary(), spec.location)),
-        Some(version) => {
-            let message = format!(
-                "Azure does not offer Kubernetes {version} in {}. It offers {}.",
-                spec.location,
-                versions.summary()
-            );
-            Err(JobError::new("VersionNotOffered", message, "PATCH the cluster with one of those."))
-        }
-    }
 }

@@ -4,25 +4,36 @@ use ipnet::Ipv4Net;
 use reqwest::Method;
 use serde_json::Value;
 
-use super::{Forecast, not_found};
+use super::Forecast;
+use super::references::not_found;
 use crate::aks::spec::{Network, OutboundType, Plugin, PluginMode};
 use crate::aks::{AksSpec, observe};
 use crate::azure::kinds::NETWORK_API_VERSION;
 use crate::azure::resource::{items, text};
-use crate::azure::{Call, Catalog, ResourceId};
+use crate::azure::{Call, Catalog};
 use crate::input::AddressRange;
 use crate::jobs::{Check, JobError};
 
 const RESERVED_IN_EACH_RANGE: i64 = 5;
 const FLAT_CNI_DEFAULT_PODS: i64 = 30;
 
+/// What a plan asks of the subnet.
+#[derive(Clone, Copy)]
+pub(super) struct Needs {
+    pub is_new: bool,
+    pub adds_nodes: bool,
+    pub sets_ranges: bool,
+    pub sets_outbound_type: bool,
+}
+
 pub(super) async fn check(
     catalog: Catalog<'_>,
     spec: &AksSpec,
-    id: &ResourceId,
     forecast: &Forecast,
-    is_new: bool,
+    needs: Needs,
 ) -> Vec<Check> {
+    let is_needed = needs.adds_nodes || needs.sets_ranges || needs.sets_outbound_type;
+    let Some(id) = spec.network.subnet_id.as_ref().filter(|_| is_needed) else { return Vec::new() };
     let known = observe::network(catalog, id).await;
     let network = known.as_deref().ok().and_then(Option::as_ref);
     let Some((network, subnet)) =
@@ -30,11 +41,19 @@ pub(super) async fn check(
     else {
         return vec![Check::on("subnet", &known, |_| Err(not_found(id)))];
     };
-    let room =
-        check_region(spec, network).and_then(|()| check_room(&spec.network, subnet, forecast));
-    let mut checks = vec![Check::of("subnet", room)];
-    if is_new {
+    let mut checks = Vec::new();
+    if needs.adds_nodes {
+        let room = check_region(spec, network)
+            .and_then(|()| check_room(&spec.network, subnet, forecast, needs.is_new));
+        checks.push(Check::of("subnet", room));
+    }
+    if needs.sets_ranges {
         checks.push(Check::of("addressRanges", check_overlap(&spec.network, network)));
+    }
+    if needs.sets_outbound_type {
+        checks.extend(check_way_out(&spec.network, subnet));
+    }
+    if needs.is_new {
         checks.extend(check_route_table(catalog, &spec.network, subnet).await);
     }
     checks
@@ -60,7 +79,12 @@ fn check_region(spec: &AksSpec, network: &Value) -> Result<(), JobError> {
     Err(JobError::new("SubnetInOtherRegion", message, "Choose a subnet in the cluster's region."))
 }
 
-fn check_room(network: &Network, subnet: &Value, forecast: &Forecast) -> Result<String, JobError> {
+fn check_room(
+    network: &Network,
+    subnet: &Value,
+    forecast: &Forecast,
+    is_new: bool,
+) -> Result<String, JobError> {
     let is_flat = network.plugin_mode == Some(PluginMode::Flat);
     let needed = forecast.peak(|pool| {
         1 + if is_flat { pool["maxPods"].as_i64().unwrap_or(FLAT_CNI_DEFAULT_PODS) } else { 0 }
@@ -73,11 +97,12 @@ fn check_room(network: &Network, subnet: &Value, forecast: &Forecast) -> Result<
         text(&subnet["name"])
     );
     if needed > free {
-        return Err(JobError::new(
-            "SubnetIsFull",
-            finding,
-            "Use a larger subnet, fewer nodes or pods, or overlay networking.",
-        ));
+        let hint = if is_new {
+            "Use a larger subnet, fewer nodes or pods, or overlay networking."
+        } else {
+            "Ask for fewer nodes or a smaller maxSurge, or free some of the subnet's addresses."
+        };
+        return Err(JobError::new("SubnetIsFull", finding, hint));
     }
     Ok(finding)
 }
@@ -95,7 +120,7 @@ fn check_overlap(spec: &Network, network: &Value) -> Result<String, JobError> {
                 return Err(JobError::new(
                     "AddressRangesOverlap",
                     message,
-                    format!("PATCH aks.network.{field} to a range outside the network."),
+                    format!("Set aks.network.{field} to a range outside the network."),
                 ));
             }
         }
@@ -103,23 +128,30 @@ fn check_overlap(spec: &Network, network: &Value) -> Result<String, JobError> {
     Ok("The service and pod ranges overlap no subnet.".into())
 }
 
+/// None unless the subnet lacks what the outbound type needs.
+fn check_way_out(network: &Network, subnet: &Value) -> Option<Check> {
+    let lacks = |part: &str| subnet["properties"][part].is_null();
+    match network.outbound_type? {
+        OutboundType::UserDefinedRouting if lacks("routeTable") => {
+            let message = "userDefinedRouting needs a route table on the subnet.";
+            let hint = "Attach one with a default route; then retry the job.";
+            Some(Check::failed("routeTable", JobError::new("RouteTableMissing", message, hint)))
+        }
+        OutboundType::UserAssignedNatGateway if lacks("natGateway") => {
+            let message = "userAssignedNatGateway needs a NAT gateway on the subnet.";
+            let hint = "Attach one; then retry the job.";
+            Some(Check::failed("natGateway", JobError::new("NatGatewayMissing", message, hint)))
+        }
+        _ => None,
+    }
+}
+
 async fn check_route_table(
     catalog: Catalog<'_>,
     network: &Network,
     subnet: &Value,
 ) -> Option<Check> {
-    let Some(id) = observe::route_table_of(subnet) else {
-        let error = JobError::new(
-            "RouteTableMissing",
-            "userDefinedRouting needs a route table on the subnet.",
-            "Attach one with a default route; then retry the job.",
-        );
-        return (network.outbound_type == Some(OutboundType::UserDefinedRouting))
-            .then(|| Check::failed("routeTable", error));
-    };
-    if network.plugin != Plugin::Kubenet {
-        return None;
-    }
+    let id = observe::route_table_of(subnet).filter(|_| network.plugin == Plugin::Kubenet)?;
     let table = catalog.resource(&Call::on(Method::GET, &id, NETWORK_API_VERSION)).await;
     Some(Check::on("routeTable", &table, |table| {
         // Kubenet adds a route for each node, under the node's name.

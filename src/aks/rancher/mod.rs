@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use self::options::Options;
-use crate::azure::{Location, Versions};
+use crate::azure::{Location, RegionVersions, SupportPlan};
 use crate::input::{Faults, KubernetesVersion, Path};
 
 const DRIVERS_DEFAULT_VERSION: &str = "1.11.5";
@@ -47,19 +47,27 @@ impl Conversion {
         Some((field("subscriptionId")?.trim().parse().ok()?, field("location")?.parse().ok()?))
     }
 
-    pub fn check_version(&mut self, versions: Result<&Versions, String>) {
+    pub fn check_version(&mut self, region: Result<&RegionVersions, String>) {
         let Some(Ok(version)) =
             self.options.text("kubernetes-version").map(|text| text.parse::<KubernetesVersion>())
         else {
             return;
         };
-        match versions {
-            Ok(versions) if versions.offers(version) => {}
-            Ok(versions) => self.options.reject(
-                "kubernetes-version",
-                format!("Azure does not offer {version}; it offers {}", versions.summary()),
-            ),
-            Err(cause) => self.options.warn("kubernetes-version", &format!("not checked: {cause}")),
+        let region = match region {
+            Ok(region) => region,
+            Err(cause) => {
+                return self.options.warn("kubernetes-version", &format!("not checked: {cause}"));
+            }
+        };
+        // The driver has no tier, so its clusters are on the ordinary plan.
+        let versions = region.under(SupportPlan::Ordinary);
+        if !versions.offers(version) {
+            let cause = match region.is_long_term_only(version) {
+                true => format!("{version} needs long-term support, and so aks.tier to be premium"),
+                false => format!("Azure does not offer {version}"),
+            };
+            let detail = format!("{cause}; the ordinary versions are {}", versions.summary());
+            self.options.reject("kubernetes-version", detail);
         }
     }
 
@@ -331,7 +339,7 @@ impl Conversion {
             (
                 "enable-http-application-routing",
                 is(&text("enable-http-application-routing"), "false"),
-                "retired on 2025-03-03; aks.appRouting succeeds it",
+                "retired on 2025-03-03; install an ingress controller through GitOps instead",
             ),
             (
                 "agent-storage-profile",

@@ -112,7 +112,7 @@ impl Entra {
     }
 }
 
-/// SSH access to the nodes.
+/// SSH access to the nodes. It cannot change once they exist.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Linux {

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -19,9 +19,9 @@ use self::access::{ApiServer, Entra, Identity};
 pub use self::access::{Linux, RoleAssignments};
 use self::monitoring::Monitoring;
 pub use self::network::{Network, OutboundType, Plugin, PluginMode};
-pub use self::node::{Taint, read_zones};
-pub use self::pool::{NodePool, PoolMode, PoolName};
-use crate::azure::{AKS_CLUSTER, GroupName, Location, ResourceId, Tags};
+pub use self::node::{OsSku, Taint, read_zones};
+pub use self::pool::{MAX_POOLS, NodePool, PoolMode, PoolName};
+use crate::azure::{AKS_CLUSTER, GroupName, Location, ResourceId, SupportPlan, Tags};
 use crate::input::{
     Fields, FromInput, KubernetesVersion, Name, Node, Read, choice, quote, text_type,
 };
@@ -30,8 +30,19 @@ use crate::input::{
 pub const MAX_SKEW: i64 = 3;
 
 choice! {
-    /// The pricing tier. `standard` and `premium` have an uptime guarantee.
+    /// The pricing tier. `standard` and `premium` have an uptime guarantee, and `premium` also has
+    /// long-term support, which covers older versions of Kubernetes.
     Tier { Free = "free", Standard = "standard", Premium = "premium" }
+}
+
+impl Tier {
+    /// A cluster that names no tier is on the free one.
+    pub fn support_plan(tier: Option<Self>) -> SupportPlan {
+        match tier {
+            Some(Self::Premium) => SupportPlan::LongTerm,
+            Some(Self::Free | Self::Standard) | None => SupportPlan::Ordinary,
+        }
+    }
 }
 
 choice! {
@@ -74,6 +85,10 @@ pub struct AksSpec {
     /// Kept in the Azure tag `displayName`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub display_name: Option<String>,
+    /// Set on an adopted AKS Automatic cluster, whose system pool is Azure's own. Fleetyard does not
+    /// create such clusters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub automatic: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tier: Option<Tier>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -86,7 +101,7 @@ pub struct AksSpec {
     /// Let pods sign in to Entra ID. It turns `oidcIssuer` on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workload_identity: Option<bool>,
-    /// The managed ingress controller.
+    /// The managed NGINX ingress controller, whose patches ended in November 2026.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub app_routing: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -137,14 +152,18 @@ impl FromInput for AksSpec {
             let cluster_name = fields.optional("clusterName");
             let kubernetes_version = fields.optional("kubernetesVersion");
             let tags = fields.or_default::<Tags>("tags");
-            let node_pools = fields
-                .optional_with("nodePools", |pools| pool::read_pools(pools, kubernetes_version));
+            let automatic = fields.or_default::<bool>("automatic");
+            let needs_system_pool = !matches!(automatic, Ok(true));
+            let node_pools = fields.optional_with("nodePools", |pools| {
+                pool::read_pools(pools, kubernetes_version, needs_system_pool)
+            });
             let network = fields.or_default("network");
             let dns_prefix = fields.optional_with("dnsPrefix", read_dns_prefix);
             let display_name = read_display_name(fields, &tags);
             let tier = fields.optional("tier");
             let upgrade_channel = fields.optional("upgradeChannel");
-            let node_os_upgrade_channel = fields.optional("nodeOsUpgradeChannel");
+            let node_os_upgrade_channel =
+                read_node_os_channel(fields, upgrade_channel, node.stored());
             let workload_identity = fields.optional("workloadIdentity");
             let oidc_issuer = read_oidc_issuer(fields, workload_identity);
             let app_routing = fields.optional("appRouting");
@@ -156,7 +175,9 @@ impl FromInput for AksSpec {
             let monitoring = fields.optional_with("monitoring", |node| {
                 Monitoring::read(node, subscription_id, &location)
             });
-            let arm_overrides = fields.optional_with("armOverrides", overrides::read);
+            let arm_overrides = fields.optional_with("armOverrides", |overrides| {
+                overrides::read(overrides, node.value())
+            });
             if matches!(role_assignments, Ok(Some(RoleAssignments::Check)))
                 && !fields.has("identity")
             {
@@ -172,7 +193,10 @@ impl FromInput for AksSpec {
                 cluster_name: cluster_name?,
                 kubernetes_version: kubernetes_version?,
                 tags: tags?,
-                node_pools: node_pools?.unwrap_or_else(pool::default_pools),
+                node_pools: node_pools?
+                    .or_else(|| needs_system_pool.then(pool::default_pools))
+                    .unwrap_or_default(),
+                automatic: automatic?.then_some(true),
                 network: network?,
                 dns_prefix: dns_prefix?,
                 display_name: display_name?,
@@ -215,6 +239,23 @@ fn read_display_name(fields: &mut Fields, tags: &Read<Tags>) -> Read<Option<Stri
         }
     }
     Ok(name)
+}
+
+fn read_node_os_channel(
+    fields: &mut Fields,
+    upgrade_channel: Read<Option<UpgradeChannel>>,
+    stored: &Value,
+) -> Read<Option<NodeOsUpgradeChannel>> {
+    let channel = fields.optional("nodeOsUpgradeChannel")?;
+    let clashes = upgrade_channel? == Some(UpgradeChannel::NodeImage)
+        && channel.is_some_and(|channel| channel != NodeOsUpgradeChannel::NodeImage);
+    let is_stored = stored["upgradeChannel"] == json!(upgrade_channel?)
+        && stored["nodeOsUpgradeChannel"] == json!(channel);
+    if clashes && !is_stored {
+        let detail = "must be 'nodeImage' while upgradeChannel is 'nodeImage'";
+        return Err(fields.fault("nodeOsUpgradeChannel", detail));
+    }
+    Ok(channel)
 }
 
 fn read_oidc_issuer(

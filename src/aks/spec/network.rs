@@ -25,7 +25,8 @@ choice! {
 
 choice! {
     /// Where Azure CNI's pods get their addresses: from `podCidr` (`overlay`), or from the nodes'
-    /// subnet (`flat`). As in Azure, the default is `overlay` unless `plugin` is given.
+    /// subnet (`flat`). As in Azure, the default is `overlay` unless `plugin` is given. A cluster can move
+    /// to `overlay` from `flat` or from kubenet, with `allowReplace`, and never back.
     PluginMode { Overlay = "overlay", Flat = "flat" }
 }
 

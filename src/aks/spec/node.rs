@@ -1,6 +1,7 @@
 //! What a pool's nodes are like.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,8 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::input::{
-    Fields, FromInput, Labels, Node, Read, choice, is_label_key, is_label_value, quote, text_type,
+    Fields, FromInput, KubernetesVersion, Labels, Node, Read, choice, is_label_key, is_label_value,
+    quote, text_type,
 };
 
 const AZURES_PREFIX: &str = "kubernetes.azure.com/";
@@ -25,13 +27,31 @@ choice! {
 }
 
 choice! {
-    /// The nodes' operating system.
+    /// The nodes' operating system. `ubuntu` and `azureLinux` follow Kubernetes from release to release; the
+    /// others end at some version of it. Changing it reimages the pool, and needs `allowReplace`.
     OsSku {
         Ubuntu = "ubuntu",
         Ubuntu2204 = "ubuntu2204",
         Ubuntu2404 = "ubuntu2404",
         AzureLinux = "azureLinux",
         AzureLinux3 = "azureLinux3",
+    }
+}
+
+impl OsSku {
+    /// The minor versions of Kubernetes that it runs. None if it runs them all.
+    pub fn lifetime(self) -> Option<RangeInclusive<KubernetesVersion>> {
+        let (first, last) = match self {
+            Self::Ubuntu | Self::AzureLinux => return None,
+            Self::Ubuntu2204 => (25, 36),
+            Self::Ubuntu2404 => (32, 38),
+            Self::AzureLinux3 => (28, 36),
+        };
+        Some(KubernetesVersion::minor(first)..=KubernetesVersion::minor(last))
+    }
+
+    pub fn runs(self, version: KubernetesVersion) -> bool {
+        self.lifetime().is_none_or(|lifetime| lifetime.contains(&version.without_patch()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::aks::fields::CLUSTER;
+use crate::aks::fields::{CLUSTER, Field};
 use crate::input::{Node, Path, Read};
 
 /// Modelled, though not through the table of fields.
@@ -21,7 +21,8 @@ const SECRETS: [&str; 2] =
     ["properties.windowsProfile.adminPassword", "properties.aadProfile.serverAppSecret"];
 const MAX_VALUES: usize = 200;
 
-pub(super) fn read(node: &Node) -> Read<Value> {
+/// `spec` is the `aks` section that the overrides are in.
+pub(super) fn read(node: &Node, spec: &Value) -> Read<Value> {
     if !node.value().is_object() {
         return Err(node.fault("must be an object, shaped like the cluster's ARM body"));
     }
@@ -34,7 +35,11 @@ pub(super) fn read(node: &Node) -> Read<Value> {
         // ARM ignores letter case in field names.
         let folded = Path::dotted(&path.to_string().to_lowercase());
         let touches = |arm: &str| folded.overlaps(&Path::dotted(&arm.to_lowercase()));
-        if let Some(field) = CLUSTER.iter().find(|field| touches(field.arm)) {
+        let claims_it = |field: &&Field| {
+            touches(field.arm)
+                && !(field.is_overridable && Path::dotted(field.name).find(spec).is_null())
+        };
+        if let Some(field) = CLUSTER.iter().find(claims_it) {
             node.at(&path).fault(format!("Fleetyard models this; use aks.{}", field.name));
         } else if ALSO_MODELLED.into_iter().any(touches) {
             node.at(&path).fault("Fleetyard manages this itself");

@@ -9,7 +9,7 @@ use super::node::{self, EvictionPolicy, OsSku, Priority, Surge, Taint};
 use crate::azure::VmSize;
 use crate::input::{FromInput, KubernetesVersion, Labels, Node, Read, choice, quote, text_type};
 
-const MAX_POOLS: usize = 100;
+pub const MAX_POOLS: usize = 100;
 const MAX_NODES: u32 = 1000;
 const DEFAULT_NAME: &str = "system";
 const DEFAULT_COUNT: u32 = 3;
@@ -41,7 +41,7 @@ choice! {
     PoolMode { System = "system", User = "user" }
 }
 
-/// A set of like nodes. Changing its size, zones, priority, OS, disk or pod limit replaces it.
+/// A set of like nodes. Changing its size, zones, priority, disk or pod limit replaces it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NodePool {
@@ -145,10 +145,12 @@ impl NodePool {
                 fields.fault("count", format!("is outside the autoscaling range, {min} to {max}"));
             }
             let fewest = autoscaling.map(|range| range.min).or(count).unwrap_or(DEFAULT_COUNT);
-if for_system && matches!(max_pods, Ok(Some(pods)) if (1..SYSTEM_PODS).contains(&(pods * fewest))) {
-fields.fault("maxPods", format!("a system pool needs room for {SYSTEM_PODS} pods on its {fewest} nodes together"));
-}
-let (priority, spot_max_price, eviction_policy) = spot?;
+            let lacks_room = |pods: u32| (1..SYSTEM_PODS).contains(&(pods * fewest));
+            if for_system && matches!(max_pods, Ok(Some(pods)) if lacks_room(pods)) {
+                let room = format!("{SYSTEM_PODS} pods on its {fewest} nodes together");
+                fields.fault("maxPods", format!("a system pool needs room for {room}"));
+            }
+            let (priority, spot_max_price, eviction_policy) = spot?;
             Ok(Self {
                 vm_size: vm_size?.unwrap_or_else(default_size),
                 count: count.or(autoscaling.is_none().then_some(DEFAULT_COUNT)),
@@ -202,11 +204,12 @@ fn read_pin(node: &Node, cluster_version: Option<KubernetesVersion>) -> Read<Kub
 pub(super) fn read_pools(
     node: &Node,
     cluster_version: Read<Option<KubernetesVersion>>,
+    needs_system_pool: bool,
 ) -> Read<BTreeMap<PoolName, NodePool>> {
     let given = node.value().as_object().into_iter().flatten().filter(|(_, pool)| !pool.is_null());
     let given: Vec<_> = given.collect();
     let default_mode = |name: &str| {
-        if given.len() == 1 || name.trim() == DEFAULT_NAME {
+        if (given.len() == 1 && needs_system_pool) || name.trim() == DEFAULT_NAME {
             PoolMode::System
         } else {
             PoolMode::User
@@ -220,7 +223,7 @@ pub(super) fn read_pools(
     let all_for_users = given.iter().all(|(name, pool)| {
         pool["mode"].as_str().map_or(Ok(default_mode(name)), str::parse) == Ok(PoolMode::User)
     });
-    if node.value().is_object() && all_for_users {
+    if needs_system_pool && node.value().is_object() && all_for_users {
         return Err(node.fault("needs at least one pool with mode 'system'"));
     }
     pools
@@ -228,7 +231,8 @@ pub(super) fn read_pools(
 
 pub(super) fn default_pools() -> BTreeMap<PoolName, NodePool> {
     let pools = serde_json::json!({DEFAULT_NAME: {}});
-    crate::input::read(&pools, |node| read_pools(node, Ok(None))).expect("the defaults are valid")
+    crate::input::read(&pools, |node| read_pools(node, Ok(None), true))
+        .expect("the defaults are valid")
 }
 
 fn default_size() -> VmSize {

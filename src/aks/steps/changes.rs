@@ -4,12 +4,13 @@ use serde_json::{Value, json};
 
 use super::Context;
 use super::edit::{Edit, Standing, Verb};
-use crate::aks::body::{added_pool, changed_cluster, changed_pool, pool_resource, stand_in_pool};
-use crate::aks::differences::{Difference, of_overrides, of_settings};
+use crate::aks::body::{added_pool, changed_cluster, changed_pool, stand_in_pool};
+use crate::aks::companions::{sendable_cluster, sendable_pool};
+use crate::aks::differences::{Difference, of_overrides, of_settings, of_support_plan};
 use crate::aks::seen::{
-    is_stopped, part, pool, requested_version, running_version, working_system_pools,
+    highest_version, is_stopped, part, pool, running_version, working_system_pools,
 };
-use crate::azure::resource::{State, provisioning_state};
+use crate::azure::resource::{State, pools, provisioning_state};
 use crate::azure::{Change, Failure};
 use crate::input::{KubernetesVersion, Scope};
 
@@ -33,38 +34,68 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub(super) fn update_cluster(&'a self, paths: &'a Scope) -> impl Change {
-        self.edit(None, Verb::Put, "updating the cluster (usually 2 minutes)".into(), |cluster| {
-            let differences = [
-                of_settings(self.wanted.cluster_settings(), cluster),
-                of_overrides(self.wanted, cluster),
-            ]
-            .concat();
-            Standing::of(
-                none_in(paths, &differences),
-                Some(changed_cluster(self.wanted, paths, cluster.clone())),
-            )
+    pub(super) fn update_cluster(&'a self, paths: &'a Scope, reimages: bool) -> impl Change {
+        let activity = if reimages {
+            "updating the cluster and reimaging its nodes"
+        } else {
+            "updating the cluster (usually 2 minutes)"
+        };
+        self.edit(None, Verb::Put, activity.into(), |cluster| {
+            let mut differences = of_settings(self.wanted.cluster_settings(), cluster);
+            differences.extend(of_overrides(self.wanted, cluster));
+            differences.extend(of_support_plan(self.wanted, cluster));
+            let body = sendable_cluster(changed_cluster(self.wanted, paths, cluster.clone()));
+            Standing::of(none_in(paths, &differences), Some(body))
         })
     }
 
-    pub(super) fn update_pool(&'a self, name: &'a str, paths: &'a Scope) -> impl Change {
-        self.edit(Some(name), Verb::Put, format!("updating the pool {name}"), move |cluster| {
+    pub(super) fn update_pool(
+        &'a self,
+        name: &'a str,
+        paths: &'a Scope,
+        reimages: bool,
+    ) -> impl Change {
+        let verb = if reimages { "reimaging" } else { "updating" };
+        self.edit(Some(name), Verb::Put, format!("{verb} the pool {name}"), move |cluster| {
             let Some(profile) = pool(cluster, name) else { return pool_vanished(name) };
             let shown = none_in(paths, &of_settings(self.wanted.pool_settings(name), profile));
             Standing::of(
                 shown,
-                Some(pool_resource(changed_pool(self.wanted, name, paths, profile.clone()))),
+                Some(sendable_pool(changed_pool(self.wanted, name, paths, profile.clone()))),
             )
         })
     }
 
     pub(super) fn upgrade_control_plane(&'a self, to: KubernetesVersion) -> impl Change {
         self.edit(None, Verb::Put, format!("upgrading the control plane to {to}"), move |cluster| {
-            let mut body = cluster.clone();
+            let mut body = sendable_cluster(cluster.clone());
             upgraded(&cluster["properties"], to, |version| {
                 body["properties"]["kubernetesVersion"] = version;
                 body
             })
+        })
+    }
+
+    pub(super) fn upgrade_cluster(&'a self, to: KubernetesVersion) -> impl Change {
+        let activity = format!("upgrading the control plane and every pool to {to}");
+        self.edit(None, Verb::Put, activity, move |cluster| {
+            let mut body = sendable_cluster(cluster.clone());
+            let control_plane = upgraded(&cluster["properties"], to, |version| {
+                for index in 0..pools(cluster).len() {
+                    body["properties"]["agentPoolProfiles"][index]["orchestratorVersion"] =
+                        version.clone();
+                }
+                body["properties"]["kubernetesVersion"] = version;
+                body
+            });
+            let every_pool = |version: fn(&Value) -> Option<KubernetesVersion>| {
+                pools(cluster).iter().all(|profile| version(profile) >= Some(to))
+            };
+            Standing {
+                shown: control_plane.shown && every_pool(highest_version),
+                reached: control_plane.reached && every_pool(running_version),
+                body: control_plane.body,
+            }
         })
     }
 
@@ -76,7 +107,7 @@ impl<'a> Context<'a> {
             move |cluster| {
                 let Some(profile) = pool(cluster, name) else { return pool_vanished(name) };
                 upgraded(profile, to, |version| {
-                    let mut body = pool_resource(profile.clone());
+                    let mut body = sendable_pool(profile.clone());
                     body["properties"]["orchestratorVersion"] = version;
                     body
                 })
@@ -140,9 +171,9 @@ impl<'a> Context<'a> {
                 // One that failed is sent back as it is, for another attempt.
                 match (pool(cluster, &name), profile(cluster)) {
                     (Some(existing), _) => {
-                        Standing::of(true, Some(pool_resource(existing.clone())))
+                        Standing::of(true, Some(sendable_pool(existing.clone())))
                     }
-                    (None, Some(new)) => Standing::of(false, Some(pool_resource(new))),
+                    (None, Some(new)) => Standing::of(false, Some(sendable_pool(new))),
                     (None, None) => pool_vanished(&name),
                 }
             },
@@ -205,12 +236,10 @@ fn upgraded(
     to: KubernetesVersion,
     body_with: impl FnOnce(Value) -> Value,
 ) -> Standing {
-    let (requested, running) = (requested_version(part), running_version(part));
-    let body = body_with(json!(requested.max(running).max(Some(to))));
     Standing {
-        shown: requested.max(running) >= Some(to),
-        reached: running >= Some(to),
-        body: Ok(Some(body)),
+        shown: highest_version(part) >= Some(to),
+        reached: running_version(part) >= Some(to),
+        body: Ok(Some(body_with(json!(highest_version(part).max(Some(to)))))),
     }
 }
 

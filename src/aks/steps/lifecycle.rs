@@ -7,6 +7,7 @@ use reqwest::Method;
 use serde_json::Value;
 
 use super::Context;
+use crate::aks::companions::sendable_cluster;
 use crate::aks::observe::cluster_call;
 use crate::aks::{Owner, cluster_body};
 use crate::azure::resource::State;
@@ -58,9 +59,10 @@ impl Change for CreateCluster<'_> {
                 Verdict::Blocked("Azure to finish deleting the earlier cluster".into())
             }
             // Azure keeps the wanted fields on a failed cluster, and tries again when it gets them back.
-            State::Broken => {
-                Verdict::Write(Some(cluster.clone()), Precondition::unchanged(cluster))
-            }
+            State::Broken => Verdict::Write(
+                Some(sendable_cluster(cluster.clone())),
+                Precondition::unchanged(cluster),
+            ),
         }
     }
 

@@ -58,6 +58,13 @@ pub enum Step {
 
     UpdateCluster {
         paths: Scope,
+        /// Whether Azure reimages the pools for it.
+        #[serde(default)]
+        reimages: bool,
+    },
+    /// The control plane and every pool, in one operation.
+    UpgradeCluster {
+        to: KubernetesVersion,
     },
     UpgradeControlPlane {
         to: KubernetesVersion,
@@ -73,6 +80,9 @@ pub enum Step {
     UpdatePool {
         pool: String,
         paths: Scope,
+        /// Whether Azure reimages the pool for it.
+        #[serde(default)]
+        reimages: bool,
     },
     UpgradePool {
         pool: String,
@@ -180,8 +190,11 @@ impl Step {
             Self::LinkCollectionRule { rule } => context.link_collection_rule(rule, state).await?,
             Self::RemoveMade { id } => context.remove_made(id, state).await?,
 
-            Self::UpdateCluster { paths } => {
-                context.apply(&context.update_cluster(paths), state).await
+            Self::UpdateCluster { paths, reimages } => {
+                context.apply(&context.update_cluster(paths, *reimages), state).await
+            }
+            Self::UpgradeCluster { to } => {
+                context.apply(&context.upgrade_cluster(*to), state).await
             }
             Self::UpgradeControlPlane { to } => {
                 context.apply(&context.upgrade_control_plane(*to), state).await
@@ -190,8 +203,8 @@ impl Step {
             Self::AddPool { pool, keep_count } => {
                 context.apply(&context.add_pool(pool, *keep_count), state).await
             }
-            Self::UpdatePool { pool, paths } => {
-                context.apply(&context.update_pool(pool, paths), state).await
+            Self::UpdatePool { pool, paths, reimages } => {
+                context.apply(&context.update_pool(pool, paths, *reimages), state).await
             }
             Self::UpgradePool { pool, to } => {
                 context.apply(&context.upgrade_pool(pool, *to), state).await
@@ -213,12 +226,14 @@ impl Step {
     fn fields(&self) -> Option<(Option<&str>, Vec<Path>)> {
         Some(match self {
             Self::CreateCluster => (None, vec![aks_path("")]),
-            Self::UpdateCluster { paths } => (None, paths.0.clone()),
-            Self::UpgradeControlPlane { .. } => (None, vec![aks_path("kubernetesVersion")]),
+            Self::UpdateCluster { paths, .. } => (None, paths.0.clone()),
+            Self::UpgradeCluster { .. } | Self::UpgradeControlPlane { .. } => {
+                (None, vec![aks_path("kubernetesVersion")])
+            }
             Self::AddPool { pool, .. } | Self::DeletePool { pool, .. } => {
                 (Some(pool), vec![pool_path(pool)])
             }
-            Self::UpdatePool { pool, paths } => (Some(pool), paths.0.clone()),
+            Self::UpdatePool { pool, paths, .. } => (Some(pool), paths.0.clone()),
             Self::UpgradePool { pool, .. } => {
                 (Some(pool), vec![pool_path(pool).child("kubernetesVersion")])
             }

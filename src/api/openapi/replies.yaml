@@ -45,19 +45,19 @@ Cluster: &cluster
     subscriptionId: &subscription 11111111-1111-1111-1111-111111111111
     resourceGroup: payments
     location: westeurope
-    kubernetesVersion: "1.33"
+    kubernetesVersion: "1.35"
     tags: {cost-center: "42"}
     nodePools:
       system: {vmSize: Standard_D4s_v5, count: 3, mode: system}
     network: {plugin: azure, pluginMode: overlay, podCidr: 10.244.0.0/16, serviceCidr: 10.0.0.0/16, dnsServiceIp: 10.0.0.10}
   status:
     phase: ready
-    kubernetesVersion: 1.33.5
+    kubernetesVersion: 1.35.5
     endpoint: https://payments-dev-7464a232.hcp.westeurope.azmk8s.io:443
     oidcIssuerUrl: null
     resourceId: /subscriptions/11111111-1111-1111-1111-111111111111/resourceGroups/payments/providers/Microsoft.ContainerService/managedClusters/payments-dev
     nodePools:
-      system: {count: 3, kubernetesVersion: 1.33.5, nodeImageVersion: AKSUbuntu-2204gen2containerd-202601.07.0}
+      system: {count: 3, kubernetesVersion: 1.35.5, nodeImageVersion: AKSUbuntu-2204gen2containerd-202601.07.0}
     activeJob: null
     lastJob: {id: *job-id, url: *job-url, kind: cluster.create, status: succeeded, error: null}
     drift: []
@@ -151,13 +151,13 @@ IssuedKey:
 Caller: {id: 01a2b1ce-1a94-7618-a3c9-472fc38fc2b0, name: portal, role: operator, teams: [payments]}
 
 Upgrades:
-  current: 1.33.5
+  current: 1.35.5
   upgrades:
-    - {version: 1.34.2, hops: [1.34.2], preview: false}
-    - {version: 1.35.1, hops: [1.34.2, 1.35.1], preview: false}
+    - {version: 1.36.2, hops: [1.36.2], preview: false}
+    - {version: 1.37.1, hops: [1.36.2, 1.37.1], preview: false}
 
 Options:
-  kubernetesVersions: [{version: "1.33", patches: [1.33.4, 1.33.5], default: true, preview: false}]
+  kubernetesVersions: [{version: "1.35", patches: [1.35.4, 1.35.5], default: true, preview: false, longTermOnly: false}]
   vmSizes: [{name: Standard_D4s_v5, family: standardDSv5Family, vcpus: 4, memoryGb: 16, zones: ["1", "2", "3"]}]
   quotas: [{name: cores, limit: 100, free: 88}]
 

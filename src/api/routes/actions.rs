@@ -64,7 +64,7 @@ pub struct ChangeQuery {
     /// Confirms that pools may be removed.
     #[serde(default, deserialize_with = "flag")]
     confirm_remove: bool,
-    /// Confirms that pools may be replaced, which restarts their pods.
+    /// Confirms that pools may be replaced, or migrated to overlay or another `osSku`. That restarts their pods.
     #[serde(default, deserialize_with = "flag")]
     allow_replace: bool,
     /// Confirms that kustomizations with `prune` may be removed, and their workloads with them.

@@ -4,10 +4,15 @@ use axum::Json;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
+use serde::Deserialize;
+use utoipa::IntoParams;
 
+use crate::aks::Tier;
 use crate::aks::offers::{Options, Upgrades};
 use crate::api::App;
-use crate::api::extract::{ClusterName, Document, Documents, NoQuery, Operator, Query, Viewer};
+use crate::api::extract::{
+    ClusterName, Document, Documents, NoQuery, Operator, Query, Viewer, parsed,
+};
 use crate::api::problem::Problem;
 use crate::clusters::Converted;
 use crate::input::parse_documents;
@@ -32,10 +37,20 @@ pub async fn list_upgrades(
     Ok(Json(app.clusters.upgrades(&caller, &name).await?))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct OptionsQuery {
+    /// The cluster's tier. With `premium`, the versions are those of long-term support.
+    #[serde(default, deserialize_with = "parsed")]
+    #[param(inline)]
+    tier: Option<Tier>,
+}
+
 /// List a region's options.
 ///
 /// Versions, machine sizes and free quota, for a portal's drop-downs.
-#[utoipa::path(get, path = "/azure/{subscriptionId}/locations/{location}/options", tag = "Advice",
+#[utoipa::path(get, path = "/azure/{subscriptionId}/locations/{location}/options", tag = "Advice", params(OptionsQuery),
     responses(
         (status = 200, description = "What is on offer.", body = Options),
         (status = 404, description = "No Azure profile covers the subscription, or there is no such region."),
@@ -45,7 +60,7 @@ pub async fn list_options(
     State(app): State<App>,
     Viewer(caller): Viewer,
     path: Result<Path<(String, String)>, PathRejection>,
-    _: Query<NoQuery>,
+    Query(query): Query<OptionsQuery>,
 ) -> Result<Json<Options>, Problem> {
     let place = path
         .ok()
@@ -58,7 +73,7 @@ pub async fn list_options(
         )
     };
     let (subscription, location) = place.ok_or_else(malformed)?;
-    Ok(Json(app.clusters.options(&caller, subscription, &location).await?))
+    Ok(Json(app.clusters.options(&caller, subscription, &location, query.tier).await?))
 }
 
 /// Convert Rancher's AKS options.

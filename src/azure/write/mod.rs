@@ -22,7 +22,7 @@ use uuid::Uuid;
 use self::state::{Pause, Phase, Trouble};
 pub use self::state::{StepState, WriteState};
 use super::resource::State;
-use super::{Call, Error, Failure, Precondition, Remedy, ResourceId, Session};
+use super::{Call, Error, Failure, Precondition, Remedy, ResourceId, Session, locks};
 use crate::input::Timestamp;
 
 const MAX_REGISTRATIONS: u32 = 5;
@@ -127,6 +127,11 @@ pub async fn advance(
     let mut write = Write { azure, change, journal, state };
     let progress = match write.make_move().await {
         Ok(progress) => progress,
+        Err(Error::Refused(refusal))
+            if refusal.is(&[locks::SCOPE_LOCKED]) && !write.state.in_flight() =>
+        {
+            Progress::Failed(locks::explain(azure.catalog(), &change.write(), &refusal).await)
+        }
         Err(error) => write.cope_with(&error),
     };
     if !matches!(progress, Progress::Wait { .. }) {

@@ -103,13 +103,12 @@ fn review_cluster(
                     .filter(|_| !confirmations.confirm_remove)
                     .map(Error::RemovalUnconfirmed),
             );
-            unconfirmed.extend(
-                consequences
-                    .replaced
-                    .into_iter()
-                    .filter(|_| !confirmations.allow_replace)
-                    .map(Error::ReplacementUnconfirmed),
-            );
+            if !confirmations.allow_replace {
+                unconfirmed
+                    .extend(consequences.replaced.into_iter().map(Error::ReplacementUnconfirmed));
+                unconfirmed
+                    .extend(consequences.migrated.into_iter().map(Error::MigrationUnconfirmed));
+            }
         }
         (Kind::SelfManaged(old), Kind::SelfManaged(new)) => {
             let removed = self_managed::amend::review(
@@ -118,6 +117,7 @@ fn review_cluster(
                 &record.self_managed,
                 &record.shown(),
                 scope,
+                !unfinished.is_empty(),
             )?;
             unconfirmed.extend(
                 removed

@@ -103,6 +103,7 @@ impl Admission<'_> {
         }
         let mut scope =
             Scope(KINDS.into_iter().filter(|_| !adopts_again).map(Path::dotted).collect());
+        scope.0.extend(amend::migrations_named_in(document).0);
         scope.0.extend(keep_unnamed_gitops(&json!(old.gitops), &mut whole));
         self.check_preconditions(Some(&record.etag()))?;
         self.respecify(record, &whole, document, scope, confirmations).await
@@ -163,7 +164,7 @@ impl Admission<'_> {
         let spec = if old.discovered.is_some() {
             old.with_only_gitops_of(whole)?
         } else {
-            ClusterSpec::read(whole, &old.team, covered)?
+            old.read_change(whole, covered)?
         };
         if spec.name != old.name {
             return Err(name_differs());
@@ -202,15 +203,15 @@ impl Admission<'_> {
             if let (Some(old), Some(new)) = (&old.aks, &wanted.spec.aks) {
                 record.aks.note_guessed_counts(old, new, body);
             }
-            self.store_change(
-                record,
-                wanted,
-                Task::Update,
-                scope.and(&changed),
-                confirmations,
-                &unfinished,
-            )
-            .await?
+            // A whole document leaves a stopped cluster alone, drift and all, where it says nothing new.
+            let is_whole_document = scope.0.contains(&Path::dotted("aks"));
+            let scope = if is_whole_document && will_be_stopped(&record, &unfinished) {
+                changed.clone()
+            } else {
+                scope.and(&changed)
+            };
+            self.store_change(record, wanted, Task::Update, scope, confirmations, &unfinished)
+                .await?
         };
         let [before, after] = [&old, &admitted.record.spec].map(|spec| json!(spec));
         let change = |path: &Path| FieldChange {

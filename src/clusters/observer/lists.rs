@@ -99,7 +99,10 @@ impl Observer {
         let mut unchanged = Vec::new();
         for record in &records {
             let cluster = record.spec.resource_id().and_then(|id| listed.get(&id.key()));
-            if record.observed.as_ref() == cluster && record.idle_phase != Phase::Missing {
+            // A failed cluster is always recorded, so that its phase and its reason follow today's rules.
+            let is_well = record.idle_phase != Phase::Missing
+                && cluster.and_then(aks::Condition::of) != Some(aks::Condition::Broken);
+            if record.observed.as_ref() == cluster && is_well {
                 unchanged.push(record.id);
             } else {
                 self.record(record, cluster, started).await?;

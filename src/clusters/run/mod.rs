@@ -4,6 +4,7 @@ mod adopt;
 mod aks;
 mod gitops;
 mod journal;
+mod locks;
 mod plan;
 mod self_managed;
 
@@ -184,6 +185,9 @@ impl Handler for Clusters {
         let Ok(order) = Order::deserialize(&job.input) else { return Ok(()) };
         if !order.secrets.ids().is_empty() || order.changed != Scope::default() {
             Record::prune_secrets(transaction, job.queue, job.id).await?;
+        }
+        if let Some(error) = ending.error() {
+            Record::keep_cause_of_failure(transaction, job.queue, job.id, &order, error).await?;
         }
         match (order.task, ending) {
             (Task::Delete | Task::Orphan, Ending::Succeeded) => {

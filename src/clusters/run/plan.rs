@@ -1,7 +1,8 @@
 //! Observing and planning, for a job and for its dry run alike.
 
+use super::locks::{self, AksPlace};
 use super::{Intent, adopt};
-
+use crate::aks;
 use crate::azure::{Error, Session};
 use crate::clusters::Clusters;
 use crate::clusters::order::{Order, Task};
@@ -37,6 +38,16 @@ impl Clusters {
         let mut planned = self.plan_cluster(azure, record, order).await?;
         if planned.plan.refusal().is_none() {
             self.plan_gitops(azure, record, order, &mut planned).await?;
+        }
+        // A create deletes nothing, so it is safe to let Azure refuse it.
+        if order.task != Task::Create {
+            let cluster = record.observed.as_ref().and_then(|cluster| {
+                Some(AksPlace {
+                    id: order.spec.resource_id()?,
+                    node_group: aks::node_group(cluster)?,
+                })
+            });
+            locks::check(azure.catalog(), &mut planned.plan, cluster.as_ref()).await;
         }
         Ok(planned)
     }

@@ -18,6 +18,9 @@ use crate::input::{AddressRange, Fields, FromInput, KubernetesVersion, Node, Rea
 const DEFAULT_VERSION: &str = "1.34.3";
 /// What a minor version stands for. Any other stands for its first release.
 const KNOWN_PATCHES: [&str; 3] = ["1.32.9", "1.33.5", DEFAULT_VERSION];
+/// Compute refuses these for a machine's admin.
+const RESERVED_USER_NAMES: &str = "a actuser adm admin admin1 admin2 administrator aspnet backup console david guest \
+    john owner root server sql support support_388945a0 sys test test1 test2 test3 user user1 user2 user3 user4 user5";
 const MAX_ALLOWED_RANGES: usize = 200;
 pub const EVERYWHERE: AddressRange = AddressRange::new([0, 0, 0, 0], 0);
 
@@ -108,7 +111,7 @@ impl FromInput for SelfManagedSpec {
             let control_plane = fields
                 .section("controlPlane", |fields| Machines::read_control_plane(fields, &network));
             let node_pools = machines::read_pools(fields, &network);
-            let linux = fields.required("linux");
+            let linux = fields.required_with("linux", read_linux);
             Ok(Self {
                 subscription_id: subscription_id?,
                 resource_group: resource_group?,
@@ -182,4 +185,15 @@ fn read_version(node: &Node) -> Read<KubernetesVersion> {
         .into_iter()
         .find(|own| own.same_minor(version))
         .unwrap_or_else(|| valid(&format!("{version}.0"))))
+}
+
+fn read_linux(node: &Node) -> Read<Linux> {
+    let linux = Linux::from_input(node)?;
+    let name = linux.admin_username.as_str();
+    let is_reserved = RESERVED_USER_NAMES.split(' ').any(|own| own.eq_ignore_ascii_case(name));
+    if is_reserved && node.stored()["adminUsername"] != name {
+        let detail = format!("Azure reserves the name '{name}'; choose another, such as azureuser");
+        return Err(node.child("adminUsername").fault(detail));
+    }
+    Ok(linux)
 }

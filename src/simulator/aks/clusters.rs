@@ -2,21 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::{CLUSTER_KIND, defaults};
+use super::changes::reimages;
+use super::power::{RUNNING_COUNTS, follow_power_state};
+use super::{CLUSTER_KIND, defaults, pools, pools_mut};
 use crate::simulator::durations::{self, Spread};
 use crate::simulator::groups::new_group;
 use crate::simulator::kubernetes;
 use crate::simulator::operations::{Operation, Work};
 use crate::simulator::wire::{Answer, Outcome, Request, ancestor, text};
 use crate::simulator::world::World;
-
-fn pools_mut(cluster: &mut Value) -> impl Iterator<Item = &mut Value> {
-    cluster
-        .pointer_mut("/properties/agentPoolProfiles")
-        .and_then(Value::as_array_mut)
-        .into_iter()
-        .flatten()
-}
 
 fn refuse_if_stopped(cluster: &Value) -> Outcome<()> {
     if cluster["properties"]["powerState"]["code"] == "Stopped" {
@@ -44,6 +38,7 @@ impl World {
 
     fn shown(&self, cluster: &Value) -> Value {
         let mut cluster = cluster.clone();
+        json_patch::merge(&mut cluster, &json!({RUNNING_COUNTS: null}));
         if !self.settings.etags {
             let untagged = json!({"eTag": null});
             json_patch::merge(&mut cluster, &untagged);
@@ -80,43 +75,29 @@ impl World {
             self.start_api_server(text(&cluster["properties"]["resourceUID"]), &request.key);
             self.store.put(&text(&group["id"]).to_lowercase(), group);
         }
+        let gets_new_image = |pool| old.as_ref().is_some_and(|old| reimages(pool, &cluster, old));
+        let reimaged: Vec<bool> = pools(&cluster).iter().map(gets_new_image).collect();
+        for (pool, _) in
+            pools_mut(&mut cluster).zip(&reimaged).filter(|(_, is_reimaged)| **is_reimaged)
+        {
+            pool["provisioningState"] = "Upgrading".into();
+            pool["nodeImageVersion"] = json!(self.settings.node_image);
+        }
         let version = |cluster: &Value| cluster["properties"]["currentKubernetesVersion"].clone();
         let reached = json!({"properties": {"currentKubernetesVersion": version(&cluster)}});
         let (status, state, takes) = match &old {
             None => (201, "Creating", &durations::CREATE_CLUSTER),
-            Some(old) if version(old) == version(&cluster) => {
-                (200, "Updating", &durations::UPDATE_CLUSTER)
-            }
-            Some(old) => {
+            Some(old) if version(old) != version(&cluster) => {
                 cluster["properties"]["currentKubernetesVersion"] = version(old);
                 (200, "Upgrading", &durations::UPGRADE_CLUSTER)
             }
+            Some(_) if reimaged.contains(&true) => (200, "Updating", &durations::UPGRADE_POOL),
+            Some(_) => (200, "Updating", &durations::UPDATE_CLUSTER),
         };
         let answer = self.begin(request, cluster, state, Work::WriteCluster, takes);
         self.on_success(request, reached);
         let body = self.store.get(&request.key).map(|cluster| self.shown(cluster));
         Ok(answer.answering_put(status, body.unwrap_or_default()))
-    }
-
-    pub(super) fn set_power(&mut self, request: &Request, on: bool) -> Outcome {
-        let cluster = self.cluster(request)?.clone();
-        self.refuse_if_busy(&request.ancestor(8))?;
-        let (code, state, work, takes) = match on {
-            true => ("Running", "Starting", Work::Start, &durations::START),
-            false => ("Stopped", "Stopping", Work::Stop, &durations::STOP),
-        };
-        if cluster["properties"]["powerState"]["code"] == code
-            && cluster["properties"]["provisioningState"] == "Succeeded"
-        {
-            return Err(Answer::aks_error(
-                400,
-                "OperationNotAllowed",
-                format!("The cluster is {code} already."),
-            ));
-        }
-        let answer = self.begin(request, cluster, state, work, takes);
-        self.on_success(request, json!({"properties": {"powerState": {"code": code}}}));
-        Ok(answer)
     }
 
     pub(super) fn idle_running_cluster(&self, request: &Request) -> Outcome<Value> {
@@ -210,7 +191,7 @@ impl World {
             .with("location", format!("{base}/operationresults/{id}?{query}"))
     }
 
-    fn on_success(&mut self, request: &Request, patch: Value) {
+    pub(super) fn on_success(&mut self, request: &Request, patch: Value) {
         if let Some(operation) = self.running_on(&request.ancestor(8)).cloned() {
             self.store.record(Operation { on_success: patch, ..operation });
         }
@@ -243,6 +224,9 @@ impl World {
         {
             pool["provisioningState"] = state.into();
         }
+        if state == "Succeeded" {
+            follow_power_state(&mut cluster);
+        }
         self.store_in_state(cluster, state);
     }
 
@@ -252,17 +236,14 @@ impl World {
         {
             self.store.remove(&kubernetes::root_of(uid));
         }
-        let node_group = self
-            .store
-            .get(key)
-            .and_then(|resource| resource["properties"]["nodeResourceGroup"].as_str());
-        if let Some(name) = node_group.map(str::to_lowercase) {
-            self.store.remove(&format!("{}/resourcegroups/{name}", ancestor(key, 2)));
+        if let Some(group) = self.node_group_of(key) {
+            self.store.remove(&group);
         }
+        self.orphan_links_of(key);
         self.store.remove(key);
     }
 
-    fn refuse_if_busy(&self, key: &str) -> Outcome<()> {
+    pub(super) fn refuse_if_busy(&self, key: &str) -> Outcome<()> {
         let Some(operation) = self.running_on(key) else { return Ok(()) };
         let message = format!(
             "Operation is not allowed because there's an in progress operation (operation ID: {}) on the managed cluster.",

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{CLUSTER_KIND, invalid, versions};
+use super::network_profile::{complete_network, default_max_pods};
+use super::versions::{ORDINARY, Offer};
+use super::{CLUSTER_KIND, earlier_pool, invalid};
 use crate::simulator::settings::Settings;
 use crate::simulator::wire::{Answer, Outcome, Request, is, items, text};
 use crate::simulator::{TENANT, catalog};
@@ -12,7 +14,7 @@ pub const SPOT_LABEL: &str = "kubernetes.azure.com/scalesetpriority";
 pub const SPOT_TAINT: &str = "kubernetes.azure.com/scalesetpriority=spot:NoSchedule";
 
 /// `base` with each of `layers` merged over it in turn.
-fn merged(mut base: Value, layers: &[&Value]) -> Value {
+pub fn merged(mut base: Value, layers: &[&Value]) -> Value {
     for layer in layers.iter().filter(|layer| layer.is_object()) {
         json_patch::merge(&mut base, &without_nulls(layer));
     }
@@ -43,45 +45,56 @@ pub fn complete(request: &Request, old: Option<&Value>, settings: &Settings) -> 
         if before[field].is_null() { default } else { before[field].clone() }
     };
 
+    let on = json!({"enabled": true});
     let defaults = json!({
         "kubernetesVersion": kept("kubernetesVersion", json!(settings.default_version)),
         "nodeResourceGroup": kept("nodeResourceGroup", json!(format!("MC_{group}_{name}_{region}"))),
         "enableRBAC": true,
-        "supportPlan": "KubernetesOfficial",
-        "servicePrincipalProfile": {"clientId": "msi"},
+        "supportPlan": kept("supportPlan", json!(ORDINARY)),
+        "servicePrincipalProfile": kept("servicePrincipalProfile", json!({"clientId": "msi"})),
         "autoUpgradeProfile": {"nodeOSUpgradeChannel": "NodeImage"},
         "oidcIssuerProfile": {"enabled": false},
         "securityProfile": {},
+        "storageProfile": kept("storageProfile", json!({"diskCSIDriver": on, "fileCSIDriver": on, "snapshotController": on})),
+        "workloadAutoScalerProfile": {},
+        "metricsProfile": {"costAnalysis": {"enabled": false}},
+        "nodeProvisioningProfile": {"mode": "Manual", "defaultNodePools": "Auto"},
     });
     let mut properties = merged(defaults, &[wanted]);
-    let version = versions::resolve(
-        settings,
-        &properties["kubernetesVersion"],
-        &before["currentKubernetesVersion"],
-    )?;
-    let pools = items(&wanted["agentPoolProfiles"]).iter().map(|pool| {
-        let earlier = items(&before["agentPoolProfiles"])
-            .iter()
-            .find(|earlier| earlier["name"] == pool["name"]);
-        complete_pool(
-            pool,
-            earlier.unwrap_or(&Value::Null),
-            &properties["kubernetesVersion"],
-            settings,
-        )
-    });
+    let version = Offer::to_cluster(settings, &properties)
+        .resolve(&properties["kubernetesVersion"], &[&before["currentKubernetesVersion"]])?;
     let uid = Uuid::new_v4().simple().to_string();
+    let in_node_group = format!(
+        "{}/resourceGroups/{}/providers",
+        request.ancestor(2),
+        text(&properties["nodeResourceGroup"])
+    );
+    let address = format!("{in_node_group}/Microsoft.Network/publicIPAddresses/outbound");
+    let kubelet = json!({"kubeletidentity": {
+        "resourceId": format!("{in_node_group}/Microsoft.ManagedIdentity/userAssignedIdentities/{name}-agentpool"),
+        "clientId": Uuid::new_v4(),
+        "objectId": Uuid::new_v4(),
+    }});
+    properties["networkProfile"] =
+        complete_network(&wanted["networkProfile"], &before["networkProfile"], &address);
     let owned_by_azure = json!({
-        "agentPoolProfiles": pools.collect::<Outcome<Value>>()?,
-        "networkProfile": complete_network(&wanted["networkProfile"], &before["networkProfile"]),
         "currentKubernetesVersion": version,
         "powerState": kept("powerState", json!({"code": "Running"})),
         "fqdn": kept("fqdn", json!(format!("{}-{}.hcp.{region}.azmk8s.invalid", text(&wanted["dnsPrefix"]), &uid[..8]))),
         "resourceUID": kept("resourceUID", json!(uid[8..])),
+        "identityProfile": body["identity"].is_object().then(|| kept("identityProfile", kubelet)),
+        "servicePrincipalProfile": {"secret": null},
         "maxAgentPools": 100,
         "status": null,
     });
     json_patch::merge(&mut properties, &owned_by_azure);
+    let pools = items(&wanted["agentPoolProfiles"]).iter().map(|pool| {
+        let earlier = earlier_pool(Some(old), pool).unwrap_or(&Value::Null);
+        complete_pool(pool, earlier, &properties, settings)
+    });
+    let pools = pools.collect::<Outcome<Vec<_>>>()?;
+    let pools = json!({"agentPoolProfiles": Some(pools).filter(|pools| !pools.is_empty())});
+    json_patch::merge(&mut properties, &pools);
     complete_access(&mut properties, before, region);
 
     // As in recordings, the id does not keep the request's letter case.
@@ -134,10 +147,11 @@ fn complete_access(properties: &mut Value, before: &Value, region: &str) {
     json_patch::merge(properties, &patch);
 }
 
+/// `cluster` holds the properties of the pool's cluster.
 pub fn complete_pool(
     wanted: &Value,
     before: &Value,
-    cluster_version: &Value,
+    cluster: &Value,
     settings: &Settings,
 ) -> Outcome<Value> {
     if !wanted.is_object() {
@@ -151,19 +165,21 @@ pub fn complete_pool(
         "osSKU": "Ubuntu",
         "osDiskType": "Managed",
         "osDiskSizeGB": 128,
-        "maxPods": 30,
+        "maxPods": before.get("maxPods").unwrap_or(&default_max_pods(&cluster["networkProfile"]).into()),
+        "kubeletDiskType": "OS",
+        "enableAutoScaling": false,
         "scaleDownMode": "Delete",
         "upgradeSettings": if is_spot { json!({}) } else { json!({"maxSurge": "10%", "maxUnavailable": "0"}) },
-        "orchestratorVersion": before.get("orchestratorVersion").unwrap_or(cluster_version),
+        "orchestratorVersion": before.get("orchestratorVersion").unwrap_or(&cluster["kubernetesVersion"]),
     });
     let mut pool = merged(defaults, &[wanted]);
-    pool["currentOrchestratorVersion"] = versions::resolve(
-        settings,
-        &pool["orchestratorVersion"],
-        &before["currentOrchestratorVersion"],
-    )?
-    .into();
-    let keeps_image = pool["currentOrchestratorVersion"] == before["currentOrchestratorVersion"];
+    // A pool may always join its control plane's version.
+    let running = [&before["currentOrchestratorVersion"], &cluster["currentKubernetesVersion"]];
+    pool["currentOrchestratorVersion"] = Offer::to_cluster(settings, cluster)
+        .resolve(&pool["orchestratorVersion"], &running)?
+        .into();
+    let keeps_image =
+        ["currentOrchestratorVersion", "osSKU"].iter().all(|field| pool[field] == before[field]);
     pool["nodeImageVersion"] =
         if keeps_image { before["nodeImageVersion"].clone() } else { json!(settings.node_image) };
     let changed = |field: &&str| pool[field] != before[field];
@@ -184,26 +200,4 @@ pub fn complete_pool(
         pool["osDiskSizeGB"] = 128.into();
     }
     Ok(pool)
-}
-
-fn complete_network(wanted: &Value, before: &Value) -> Value {
-    let defaults = json!({
-        "networkPlugin": "azure",
-        "networkPolicy": "none",
-        "networkDataplane": "azure",
-        "loadBalancerSku": "standard",
-        "outboundType": "loadBalancer",
-        "serviceCidr": "10.0.0.0/16",
-        "dnsServiceIP": "10.0.0.10",
-    });
-    let mut network = merged(defaults, &[before, wanted]);
-    if before.is_null() && wanted["networkPlugin"].is_null() {
-        network["networkPluginMode"] = "overlay".into();
-    }
-    let has_pod_range =
-        is(&network["networkPlugin"], "kubenet") || is(&network["networkPluginMode"], "overlay");
-    if has_pod_range && network["podCidr"].is_null() {
-        network["podCidr"] = "10.244.0.0/16".into();
-    }
-    network
 }

@@ -1,23 +1,60 @@
 //! The `Microsoft.ContainerService` provider.
 
+mod changes;
 mod clusters;
 mod credentials;
 mod defaults;
+mod network_profile;
 mod pools;
+mod power;
+mod roles;
 mod rules;
 mod surroundings;
+mod upgrades;
 mod versions;
 
 use serde_json::Value;
 
 use super::routes::not_simulated;
-use super::wire::{Answer, Outcome, Request, items};
+use super::wire::{Answer, Outcome, Request, is, items};
 use super::world::World;
 
 const CLUSTER_KIND: &str = "Microsoft.ContainerService/ManagedClusters";
 
 fn invalid(message: impl Into<String>) -> Answer {
     Answer::aks_error(400, "InvalidParameter", message)
+}
+
+fn refuse(code: &str, message: impl Into<String>) -> Outcome<()> {
+    Err(Answer::aks_error(400, code, message))
+}
+
+fn require(holds: bool, message: impl FnOnce() -> String) -> Outcome<()> {
+    if holds { Ok(()) } else { Err(invalid(message())) }
+}
+
+/// The profile that `pool` had before a write.
+fn earlier_pool<'a>(old: Option<&'a Value>, pool: &Value) -> Option<&'a Value> {
+    pools(old?).iter().find(|earlier| earlier["name"] == pool["name"])
+}
+
+/// Whether Azure runs the cluster's system pool out of sight, as it does for AKS Automatic.
+fn has_hosted_system_pool(cluster: &Value) -> bool {
+    cluster["properties"]["hostedSystemProfile"]["enabled"] == true
+}
+
+/// Whether the cluster has node auto-provisioning.
+fn provisions_nodes(cluster: &Value) -> bool {
+    is(&cluster["properties"]["nodeProvisioningProfile"]["mode"], "Auto")
+        || is(&cluster["sku"]["name"], "Automatic")
+}
+
+fn pools_mut(cluster: &mut Value) -> impl Iterator<Item = &mut Value> {
+    cluster
+        .pointer_mut("/properties/agentPoolProfiles")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
 }
 
 pub fn pools(cluster: &Value) -> &[Value] {

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::changes::reimages;
 use super::defaults::complete_pool;
-use super::{invalid, pools};
+use super::{has_hosted_system_pool, invalid, pools};
 use crate::simulator::durations;
 use crate::simulator::operations::{Operation, Work};
 use crate::simulator::wire::{Answer, Outcome, Request, is, text};
@@ -66,15 +67,13 @@ impl World {
             .ok_or_else(|| invalid("The body is not a JSON agent pool."))?
             .clone();
         wanted.insert("name".into(), name.into());
-        let version = &cluster["properties"]["currentKubernetesVersion"];
+        let earlier = old.unwrap_or(&Value::Null);
         let profile =
-            complete_pool(&wanted.into(), old.unwrap_or(&Value::Null), version, &self.settings)?;
+            complete_pool(&wanted.into(), earlier, &cluster["properties"], &self.settings)?;
 
         let (status, state, takes) = match old {
             None => (201, "Creating", &durations::ADD_POOL),
-            Some(old)
-                if old["currentOrchestratorVersion"] != profile["currentOrchestratorVersion"] =>
-            {
+            Some(_) if reimages(&profile, &cluster, &cluster) => {
                 (200, "Upgrading", &durations::UPGRADE_POOL)
             }
             Some(old) if old["count"] != profile["count"] => {
@@ -92,10 +91,9 @@ impl World {
         let (cluster, name) = (self.idle_running_cluster(request)?, request.segment(9));
         let Some(pool) = find(&cluster, name) else { return Ok(Answer::new(204, Value::Null)) };
         self.check_preconditions(request, Some(pool))?;
-        if !pools(&cluster)
-            .iter()
-            .any(|other| other["name"] != name && is(&other["mode"], "System"))
-        {
+        let is_other_system_pool =
+            |other: &Value| other["name"] != name && is(&other["mode"], "System");
+        if !has_hosted_system_pool(&cluster) && !pools(&cluster).iter().any(is_other_system_pool) {
             return Err(Answer::aks_error(
                 400,
                 "OperationNotAllowed",

@@ -1,4 +1,4 @@
-//! What AKS refuses.
+//! What AKS refuses in any cluster, new or changed.
 
 use std::collections::HashSet;
 use std::net::Ipv4Addr;
@@ -6,44 +6,24 @@ use std::net::Ipv4Addr;
 use ipnet::Ipv4Net;
 use serde_json::Value;
 
+use super::changes::check_change;
 use super::defaults::{SPOT_LABEL, SPOT_TAINT};
-use super::versions::{can_upgrade, numbers};
-use super::{invalid, pools};
+use super::upgrades::check_versions;
+use super::versions::numbers;
+use super::{has_hosted_system_pool, invalid, pools, refuse, require};
 use crate::simulator::catalog;
 use crate::simulator::wire::{Answer, Outcome, Request, is, items, text};
 use crate::simulator::world::World;
 
-const FIXED_IN_CLUSTER: [&str; 10] = [
-    "/properties/apiServerAccessProfile/enablePrivateCluster",
-    "/properties/apiServerAccessProfile/privateDNSZone",
-    "/location",
-    "/properties/dnsPrefix",
-    "/properties/nodeResourceGroup",
-    "/properties/linuxProfile/adminUsername",
-    "/properties/networkProfile/networkPlugin",
-    "/properties/networkProfile/serviceCidr",
-    "/properties/networkProfile/dnsServiceIP",
-    "/properties/networkProfile/podCidr",
-];
-const FIXED_IN_POOL: [&str; 11] = [
-    "/vmSize",
-    "/maxPods",
-    "/osType",
-    "/osDiskType",
-    "/osDiskSizeGB",
-    "/vnetSubnetID",
-    "/availabilityZones",
-    "/scaleSetPriority",
-    "/spotMaxPrice",
-    "/scaleSetEvictionPolicy",
-    "/osSKU",
+const BALANCER_OUTBOUND: [&str; 5] = [
+    "managedOutboundIPs",
+    "outboundIPs",
+    "outboundIPPrefixes",
+    "allocatedOutboundPorts",
+    "idleTimeoutInMinutes",
 ];
 const RESERVED_RANGES: [&str; 4] =
     ["169.254.0.0/16", "172.30.0.0/16", "172.31.0.0/16", "192.0.2.0/24"];
-
-fn require(holds: bool, message: impl FnOnce() -> String) -> Outcome<()> {
-    if holds { Ok(()) } else { Err(invalid(message())) }
-}
 
 fn is_name(name: &str, longest: usize, inner: &str) -> bool {
     let alphanumeric = |c: char| c.is_ascii_alphanumeric();
@@ -67,12 +47,16 @@ impl World {
         require(is_name(text(&properties["dnsPrefix"]), 54, "-"), || {
             "dnsPrefix is missing or not valid.".into()
         })?;
+        // Azure never shows a service principal's secret, so only the first write needs it.
+        let had_principal = old.is_some_and(|old| old["identity"].is_null());
         let has_identity = cluster["identity"].is_object()
-            || properties["servicePrincipalProfile"]["secret"].is_string();
+            || had_principal
+            || request.body["properties"]["servicePrincipalProfile"]["secret"].is_string();
         require(has_identity, || "A cluster needs an identity or a service principal.".into())?;
         check_pools(cluster)?;
         check_network(&properties["networkProfile"])?;
         check_features(properties)?;
+        check_versions(&self.settings, cluster, old)?;
         match old {
             Some(old) => check_change(cluster, old, request.segment(8).is_empty())?,
             None => self.check_node_group(request, text(&properties["nodeResourceGroup"]))?,
@@ -93,7 +77,7 @@ impl World {
 
 fn check_pools(cluster: &Value) -> Outcome<()> {
     let pools = pools(cluster);
-    if !pools.iter().any(|pool| is(&pool["mode"], "System")) {
+    if !has_hosted_system_pool(cluster) && !pools.iter().any(|pool| is(&pool["mode"], "System")) {
         return Err(Answer::aks_error(
             400,
             "MustDefineAtLeastOneSystemPool",
@@ -207,6 +191,11 @@ fn check_features(properties: &Value) -> Outcome<()> {
     let cilium =
         [&network["networkDataplane"], &network["networkPolicy"]].map(|value| is(value, "cilium"));
     require(cilium[0] == cilium[1], || "The Cilium dataplane and policy go together.".into())?;
+    let channels = &properties["autoUpgradeProfile"];
+    let upgrades_images = is(&channels["upgradeChannel"], "node-image");
+    require(!upgrades_images || is(&channels["nodeOSUpgradeChannel"], "NodeImage"), || {
+        "The upgrade channel node-image needs the node OS channel NodeImage.".into()
+    })?;
     let keys = items(&properties["linuxProfile"]["ssh"]["publicKeys"]);
     let one_line = |key: &Value| !text(&key["keyData"]).trim_end().contains(['\r', '\n']);
     require(properties["linuxProfile"].is_null() || (keys.len() == 1 && one_line(&keys[0])), || {
@@ -247,61 +236,26 @@ fn check_network(network: &Value) -> Outcome<()> {
     })?;
     require(!azure_cni || overlay || pods.is_none(), || {
         "podCidr cannot be set with flat Azure CNI.".into()
+    })?;
+    require(network.get("podCidrs").is_none_or(|all| all[0] == network["podCidr"]), || {
+        "podCidr must be the first of podCidrs.".into()
+    })?;
+    check_outbound(network)
+}
+
+/// Each outbound type has a profile of its own, and the other type's outbound settings must go.
+fn check_outbound(network: &Value) -> Outcome<()> {
+    let kind = &network["outboundType"];
+    let balancer = &network["loadBalancerProfile"];
+    let balances_outbound = BALANCER_OUTBOUND.iter().any(|field| !balancer[field].is_null());
+    if balances_outbound && is(kind, "userDefinedRouting") {
+        let message = "UserDefinedRouting and a load balancer profile are mutually exclusive.";
+        return refuse("InvalidUserDefinedRoutingWithLoadBalancerProfile", message);
+    }
+    require(!balances_outbound || is(kind, "loadBalancer"), || {
+        "Only the outbound type loadBalancer takes outbound settings in loadBalancerProfile.".into()
+    })?;
+    require(network["natGatewayProfile"].is_null() || is(kind, "managedNATGateway"), || {
+        "Only the outbound type managedNATGateway takes a natGatewayProfile.".into()
     })
-}
-
-fn check_change(cluster: &Value, old: &Value, by_cluster_put: bool) -> Outcome<()> {
-    check_fixed(&FIXED_IN_CLUSTER, cluster, old)?;
-    let names =
-        |cluster| pools(cluster).iter().map(|pool| text(&pool["name"])).collect::<HashSet<_>>();
-    if by_cluster_put && names(cluster) != names(old) {
-        return Err(Answer::aks_error(
-            400,
-            "BadRequest",
-            "Add and remove pools through the agent pool API.",
-        ));
-    }
-    for pool in pools(cluster) {
-        for earlier in pools(old).iter().filter(|earlier| earlier["name"] == pool["name"]) {
-            check_fixed(&FIXED_IN_POOL, pool, earlier)?;
-            check_upgrade(
-                &earlier["currentOrchestratorVersion"],
-                &pool["currentOrchestratorVersion"],
-            )?;
-        }
-    }
-    for one_way in ["/properties/oidcIssuerProfile/enabled", "/properties/aadProfile/managed"] {
-        let is_on = |cluster: &Value| cluster.pointer(one_way) == Some(&Value::Bool(true));
-        require(is_on(cluster) || !is_on(old), || format!("{one_way} cannot be turned off."))?;
-    }
-    check_upgrade(
-        &old["properties"]["currentKubernetesVersion"],
-        &cluster["properties"]["currentKubernetesVersion"],
-    )
-}
-
-fn check_upgrade(from: &Value, to: &Value) -> Outcome<()> {
-    let (from, to) = (text(from), text(to));
-    if from != to && !can_upgrade(from, to) {
-        let message = format!("Upgrading Kubernetes version {from} to {to} is not allowed.");
-        return Err(Answer::aks_error(400, "OperationNotAllowed", message));
-    }
-    Ok(())
-}
-
-fn check_fixed(fields: &[&str], new: &Value, old: &Value) -> Outcome<()> {
-    let folded = |resource: &Value, field| {
-        resource
-            .pointer(field)
-            .filter(|value| **value != false)
-            .map(|value| value.to_string().to_lowercase())
-    };
-    match fields.iter().find(|field| folded(new, field) != folded(old, field)) {
-        Some(field) => {
-            let message =
-                format!("Changing property '{}' is not allowed.", field[1..].replace('/', "."));
-            Err(Answer::aks_error(400, "PropertyChangeNotAllowed", message))
-        }
-        None => Ok(()),
-    }
 }

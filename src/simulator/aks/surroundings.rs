@@ -1,32 +1,48 @@
-//! What a cluster needs of the rest of the subscription: quota, a subnet, roles, a workspace.
+//! What a cluster needs of the rest of the subscription: quota, addresses and a workspace.
 
 use ipnet::Ipv4Net;
 use serde_json::{Value, json};
 
-use super::{CLUSTER_KIND, pools};
+use super::changes::reimages;
+use super::network_profile::gives_nodes_pod_ranges;
+use super::{CLUSTER_KIND, pools, refuse};
 use crate::simulator::catalog;
 use crate::simulator::compute::{Vcpus, add_vcpus};
-use crate::simulator::wire::{Answer, Outcome, Request, is, items, text};
+use crate::simulator::wire::{Outcome, Request, is, items, text};
 use crate::simulator::world::World;
-
-const NETWORK_CONTRIBUTOR: &str = "4d97b98b-1d4f-4787-a291-c67834d212e7";
-const DNS_ZONE_CONTRIBUTOR: &str = "b12aa53e-6015-4669-85d0-8515ebb3ae7f";
-
-fn refuse(code: &str, message: String) -> Outcome<()> {
-    Err(Answer::aks_error(400, code, message))
-}
 
 fn count(pool: &Value) -> u64 {
     pool["count"].as_u64().unwrap_or(0)
 }
 
-/// A pool's nodes, and one more while it is upgraded.
-fn nodes_needed(pool: &Value, old: Option<&Value>) -> u64 {
-    let earlier = old.into_iter().flat_map(pools).find(|earlier| earlier["name"] == pool["name"]);
-    let upgrades = earlier.is_some_and(|earlier| {
-        earlier["currentOrchestratorVersion"] != pool["currentOrchestratorVersion"]
-    });
-    count(pool) + u64::from(upgrades && count(pool) > 0 && !is(&pool["scaleSetPriority"], "Spot"))
+/// A pool's nodes, with the surge that a write adds while it reimages them.
+fn nodes_needed(pool: &Value, cluster: &Value, old: Option<&Value>) -> u64 {
+    if !old.is_some_and(|old| reimages(pool, cluster, old)) || is(&pool["scaleSetPriority"], "Spot")
+    {
+        return count(pool);
+    }
+    let max_surge = pool["upgradeSettings"]["maxSurge"].as_str().unwrap_or("10%");
+    let surge = match max_surge.strip_suffix('%') {
+        Some(percent) => (count(pool) * percent.parse().unwrap_or(0)).div_ceil(100),
+        None => max_surge.parse().unwrap_or(0),
+    };
+    count(pool) + surge.min(count(pool))
+}
+
+/// Under kubenet and overlay, each node takes a /24 of the pod range.
+fn check_pod_range(cluster: &Value, old: Option<&Value>) -> Outcome<()> {
+    let network = &cluster["properties"]["networkProfile"];
+    let range = text(&network["podCidr"]).parse::<Ipv4Net>();
+    let Some(range) = range.ok().filter(|_| gives_nodes_pod_ranges(network)) else { return Ok(()) };
+    let nodes: u64 = pools(cluster).iter().map(|pool| nodes_needed(pool, cluster, old)).sum();
+    let earlier_nodes: u64 = old.into_iter().flat_map(pools).map(count).sum();
+    let (needed, available) = (nodes * 256, 1u64 << (32 - range.prefix_len()));
+    if nodes > earlier_nodes && needed > available {
+        let message =
+            format!("Pre-allocated IPs {needed} exceeds IPs available {available} in {range}.");
+        return refuse("InsufficientSubnetSize", message);
+    }
+    Ok(())
 }
 
 fn addresses_per_node(cluster: &Value, pool: &Value) -> u64 {
@@ -71,7 +87,8 @@ impl World {
         self.check_sizes(cluster)?;
         self.check_quota(request, cluster, old)?;
         let properties = &cluster["properties"];
-        let subnet = &pools(cluster)[0]["vnetSubnetID"];
+        check_pod_range(cluster, old)?;
+        let subnet = &properties["agentPoolProfiles"][0]["vnetSubnetID"];
         for field in ["vnetSubnetID", "podSubnetID"] {
             if pools(cluster)
                 .iter()
@@ -86,7 +103,8 @@ impl World {
         if subnet.is_string() {
             self.check_subnet(request, cluster, old, self.linked(subnet)?)?;
         }
-        if old.is_none() {
+        let identities = |cluster: &Value| cluster["identity"]["userAssignedIdentities"].clone();
+        if old.is_none_or(|old| identities(old) != identities(cluster)) {
             self.check_roles(cluster, subnet)?;
         }
         let monitoring = &properties["addonProfiles"]["omsagent"];
@@ -138,7 +156,7 @@ impl World {
             (self.vcpus_used(&subscription, region, &own), Vcpus::new(), Vcpus::new());
         pools(cluster)
             .iter()
-            .for_each(|pool| add_vcpus(&mut needed, pool, nodes_needed(pool, old)));
+            .for_each(|pool| add_vcpus(&mut needed, pool, nodes_needed(pool, cluster, old)));
         old.into_iter().flat_map(pools).for_each(|pool| add_vcpus(&mut held, pool, count(pool)));
         for (quota, needed) in
             needed.iter().filter(|(quota, needed)| Some(*needed) > held.get(*quota))
@@ -166,7 +184,7 @@ impl World {
     ) -> Outcome<()> {
         let range = |value: &Value| text(value).parse::<Ipv4Net>().ok();
         let Some(own) = range(&subnet["properties"]["addressPrefix"]) else {
-            return refuse("InvalidParameter", "The subnet has no range.".into());
+            return refuse("InvalidParameter", "The subnet has no range.");
         };
         let network = &cluster["properties"]["networkProfile"];
         for other in
@@ -183,8 +201,13 @@ impl World {
         if is(&network["outboundType"], "userDefinedRouting") && table.is_null() {
             return refuse(
                 "ExistingRouteTableNotAssociatedWithSubnet",
-                "The subnet has no route table.".into(),
+                "The subnet has no route table.",
             );
+        }
+        if is(&network["outboundType"], "userAssignedNATGateway")
+            && subnet["properties"]["natGateway"].is_null()
+        {
+            return refuse("SubnetNotAssociatedWithNATGateway", "The subnet has no NAT gateway.");
         }
         if old.is_none()
             && is(&network["networkPlugin"], "kubenet")
@@ -193,12 +216,12 @@ impl World {
         {
             return refuse(
                 "CustomRouteTableInvalidUpdateAttempt",
-                "Kubenet clusters cannot share a route table.".into(),
+                "Kubenet clusters cannot share a route table.",
             );
         }
         let needed: u64 = pools(cluster)
             .iter()
-            .map(|pool| nodes_needed(pool, old) * addresses_per_node(cluster, pool))
+            .map(|pool| nodes_needed(pool, cluster, old) * addresses_per_node(cluster, pool))
             .sum();
         let free = (1u64 << (32 - own.prefix_len()))
             .saturating_sub(5 + self.addresses_used(text(&subnet["id"]), &request.ancestor(8)));
@@ -207,45 +230,6 @@ impl World {
                 "SubnetIsFull",
                 format!("The subnet has room for {free} addresses, and {needed} are needed."),
             );
-        }
-        Ok(())
-    }
-
-    /// Stricter than Azure, which accepts a cluster that lacks its subnet role, and breaks later.
-    fn check_roles(&self, cluster: &Value, subnet: &Value) -> Outcome<()> {
-        let zone = &cluster["properties"]["apiServerAccessProfile"]["privateDNSZone"];
-        let zone = Some(zone).filter(|zone| text(zone).starts_with('/'));
-        let Some(identity) = cluster["identity"]["userAssignedIdentities"]
-            .as_object()
-            .and_then(|ids| ids.keys().next())
-        else {
-            return zone.map_or(Ok(()), |_| {
-                refuse(
-                    "InvalidParameter",
-                    "A private DNS zone needs a user-assigned identity.".into(),
-                )
-            });
-        };
-        let principal = &self.linked(&json!(identity))?["properties"]["principalId"];
-        let needs = zone
-            .map(|zone| (zone, DNS_ZONE_CONTRIBUTOR))
-            .into_iter()
-            .chain(subnet.is_string().then_some((subnet, NETWORK_CONTRIBUTOR)));
-        for (scope, role) in needs {
-            self.linked(scope)?;
-            let within = |held: &Value| {
-                format!("{}/", text(scope).to_lowercase())
-                    .starts_with(&format!("{}/", text(&held["scope"])))
-            };
-            if !self
-                .assignments(principal)
-                .any(|held| within(held) && text(&held["roleDefinitionId"]).ends_with(role))
-            {
-                return refuse(
-                    "LinkedAuthorizationFailed",
-                    format!("The cluster's identity has no rights on {}.", text(scope)),
-                );
-            }
         }
         Ok(())
     }

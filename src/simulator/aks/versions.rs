@@ -1,11 +1,15 @@
-//! The Kubernetes versions on offer.
+//! The Kubernetes versions on offer, by support plan.
 
 use serde_json::{Map, Value, json};
 
 use crate::simulator::catalog;
 use crate::simulator::settings::Settings;
-use crate::simulator::wire::{Answer, Outcome, text};
+use crate::simulator::wire::{Answer, Outcome, is, text};
 use crate::simulator::world::World;
+
+pub const ORDINARY: &str = "KubernetesOfficial";
+pub const LONG_TERM: &str = "AKSLongTermSupport";
+const ORDINARY_MINORS: usize = 4;
 
 /// The minor and patch numbers of a full version.
 pub fn numbers(version: &str) -> (u32, u32) {
@@ -13,31 +17,57 @@ pub fn numbers(version: &str) -> (u32, u32) {
     (parts.next().unwrap_or(0), parts.next().unwrap_or(0))
 }
 
-fn offered(settings: &Settings) -> impl Iterator<Item = String> {
-    settings
-        .versions
-        .iter()
-        .flat_map(|(minor, patches)| patches.iter().map(move |patch| format!("{minor}.{patch}")))
+/// The full versions that one support plan covers, oldest first.
+pub struct Offer {
+    versions: Vec<String>,
+    pub is_long_term: bool,
 }
 
-/// The exact version that `wanted` stands for. A minor version means its newest patch, unless the
-/// resource is on that minor already.
-pub fn resolve(settings: &Settings, wanted: &Value, current: &Value) -> Outcome<String> {
-    let wanted = text(wanted);
-    let meets = |version: &str| {
-        version == wanted || version.rsplit_once('.').is_some_and(|(minor, _)| minor == wanted)
-    };
-    let current = current.as_str().filter(|current| meets(current)).map(String::from);
-    current.or_else(|| offered(settings).filter(|version| meets(version)).last()).ok_or_else(|| {
-        let minors = settings.versions.keys().cloned().collect::<Vec<_>>().join(", ");
-        let message = format!(
-            "Version {wanted} is not supported in this region. The supported ones are {minors}."
-        );
-        Answer::aks_error(400, "K8sVersionNotSupported", message)
-    })
+impl Offer {
+    fn new(settings: &Settings, is_long_term: bool) -> Self {
+        let too_old =
+            if is_long_term { 0 } else { settings.versions.len().saturating_sub(ORDINARY_MINORS) };
+        let versions = settings.versions.iter().skip(too_old).flat_map(|(minor, patches)| {
+            patches.iter().map(move |patch| format!("{minor}.{patch}"))
+        });
+        Self { versions: versions.collect(), is_long_term }
+    }
+
+    /// What is on offer to the cluster with these properties.
+    pub fn to_cluster(settings: &Settings, properties: &Value) -> Self {
+        Self::new(settings, is(&properties["supportPlan"], LONG_TERM))
+    }
+
+    /// Whether the plan covers the minor version of `version`.
+    pub fn supports(&self, version: &str) -> bool {
+        self.versions.iter().any(|offered| numbers(offered).0 == numbers(version).0)
+    }
+
+    pub fn oldest_minor(&self) -> u32 {
+        self.versions.first().map_or(0, |version| numbers(version).0)
+    }
+
+    /// The exact version that `wanted` stands for. A minor version means its newest patch, unless one
+    /// of `running` is on that minor already. What is running need not be on offer.
+    pub fn resolve(&self, wanted: &Value, running: &[&Value]) -> Outcome<String> {
+        let wanted = text(wanted);
+        let meets = |version: &&str| {
+            *version == wanted || version.rsplit_once('.').is_some_and(|(minor, _)| minor == wanted)
+        };
+        let kept = running.iter().filter_map(|version| version.as_str()).find(meets);
+        let newest = || self.versions.iter().map(String::as_str).rfind(meets);
+        kept.or_else(newest).map(String::from).ok_or_else(|| {
+            let message = format!(
+                "Version {wanted} is not supported in this region on the cluster's support plan. Older versions \
+                 need the Premium tier and long-term support. The supported ones are {}.",
+                self.versions.join(", ")
+            );
+            Answer::aks_error(400, "K8sVersionNotSupported", message)
+        })
+    }
 }
 
-pub fn can_upgrade(from: &str, to: &str) -> bool {
+pub fn is_one_hop(from: &str, to: &str) -> bool {
     numbers(to) > numbers(from) && numbers(to).0 <= numbers(from).0 + 1
 }
 
@@ -45,16 +75,19 @@ impl World {
     pub(super) fn list_versions(&self, region: &str) -> Outcome {
         catalog::region(&region.into(), "NoRegisteredProviderFound")?;
         let settings = &self.settings;
+        let ordinary = Offer::new(settings, false);
+        let all = Offer::new(settings, true).versions;
         // Newest first, since Azure's own list is in no order.
         let values = settings.versions.iter().rev().map(|(minor, patches)| {
             let patches = patches.iter().map(|patch| format!("{minor}.{patch}")).map(|version| {
-                let upgrades: Vec<_> =
-                    offered(settings).filter(|to| can_upgrade(&version, to)).collect();
+                let upgrades: Vec<_> = all.iter().filter(|to| is_one_hop(&version, to)).collect();
                 (version, json!({"upgrades": upgrades}))
             });
+            let plans: &[&str] =
+                if ordinary.supports(minor) { &[ORDINARY, LONG_TERM] } else { &[LONG_TERM] };
             let mut value = json!({
                 "version": minor,
-                "capabilities": {"supportPlan": ["KubernetesOfficial"]},
+                "capabilities": {"supportPlan": plans},
                 "patchVersions": patches.collect::<Map<_, _>>(),
             });
             if *minor == settings.default_version {

@@ -9,18 +9,41 @@ use crate::simulator::wire::{Answer, Outcome, Request, items, text};
 use crate::simulator::world::World;
 
 const MAX_CUSTOM_DATA: usize = 87_380;
+/// The first API version that chooses a machine's disk controller from its size and image.
+const FIRST_WITH_NVME: &str = "2022-08-01";
+/// From the description of `OSProfile.adminUsername` in Compute's specification.
+const RESERVED_USER_NAMES: &str = "1 123 a actuser adm admin admin1 admin2 administrator aspnet backup console \
+    david guest john owner root server sql support support_388945a0 sys test test1 test2 test3 user user1 user2 \
+    user3 user4 user5";
 
 impl World {
     /// `old` is null for a new one.
-    pub(super) fn complete_machines(&self, resource: &mut Value, old: &Value) -> Outcome<()> {
+    pub(super) fn complete_machines(
+        &self,
+        request: &Request,
+        resource: &mut Value,
+        old: &Value,
+    ) -> Outcome<()> {
         let is_single = resource["type"] == MACHINE;
         let (size, profile) = if is_single {
             ("/properties/hardwareProfile/vmSize", "/properties/osProfile")
         } else {
             ("/sku/name", "/properties/virtualMachineProfile/osProfile")
         };
-        if resource.pointer(size).and_then(catalog::size).is_none() {
+        let Some(size) = resource.pointer(size).and_then(catalog::size) else {
             return refusal(400, "InvalidParameter", "The size is not on offer.");
+        };
+        if size.boots_from_nvme_only() && request.query["api-version"].as_str() < FIRST_WITH_NVME {
+            let message = format!("The size {} cannot boot with this OS image or disk.", size.name);
+            return refusal(400, "InvalidParameter", message);
+        }
+        let name = resource.pointer(profile).map_or("", |profile| text(&profile["adminUsername"]));
+        if RESERVED_USER_NAMES.split(' ').any(|reserved| reserved.eq_ignore_ascii_case(name)) {
+            return refusal(
+                400,
+                "InvalidParameter",
+                "The Admin Username specified is not allowed.",
+            );
         }
         for identity in
             resource["identity"]["userAssignedIdentities"].as_object().into_iter().flatten()

@@ -147,7 +147,7 @@ impl World {
         self.check_references(&request.key, &resource)?;
         let old = old.unwrap_or_default();
         match kind {
-            MACHINE | SCALE_SET => self.complete_machines(&mut resource, &old)?,
+            MACHINE | SCALE_SET => self.complete_machines(request, &mut resource, &old)?,
             _ => self.complete_network_resource(&mut resource, &old)?,
         }
         let answer = self.begin_work(request, &mut resource, Work::Provision);
@@ -187,9 +187,11 @@ impl World {
         self.store.put(&request.ancestor(8), resource.clone());
         let id = self.start_operation(request, text(&resource["id"]), work, &durations::PROVISION);
         let url = format!(
-            "{}{}/operationstatuses/{id}?api-version=2024-03-01",
+            "{}{}/providers/{}/locations/{}/operations/{id}?api-version=2024-03-01",
             request.origin(),
-            request.ancestor(2)
+            request.ancestor(2),
+            request.segment(5),
+            text(&resource["location"])
         );
         Answer::new(202, Value::Null).with("azure-asyncoperation", url).with("retry-after", 10)
     }

@@ -44,7 +44,7 @@ async fn put_creates_then_removes_only_what_the_earlier_spec_named() {
     let (cluster, tags) =
         (api.cluster("demo").await, yard.azure.cluster("demo").await["tags"].take());
     assert_eq!((&cluster["team"], &cluster["deletionProtection"]), (&json!("pay"), &json!(true)));
-    assert_eq!(cluster["aks"]["kubernetesVersion"], "1.33");
+    assert_eq!(cluster["aks"]["kubernetesVersion"], "1.35");
     assert_eq!(
         merged(tags, &json!({"fleetyard-cluster-id": null})),
         json!({"new": "2", "costCenter": "42"})
@@ -126,7 +126,7 @@ async fn overrides_reach_azure_but_not_modelled_fields_and_not_from_operators() 
     let (yard, api) = start_with(overrides).await;
     assert_eq!(yard.azure.cluster("demo").await["properties"]["disableLocalAccounts"], true);
 
-    let modelled = json!({"Tags": {"a": "b"}, "properties": {"KubernetesVersion": "1.35", "networkProfile": 1}});
+    let modelled = json!({"Tags": {"a": "b"}, "properties": {"KubernetesVersion": "1.37", "networkProfile": 1}});
     let faults =
         api.patch("/clusters/demo", &json!({"aks": {"armOverrides": modelled}})).await.faults();
     assert_eq!(faults.len(), 3, "{faults:?}");
@@ -147,7 +147,7 @@ async fn a_stopped_cluster_refuses_changes_promptly_until_it_is_started() {
 
     let scale = json!({"nodePools": {"system": {"count": 4}}});
     let refused = async {
-        for aks in [&scale, &json!({"kubernetesVersion": "1.34"})] {
+        for aks in [&scale, &json!({"kubernetesVersion": "1.36"})] {
             assert_mentions(
                 &api.patch("/clusters/demo", &json!({"aks": aks}))
                     .await

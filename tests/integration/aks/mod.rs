@@ -3,11 +3,18 @@
 mod adopt;
 mod changes;
 mod drift;
+mod effects;
+mod hints;
 mod interruptions;
+mod locks;
+mod migrations;
 mod pools;
 mod preflight;
 mod rancher;
+mod rights;
 pub mod sequences;
+mod status;
+mod support_plans;
 mod surroundings;
 mod upgrades;
 
@@ -47,4 +54,43 @@ fn brief(writes: &[Value]) -> Vec<String> {
 
 fn failure(code: &str) -> Value {
     json!({"failWith": {"code": code, "message": "Scripted."}})
+}
+
+async fn start_in_landing_zone() -> (Yard, Replica) {
+    let (yard, api) = start().await;
+    yard.azure.lay_out_landing_zone().await;
+    (yard, api)
+}
+
+fn version(text: &str) -> Value {
+    json!({"kubernetesVersion": text})
+}
+
+/// The control plane's, and then each pool's.
+async fn versions(api: &Api) -> Value {
+    let status = api.cluster("demo").await["status"].take();
+    let pools = members(&status["nodePools"]).map(|(_, pool)| &pool["kubernetesVersion"]);
+    [&status["kubernetesVersion"]].into_iter().chain(pools).cloned().collect()
+}
+
+fn adoption(id: &str) -> Value {
+    json!({"name": "demo", "adopt": {"resourceId": id}})
+}
+
+/// With somebody else's cluster adopted as `demo`. `planted` is merged into it behind Azure's back.
+async fn start_with_adopted(planted: Value) -> (Yard, Replica) {
+    let (yard, api) = start().await;
+    yard.azure.run_elsewhere("demo").await;
+    yard.azure.is_idle().await;
+    yard.azure.tamper(&demo(), planted).await;
+    api.create_from(&adoption(&demo())).await;
+    (yard, api)
+}
+
+/// The detail of the plan's check of this name, which must have this status.
+#[track_caller]
+fn check<'a>(plan: &'a Value, name: &str, status: &str) -> &'a Value {
+    let is_it = |check: &&Value| check["name"] == name && check["status"] == status;
+    let found = items(&plan["checks"]).iter().find(is_it);
+    &found.unwrap_or_else(|| panic!("no {status} check {name} in {plan:#}"))["detail"]
 }

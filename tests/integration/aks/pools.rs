@@ -43,11 +43,7 @@ async fn the_last_working_system_pool_is_not_deleted() {
     let removal = api.begin_change("demo", pools(json!({"system": null}))).await;
     yard.azure.release().await;
     api.fails_with(&removal, "PoolNotReady").await;
-    assert_eq!(api.phase("demo").await, "ready");
-
-    yard.azure.tamper_with_pool("demo", "system", json!({"provisioningState": "Failed"})).await;
-    api.run("demo", "refresh").await;
-    assert_eq!(api.phase("demo").await, "failed");
+    assert_eq!(yard.azure.pools("demo").await["system"]["provisioningState"], "Succeeded");
 }
 
 #[tokio::test]

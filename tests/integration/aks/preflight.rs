@@ -38,7 +38,12 @@ async fn a_doomed_create_fails_with_nothing_made() {
     let pool = |pool: Value| json!({"nodePools": {"system": pool}});
     let network = |network: Value| json!({"network": network});
     let cases = [
-        (json!({"kubernetesVersion": "1.20"}), "version", "VersionNotOffered", "1.31, 1.32"),
+        (
+            json!({"kubernetesVersion": "1.20"}),
+            "version",
+            "VersionNotOffered",
+            "It offers 1.34, 1.35",
+        ),
         (
             pool(json!({"vmSize": "Standard_D8s_v5"})),
             "vmSize",
@@ -98,7 +103,7 @@ async fn a_clash_that_the_request_itself_shows_is_refused_with_both_ranges() {
 
 #[tokio::test]
 async fn an_upgrade_counts_its_surge_against_quota_and_subnet() {
-    let upgrade = json!({"aks": {"kubernetesVersion": "1.34"}});
+    let upgrade = json!({"aks": {"kubernetesVersion": "1.36"}});
     let (yard, api) = start_with(json!({"nodePools": {"system": {"count": 2}}})).await;
     yard.azure.configure(json!({"vcpuQuota": 10})).await;
     let refused = async || {
@@ -142,10 +147,7 @@ async fn a_burst_of_creates_and_the_options_route_share_one_set_of_answers() {
 
     let path = format!("/azure/{SUBSCRIPTION}/locations/West%20Europe/options");
     let options = api.as_a("viewer", &["default"]).await.get(&path).await.expect(200);
-    assert_eq!(
-        each(&options["kubernetesVersions"], "default"),
-        json!([false, false, true, false, false])
-    );
+    assert_eq!(each(&options["kubernetesVersions"], "default"), json!([false, true, false, false]));
     let sizes = each(&options["vmSizes"], "name");
     assert!(
         items(&sizes).contains(&json!("Standard_D4s_v5"))

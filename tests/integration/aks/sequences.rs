@@ -31,7 +31,7 @@ const IN_POOL: &str = "vmSize=vmSize count=count mode=mode autoscaling/min=minCo
     osSku=osSKU osDiskSizeGb=osDiskSizeGB maxPods=maxPods maxSurge=upgradeSettings/maxSurge";
 /// A run goes on until each of these has been changed by some patch.
 const CHANGEABLE: &str = "tags displayName tier upgradeChannel nodeOsUpgradeChannel oidcIssuer workloadIdentity \
-    appRouting policy dataplane outboundType allowedCidrs adminGroupIds azureRbac sshPublicKeys monitoring \
+    appRouting policy dataplane outboundType allowedCidrs adminGroupIds azureRbac pluginMode identity monitoring \
     armOverrides kubernetesVersion vmSize count mode autoscaling zones priority spotMaxPrice evictionPolicy \
     labels taints osSku osDiskSizeGb maxPods maxSurge";
 
@@ -152,8 +152,10 @@ fn assert_foretold(plan: &Value, writes: &[Value]) {
         Some((start, end)) if end.len() == 8 => start.to_lowercase(),
         _ => line.to_lowercase(),
     };
+    // Azure refuses a cluster until its new roles apply, and it is then sent again.
+    let writes = writes.iter().filter(|write| write["status"] != 400);
     let mut foretold: Vec<_> = items(&plan["steps"]).iter().map(step).map(plain).collect();
-    let mut written: Vec<_> = writes.iter().map(write).map(plain).collect();
+    let mut written: Vec<_> = writes.map(write).map(plain).collect();
     if items(&plan["steps"]).iter().any(|step| step["action"] == "grant") {
         // Roles are granted side by side.
         foretold.sort();

@@ -3,12 +3,6 @@
 use super::*;
 use crate::harness::landing_zone::*;
 
-async fn start_in_landing_zone() -> (Yard, Replica) {
-    let (yard, api) = start().await;
-    yard.azure.lay_out_landing_zone().await;
-    (yard, api)
-}
-
 #[tokio::test]
 async fn a_private_cluster_in_a_spoke_gets_its_roles_first_and_leaves_nothing_behind() {
     let (yard, api) = start_in_landing_zone().await;
@@ -112,4 +106,25 @@ async fn the_private_cluster_example_works_in_its_landing_zone() {
     );
     api.succeeds(&yaml.send(reqwest::Method::POST, "/clusters", example).await.job()).await;
     api.assert_settled("payments-prod").await;
+}
+
+#[tokio::test]
+async fn a_monitored_cluster_is_unlinked_before_it_is_deleted() {
+    let (yard, api) = start_with(json!({"monitoring": {}})).await;
+    let writes = yard.azure.writes_during(api.destroy("demo")).await;
+    assert_eq!(brief(&writes)[..2], ["DELETE ContainerInsightsExtension", "DELETE demo"]);
+    assert!(writes.iter().all(|write| write["status"] != 400), "{writes:#?}");
+}
+
+#[tokio::test]
+async fn the_rule_of_a_cluster_that_somebody_else_deleted_goes_once_azure_lets_go_of_it() {
+    let (yard, api) = Yard::start().await;
+    api.create_from(&aks_spec("demo", json!({"monitoring": {}}))).await;
+    let in_use = json!({"error": {"code": "ExistingAssociationsPreventDelete"}});
+    yard.azure
+        .on("DELETE", "/dataCollectionRules/", json!({"reply": {"status": 400, "body": in_use}}))
+        .await;
+    yard.azure.remove(&demo()).await;
+    api.destroy("demo").await;
+    assert!(!yard.azure.resource_names().await.to_string().contains("demo"));
 }

@@ -1,7 +1,7 @@
 //! Versions, quotas, default workspaces and adoption, against what Azure was seen to say.
 
 use fleetyard::aks::{self, Memory, Owner, Wanted};
-use fleetyard::azure::{Quota, Versions, resource, workspace};
+use fleetyard::azure::{Quota, RegionVersions, SupportPlan, resource, workspace};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
@@ -16,7 +16,9 @@ fn first_reply(recording: &str) -> Value {
 #[test]
 #[ignore = "conformance tier"]
 fn hops_follow_the_recorded_version_list() {
-    let versions = Versions::read(&first_reply("24-versions.json")).unwrap();
+    let region = RegionVersions::read(&first_reply("24-versions.json")).unwrap();
+    assert_eq!(region.under(SupportPlan::LongTerm).summary(), "1.27");
+    let versions = region.under(SupportPlan::Ordinary);
     let hops =
         |from: &str, to: &str| json!(versions.hops(from.parse().unwrap(), to.parse().unwrap()));
     assert_eq!(hops("1.24.9", "1.27"), json!(["1.25.6", "1.26.3", "1.27.1"]));

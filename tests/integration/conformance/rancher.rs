@@ -38,7 +38,7 @@ async fn every_spelling_of_every_option_means_the_same_and_none_is_lost_in_silen
     let samples = json!({
         "subscription-id": uuid::Uuid::max(), "agent-vm-size": "Standard_D8s_v5", "ssh-public-key-contents": ssh_key(2),
         "dns-service-ip": "10.0.0.53", "pod-cidr": "10.8.0.0/16", "service-cidr": "10.9.0.0/16", "network-plugin": "azure",
-        "network-policy": "calico", "kubernetes-version": "1.34", "tags": ["a=b"], "count": 50, "max-pods": 50,
+        "network-policy": "calico", "kubernetes-version": "1.36", "tags": ["a=b"], "count": 50, "max-pods": 50,
         "agent-osdisk-size": 50, "enable-monitoring": false, "enable-http-application-routing": true,
     });
     let convert = async |options: &Value| api.post("/convert/rancher", options).await;

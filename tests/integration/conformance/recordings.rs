@@ -212,7 +212,7 @@ fn a_recorded_cluster_gives_the_right_status() {
     let seen = json!(Seen::of(ready));
     assert_eq!(
         (text(&seen["kubernetesVersion"]), &seen["nodePools"]["pool1"]["count"]),
-        ("1.33.5", &json!(1))
+        ("1.35.5", &json!(1))
     );
     assert_eq!(seen["endpoint"], format!("https://{}:443", text(&ready["properties"]["fqdn"])));
     assert_eq!(resource::id(ready), url_of(&recording["interactions"][1]).path().parse().ok());

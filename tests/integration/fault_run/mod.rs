@@ -51,7 +51,7 @@ fn work(random: &mut Rng, step: u64, unfinished: &[String]) -> (Method, String, 
         5..9 => patch(json!({"tags": tags})),
         9..11 => patch(json!({"nodePools": {"system": {"count": random.u32(1..5)}}})),
         11 => patch(json!({"nodePools": {"more": random.bool().then(|| json!({}))}})),
-        12 => patch(json!({"kubernetesVersion": "1.34"})),
+        12 => patch(json!({"kubernetesVersion": "1.36"})),
         13..15 => (Method::PUT, format!("{cluster}/gitops/{}", text(&flux["backend"])), flux),
         15 => {
             let change = json!({"gitops": {text(&flux["backend"]): flux}});

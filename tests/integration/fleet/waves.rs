@@ -206,7 +206,7 @@ async fn configurations_reach_every_kind_and_versions_and_images_only_aks() {
         );
     }
     for (name, change) in [
-        ("upgrade", json!({"kubernetesVersion": "1.34"})),
+        ("upgrade", json!({"kubernetesVersion": "1.36"})),
         ("images", json!({"nodeImage": "latest"})),
     ] {
         api.succeeds(&api.roll_out(&to_tag(name, json!({"change": change}))).await).await;
@@ -217,7 +217,7 @@ async fn configurations_reach_every_kind_and_versions_and_images_only_aks() {
         api.act(&format!("/rollouts/{name}/rollback")).await.problem(409, "RolloutIrreversible");
     }
     let status = api.status("/clusters/aks-1").await;
-    assert_mentions(&status["kubernetesVersion"], "1.34.");
+    assert_mentions(&status["kubernetesVersion"], "1.36.");
     assert_eq!(status["lastJob"]["kind"], "cluster.upgradeNodeImages");
 }
 

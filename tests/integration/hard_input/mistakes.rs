@@ -88,7 +88,7 @@ async fn a_conversion_loses_nothing_in_silence() {
         async |manifests: String| api.send(Method::POST, "/convert/kops", manifests).await;
     let kops = example("kops.yaml");
     let odd = kops
-        .replace("1.34.3", "1.32")
+        .replace("  api:\n", "  kubernetesVersion: 1.32\n  api:\n")
         .replace("Size: 2", "Size: '5'")
         .replace("[westeurope-1]", "[2]");
     let converted = convert(odd).await.expect(200);

@@ -29,6 +29,30 @@ impl Azure {
         self.api.patch("/_simulator/settings", &settings).await.expect(200);
     }
 
+    /// Leaves Fleetyard with the shipped role, less these actions.
+    pub async fn withhold(&self, actions: &[&str]) {
+        let role: Value =
+            serde_json::from_str(include_str!("../../../deploy/azure-role.json")).unwrap();
+        let kept: Vec<_> =
+            items(&role["Actions"]).iter().filter(|own| !actions.contains(&text(own))).collect();
+        assert_eq!(kept.len() + actions.len(), items(&role["Actions"]).len(), "{actions:?}");
+        self.configure(json!({"permissions": [{"actions": kept}]})).await;
+    }
+
+    /// Returns the lock's id.
+    pub async fn lock(&self, scope: &str, name: &str, level: &str) -> String {
+        let id = format!("{scope}/providers/Microsoft.Authorization/locks/{name}");
+        self.put(&id, json!({"properties": {"level": level}})).await;
+        id
+    }
+
+    /// Deletes a resource as another party would, and waits until it is gone.
+    pub async fn remove(&self, id: &str) {
+        let reply = self.api.delete(&format!("{id}?api-version=2026-05-01")).await;
+        assert!(reply.status < 300, "{reply:?}");
+        self.is_idle().await;
+    }
+
     /// Scripts `effect` for the next request that matches.
     pub async fn on(&self, method: &str, path: &str, effect: Value) {
         self.api
@@ -94,7 +118,7 @@ impl Azure {
 
     /// As another party would.
     pub async fn put(&self, id: &str, body: Value) -> Value {
-        let reply = self.api.put(&format!("{id}?api-version=1"), &body).await;
+        let reply = self.api.put(&format!("{id}?api-version=2026-05-01"), &body).await;
         assert!(reply.status < 300, "{reply:?}");
         reply.body
     }

@@ -31,8 +31,22 @@ async fn start() -> (LocalPostgres, File) {
                 drop(LocalPostgres::start(&folder).await);
             }
             let _ = fs::remove_dir_all(&folder);
-            return (LocalPostgres::start(&folder).await.unwrap(), lock);
+            let server = LocalPostgres::start(&folder).await.unwrap();
+            skip_flushing(&server).await;
+            return (server, lock);
         }
     }
     unreachable!()
+}
+
+/// Tests kill processes, never the machine, so nothing that they store needs to reach the disk.
+async fn skip_flushing(server: &LocalPostgres) {
+    let mut connection = PgConnection::connect(&server.url("postgres")).await.unwrap();
+    for statement in [
+        "ALTER SYSTEM SET fsync = off",
+        "ALTER SYSTEM SET full_page_writes = off",
+        "SELECT pg_reload_conf()",
+    ] {
+        connection.execute(statement).await.unwrap();
+    }
 }

@@ -7,7 +7,7 @@ use fleetyard::simulator::{CLIENT_SECRET, TENANT};
 use serde_json::{Value, json};
 use sqlx::PgPool;
 
-use super::{Api, Azure, Process, SPEED, fleetyard, new_database, text};
+use super::{Api, Azure, Process, SPEED, fleetyard, merged, new_database, text};
 
 /// A database and a simulator, on which replicas of `fleetyard serve` can be started.
 pub struct Yard {
@@ -127,6 +127,14 @@ impl Yard {
             rows.extend(query.fetch_all(&self.db).await.unwrap());
         }
         rows.join("\n")
+    }
+
+    /// Merges `patch` into a cluster's stored spec, as an earlier release with fewer rules could have.
+    pub async fn store_in_spec(&self, cluster: &str, patch: Value) {
+        let read = sqlx::query_scalar("SELECT spec FROM clusters WHERE name = $1").bind(cluster);
+        let spec = merged(read.fetch_one(&self.db).await.unwrap(), &patch);
+        let write = sqlx::query("UPDATE clusters SET spec = $2 WHERE name = $1");
+        write.bind(cluster).bind(spec).execute(&self.db).await.unwrap();
     }
 
     pub async fn sealed_secrets(&self) -> i64 {

@@ -69,6 +69,18 @@ fn every_example_file_is_run_by_the_docs_or_by_a_test_of_its_own() {
     }
 }
 
+#[test]
+fn no_example_or_command_asks_azure_for_a_version_that_will_go_out_of_date() {
+    let examples = files_in("examples").into_iter();
+    let examples = examples.map(|path| (fs::read_to_string(in_repository(&path)).unwrap(), path));
+    for (content, path) in examples.chain(pages().into_iter().map(|(path, page)| (page, path))) {
+        for (at, field) in content.match_indices("kubernetesVersion") {
+            let value = content[at + field.len()..].trim_start_matches(['"', ':', ' ']);
+            assert!(!value.starts_with(char::is_numeric), "{path} names a version");
+        }
+    }
+}
+
 #[tokio::test]
 async fn every_request_reply_and_setting_that_is_shown_is_valid() {
     let ((yard, api), settings) = (Yard::start().await, tempfile::NamedTempFile::new().unwrap());

@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 use std::path::Path;
 
 use futures_util::{StreamExt, stream};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{blocks, pages};
 use crate::harness::*;
@@ -104,21 +104,39 @@ async fn every_command_in_the_manual_works() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_smoke_test_passes_on_the_simulator_and_leaves_nothing_when_it_fails() {
-    let ((yard, api), folder) = (Yard::start().await, workplace());
+async fn the_smoke_test_passes_or_fails_with_nothing_left_and_no_secret_in_its_report() {
+    let (yard, folder) = (Yard::at_speed(2000.0).await, workplace());
+    let api = yard.replica().await;
+    let git_url = "https://git.example.com/a";
     let smoke = || {
-        let script =
-            format!("scripts/smoke {SUBSCRIPTION} 'West Europe' https://git.example.com/a");
+        let script = format!("scripts/smoke {SUBSCRIPTION} 'West Europe' {git_url}");
         let mut command = shell(folder.path(), &api.url, &script);
         command.env("FLEETYARD_TOKEN", &yard.admin_key);
+        command.env("FLEETYARD_SMOKE_SIMULATOR", &yard.azure.api.url);
         command
     };
+    let report = || fs::read_to_string(folder.path().join("fleetyard-smoke-report.json")).unwrap();
+
     assert_mentions(&json!(run_to_success(smoke()).await), "The smoke test passed.");
-    yard.azure.on("PUT", "/agentPools/", json!({"failWith": {"code": "Broken"}})).await;
-    let failure = smoke().output().await.unwrap();
-    assert!(
-        !failure.status.success() && String::from_utf8_lossy(&failure.stdout).contains("Broken")
-    );
+    let passed: Value = report().parse().unwrap();
+    assert_eq!((text(&passed["outcome"]), text(&passed["azure"])), ("passed", "simulated"));
+    for words in ["every pool to 1.37", "Link the cluster", "Network Contributor", "somebody-elses"]
+    {
+        assert_mentions(&passed["jobs"], words);
+    }
+
+    let message = format!("{} may not read {git_url}.", SUBSCRIPTION.to_uppercase());
+    yard.azure
+        .on("PUT", "/agentPools/", json!({"failWith": {"code": "Broken", "message": message}}))
+        .await;
+    assert!(!smoke().output().await.unwrap().status.success());
+    let failed: Value = report().parse().unwrap();
+    assert_eq!(items(&failed["stages"]).last().unwrap()["name"], "Scale it");
+    assert_mentions(&failed["jobs"], "GUID may not read GIT_URL.");
+    for secret in [SUBSCRIPTION, &yard.admin_key, git_url, "simulated-clusterUser"] {
+        assert_hides(&format!("{passed}{failed}"), secret);
+    }
+    yard.azure.is_idle().await;
     assert_eq!(
         (api.names("/clusters").await, yard.azure.resource_names().await),
         (json!([]), json!([]))

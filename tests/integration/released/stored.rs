@@ -25,6 +25,12 @@ async fn yard_on(database_url: String, azure: &Path) -> Yard {
         eventually("the simulator's port", async || TcpListener::bind(SIMULATOR).await.ok()).await;
     let yard =
         Yard::beside(Azure::serve(listener, FAST, Some(azure)).await, database_url, FAST).await;
+    // The simulator's list of 0.1.0, on which the scene is played in every release.
+    let versions = json!({
+        "1.31": [11, 12, 13], "1.32": [7, 8, 9], "1.33": [2, 3, 4, 5], "1.34": [0, 1, 2], "1.35": [0, 1],
+        "1.36": null, "1.37": null,
+    });
+    yard.azure.configure(json!({"versions": versions, "defaultVersion": "1.33"})).await;
     yard.set("SECRETS_KEYS", OLD_KEY)
 }
 

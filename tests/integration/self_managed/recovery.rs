@@ -83,3 +83,32 @@ async fn what_azure_would_refuse_later_is_tidied_or_refused_first() {
     let old = json!({"nodePools": {"old": {"vmSize": "Standard_D2_v2"}}});
     api.fails_with(&api.begin_amend(old).await, "VmSizeTooOld").await;
 }
+
+#[tokio::test]
+async fn a_reserved_user_name_is_refused_and_a_cluster_that_was_stranded_by_one_can_be_corrected() {
+    let (yard, api) = start().await;
+    let named = |name: &str| json!({"linux": {"adminUsername": name}});
+    for name in ["admin", "Root", " test "] {
+        let refused = api.post("/clusters", &request(named(name))).await;
+        assert_eq!(refused.faults(), ["#/selfManaged/linux/adminUsername"]);
+    }
+
+    let refusal = json!({"status": 400, "body": {"error": {"code": "InvalidParameter"}}});
+    yard.azure.on("PUT", "/virtualMachines/", json!({"reply": refusal})).await;
+    api.fails_with(&api.begin_create(&request(json!({}))).await, "InvalidParameter").await;
+    yard.store_in_spec("own", json!({"selfManaged": named("admin")})).await;
+    api.fails_with(&api.begin_amend(json!({"tags": {"a": "b"}})).await, "InvalidParameter").await;
+    api.run("own", "refresh").await;
+    assert_mentions(&api.cluster("own").await["status"]["problem"], "Admin Username");
+
+    api.amend(named("operator")).await;
+    assert_eq!(api.phase("own").await, "ready");
+    let too_late = api.patch(CLUSTER, &json!({"selfManaged": named("other")})).await;
+    assert_eq!(too_late.faults(), ["#/selfManaged/linux/adminUsername"]);
+}
+
+#[tokio::test]
+async fn a_size_that_boots_only_from_nvme_can_be_used() {
+    let (_yard, api) = start_with(json!({"controlPlane": {"vmSize": "Standard_D4s_v6"}})).await;
+    assert_eq!(api.phase("own").await, "ready");
+}

@@ -1,0 +1,90 @@
+//! What must change in ARM's JSON along with a field, and what Azure shows but does not take back.
+
+use serde_json::{Value, json};
+
+use super::Wanted;
+use super::fields::{aks_path, store};
+use crate::azure::resource::{items, text};
+use crate::input::{Path, Scope};
+
+/// The settings of a load balancer's profile that only the outbound type `loadBalancer` takes.
+const OUTBOUND_BY_BALANCER: [&str; 6] = [
+    "managedOutboundIPs",
+    "outboundIPs",
+    "outboundIPPrefixes",
+    "effectiveOutboundIPs",
+    "allocatedOutboundPorts",
+    "idleTimeoutInMinutes",
+];
+
+/// Completes a `cluster` to which the fields at `written` have just been written.
+pub(super) fn add_companions(wanted: Wanted, written: &Scope, cluster: &mut Value) {
+    let is_written = |field: &str| written.touches(&aks_path(field));
+    let set = |cluster: &mut Value, path: &str, value: &str| {
+        store(cluster, &Path::dotted(path), value.into());
+    };
+    if is_written("monitoring") && wanted.spec.workspace().is_some() {
+        set(cluster, "properties.addonProfiles.omsagent.config.useAADAuth", "true");
+    }
+    if is_written("tier") {
+        if cluster["sku"]["name"].is_null() {
+            set(cluster, "sku.name", "Base");
+        }
+        if let Some(plan) = wanted.support_plan() {
+            set(cluster, "properties.supportPlan", plan.name_in_azure());
+        }
+    }
+    if is_written("upgradeChannel")
+        && cluster["properties"]["autoUpgradeProfile"]["upgradeChannel"] == "node-image"
+    {
+        set(cluster, "properties.autoUpgradeProfile.nodeOSUpgradeChannel", "NodeImage");
+    }
+    if is_written("network.outboundType") {
+        drop_other_outbound_settings(&mut cluster["properties"]["networkProfile"]);
+    }
+    if is_written("network.podCidr") {
+        repeat_pod_range_in_list(&mut cluster["properties"]["networkProfile"]);
+    }
+}
+
+fn drop_other_outbound_settings(network: &mut Value) {
+    let kind = text(&network["outboundType"]).to_owned();
+    if kind != "managedNATGateway" {
+        json_patch::merge(network, &json!({"natGatewayProfile": null}));
+    }
+    if kind != "loadBalancer"
+        && let Some(Value::Object(balancer)) = network.get_mut("loadBalancerProfile")
+    {
+        balancer.retain(|field, _| !OUTBOUND_BY_BALANCER.contains(&field.as_str()));
+    }
+}
+
+/// Azure shows the range again in `podCidrs`, before any IPv6 range.
+fn repeat_pod_range_in_list(network: &mut Value) {
+    if network["podCidrs"].is_array() {
+        let ipv6 = items(&network["podCidrs"]).iter().filter(|range| text(range).contains(':'));
+        network["podCidrs"] = [&network["podCidr"]].into_iter().chain(ipv6).cloned().collect();
+    }
+}
+
+/// Makes a cluster that Azure returned fit to be sent back. A service principal is left out, since
+/// Azure hides its secret and may refuse it without one.
+pub(super) fn sendable_cluster(mut cluster: Value) -> Value {
+    store(&mut cluster, &Path::dotted("properties.servicePrincipalProfile"), Value::Null);
+    if let Some(Value::Array(profiles)) = cluster.pointer_mut("/properties/agentPoolProfiles") {
+        profiles.iter_mut().for_each(drop_node_image);
+    }
+    cluster
+}
+
+/// The agent pool API takes a profile as the properties of a resource.
+pub(super) fn sendable_pool(mut profile: Value) -> Value {
+    store(&mut profile, &Path::dotted("name"), Value::Null);
+    drop_node_image(&mut profile);
+    json!({"properties": profile})
+}
+
+/// In a write, the image is a request to roll back to it.
+fn drop_node_image(profile: &mut Value) {
+    store(profile, &Path::dotted("nodeImageVersion"), Value::Null);
+}

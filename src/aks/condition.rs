@@ -1,0 +1,80 @@
+//! Whether a cluster that Azure shows is running, stopped or broken, and why it is broken.
+
+use serde_json::Value;
+
+use super::seen::{is_automatic, is_stopped, working_system_pools};
+use crate::azure::resource::{State, pools, provisioning_state, text};
+use crate::azure::{ArmError, Failure};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Condition {
+    Running,
+    Stopped,
+    /// The cluster itself has failed, or one of its pools has.
+    Broken,
+}
+
+impl Condition {
+    /// None while an operation hides it.
+    pub fn of(cluster: &Value) -> Option<Self> {
+        match State::of(cluster) {
+            State::Busy => None,
+            State::Succeeded if is_stopped(cluster) => Some(Self::Stopped),
+            _ if Breakage::of(cluster).is_some() => Some(Self::Broken),
+            _ => Some(Self::Running),
+        }
+    }
+}
+
+/// What is wrong with a cluster.
+pub struct Breakage {
+    pub failure: Failure,
+    /// Whether Azure gave the cause. Otherwise the failure only says which part is broken.
+    pub has_cause: bool,
+}
+
+impl Breakage {
+    pub fn of(cluster: &Value) -> Option<Self> {
+        let own = [("The cluster".to_owned(), &cluster["properties"])];
+        let of_pools =
+            pools(cluster).iter().map(|pool| (format!("The pool {}", text(&pool["name"])), pool));
+        let mut broken: Vec<_> = own
+            .into_iter()
+            .chain(of_pools)
+            .filter(|(_, part)| State::among(part) == State::Broken)
+            .collect();
+        broken.sort_by_key(|(_, part)| part["status"]["provisioningError"].is_null());
+        let without_cause = |code, message, hint| {
+            Some(Self { failure: Failure::new(code, message, hint), has_cause: false })
+        };
+        match broken.first() {
+            Some((title, part)) => Some(Self::of_part(title, part)),
+            None if State::of(cluster) == State::Deleting => without_cause(
+                "ClusterBeingDeleted",
+                "Azure is deleting the cluster.",
+                "See its activity log in Azure for who asked.",
+            ),
+            None if working_system_pools(cluster).next().is_none() && !is_automatic(cluster) => {
+                without_cause(
+                    "NoSystemPool",
+                    "The cluster has no system pool.",
+                    "Reconcile the cluster.",
+                )
+            }
+            None => None,
+        }
+    }
+
+    fn of_part(title: &str, part: &Value) -> Self {
+        let (state, cause) = (provisioning_state(part), &part["status"]["provisioningError"]);
+        let code = format!("Provisioning{state}");
+        let shown = format!("{title} is in the state {state} in Azure.");
+        let failure = if cause.is_null() {
+            Failure::new(&code, shown, "Retry the job that changed it, or reconcile the cluster.")
+        } else {
+            let failure = Failure::from(&ArmError::read(cause, &code));
+            Failure { message: format!("{shown} {}", failure.message), ..failure }
+        };
+        Self { failure, has_cause: !cause.is_null() }
+    }
+}

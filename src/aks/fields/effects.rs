@@ -1,0 +1,153 @@
+//! What each change that Azure makes in place does to a running cluster. The facts are from Microsoft's
+//! page on each feature, and from its page on the node disruption policy.
+
+use serde_json::Value;
+
+use crate::aks::seen::{provisions_nodes, running_version};
+use crate::azure::resource::{pools, text};
+use crate::input::KubernetesVersion;
+
+/// From this version on, a new outbound type reimages the nodes.
+const REIMAGES_FOR_OUTBOUND: KubernetesVersion = KubernetesVersion::minor(37);
+
+/// Each text ends a sentence that starts with "Changing the field", except that of `Impossible`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    Harmless,
+    /// It cuts connections or evicts pods, and needs no extra nodes.
+    Interrupts(&'static str),
+    /// It drains and reimages nodes, with surge.
+    Reimages(&'static str),
+    /// Azure refuses it, for this reason.
+    Impossible(&'static str),
+}
+
+impl Effect {
+    /// What a disruptive change does.
+    pub fn disruption(self) -> Option<&'static str> {
+        match self {
+            Self::Interrupts(what) | Self::Reimages(what) => Some(what),
+            Self::Harmless | Self::Impossible(_) => None,
+        }
+    }
+
+    pub fn reimages(self) -> bool {
+        matches!(self, Self::Reimages(_))
+    }
+}
+
+/// One field's change.
+pub struct Transition<'a> {
+    /// The tag, label or taint, for a field that has members.
+    pub member: Option<&'a str>,
+    /// These two are the field's values, in the spec's form.
+    pub from: &'a Value,
+    pub to: &'a Value,
+    /// These two are ARM's JSON for the cluster or the pool: as it is, and with all that the spec wants.
+    pub before: &'a Value,
+    pub after: &'a Value,
+}
+
+const REIMAGES_EVERY_POOL: Effect =
+    Effect::Reimages("reimages the nodes of every pool at the same time");
+
+fn is(value: &Value, word: &str) -> bool {
+    text(value).eq_ignore_ascii_case(word)
+}
+
+fn network<'a>(cluster: &'a Value, field: &str) -> &'a Value {
+    &cluster["properties"]["networkProfile"][field]
+}
+
+/// The plugin, its mode and the pod range change together, and only on the way to overlay.
+pub fn move_to_overlay(change: &Transition) -> Effect {
+    let is_overlay = |cluster| is(network(cluster, "networkPluginMode"), "overlay");
+    let has_policy = |cluster, engines: &[&str]| {
+        engines.iter().any(|engine| is(network(cluster, "networkPolicy"), engine))
+    };
+    if is_overlay(change.before)
+        || !is_overlay(change.after)
+        || is(network(change.before, "networkPlugin"), "none")
+    {
+        Effect::Impossible(
+            "Azure changes this only in a move from kubenet or flat Azure CNI to the plugin 'azure' with pluginMode 'overlay'",
+        )
+    } else if has_policy(change.before, &["azure", "calico"])
+        && has_policy(change.after, &["azure", "calico", "cilium"])
+    {
+        Effect::Impossible(
+            "Azure moves a cluster to overlay only while network.policy is off; take that out, and set it again afterwards",
+        )
+    } else {
+        REIMAGES_EVERY_POOL
+    }
+}
+
+pub fn network_policy(change: &Transition) -> Effect {
+    let is_swappable = |engine| is(engine, "azure") || is(engine, "calico");
+    if is_swappable(change.from) && is_swappable(change.to) {
+        Effect::Harmless
+    } else {
+        REIMAGES_EVERY_POOL
+    }
+}
+
+pub fn dataplane(change: &Transition) -> Effect {
+    if pools(change.before).iter().any(|pool| pool["osType"] == "Windows") {
+        return Effect::Impossible("Cilium does not run in a cluster that has a Windows pool");
+    }
+    REIMAGES_EVERY_POOL
+}
+
+pub fn outbound_type(change: &Transition) -> Effect {
+    if provisions_nodes(change.before) {
+        Effect::Impossible("Azure cannot change this in a cluster with node auto-provisioning")
+    } else if running_version(&change.before["properties"]) >= Some(REIMAGES_FOR_OUTBOUND) {
+        Effect::Reimages(
+            "cuts outbound connections, changes the egress address, and reimages the nodes of every pool",
+        )
+    } else {
+        Effect::Interrupts("cuts outbound connections, and changes the egress address")
+    }
+}
+
+pub fn oidc_issuer(_: &Transition) -> Effect {
+    Effect::Interrupts(
+        "restarts the API server, and pods that use service account tokens may need a restart",
+    )
+}
+
+pub fn node_os_channel(change: &Transition) -> Effect {
+    let is_unmanaged = is(change.from, "unmanaged") || is(change.to, "unmanaged");
+    if is_unmanaged { REIMAGES_EVERY_POOL } else { Effect::Harmless }
+}
+
+/// The channel `nodeImage` takes the node OS channel with it.
+pub fn upgrade_channel(change: &Transition) -> Effect {
+    let os_channel = &change.before["properties"]["autoUpgradeProfile"]["nodeOSUpgradeChannel"];
+    let leaves_unmanaged = is(change.to, "nodeImage") && is(os_channel, "unmanaged");
+    if leaves_unmanaged { REIMAGES_EVERY_POOL } else { Effect::Harmless }
+}
+
+pub fn identity(change: &Transition) -> Effect {
+    if change.before["identity"].is_null() {
+        return Effect::Impossible(
+            "the cluster runs on a service principal; move it to a managed identity in Azure first",
+        );
+    }
+    Effect::Harmless
+}
+
+pub fn taint(change: &Transition) -> Effect {
+    if *change.to == true && change.member.is_some_and(|taint| taint.ends_with(":NoExecute")) {
+        return Effect::Interrupts("evicts at once every pod that does not tolerate the taint");
+    }
+    Effect::Harmless
+}
+
+pub fn os_sku(change: &Transition) -> Effect {
+    if change.before["osType"] == "Windows" {
+        return Effect::Impossible("Azure cannot change the system of a Windows pool");
+    }
+    Effect::Reimages("reimages the pool's nodes")
+}

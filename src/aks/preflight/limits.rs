@@ -1,0 +1,53 @@
+//! AKS's own limits: on the number of pools, and on the nodes that a pod range has room for.
+
+use ipnet::Ipv4Net;
+use serde_json::Value;
+
+use super::Forecast;
+use crate::aks::seen::node_count;
+use crate::aks::spec::MAX_POOLS;
+use crate::azure::resource::{pools, text};
+use crate::jobs::{Check, JobError};
+
+/// Under kubenet and overlay, each node takes a range of this length from `podCidr`.
+const PREFIX_OF_A_NODE: u8 = 24;
+
+pub(super) fn check_pool_count(forecast: &Forecast) -> Check {
+    let most = forecast.most_pools();
+    let finding = format!(
+        "The cluster has {most} pools at the plan's peak, temporary ones included, and Azure allows {MAX_POOLS}."
+    );
+    if most <= MAX_POOLS {
+        return Check::passed("poolCount", finding);
+    }
+    let hint = "Remove a pool in a request of its own first.";
+    Check::failed("poolCount", JobError::new("TooManyPools", finding, hint))
+}
+
+/// None for a network whose pods have no range of their own.
+pub(super) fn check_pod_range(forecast: &Forecast, is_new: bool) -> Option<Check> {
+    let network = &forecast.outcome["properties"]["networkProfile"];
+    let divides_range =
+        network["networkPlugin"] == "kubenet" || network["networkPluginMode"] == "overlay";
+    let range: Ipv4Net = text(&network["podCidr"]).parse().ok().filter(|_| divides_range)?;
+    let room = PREFIX_OF_A_NODE.checked_sub(range.prefix_len()).map_or(0, |bits| 1_i64 << bits);
+    let needed = forecast.present_nodes() + forecast.peak(|_| 1);
+    let mut finding = format!(
+        "Each node takes a /{PREFIX_OF_A_NODE} of the pod range {range}, so it has room for {room}. The plan needs {needed}, surge included."
+    );
+    if needed > room {
+        let hint = if is_new {
+            "Give aks.network.podCidr a larger range, or ask for fewer nodes."
+        } else {
+            "Ask for fewer nodes, or for a smaller maxSurge."
+        };
+        return Some(Check::failed("podCidr", JobError::new("PodRangeTooSmall", finding, hint)));
+    }
+    let at_most =
+        |pool: &Value| node_count(pool).max(pool["maxCount"].as_u64().unwrap_or(0) as u32);
+    let most: i64 = pools(&forecast.outcome).iter().map(at_most).map(i64::from).sum();
+    if most >= room {
+        finding += &format!(" At {most} nodes, the pools leave no room for an upgrade's surge.");
+    }
+    Some(Check::passed("podCidr", finding))
+}

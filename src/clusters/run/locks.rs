@@ -1,0 +1,120 @@
+//! Checks a plan against Azure's management locks, so that no job stops half-way at one.
+
+use std::collections::BTreeSet;
+
+use super::Intent;
+use crate::azure::locks::{Lock, SCOPE_LOCKED};
+use crate::azure::{Catalog, Known, ResourceId, roles};
+use crate::jobs::{Check, JobError, Plan, StepPreview};
+
+const AGENT_POOL: &str = "Microsoft.ContainerService/managedClusters/agentPools";
+
+/// What a step does to a resource in Azure.
+struct Write {
+    resource: ResourceId,
+    is_delete: bool,
+}
+
+impl Write {
+    fn of(step: &StepPreview) -> Option<Self> {
+        let resource = step.resource.parse().ok()?;
+        let writes = !["read", "wait", "forget"].contains(&step.action);
+        writes.then_some(Self { resource, is_delete: step.action == "delete" })
+    }
+
+    /// Groups and role assignments are tidied away after a cluster. They cost nothing if they stay.
+    fn is_tidying(&self) -> bool {
+        self.is_delete
+            && (self.resource == self.resource.group() || roles::is_assignment(&self.resource))
+    }
+
+    fn is_stopped_by(&self, lock: &Lock, cluster: Option<&AksPlace>) -> bool {
+        if !self.is_delete {
+            return lock.is_read_only() && lock.covers(&self.resource);
+        }
+        let holds_its_nodes = cluster.is_some_and(|AksPlace { id, node_group }| {
+            if self.resource == *id {
+                lock.lies_in(node_group)
+            } else {
+                self.resource.is_a(AGENT_POOL) && lock.covers(node_group)
+            }
+        });
+        // A group with a locked resource in it is not empty, and its own step says so.
+        let holds_a_part = lock.lies_in(&self.resource) && !self.is_tidying();
+        lock.covers(&self.resource) || holds_a_part || holds_its_nodes
+    }
+}
+
+/// Where an AKS cluster is, and where its nodes are.
+pub(super) struct AksPlace {
+    pub id: ResourceId,
+    pub node_group: ResourceId,
+}
+
+/// Adds the check `locks` to a plan that writes to Azure. A lock on something that is only tidied away
+/// takes that step out instead, with a warning, since a hub's lock must not keep its spokes' clusters alive.
+pub(super) async fn check(
+    catalog: Catalog<'_>,
+    plan: &mut Plan<Intent>,
+    cluster: Option<&AksPlace>,
+) {
+    let writes: Vec<_> = plan.previews().filter_map(Write::of).collect();
+    if writes.is_empty() {
+        return;
+    }
+    // An old list may do only to let a plan through that deletes nothing.
+    let mut lists = read_locks(catalog, &writes).await;
+    if writes.iter().any(|write| write.is_delete || !stopping(&lists, write, cluster).is_empty()) {
+        lists = read_locks(catalog.fresh(), &writes).await;
+    }
+
+    let mut warnings = Vec::new();
+    plan.retain(|step| {
+        let Some(write) = Write::of(step).filter(Write::is_tidying) else { return true };
+        let Some(lock) = stopping(&lists, &write, cluster).first().copied() else { return true };
+        warnings.push(format!("{} stays, because of {lock}.", write.resource));
+        false
+    });
+    plan.warnings.extend(warnings);
+
+    let stopped = plan.previews().find_map(|step| {
+        let locks = stopping(&lists, &Write::of(step)?, cluster);
+        let message = format!(
+            "Azure would refuse to {} {}, because of {}.",
+            step.action,
+            step.resource,
+            locks.first()?
+        );
+        Some(JobError::new(
+            SCOPE_LOCKED,
+            message,
+            "Have the lock's owner remove it; then try again.",
+        ))
+    });
+    let unread = lists.iter().find_map(|list| list.as_ref().err());
+    plan.checks.push(match (stopped, unread) {
+        (Some(error), _) => Check::failed("locks", error),
+        (None, Some(error)) => Check::unknown("locks", error),
+        (None, None) => Check::passed("locks", "No lock forbids a step."),
+    });
+}
+
+/// One list for each subscription that is written to.
+async fn read_locks(catalog: Catalog<'_>, writes: &[Write]) -> Vec<Known<Vec<Lock>>> {
+    let subscriptions: BTreeSet<_> =
+        writes.iter().map(|write| write.resource.subscription()).collect();
+    let mut lists = Vec::new();
+    for subscription in subscriptions {
+        lists.push(catalog.locks(subscription).await);
+    }
+    lists
+}
+
+fn stopping<'a>(
+    lists: &'a [Known<Vec<Lock>>],
+    write: &Write,
+    cluster: Option<&AksPlace>,
+) -> Vec<&'a Lock> {
+    let all = lists.iter().flatten().flat_map(|locks| locks.iter());
+    all.filter(|lock| write.is_stopped_by(lock, cluster)).collect()
+}

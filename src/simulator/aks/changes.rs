@@ -1,0 +1,139 @@
+//! What AKS lets a write change in a cluster that exists, and which changes give it new nodes.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::versions::numbers;
+use super::{earlier_pool, pools, provisions_nodes, refuse, require};
+use crate::simulator::wire::{Outcome, is, text};
+
+const FIXED_IN_CLUSTER: [&str; 9] = [
+    "/properties/apiServerAccessProfile/enablePrivateCluster",
+    "/properties/apiServerAccessProfile/privateDNSZone",
+    "/location",
+    "/properties/dnsPrefix",
+    "/properties/nodeResourceGroup",
+    "/properties/linuxProfile/adminUsername",
+    // Only preview versions of the API change the key.
+    "/properties/linuxProfile/ssh/publicKeys",
+    "/properties/networkProfile/serviceCidr",
+    "/properties/networkProfile/dnsServiceIP",
+];
+const FIXED_BUT_FOR_OVERLAY: [&str; 3] = [
+    "/properties/networkProfile/networkPlugin",
+    "/properties/networkProfile/networkPluginMode",
+    "/properties/networkProfile/podCidr",
+];
+const FIXED_IN_POOL: [&str; 10] = [
+    "/vmSize",
+    "/maxPods",
+    "/osType",
+    "/osDiskType",
+    "/osDiskSizeGB",
+    "/vnetSubnetID",
+    "/availabilityZones",
+    "/scaleSetPriority",
+    "/spotMaxPrice",
+    "/scaleSetEvictionPolicy",
+];
+/// From this minor version on, a new outbound type reimages the nodes.
+const FIRST_TO_REIMAGE_FOR_OUTBOUND: u32 = 37;
+
+fn network(cluster: &Value) -> &Value {
+    &cluster["properties"]["networkProfile"]
+}
+
+fn network_differs(cluster: &Value, old: &Value, field: &str) -> bool {
+    !is(&network(cluster)[field], text(&network(old)[field]))
+}
+
+pub fn check_change(cluster: &Value, old: &Value, by_cluster_put: bool) -> Outcome<()> {
+    check_fixed(&FIXED_IN_CLUSTER, cluster, old)?;
+    check_network_change(cluster, old)?;
+    let names =
+        |cluster| pools(cluster).iter().map(|pool| text(&pool["name"])).collect::<HashSet<_>>();
+    if by_cluster_put && names(cluster) != names(old) {
+        return refuse("BadRequest", "Add and remove pools through the agent pool API.");
+    }
+    for pool in pools(cluster) {
+        let Some(earlier) = earlier_pool(Some(old), pool) else { continue };
+        check_fixed(&FIXED_IN_POOL, pool, earlier)?;
+        if is(&pool["osType"], "Windows") {
+            check_fixed(&["/osSKU"], pool, earlier)?;
+        }
+    }
+    for one_way in ["/properties/oidcIssuerProfile/enabled", "/properties/aadProfile/managed"] {
+        let is_on = |cluster: &Value| cluster.pointer(one_way) == Some(&Value::Bool(true));
+        require(is_on(cluster) || !is_on(old), || format!("{one_way} cannot be turned off."))?;
+    }
+    Ok(())
+}
+
+fn check_network_change(cluster: &Value, old: &Value) -> Outcome<()> {
+    let (wanted, before) = (network(cluster), network(old));
+    let changes_dataplane = network_differs(cluster, old, "networkDataplane");
+    require(!changes_dataplane || is(&wanted["networkDataplane"], "cilium"), || {
+        "There is no way back from the Cilium dataplane.".into()
+    })?;
+    let has_windows = pools(cluster).iter().any(|pool| is(&pool["osType"], "Windows"));
+    require(!changes_dataplane || !has_windows, || "Cilium is for Linux pools only.".into())?;
+    require(!network_differs(cluster, old, "outboundType") || !provisions_nodes(old), || {
+        "The outbound type cannot change under node auto-provisioning.".into()
+    })?;
+
+    let moves_to_overlay = is(&wanted["networkPluginMode"], "overlay")
+        && !is(&before["networkPluginMode"], "overlay")
+        && !is(&before["networkPlugin"], "none");
+    if !moves_to_overlay {
+        return check_fixed(&FIXED_BUT_FOR_OVERLAY, cluster, old);
+    }
+    let has_policy =
+        |network: &&Value| ["azure", "calico"].iter().any(|own| is(&network["networkPolicy"], own));
+    if [wanted, before].iter().any(has_policy) {
+        let message = "Cannot update cluster to Azure CNI Overlay while using network policies.";
+        return refuse("ValidationError", message);
+    }
+    require(!changes_dataplane, || "Overlay and Cilium take an operation each.".into())
+}
+
+fn check_fixed(fields: &[&str], new: &Value, old: &Value) -> Outcome<()> {
+    let folded = |resource: &Value, field| {
+        resource
+            .pointer(field)
+            .filter(|value| **value != false)
+            .map(|value| value.to_string().to_lowercase())
+    };
+    match fields.iter().find(|field| folded(new, field) != folded(old, field)) {
+        Some(field) => {
+            let name = field[1..].replace('/', ".");
+            refuse(
+                "PropertyChangeNotAllowed",
+                format!("Changing property '{name}' is not allowed."),
+            )
+        }
+        None => Ok(()),
+    }
+}
+
+/// Whether the write that turns `old` into `cluster` gives the nodes of `pool` a new image.
+pub fn reimages(pool: &Value, cluster: &Value, old: &Value) -> bool {
+    let Some(earlier) = earlier_pool(Some(old), pool) else { return false };
+    let changes_pool = ["currentOrchestratorVersion", "osSKU"]
+        .iter()
+        .any(|field| !is(&pool[field], text(&earlier[field])));
+    changes_pool || reimages_every_pool(cluster, old)
+}
+
+fn reimages_every_pool(cluster: &Value, old: &Value) -> bool {
+    let enforces_policy = |cluster| !is(&network(cluster)["networkPolicy"], "none");
+    let is_unmanaged = |cluster: &Value| {
+        is(&cluster["properties"]["autoUpgradeProfile"]["nodeOSUpgradeChannel"], "Unmanaged")
+    };
+    let (minor, _) = numbers(text(&cluster["properties"]["currentKubernetesVersion"]));
+    network_differs(cluster, old, "networkPluginMode")
+        || network_differs(cluster, old, "networkDataplane")
+        || enforces_policy(cluster) != enforces_policy(old)
+        || is_unmanaged(cluster) != is_unmanaged(old)
+        || (network_differs(cluster, old, "outboundType") && minor >= FIRST_TO_REIMAGE_FOR_OUTBOUND)
+}

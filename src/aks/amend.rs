@@ -6,6 +6,7 @@ use super::differences::{Kind, named_migrations, of_settings};
 use super::fields::{CLUSTER, Effect, Field, Rule, aks_path, field_at, pool_path};
 use super::seen::{highest_version, node_count, part, pool};
 use super::spec::{Plugin, PluginMode};
+use super::support::identity_to_make;
 use super::{AksSpec, Memory, Owner, PoolName, Wanted, cluster_body};
 use crate::azure::resource::text;
 use crate::input::{Fault, Faults, KubernetesVersion, Path, Scope};
@@ -204,11 +205,15 @@ fn unchangeable(before: &Before, wanted: Wanted, changed: &Scope, promised: &Val
             Some((found.path, reason))
         });
     let new = json!({"aks": wanted.spec});
+    // A spec that names no identity asks for the one that Fleetyard made, if it made one.
+    let default_identity = json!(identity_to_make(wanted.spec, before.owner));
     let is_taken_out = |field: &&'static Field| {
+        let observed = field.whole().read(cluster);
         field.is_kept
             && field.whole().unset().is_none()
             && aks_path(field.name).find(&new).is_null()
-            && !field.whole().read(cluster).is_null()
+            && !observed.is_null()
+            && !field.whole().same(&observed, &default_identity)
     };
     let taken_out = CLUSTER
         .iter()

@@ -4,8 +4,9 @@ use reqwest::Method;
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::support::{self, INSIGHTS_API_VERSION};
+use super::support::{self};
 use super::{AksSpec, Owner};
+use crate::azure::kinds::INSIGHTS_API_VERSION;
 use crate::azure::kinds::{IDENTITY_API_VERSION, NETWORK_API_VERSION};
 use crate::azure::resource::{self, items, text};
 use crate::azure::roles::{Grant, Held};

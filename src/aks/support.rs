@@ -6,11 +6,10 @@ use super::owner::OWNER_TAG;
 use super::spec::Plugin;
 use super::{AksSpec, Owner};
 use crate::azure::kinds::IDENTITY_API_VERSION;
+use crate::azure::kinds::INSIGHTS_API_VERSION;
 use crate::azure::roles::{self, Grant, Role};
 use crate::azure::{Location, ResourceId, kinds};
 
-pub(super) const INSIGHTS_API_VERSION: &str = "2022-06-01";
-const RULE_KIND: &str = "Microsoft.Insights/dataCollectionRules";
 const STREAM: &str = "Microsoft-ContainerInsights-Group-Default";
 
 /// A cluster's own identity exists only once the cluster does, which is too late to give it roles
@@ -55,7 +54,7 @@ pub(super) fn grants(spec: &AksSpec, route_table: Option<ResourceId>) -> Vec<Gra
 /// The rule must lie in its workspace's region, and cannot move; hence the region in its name.
 pub(super) fn collection_rule(owner: &Owner, region: &Location) -> ResourceId {
     owner.resource.resource(
-        RULE_KIND,
+        kinds::COLLECTION_RULE,
         &owner.unique_name(&format!("MSCI-{region}-{}", owner.resource.name()), 64),
     )
 }
@@ -86,14 +85,14 @@ pub(super) fn rule_association(owner: &Owner) -> ResourceId {
 }
 
 pub(super) fn is_monitoring(id: &ResourceId, owner: &Owner) -> bool {
-    id.is_a(RULE_KIND) || *id == rule_association(owner)
+    id.is_a(kinds::COLLECTION_RULE) || *id == rule_association(owner)
 }
 
 /// For a resource that was made for a cluster: what to call it, and its API version.
 pub(super) fn describe(id: &ResourceId, owner: &Owner) -> (String, &'static str) {
     if id.is_a(kinds::IDENTITY) {
         (format!("identity {}", id.name()), IDENTITY_API_VERSION)
-    } else if id.is_a(RULE_KIND) {
+    } else if id.is_a(kinds::COLLECTION_RULE) {
         (format!("data collection rule {}", id.name()), INSIGHTS_API_VERSION)
     } else if *id == rule_association(owner) {
         ("the cluster's link to its data collection rule".into(), INSIGHTS_API_VERSION)

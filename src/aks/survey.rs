@@ -6,7 +6,7 @@ use uuid::Uuid;
 use super::differences::{Kind, differences, of_support_plan};
 use super::fields::aks_path;
 use super::plan::{self, BeforeCreate, BeforeUpdate};
-use super::seen::{pool, running_version};
+use super::seen::pool;
 use super::{Memory, Owner, Step, Wanted, observe, preflight, support};
 use crate::azure::group::Leavings;
 use crate::azure::resource::operation_on;
@@ -155,11 +155,9 @@ impl Surveyor<'_> {
         let workspace =
             if rewires { observe::workspace(self.azure, wanted.spec).await? } else { None };
 
-        let running = running_version(&cluster["properties"]);
-        let needs_long_term = versions
-            .as_ref()
-            .zip(running)
-            .is_some_and(|(region, running)| upgrades && region.is_long_term_only(running));
+        let needs_long_term = versions.as_ref().is_some_and(|region| {
+            upgrades && wanted.support_plan_for_upgrade(cluster, region) == SupportPlan::LongTerm
+        });
         let mut scope = scope.clone();
         if let Some(lack) = of_support_plan(wanted, cluster)
             && (scope.0.contains(&lack.path) || needs_long_term)

@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 
 use super::AksSpec;
 use super::fields::{CLUSTER, Field, POOL, Slot, aks_path, lookup, pool_at, pool_path};
+use super::seen::running_version;
 use super::spec::{NodePool, Tier};
-use crate::azure::SupportPlan;
+use crate::azure::{RegionVersions, SupportPlan};
 use crate::input::{KubernetesVersion, Path};
 
 #[derive(Clone, Copy)]
@@ -100,6 +101,20 @@ impl<'a> Wanted<'a> {
         let overrides = self.spec.arm_overrides.as_ref().unwrap_or(&Value::Null);
         let is_overridden = !lookup(overrides, &Path::dotted("properties.supportPlan")).is_null();
         (!is_overridden).then(|| Tier::support_plan(self.spec.tier))
+    }
+
+    /// The support plan under which `cluster` would be upgraded. A premium cluster that lacks
+    /// long-term support is given it first, if its version needs it.
+    pub fn support_plan_for_upgrade(self, cluster: &Value, region: &RegionVersions) -> SupportPlan {
+        let needs_long_term = running_version(&cluster["properties"])
+            .is_some_and(|running| region.is_long_term_only(running));
+        let may_have_it = self.support_plan() == Some(SupportPlan::LongTerm)
+            && cluster["sku"]["tier"] == "Premium";
+        if needs_long_term && may_have_it {
+            SupportPlan::LongTerm
+        } else {
+            SupportPlan::of(cluster)
+        }
     }
 
     /// Each value of `armOverrides`, by its path in the ARM body.

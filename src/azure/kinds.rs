@@ -5,6 +5,7 @@ use reqwest::Method;
 use super::{AKS_API_VERSION, AKS_CLUSTER, Call, ResourceId, roles};
 
 pub const APPLICATION_GROUP: &str = "Microsoft.Network/applicationSecurityGroups";
+pub const COLLECTION_RULE: &str = "Microsoft.Insights/dataCollectionRules";
 pub const DISK: &str = "Microsoft.Compute/disks";
 pub const IDENTITY: &str = "Microsoft.ManagedIdentity/userAssignedIdentities";
 pub const INTERFACE: &str = "Microsoft.Network/networkInterfaces";
@@ -17,9 +18,10 @@ pub const SCALE_SET: &str = "Microsoft.Compute/virtualMachineScaleSets";
 pub const SECURITY_GROUP: &str = "Microsoft.Network/networkSecurityGroups";
 
 pub const IDENTITY_API_VERSION: &str = "2023-01-31";
+pub const INSIGHTS_API_VERSION: &str = "2022-06-01";
 pub const NETWORK_API_VERSION: &str = "2024-03-01";
 
-const VERSIONS: [(&str, &[&str]); 5] = [
+const VERSIONS: [(&str, &[&str]); 6] = [
     (
         NETWORK_API_VERSION,
         &[
@@ -36,6 +38,7 @@ const VERSIONS: [(&str, &[&str]); 5] = [
     ("2024-07-01", &[MACHINE, SCALE_SET]),
     ("2024-03-02", &[DISK]),
     (IDENTITY_API_VERSION, &[IDENTITY]),
+    (INSIGHTS_API_VERSION, &[COLLECTION_RULE]),
     (AKS_API_VERSION, &[AKS_CLUSTER]),
 ];
 

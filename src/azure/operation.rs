@@ -36,8 +36,10 @@ pub enum Poll {
     },
     Succeeded,
     Failed(ArmError),
-    /// Azure has forgotten the operation, or Fleetyard's role may not read it. Only the resource can tell.
-    Unavailable,
+    /// Azure no longer knows the operation, so only the resource can tell how it went.
+    Forgotten,
+    /// Fleetyard's role may not read the operation. That can pass, or last for good.
+    Forbidden,
 }
 
 impl Operation {
@@ -55,9 +57,8 @@ impl Operation {
         let call = Call::to(Method::GET, self.subscription, self.target.clone());
         let reply = match (azure.fetch(&call).await, self.form) {
             (Ok(reply), _) => reply,
-            (Err(error), _) if matches!(error.status(), Some(403 | 404)) => {
-                return Ok(Poll::Unavailable);
-            }
+            (Err(error), _) if error.status() == Some(403) => return Ok(Poll::Forbidden),
+            (Err(error), _) if error.status() == Some(404) => return Ok(Poll::Forgotten),
             // In this form, the poll's own status is the operation's result.
             (Err(Error::Refused(error)), Form::Location)
                 if matches!(error.status, Some(400 | 409)) =>

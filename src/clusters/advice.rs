@@ -10,8 +10,8 @@ use super::{ClusterSpec, Clusters, Error};
 use crate::access::Caller;
 use crate::aks::offers::{self, Options, Upgrades};
 use crate::aks::rancher::Conversion;
-use crate::aks::{Seen, Tier};
-use crate::azure::{self, Location, SupportPlan, unknown_region};
+use crate::aks::{Seen, Tier, Wanted};
+use crate::azure::{self, Location, unknown_region};
 use crate::input::{Faults, Name};
 
 /// Another tool's description of a cluster, in Fleetyard's terms.
@@ -39,7 +39,8 @@ impl Clusters {
             .versions(spec.subscription_id, &spec.location)
             .await
             .map_err(azure::Error::from)?;
-        Ok(offers::upgrades(current, &versions.under(SupportPlan::of(cluster))))
+        let plan = Wanted::only(spec).support_plan_for_upgrade(cluster, &versions);
+        Ok(offers::upgrades(current, &versions.under(plan)))
     }
 
     pub async fn options(

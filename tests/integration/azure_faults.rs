@@ -96,12 +96,13 @@ async fn failed_reads_never_fail_an_operation() {
     for status in [502, 403, 200] {
         yard.azure.on("GET", "/operations/", refusal(status)).await;
     }
-    api.create("patient").await;
+    yard.azure.hold_next_create().await;
+    let job = api.begin_create(&spec("patient")).await;
+    // With no list to go by, the job polls on after each of the nine failures.
+    yard.azure.has_received(10, "GET", "/operations/").await;
+    yard.azure.release().await;
+    api.succeeds(&job).await;
     assert_eq!(yard.azure.cluster_puts().await.len(), 1);
-    assert!(
-        yard.azure.requests("GET", "/operations/").await.len() > 9,
-        "with no list, it should poll"
-    );
 }
 
 #[tokio::test]

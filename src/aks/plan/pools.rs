@@ -67,6 +67,28 @@ pub(super) fn plan(
     }
 }
 
+/// Sets new values of `maxSurge` ahead of an upgrade, which then uses them. Returns those differences.
+pub(super) fn set_surges<'d>(
+    plan: &mut Plan<Step>,
+    subject: Subject,
+    cluster: &Value,
+    asked: &[&'d Difference],
+    scope: &Scope,
+) -> Vec<&'d Difference> {
+    let Subject { wanted, owner, .. } = subject;
+    let mut done = Vec::new();
+    for name in wanted.spec.node_pools.keys().map(|name| name.as_str()) {
+        let of_pool = || asked.iter().copied().filter(|own| own.pool().as_deref() == Some(name));
+        let is_replaced = of_pool().any(|own| own.kind == Kind::Fixed);
+        let surge = of_pool().find(|own| own.path == pool_path(name).child("maxSurge"));
+        if let Some(surge) = surge.filter(|_| !is_replaced) {
+            PoolPlanner { plan, wanted, owner, scope, name, cluster }.update(vec![surge]);
+            done.push(surge);
+        }
+    }
+    done
+}
+
 struct PoolPlanner<'a> {
     plan: &'a mut Plan<Step>,
     wanted: Wanted<'a>,

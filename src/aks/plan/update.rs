@@ -7,7 +7,7 @@ use super::upgrade::Upgrade;
 use super::{cluster, monitoring, paths_of, pools, refuse};
 use crate::aks::body::changed_cluster;
 use crate::aks::differences::{Difference, Kind, named_migrations};
-use crate::aks::fields::{aks_path, pool_path};
+use crate::aks::fields::{Effect, aks_path, field_at, pool_path};
 use crate::aks::observe::Workspace;
 use crate::aks::owner::cluster_is_stopped;
 use crate::aks::seen::{is_stopped, running_version};
@@ -113,14 +113,19 @@ fn change_cluster(
         changed_cluster(subject.wanted, &paths_of(differences), before.cluster.clone())
     };
     let upgrades = asked.iter().any(|difference| difference.kind == Kind::Version);
-    let leaves_long_term = SupportPlan::of(before.cluster) == SupportPlan::LongTerm
-        && SupportPlan::of(&with(asked)) == SupportPlan::Ordinary;
+    let support_plans = [before.cluster, &with(asked)].map(SupportPlan::of);
+    let enters_long_term = support_plans == [SupportPlan::Ordinary, SupportPlan::LongTerm];
+    let leaves_long_term = support_plans == [SupportPlan::LongTerm, SupportPlan::Ordinary];
     let must_wait = |difference: &&Difference| {
         let sets_plan =
             ["tier", "armOverrides"].iter().any(|own| difference.path.overlaps(&aks_path(own)));
-        // A broken cluster's write reaches its pools, so any that are at fault are mended first. And
-        // the way to an ordinary version may lead through those for long-term support.
-        State::of(before.cluster) == State::Broken || (leaves_long_term && upgrades && sets_plan)
+        // An upgrade may lead through versions that need long-term support, so the cluster enters
+        // that support before the upgrade, and leaves it afterwards.
+        if upgrades && sets_plan && (enters_long_term || leaves_long_term) {
+            return leaves_long_term;
+        }
+        // A broken cluster's write reaches its pools, so any that are at fault are mended first.
+        State::of(before.cluster) == State::Broken
     };
     let (last, first): (Vec<_>, Vec<_>) = asked.iter().copied().partition(must_wait);
 
@@ -128,18 +133,36 @@ fn change_cluster(
     let mut remaining = asked.to_vec();
     if let Some(region) = before.versions.filter(|_| upgrades) {
         let cluster = with(&first);
-        let done = Upgrade { subject, cluster: &cluster, asked, region }.plan(plan);
+        let mut done = pools::set_surges(plan, subject, before.cluster, asked, scope);
+        done.extend(Upgrade { subject, cluster: &cluster, asked, region }.plan(plan));
         remaining.retain(|difference| !done.contains(difference));
     }
     pools::plan(plan, subject, before, &remaining, scope, allow_replace);
     cluster::plan(plan, subject.owner, &last);
     if let Some(region) = before.versions.filter(|_| leaves_long_term) {
-        plan.checks.extend(check_leaving_long_term(plan, before.cluster, region));
+        plan.checks.extend(check_leaving_long_term(plan, subject.wanted, before.cluster, region));
     }
+    plan.checks.extend(check_migrations(asked, before.cluster, &with(asked)));
+}
+
+/// A migration may depend on another change that the spec wants, and that this request leaves out.
+fn check_migrations(asked: &[&Difference], before: &Value, after: &Value) -> Option<Check> {
+    let mut migrations =
+        asked.iter().filter(|own| own.kind == Kind::Migration && own.pool().is_none());
+    migrations.find_map(|Difference { path, .. }| {
+        let Effect::Impossible(reason) = field_at(path)?.whole().effect_of_change(before, after)
+        else {
+            return None;
+        };
+        let message = format!("{path} cannot change: {reason}.");
+        let hint = "Name that field in the same request, or reconcile the cluster.";
+        Some(Check::failed("migration", JobError::new("MigrationNotPossible", message, hint)))
+    })
 }
 
 fn check_leaving_long_term(
     plan: &Plan<Step>,
+    wanted: Wanted,
     cluster: &Value,
     region: &RegionVersions,
 ) -> Option<Check> {
@@ -147,9 +170,12 @@ fn check_leaving_long_term(
         Step::UpgradeControlPlane { to } | Step::UpgradeCluster { to } => Some(*to),
         _ => None,
     });
-    let version = hops.last().or(running_version(&cluster["properties"]))?;
-    region.under(SupportPlan::Ordinary).has_dropped(version).then(|| {
-        let hint = "Raise aks.kubernetesVersion to one of those, in this request or before it; or stay on premium.";
+    let control_plane = hops.last().or(running_version(&cluster["properties"]));
+    let pins = wanted.spec.node_pools.values().filter_map(|pool| pool.kubernetes_version);
+    let ordinary = region.under(SupportPlan::Ordinary);
+    let too_old = control_plane.into_iter().chain(pins).find(|own| ordinary.has_dropped(*own));
+    too_old.map(|version| {
+        let hint = "Raise aks.kubernetesVersion, and any pool's own, to one of those, in this request or before it; or stay on premium.";
         let error = not_offered(version, region, SupportPlan::Ordinary);
         Check::failed("version", JobError { hint: hint.into(), ..error })
     })
@@ -169,8 +195,10 @@ fn unnamed_migrations(scope: &Scope, left_alone: &[&Difference]) -> Vec<String> 
         .iter()
         .filter(|difference| difference.kind == Kind::Migration && scope.touches(&difference.path));
     let warning = |Difference { path, observed, .. }: &&Difference| {
+        let trigger =
+            if *path == aks_path("network.podCidr") { "aks.network.pluginMode" } else { "it" };
         format!(
-            "{path} is {observed} in Azure, and stays so: it changes only when a request names it."
+            "{path} is {observed} in Azure, and stays so: it changes only when a request names {trigger}."
         )
     };
     passed_over.map(warning).collect()

@@ -37,7 +37,7 @@ pub(super) fn check_pod_range(forecast: &Forecast, is_new: bool) -> Option<Check
     );
     if needed > room {
         let hint = if is_new {
-            "Give aks.network.podCidr a larger range, or ask for fewer nodes."
+            "Send the request again, with a larger aks.network.podCidr or with fewer nodes."
         } else {
             "Ask for fewer nodes, or for a smaller maxSurge."
         };

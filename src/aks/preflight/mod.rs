@@ -49,7 +49,7 @@ pub(super) async fn check(
         }));
         checks.extend((!is_new).then(|| limits::check_pool_count(&forecast)));
     }
-    checks.extend(versions::check_os(&forecast, default_version));
+    checks.extend(versions::check_os(subject.wanted, &forecast, default_version));
 
     let adds_nodes = forecast.peak(|_| 1) > 0 || !forecast.added.is_empty();
     if adds_nodes {

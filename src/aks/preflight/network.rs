@@ -48,7 +48,8 @@ pub(super) async fn check(
         checks.push(Check::of("subnet", room));
     }
     if needs.sets_ranges {
-        checks.push(Check::of("addressRanges", check_overlap(&spec.network, network)));
+        checks
+            .push(Check::of("addressRanges", check_overlap(&spec.network, network, needs.is_new)));
     }
     if needs.sets_outbound_type {
         checks.extend(check_way_out(&spec.network, subnet));
@@ -107,9 +108,11 @@ fn check_room(
     Ok(finding)
 }
 
-fn check_overlap(spec: &Network, network: &Value) -> Result<String, JobError> {
+fn check_overlap(spec: &Network, network: &Value, is_new: bool) -> Result<String, JobError> {
+    // Only the pod range can change on a cluster that exists.
+    let service_cidr = is_new.then_some(spec.service_cidr);
     for subnet in items(&network["properties"]["subnets"]) {
-        for (field, own) in [("serviceCidr", Some(spec.service_cidr)), ("podCidr", spec.pod_cidr)] {
+        for (field, own) in [("serviceCidr", service_cidr), ("podCidr", spec.pod_cidr)] {
             if let Some(own) = own
                 && let Some(taken) = ranges(subnet).find(|range| AddressRange(*range).overlaps(own))
             {
@@ -120,7 +123,9 @@ fn check_overlap(spec: &Network, network: &Value) -> Result<String, JobError> {
                 return Err(JobError::new(
                     "AddressRangesOverlap",
                     message,
-                    format!("Set aks.network.{field} to a range outside the network."),
+                    format!(
+                        "Send the request again, with aks.network.{field} set to a range outside the network."
+                    ),
                 ));
             }
         }

@@ -1,12 +1,14 @@
 //! Whether new pools' versions are on offer, and whether each pool's system runs its version.
 
+use std::ops::RangeInclusive;
+
 use serde_json::Value;
 
 use super::Forecast;
-use crate::aks::AksSpec;
 use crate::aks::seen::{requested_version, running_version};
 use crate::aks::spec::OsSku;
 use crate::aks::version_advice::not_offered;
+use crate::aks::{AksSpec, Wanted};
 use crate::azure::resource::text;
 use crate::azure::{RegionVersions, SupportPlan};
 use crate::input::KubernetesVersion;
@@ -35,18 +37,41 @@ pub(super) fn check_offered(
     }
 }
 
+/// The minor versions of Kubernetes that a system runs, by Azure's name for it. None if it runs them all.
+fn lifetime(os: &str) -> Option<RangeInclusive<KubernetesVersion>> {
+    // A spec cannot ask for Windows, but an adopted cluster can have such a pool.
+    if os.eq_ignore_ascii_case("Windows2022") {
+        return Some(KubernetesVersion::minor(23)..=KubernetesVersion::minor(36));
+    }
+    os.parse::<OsSku>().ok()?.lifetime()
+}
+
 /// None unless some pool's system does not run its version. `default` is that of a pool that names none.
-pub(super) fn check_os(forecast: &Forecast, default: Option<KubernetesVersion>) -> Option<Check> {
+pub(super) fn check_os(
+    wanted: Wanted,
+    forecast: &Forecast,
+    default: Option<KubernetesVersion>,
+) -> Option<Check> {
     forecast.pools_on_new_images().find_map(|pool| {
-        let os: OsSku = text(&pool["osSKU"]).parse().ok()?;
-        let version = requested_version(pool).or(default).filter(|version| !os.runs(*version))?;
-        let (first, last) = os.lifetime()?.into_inner();
-        let name = text(&pool["name"]);
-        let error = JobError::new(
-            "OsSkuNotSupported",
-            format!("The pool {name} would run {version} on {os}, which is for Kubernetes {first} to {last}."),
-            "Set its osSku to ubuntu or azureLinux, which follow Kubernetes; one request can do both.",
+        let (name, os) = (text(&pool["name"]), text(&pool["osSKU"]));
+        let lifetime = lifetime(os)?;
+        let version = requested_version(pool).or(default)?;
+        if lifetime.contains(&version.without_patch()) {
+            return None;
+        }
+        let hint = match wanted.pool(name).map(|spec| spec.os_sku) {
+            None => "Remove that pool, or change its system in Azure, before the upgrade.",
+            Some(Some(os)) if os.runs(version) => {
+                "Change the pool in a request of its own first; then upgrade."
+            }
+            Some(_) => {
+                "Set its osSku to ubuntu or azureLinux, which follow Kubernetes; one request can do both."
+            }
+        };
+        let (first, last) = lifetime.into_inner();
+        let message = format!(
+            "The pool {name} would run {version} on {os}, which is for Kubernetes {first} to {last}."
         );
-        Some(Check::failed("osSku", error))
+        Some(Check::failed("osSku", JobError::new("OsSkuNotSupported", message, hint)))
     })
 }

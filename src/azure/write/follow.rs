@@ -42,7 +42,7 @@ impl Write<'_> {
 
         let poll = match &accepted.operation {
             Some(operation) => operation.poll(self.azure).await?,
-            None => Poll::Unavailable,
+            None => Poll::Forgotten,
         };
         let (retry_after, running_is_ours) = match poll {
             Poll::Succeeded => return self.finish().await,
@@ -53,8 +53,8 @@ impl Write<'_> {
                 return Ok(self.operation_failed(&error));
             }
             Poll::Running { retry_after } => (retry_after, true),
-            Poll::Unavailable => {
-                accepted.operation = None;
+            Poll::Forgotten | Poll::Forbidden => {
+                accepted.operation.take_if(|_| matches!(poll, Poll::Forgotten));
                 let current = self.look().await?;
                 if let Some(ending) = self.ending_shown_by(current.as_ref(), accepted.at) {
                     return Ok(ending);

@@ -79,7 +79,7 @@ impl Phase {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accepted {
     pub at: Timestamp,
-    /// None when the reply was lost or named none, or the operation cannot be read.
+    /// None when the reply was lost or named none, or Azure has forgotten it.
     pub operation: Option<Operation>,
     pub asked_at: Timestamp,
     pub abort_tried: bool,

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use reqwest::Method;
+
 use super::Intent;
 use crate::azure::locks::{Lock, SCOPE_LOCKED};
-use crate::azure::{Catalog, Known, ResourceId, roles};
+use crate::azure::{Call, Catalog, Known, ResourceId, kinds, roles};
 use crate::jobs::{Check, JobError, Plan, StepPreview};
 
 const AGENT_POOL: &str = "Microsoft.ContainerService/managedClusters/agentPools";
@@ -13,13 +15,18 @@ const AGENT_POOL: &str = "Microsoft.ContainerService/managedClusters/agentPools"
 struct Write {
     resource: ResourceId,
     is_delete: bool,
+    is_upgrade: bool,
 }
 
 impl Write {
     fn of(step: &StepPreview) -> Option<Self> {
         let resource = step.resource.parse().ok()?;
         let writes = !["read", "wait", "forget"].contains(&step.action);
-        writes.then_some(Self { resource, is_delete: step.action == "delete" })
+        writes.then_some(Self {
+            resource,
+            is_delete: step.action == "delete",
+            is_upgrade: step.action == "upgrade",
+        })
     }
 
     /// Groups and role assignments are tidied away after a cluster. They cost nothing if they stay.
@@ -30,7 +37,10 @@ impl Write {
 
     fn is_stopped_by(&self, lock: &Lock, cluster: Option<&AksPlace>) -> bool {
         if !self.is_delete {
-            return lock.is_read_only() && lock.covers(&self.resource);
+            // AKS refuses to start an upgrade while it cannot write to the nodes' group.
+            let holds_nodes =
+                self.is_upgrade && cluster.is_some_and(|place| lock.covers(&place.node_group));
+            return lock.is_read_only() && (lock.covers(&self.resource) || holds_nodes);
         }
         let holds_its_nodes = cluster.is_some_and(|AksPlace { id, node_group }| {
             if self.resource == *id {
@@ -77,8 +87,15 @@ pub(super) async fn check(
     });
     plan.warnings.extend(warnings);
 
+    let mut absent = Vec::new();
+    for write in writes.iter().filter(|write| !stopping(&lists, write, cluster).is_empty()) {
+        if write.is_delete && is_absent(catalog, &write.resource).await {
+            absent.push(&write.resource);
+        }
+    }
     let stopped = plan.previews().find_map(|step| {
-        let locks = stopping(&lists, &Write::of(step)?, cluster);
+        let write = Write::of(step).filter(|write| !absent.contains(&&write.resource))?;
+        let locks = stopping(&lists, &write, cluster);
         let message = format!(
             "Azure would refuse to {} {}, because of {}.",
             step.action,
@@ -97,6 +114,13 @@ pub(super) async fn check(
         (None, Some(error)) => Check::unknown("locks", error),
         (None, None) => Check::passed("locks", "No lock forbids a step."),
     });
+}
+
+/// A resource is remembered before it is sent, so a plan may delete one that a lock kept from being made.
+async fn is_absent(catalog: Catalog<'_>, resource: &ResourceId) -> bool {
+    let Some(api_version) = kinds::api_version(resource) else { return false };
+    let found = catalog.fresh().resource(&Call::on(Method::GET, resource, api_version)).await;
+    found.is_ok_and(|found| found.is_none())
 }
 
 /// One list for each subscription that is written to.

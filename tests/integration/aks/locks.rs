@@ -68,3 +68,22 @@ async fn locks_that_cannot_be_listed_block_nothing() {
     check(&api.delete("/clusters/demo?dryRun=true").await.expect(200), "locks", "unknown");
     api.destroy("demo").await;
 }
+
+#[tokio::test]
+async fn a_record_whose_create_a_lock_stopped_can_be_deleted() {
+    let (yard, api) = start_in_landing_zone().await;
+    yard.azure.create_group("demo").await;
+    yard.azure.lock(&group_path("demo"), "freeze", "ReadOnly").await;
+    let spec = aks_spec("demo", json!({"network": on_subnet("large", json!({}))}));
+    api.fails_with(&api.begin_create(&spec).await, "ScopeLocked").await;
+    api.destroy("demo").await;
+}
+
+#[tokio::test]
+async fn a_read_only_lock_on_the_nodes_group_shows_in_the_plan_of_an_upgrade() {
+    let (yard, api) = start_with(json!({})).await;
+    yard.azure.lock(&group_path("MC_demo_demo_westeurope"), "freeze", "ReadOnly").await;
+    // A list of locks is kept for a while, unless the plan deletes something.
+    api.delete("/clusters/demo?dryRun=true").await.expect(200);
+    assert_mentions(check(&api.plan("demo", version("1.36")).await, "locks", "failed"), "freeze");
+}

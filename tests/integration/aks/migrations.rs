@@ -130,3 +130,27 @@ async fn a_system_that_ends_stops_an_upgrade_unless_the_request_changes_it_too()
     let plan = api.post("/clusters?dryRun=true", &new).await.expect(200);
     assert_mentions(check(&plan, "osSku", "failed"), "1.28 to 1.36");
 }
+
+#[tokio::test]
+async fn a_windows_pool_whose_system_ends_stops_an_upgrade_that_would_take_it_along() {
+    let (yard, api) = start_with(json!({"upgradeChannel": "patch"})).await;
+    let theirs = json!({"properties": {"count": 1, "vmSize": "Standard_D2s_v5"}});
+    yard.azure.put(&format!("{}/agentPools/win", demo()), theirs).await;
+    yard.azure.is_idle().await;
+    let windows = json!({"osType": "Windows", "osSKU": "Windows2022"});
+    yard.azure.tamper_with_pool("demo", "win", windows).await;
+    let plan = api.plan("demo", version("1.37")).await;
+    assert_mentions(check(&plan, "osSku", "failed"), "Remove that pool");
+}
+
+#[tokio::test]
+async fn the_move_to_overlay_does_not_count_on_a_change_that_the_request_leaves_out() {
+    let (yard, api) =
+        start_with(json!({"network": {"plugin": "kubenet", "policy": "calico"}})).await;
+    let refusal = json!({"error": {"code": "Refused", "message": "Scripted."}});
+    yard.azure.on_cluster_put(json!({"reply": {"status": 400, "body": refusal}})).await;
+    let removal = api.begin_change("demo", json!({"network": {"policy": null}})).await;
+    api.fails_with(&removal, "Refused").await;
+    let plan = api.plan("demo", overlay()).await;
+    assert_mentions(check(&plan, "migration", "failed"), "while network.policy is off");
+}

@@ -170,3 +170,13 @@ async fn another_identity_gets_its_roles_and_then_takes_over_in_place() {
     let back = api.patch("/clusters/demo", &json!({"aks": {"identity": null}})).await;
     assert_eq!(back.faults(), ["#/aks/identity/userAssignedId"]);
 }
+
+#[tokio::test]
+async fn an_identity_that_never_took_over_can_be_taken_out_again() {
+    let (_yard, api) = start_in_landing_zone().await;
+    api.create_from(&aks_spec("demo", json!({"network": on_subnet("large", json!({}))}))).await;
+    let mistyped = json!({"identity": {"userAssignedId": format!("{}x", identity())}});
+    api.ends_as(&api.begin_change("demo", mistyped).await, "failed").await;
+    api.change("demo", json!({"identity": null})).await;
+    api.assert_settled("demo").await;
+}

@@ -162,3 +162,42 @@ async fn no_write_sends_back_a_node_image_or_a_service_principal_without_its_sec
     let kept = &yard.azure.cluster("demo").await["properties"]["servicePrincipalProfile"];
     assert_eq!(kept, &json!({"clientId": "theirs"}));
 }
+
+#[tokio::test]
+async fn a_failed_upgrade_whose_version_has_left_ordinary_support_is_finished_on_premium() {
+    let (yard, api) = start_with(version("1.34")).await;
+    yard.azure.on_cluster_put(failure("UpgradeFailed")).await;
+    api.fails_with(&api.begin_change("demo", version("1.35")).await, "UpgradeFailed").await;
+    let_time_pass(&yard, 2).await;
+    // The region's versions are cached, so a new replica stands for the months that have passed.
+    drop(api);
+    let api = yard.replica().await;
+    api.change("demo", json!({"tier": "premium", "kubernetesVersion": "1.35"})).await;
+    api.assert_settled("demo").await;
+}
+
+#[tokio::test]
+async fn the_list_of_upgrades_counts_on_the_support_that_the_job_would_turn_on() {
+    let (yard, api) = start_with(json!({"tier": "premium", "kubernetesVersion": "1.31"})).await;
+    yard.azure.tamper(&demo(), json!({"properties": {"supportPlan": "KubernetesOfficial"}})).await;
+    api.run("demo", "refresh").await;
+    let upgrades = api.get("/clusters/demo/upgrades").await.expect(200)["upgrades"].take();
+    assert_mentions(&each(&upgrades, "version"), "1.32.");
+}
+
+#[tokio::test]
+async fn a_pool_that_is_pinned_to_an_old_version_keeps_its_cluster_on_premium() {
+    let pools = json!({"system": {}, "old": version("1.33")});
+    let (_yard, api) = start_with(json!({"tier": "premium", "nodePools": pools})).await;
+    let plan = api.plan("demo", json!({"tier": "standard"})).await;
+    assert_mentions(check(&plan, "version", "failed"), "1.33");
+}
+
+#[tokio::test]
+async fn a_new_surge_is_set_before_the_upgrade_that_comes_with_it() {
+    let pool = |surge| json!({"nodePools": {"system": {"count": 10, "maxSurge": surge}}});
+    let (_yard, api) = start_with(pool("100%")).await;
+    let plan = api.plan("demo", merged(pool("1"), &version("1.36"))).await;
+    assert_eq!(plan["steps"][0]["summary"], "Update pool system");
+    assert_mentions(check(&plan, "quota", "passed"), "and 4 more are needed");
+}

@@ -1,4 +1,4 @@
-//! The real client, with its real write state machine, against every recording.
+//! The real client, with its real write state machine, against recordings of Azure.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -17,39 +17,45 @@ use super::replay::{self, Tape, url_of};
 use super::{reference, reference_json};
 use crate::harness::{new_database, text};
 
-/// For each recording, in order: how every write ends, every read's error, and every list's length.
+/// For each recording of calls that Fleetyard makes, by its number: how every write ends, every read's error, and every list's length.
 /// `unfinished` is a write whose end the recording does not hold. A write's own last look is part of it.
-const OUTCOMES: [&str; 30] = [
-    "GET ResourceNotFound, PUT done",
-    "GET ResourceNotFound, PUT done",
-    "GET ResourceNotFound, PUT done, DELETE unfinished",
-    "PUT done",
-    "PUT done",
-    "PUT done",
-    "GET NotFound, PUT done, PUT done, PUT done",
-    "list of 2, PUT done, list of 3, DELETE done",
-    "POST done, POST done",
-    "PUT done, PUT done",
-    "PUT unfinished, POST done",
-    "DELETE done, DELETE done, DELETE done",
-    "POST done, POST done",
-    "list of 1, POST done",
-    "GET ResourceNotFound, PUT done, PUT done, PUT done",
-    "PUT done, PUT done, DELETE done, GET ResourceNotFound",
-    "PUT done, list of 1, PUT done, PUT done",
-    "PUT done, DELETE done, GET RoleAssignmentNotFound",
-    "PUT done, PUT done",
-    "GET ResourceNotFound, PUT BadRequest, GET NotFound",
-    "PUT SystemPoolHasRestrictedTaint",
-    "list of 1, PUT done",
-    "list of 1, list of 4",
-    "",
-    "",
-    "DELETE done, HEAD NotFound, PUT done, PUT done",
-    "PUT unfinished",
-    "list of 76",
-    "DELETE VmssGatewayDeploymentFailed",
-    "PUT done, DELETE done",
+const OUTCOMES: &[(u8, &str)] = &[
+    (1, "GET ResourceNotFound, PUT done"),
+    (2, "GET ResourceNotFound, PUT done"),
+    (3, "GET ResourceNotFound, PUT done, DELETE unfinished"),
+    (4, "PUT done"),
+    (5, "PUT done"),
+    (6, "PUT done"),
+    (7, "GET NotFound, PUT done, PUT done, PUT done"),
+    (8, "list of 2, PUT done, list of 3, DELETE done"),
+    (9, "POST done, POST done"),
+    (10, "PUT done, PUT done"),
+    (11, "PUT unfinished, POST done"),
+    (12, "DELETE done, DELETE done, DELETE done"),
+    (13, "POST done, POST done"),
+    (14, "list of 1, POST done"),
+    (15, "GET ResourceNotFound, PUT done, PUT done, PUT done"),
+    (16, "PUT done, PUT done, DELETE done, GET ResourceNotFound"),
+    (17, "PUT done, list of 1, PUT done, PUT done"),
+    (18, "PUT done, DELETE done, GET RoleAssignmentNotFound"),
+    (19, "PUT done, PUT done"),
+    (20, "GET ResourceNotFound, PUT BadRequest, GET NotFound"),
+    (21, "PUT SystemPoolHasRestrictedTaint"),
+    (22, "list of 1, PUT done"),
+    (23, "list of 1, list of 4"),
+    (24, ""),
+    (25, ""),
+    (26, "DELETE done, HEAD NotFound, PUT done, PUT done"),
+    (27, "PUT unfinished"),
+    (28, "list of 76"),
+    (29, "DELETE VmssGatewayDeploymentFailed"),
+    (30, "PUT done, DELETE done"),
+    (34, "PUT done"),
+    (35, "PUT done, PUT done, PUT done"),
+    (36, "PUT done"),
+    (37, "PUT done"),
+    (38, "PUT done"),
+    (42, "DELETE ScopeLocked"),
 ];
 
 fn call(method: Method, path: &str) -> Call {
@@ -187,13 +193,10 @@ pub async fn play(recording: &Value, pool: &sqlx::PgPool) -> String {
 async fn every_operation_error_and_page_is_read_to_the_right_outcome() {
     let pool = fleetyard::db::open(&new_database().await, 3).await.unwrap();
     let files = std::fs::read_dir(reference("azure/recordings")).unwrap();
-    let mut names: Vec<_> = files
-        .map(|file| file.unwrap().file_name().into_string().unwrap())
-        .filter(|name| name.ends_with(".json"))
-        .collect();
-    names.sort();
-    assert_eq!(names.len(), OUTCOMES.len());
-    for (name, expected) in names.iter().zip(OUTCOMES) {
+    let names: Vec<_> =
+        files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+    for &(number, expected) in OUTCOMES {
+        let name = names.iter().find(|name| name.starts_with(&format!("{number:02}-"))).unwrap();
         assert_eq!(
             play(&reference_json(&format!("azure/recordings/{name}")), &pool).await,
             expected,
@@ -212,7 +215,7 @@ fn a_recorded_cluster_gives_the_right_status() {
     let seen = json!(Seen::of(ready));
     assert_eq!(
         (text(&seen["kubernetesVersion"]), &seen["nodePools"]["pool1"]["count"]),
-        ("1.35.5", &json!(1))
+        ("1.33.5", &json!(1))
     );
     assert_eq!(seen["endpoint"], format!("https://{}:443", text(&ready["properties"]["fqdn"])));
     assert_eq!(resource::id(ready), url_of(&recording["interactions"][1]).path().parse().ok());

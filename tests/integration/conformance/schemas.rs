@@ -17,8 +17,11 @@ fn schema(name: &str) -> Validator {
 
 #[track_caller]
 pub fn assert_valid(schema: &Validator, body: &Value) {
+    // Azure answers with this word in another letter case than its schema has. The recordings also
+    // show it accepting that spelling when a client sends the cluster back.
+    let body = body.to_string().replace(r#""nodeIPConfiguration""#, r#""NodeIPConfiguration""#);
     let errors: Vec<_> = schema
-        .iter_errors(body)
+        .iter_errors(&body.parse().unwrap())
         .map(|error| format!("{}: {error}", error.instance_path()))
         .collect();
     assert!(errors.is_empty(), "{errors:#?}");

@@ -133,6 +133,7 @@ async fn the_smoke_test_passes_or_fails_with_nothing_left_and_no_secret_in_its_r
     let failed: Value = report().parse().unwrap();
     assert_eq!(items(&failed["stages"]).last().unwrap()["name"], "Scale it");
     assert_mentions(&failed["jobs"], "GUID may not read GIT_URL.");
+    assert_mentions(&failed["outputBeforeFailure"], "GUID may not read GIT_URL.");
     for secret in [SUBSCRIPTION, &yard.admin_key, git_url, "simulated-clusterUser"] {
         assert_hides(&format!("{passed}{failed}"), secret);
     }

@@ -1,5 +1,7 @@
-//! A way in to one API server. A kubeconfig is read here and never given to `kube`, which would run
-//! its commands and read its files.
+//! The address and credentials of one API server, and how they are read from a kubeconfig.
+//!
+//! A kubeconfig comes from a user, so Fleetyard refuses any that would make it run a program or
+//! read a file. Errors complete a sentence about the kubeconfig, and never quote a secret.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -9,10 +11,13 @@ use url::Url;
 
 use crate::input::{Format, SyntaxError, is_safe_for_secrets, parse_document, quote};
 
-const FILE: &str = "names a file on Fleetyard's server; embed it with `kubectl config view --raw --minify --flatten`";
-const COMMAND: &str = "would run a program on Fleetyard's server; use a service account's token or a client certificate";
-const UNUSED: &str = "is refused, though it is not in use; `kubectl config view --raw --minify --flatten` leaves it out";
-const READ: [&str; 7] = [
+const NAMES_A_FILE: &str = "names a file on Fleetyard's server; \
+    embed it with `kubectl config view --raw --minify --flatten`";
+const RUNS_A_PROGRAM: &str = "would run a program on Fleetyard's server; \
+    use a service account's token or a client certificate";
+const REFUSED_THOUGH_UNUSED: &str = "is refused, though it is not in use; \
+    `kubectl config view --raw --minify --flatten` leaves it out";
+const SUPPORTED_FIELDS: [&str; 7] = [
     "server",
     "certificate-authority-data",
     "tls-server-name",
@@ -21,13 +26,14 @@ const READ: [&str; 7] = [
     "client-key-data",
     "token",
 ];
-const REFUSED: [(&str, &str); 8] = [
-    ("exec", COMMAND),
-    ("auth-provider", COMMAND),
-    ("tokenFile", FILE),
-    ("client-certificate", FILE),
-    ("client-key", FILE),
-    ("certificate-authority", FILE),
+/// The fields that a kubeconfig may not set, each with the reason.
+const REFUSED_FIELDS: [(&str, &str); 8] = [
+    ("exec", RUNS_A_PROGRAM),
+    ("auth-provider", RUNS_A_PROGRAM),
+    ("tokenFile", NAMES_A_FILE),
+    ("client-certificate", NAMES_A_FILE),
+    ("client-key", NAMES_A_FILE),
+    ("certificate-authority", NAMES_A_FILE),
     (
         "insecure-skip-tls-verify",
         "would let anyone on the way read the credentials; give certificate-authority-data",
@@ -38,8 +44,10 @@ const REFUSED: [(&str, &str); 8] = [
 #[derive(Clone)]
 pub struct Access {
     pub server: Url,
-    /// PEM. Without it, the system's own authorities are trusted.
+    /// The cluster's CA, in PEM. It is the only CA trusted. Without it, the system's CAs are
+    /// trusted.
     pub ca_certificate: Option<String>,
+    /// The name that the server's certificate must have, if that is not the host in `server`.
     pub tls_name: Option<String>,
     pub proxy: Option<Url>,
     pub credential: Credential,
@@ -48,7 +56,7 @@ pub struct Access {
 #[derive(Clone)]
 pub enum Credential {
     Token(SecretString),
-    /// Both are PEM.
+    /// A client certificate and its private key, both in PEM.
     Certificate {
         certificate: String,
         key: SecretString,
@@ -66,34 +74,17 @@ impl Access {
         }
     }
 
-    /// Of its current context. An error quotes no secret.
+    /// Reads the cluster and the user of the kubeconfig's current context.
     pub fn from_kubeconfig(text: &str) -> Result<Self, String> {
         let config = parse(text)?;
-        for (list, kind) in [("users", "user"), ("clusters", "cluster")] {
-            for entry in entries(&config, list) {
-                let part = &entry[kind];
-                let is_set = |field: &str| {
-                    !(part[field].is_null() || part[field] == false || part[field] == "")
-                };
-                if let Some((field, reason)) = REFUSED.iter().find(|(field, _)| is_set(field)) {
-                    let reason = if current(&config, list, kind).is_ok_and(|own| own != part) {
-                        UNUSED
-                    } else {
-                        reason
-                    };
-                    let name = quote(given(entry, "name").unwrap_or_default());
-                    return Err(format!("the '{field}' of its {kind} {name} {reason}"));
-                }
-                let mut keys = part.as_object().into_iter().flat_map(|part| part.keys());
-                if let Some((key, known)) = keys.find_map(|key| Some((key, misspelt(key)?))) {
-                    return Err(format!("has {}, which must be written '{known}'", quote(key)));
-                }
-            }
-        }
-        Self::to_cluster_of(&config, credential(current(&config, "users", "user")?)?)
+        check_entries(&config, "users", "user")?;
+        check_entries(&config, "clusters", "cluster")?;
+        let user = current(&config, "users", "user")?;
+        Self::to_cluster_of(&config, credential(user)?)
     }
 
-    /// The kubeconfig's users are not looked at.
+    /// Reads the cluster of the kubeconfig's current context, and uses `token` in place of its
+    /// user.
     pub fn with_token(kubeconfig: &str, token: SecretString) -> Result<Self, String> {
         Self::to_cluster_of(&parse(kubeconfig)?, Credential::Token(token))
     }
@@ -101,7 +92,7 @@ impl Access {
     fn to_cluster_of(config: &Value, credential: Credential) -> Result<Self, String> {
         let cluster = current(config, "clusters", "cluster")?;
         let url = |field: &str| {
-            given(cluster, field)
+            text_field(cluster, field)
                 .map(|text| text.parse::<Url>().map_err(|_| format!("its {field} is not a URL")))
                 .transpose()
         };
@@ -112,17 +103,44 @@ impl Access {
         }
         Ok(Self {
             server,
-            ca_certificate: embedded(cluster, "certificate-authority-data")?,
-            tls_name: given(cluster, "tls-server-name").map(String::from),
+            ca_certificate: embedded_pem(cluster, "certificate-authority-data")?,
+            tls_name: text_field(cluster, "tls-server-name").map(String::from),
             proxy: url("proxy-url")?,
             credential,
         })
     }
 }
 
-/// The field that `key` would be, but for its letter case. kubectl would ignore it without a word.
-fn misspelt(key: &str) -> Option<&'static str> {
-    READ.into_iter().find(|known| *known != key && known.eq_ignore_ascii_case(key.trim()))
+/// Refuses a forbidden or misspelt field in any user or cluster, even one that is not in use.
+fn check_entries(config: &Value, list: &str, kind: &str) -> Result<(), String> {
+    for entry in entries(config, list) {
+        let settings = &entry[kind];
+        let refused = REFUSED_FIELDS.iter().find(|(field, _)| is_set(&settings[*field]));
+        if let Some((field, reason)) = refused {
+            let is_unused = current(config, list, kind).is_ok_and(|in_use| in_use != settings);
+            let reason = if is_unused { REFUSED_THOUGH_UNUSED } else { reason };
+            let name = quote(text_field(entry, "name").unwrap_or_default());
+            return Err(format!("the '{field}' of its {kind} {name} {reason}"));
+        }
+        for key in settings.as_object().into_iter().flat_map(|settings| settings.keys()) {
+            if let Some(field) = correct_spelling(key) {
+                return Err(format!("has {}, which must be written '{field}'", quote(key)));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_set(value: &Value) -> bool {
+    !(value.is_null() || *value == false || *value == "")
+}
+
+/// Returns the field that differs from `key` only in letter case or spaces. kubectl would silently
+/// ignore such a key.
+fn correct_spelling(key: &str) -> Option<&'static str> {
+    SUPPORTED_FIELDS
+        .into_iter()
+        .find(|known| *known != key && known.eq_ignore_ascii_case(key.trim()))
 }
 
 fn parse(text: &str) -> Result<Value, String> {
@@ -134,54 +152,58 @@ fn parse(text: &str) -> Result<Value, String> {
         SyntaxError::Yaml(_) => "is not valid YAML".into(),
         other => format!("is {other}"),
     })?;
-    Some(config)
-        .filter(Value::is_object)
-        .ok_or("must be the text of a kubeconfig itself, not its path or its base64".into())
+    if !config.is_object() {
+        return Err("must be the text of a kubeconfig itself, not its path or its base64".into());
+    }
+    Ok(config)
 }
 
 fn entries<'a>(config: &'a Value, list: &str) -> &'a [Value] {
     config[list].as_array().map(Vec::as_slice).unwrap_or_default()
 }
 
-fn given<'a>(part: &'a Value, field: &str) -> Option<&'a str> {
+fn text_field<'a>(part: &'a Value, field: &str) -> Option<&'a str> {
     part[field].as_str().map(str::trim).filter(|text| !text.is_empty())
 }
 
-/// The user or the cluster that the current context names.
+/// Returns the user or the cluster that the current context names.
 fn current<'a>(config: &'a Value, list: &str, part: &str) -> Result<&'a Value, String> {
     let find = |list: &str, part: &str, name: &str| {
-        let entry = entries(config, list).iter().find(|entry| given(entry, "name") == Some(name));
+        let entry =
+            entries(config, list).iter().find(|entry| text_field(entry, "name") == Some(name));
         entry
             .map(|entry| &entry[part])
             .ok_or_else(|| format!("has no {part} called {}", quote(name)))
     };
-    let context = match (given(config, "current-context"), entries(config, "contexts")) {
+    let context = match (text_field(config, "current-context"), entries(config, "contexts")) {
         (Some(name), _) => find("contexts", "context", name)?,
         (None, [only]) => &only["context"],
         (None, _) => return Err("needs a current-context".into()),
     };
-    find(list, part, given(context, part).unwrap_or_default())
+    find(list, part, text_field(context, part).unwrap_or_default())
 }
 
-/// `holds` is how the block's label ends, such as `PRIVATE KEY`.
-pub(super) fn pem_in_base64(encoded: &str, holds: &str) -> Option<String> {
-    let bytes = STANDARD.decode(String::from_iter(encoded.split_whitespace())).ok()?;
+/// Decodes base64, and returns the text if it is PEM with a block whose label ends in `label`, such
+/// as `PRIVATE KEY`.
+pub(super) fn pem_in_base64(encoded: &str, label: &str) -> Option<String> {
+    let unwrapped: String = encoded.split_whitespace().collect();
+    let bytes = STANDARD.decode(unwrapped).ok()?;
     let text = String::from_utf8(bytes).ok()?;
-    pem::parse_many(&text).ok()?.iter().any(|block| block.tag().ends_with(holds)).then_some(text)
+    pem::parse_many(&text).ok()?.iter().any(|block| block.tag().ends_with(label)).then_some(text)
 }
 
-fn embedded(part: &Value, field: &str) -> Result<Option<String>, String> {
-    let holds = if field == "client-key-data" { "PRIVATE KEY" } else { "CERTIFICATE" };
-    let wrong = || format!("its {field} is not a {} as PEM in base64", holds.to_lowercase());
-    given(part, field).map(|encoded| pem_in_base64(encoded, holds).ok_or_else(wrong)).transpose()
+fn embedded_pem(part: &Value, field: &str) -> Result<Option<String>, String> {
+    let label = if field == "client-key-data" { "PRIVATE KEY" } else { "CERTIFICATE" };
+    let wrong = || format!("its {field} is not a {} as PEM in base64", label.to_lowercase());
+    text_field(part, field)
+        .map(|encoded| pem_in_base64(encoded, label).ok_or_else(wrong))
+        .transpose()
 }
 
 fn credential(user: &Value) -> Result<Credential, String> {
-    match (
-        embedded(user, "client-certificate-data")?,
-        embedded(user, "client-key-data")?,
-        given(user, "token"),
-    ) {
+    let certificate = embedded_pem(user, "client-certificate-data")?;
+    let key = embedded_pem(user, "client-key-data")?;
+    match (certificate, key, text_field(user, "token")) {
         (Some(certificate), Some(key), _) => {
             Ok(Credential::Certificate { certificate, key: key.into() })
         }

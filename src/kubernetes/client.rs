@@ -1,43 +1,47 @@
+//! Requests to one cluster's API server.
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::http::header::CONTENT_TYPE;
-use axum::http::{Method, Request, Uri};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use reqwest::Method;
+use reqwest::header::CONTENT_TYPE;
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
-use url::Url;
 
+use super::error::root_cause;
 use super::object::escape;
+use super::transport::Transport;
 use super::{Access, Collection, Credential, Error, ObjectRef, Reach};
 use crate::input::KubernetesVersion;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_MESSAGE_LENGTH: usize = 2000;
+/// A list fails after this many pages, so that a faulty server cannot keep a job reading forever.
 const MAX_PAGES: usize = 400;
 const JSON: &str = "application/json";
-const AS_FLEETYARD: &str = "fieldManager=fleetyard&fieldValidation=Strict";
+const WRITE_OPTIONS: &str = "fieldManager=fleetyard&fieldValidation=Strict";
 
 #[derive(Clone)]
 pub struct Client {
-    inner: kube::Client,
+    transport: Transport,
     access: Arc<Access>,
 }
 
 impl Client {
+    /// Checks the addresses and the credentials. Nothing is sent until the first request.
     pub fn connect(access: Access, reach: Reach) -> Result<Self, Error> {
-        access.proxy.iter().chain([&access.server]).try_for_each(|url| reach.check(url))?;
-        let inner =
-            configure(&access).and_then(|config| Ok(config.try_into()?)).map_err(|error| {
-                Error::no_access(
-                    "InvalidCredentials",
-                    format!("The cluster's credentials cannot be used: {error}"),
-                    "Replace them.",
-                )
-            })?;
-        Ok(Self { inner, access: access.into() })
+        if let Some(proxy) = &access.proxy {
+            reach.check(proxy)?;
+        }
+        reach.check(&access.server)?;
+        let transport = Transport::new(&access, reach).map_err(|error| {
+            Error::no_access(
+                "InvalidCredentials",
+                format!("The cluster's credentials cannot be used: {error}"),
+                "Give Fleetyard new credentials for the cluster.",
+            )
+        })?;
+        Ok(Self { transport, access: access.into() })
     }
 
     pub fn access(&self) -> &Access {
@@ -47,14 +51,16 @@ impl Client {
     pub async fn version(&self) -> Result<KubernetesVersion, Error> {
         let about = self.send(Method::GET, "/version", None).await?;
         let version = about["gitVersion"].as_str().and_then(KubernetesVersion::reported);
-        version.ok_or_else(|| Error::Unreachable("what answered is not Kubernetes".into()))
+        version
+            .ok_or_else(|| Error::Unreachable("the server at its address is not Kubernetes".into()))
     }
 
     pub async fn get(&self, object: &ObjectRef) -> Result<Option<Value>, Error> {
         found(self.send(Method::GET, &object.path(), None).await)
     }
 
-    /// None if the cluster has no such kind.
+    /// Lists the objects that match a label selector. Returns `None` if the cluster has no such
+    /// kind.
     pub async fn list(
         &self,
         collection: &Collection,
@@ -63,6 +69,8 @@ impl Client {
         self.list_where(collection, "labelSelector", selector).await
     }
 
+    /// Lists the objects that match a field selector. Returns `None` if the cluster has no such
+    /// kind.
     pub async fn list_by_field(
         &self,
         collection: &Collection,
@@ -77,7 +85,8 @@ impl Client {
         parameter: &str,
         selector: &str,
     ) -> Result<Option<Vec<Value>>, Error> {
-        let (mut items, mut token) = (Vec::new(), String::new());
+        let mut items = Vec::new();
+        let mut token = String::new();
         for _ in 0..MAX_PAGES {
             let path = format!(
                 "{}?limit=500&{parameter}={}&continue={}",
@@ -100,21 +109,22 @@ impl Client {
         Err(Error::Unreachable("a list of its objects does not end".into()))
     }
 
-    /// Server-side apply. With `force`, it takes over fields that others have set.
+    /// Writes the object by server-side apply. With `force`, Fleetyard takes over fields that
+    /// others have set.
     pub async fn apply(&self, object: &Value, force: bool) -> Result<Value, Error> {
-        let path = format!("{}?{AS_FLEETYARD}&force={force}", ObjectRef::of(object).path());
+        let path = format!("{}?{WRITE_OPTIONS}&force={force}", ObjectRef::of(object).path());
         self.send(Method::PATCH, &path, Some(("application/apply-patch+yaml", object))).await
     }
 
     pub async fn create(&self, object: &Value) -> Result<Value, Error> {
-        let path = format!("{}?{AS_FLEETYARD}", ObjectRef::of(object).collection.path());
+        let path = format!("{}?{WRITE_OPTIONS}", ObjectRef::of(object).collection.path());
         self.send(Method::POST, &path, Some((JSON, object))).await
     }
 
     pub async fn merge(&self, object: &ObjectRef, patch: &Value) -> Result<Value, Error> {
         self.send(
             Method::PATCH,
-            &format!("{}?{AS_FLEETYARD}", object.path()),
+            &format!("{}?{WRITE_OPTIONS}", object.path()),
             Some(("application/merge-patch+json", patch)),
         )
         .await
@@ -130,7 +140,7 @@ impl Client {
             .await
     }
 
-    /// Deletes the object that was read, and no later one of the same name.
+    /// Deletes the object that `as_read` shows. A newer object of the same name is left alone.
     pub async fn delete(&self, object: &ObjectRef, as_read: &Value) -> Result<(), Error> {
         let options = json!({"preconditions": {"uid": as_read["metadata"]["uid"]}});
         found(self.send(Method::DELETE, &object.path(), Some((JSON, &options))).await).map(drop)
@@ -142,30 +152,31 @@ impl Client {
         path: &str,
         body: Option<(&str, &Value)>,
     ) -> Result<Value, Error> {
-        let (media_type, bytes) = body
-            .map_or((JSON, Vec::new()), |(media_type, body)| (media_type, body.to_string().into()));
-        let request = Request::builder()
-            .method(method)
-            .uri(path)
-            .header(CONTENT_TYPE, media_type)
-            .body(bytes)
-            .expect("every part of the path is escaped");
-        match tokio::time::timeout(REQUEST_TIMEOUT, self.inner.request_text(request)).await {
-            Ok(Ok(text)) => serde_json::from_str(&text)
-                .map_err(|_| Error::Unreachable("its answer was not JSON".into())),
-            Ok(Err(kube::Error::Api(status))) => Err(Error::Refused {
-                status: status.code,
-                message: self.presentable(&status.message),
-            }),
-            Ok(Err(error)) => Err(Error::Unreachable(
-                self.presentable(&anyhow::Error::from(error).root_cause().to_string()),
-            )),
-            Err(_) => Err(Error::Unreachable("it did not answer in 30s".into())),
+        refuse_dot_segments(path)?;
+        let mut request = self.transport.request(method, path);
+        if let Some((media_type, body)) = body {
+            request = request.header(CONTENT_TYPE, media_type).body(body.to_string());
         }
+        let exchange = async {
+            let response = request.send().await?;
+            reqwest::Result::Ok((response.status(), response.bytes().await?))
+        };
+        let (status, body) = tokio::time::timeout(REQUEST_TIMEOUT, exchange)
+            .await
+            .map_err(|_| Error::Unreachable("it did not answer in 30s".into()))?
+            .map_err(|error| Error::Unreachable(self.redact(&root_cause(error))))?;
+
+        if status.is_client_error() || status.is_server_error() {
+            let message = self.redact(&error_message(&body));
+            return Err(Error::Refused { status: status.as_u16(), message });
+        }
+        serde_json::from_slice(&body)
+            .map_err(|_| Error::Unreachable("its answer was not JSON".into()))
     }
 
-    /// Proxies sometimes quote the request that they refuse.
-    fn presentable(&self, message: &str) -> String {
+    /// Makes a server's message safe to store and show. It removes the token, because proxies
+    /// sometimes quote the request that they refuse, and NUL, which Postgres cannot store.
+    fn redact(&self, message: &str) -> String {
         let message = match &self.access.credential {
             Credential::Token(token) => &message.replace(token.expose_secret(), "(secret)"),
             Credential::Certificate { .. } => message,
@@ -174,6 +185,7 @@ impl Client {
     }
 }
 
+/// Turns a 404 into `None`.
 fn found(answer: Result<Value, Error>) -> Result<Option<Value>, Error> {
     match answer {
         Err(error) if error.status() == Some(404) => Ok(None),
@@ -181,23 +193,24 @@ fn found(answer: Result<Value, Error>) -> Result<Option<Value>, Error> {
     }
 }
 
-fn configure(access: &Access) -> anyhow::Result<kube::Config> {
-    let uri = |url: &Url| url.as_str().parse::<Uri>();
-    let mut config = kube::Config::new(uri(&access.server)?);
-    let authorities = access.ca_certificate.as_ref().map(pem::parse_many).transpose()?;
-    config.root_cert =
-        authorities.map(|all| all.into_iter().map(pem::Pem::into_contents).collect());
-    config.proxy_url = access.proxy.as_ref().map(uri).transpose()?;
-    config.tls_server_name = access.tls_name.clone();
-    config.connect_timeout = Some(CONNECT_TIMEOUT);
-    // A job comes back later, and holds nothing meanwhile.
-    config.default_retry = false;
-    match &access.credential {
-        Credential::Token(token) => config.auth_info.token = Some(token.clone()),
-        Credential::Certificate { certificate, key } => {
-            config.auth_info.client_certificate_data = Some(STANDARD.encode(certificate));
-            config.auth_info.client_key_data = Some(STANDARD.encode(key.expose_secret()).into());
-        }
+/// Refuses a path with a `.` or `..` segment, which the URL parser would resolve to another object.
+fn refuse_dot_segments(path_and_query: &str) -> Result<(), Error> {
+    let path = path_and_query.split('?').next().unwrap_or_default();
+    if path.split('/').any(|segment| matches!(segment, "." | "..")) {
+        return Err(Error::no_access(
+            "InvalidObjectName",
+            "A Kubernetes object or namespace cannot be called '.' or '..'.",
+            "Correct the name; then try again.",
+        ));
     }
-    Ok(config)
+    Ok(())
+}
+
+/// Returns the message of a Kubernetes `Status`, or else the whole body, which a proxy may have sent.
+fn error_message(body: &[u8]) -> String {
+    let status: Value = serde_json::from_slice(body).unwrap_or_default();
+    match status["message"].as_str() {
+        Some(message) => message.into(),
+        None => String::from_utf8_lossy(body).trim().into(),
+    }
 }

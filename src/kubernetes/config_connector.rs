@@ -1,4 +1,5 @@
-//! GKE clusters as Config Connector describes them, in a management cluster.
+//! Finds GKE clusters, and how to reach them, from Config Connector's objects in a management
+//! cluster.
 
 use serde_json::{Value, json};
 use url::Url;
@@ -9,7 +10,8 @@ use super::{Access, Client, Collection, Credential, Error, Google};
 use crate::input::{Selector, quote};
 
 const CONTEXT: &str = "configconnectorcontext.core.cnrm.cloud.google.com";
-const WAIT_FOR_IT: &str = "Check the ContainerCluster's status in the management cluster; Config Connector fills this in once the cluster exists.";
+const STATUS_HINT: &str = "Check the ContainerCluster's status in the management cluster; \
+    Config Connector fills this in once the cluster exists.";
 
 fn clusters_in(namespace: &str) -> Collection {
     Collection::of("container.cnrm.cloud.google.com/v1beta1", "ContainerCluster").within(namespace)
@@ -29,13 +31,15 @@ pub async fn list(
     })
 }
 
-/// All that a `ContainerCluster` says of the way in.
+/// Returns the CA and the endpoint of a `ContainerCluster`, which are all that it says about how to
+/// reach the cluster.
 pub fn route(cluster: &Value) -> Value {
     // Since 1.123, Config Connector no longer copies the CA into the spec.
     let places = [&cluster["status"]["observedState"], &cluster["spec"]];
-    let ca =
-        places.into_iter().find_map(|place| given(&place["masterAuth"]["clusterCaCertificate"]));
-    json!({"ca": ca, "endpoint": given(&cluster["status"]["endpoint"])})
+    let ca = places
+        .into_iter()
+        .find_map(|place| non_empty_text(&place["masterAuth"]["clusterCaCertificate"]));
+    json!({"ca": ca, "endpoint": non_empty_text(&cluster["status"]["endpoint"])})
 }
 
 pub async fn access(
@@ -53,12 +57,14 @@ pub async fn access(
         Error::no_access(
             "ClusterMissing",
             format!("The management cluster has no {object}."),
-            "It leaves the inventory when its source is next listed.",
+            "The cluster leaves the inventory when its source is next listed.",
         )
     })?;
     let route = route(&cluster);
-    let (ca, server) = (ca_certificate(&route["ca"])?, server(&route["endpoint"])?);
-    let token = google.token(management, &identity(management, namespace).await?).await?;
+    let ca = ca_certificate(&route["ca"])?;
+    let server = server(&route["endpoint"])?;
+    let identity = identity(management, namespace).await?;
+    let token = google.token(management, &identity).await?;
     Ok(Access::new(server, ca, Credential::Token(token)))
 }
 
@@ -67,14 +73,14 @@ fn ca_certificate(encoded: &Value) -> Result<String, Error> {
         Error::no_access(
             "CaCertificateMissing",
             "The ContainerCluster has no masterAuth.clusterCaCertificate, in status.observedState or in spec.",
-            WAIT_FOR_IT,
+            STATUS_HINT,
         )
     };
     pem_in_base64(encoded.as_str().ok_or_else(missing)?, "CERTIFICATE").ok_or_else(|| {
         Error::no_access(
             "CaCertificateInvalid",
             "The ContainerCluster's clusterCaCertificate is not PEM in base64.",
-            WAIT_FOR_IT,
+            STATUS_HINT,
         )
     })
 }
@@ -84,7 +90,7 @@ fn server(endpoint: &Value) -> Result<Url, Error> {
         Error::no_access(
             "EndpointMissing",
             "The ContainerCluster has no status.endpoint.",
-            WAIT_FOR_IT,
+            STATUS_HINT,
         )
     };
     let endpoint = endpoint.as_str().ok_or_else(missing)?;
@@ -99,7 +105,7 @@ fn server(endpoint: &Value) -> Result<Url, Error> {
                 "The ContainerCluster's status.endpoint, {}, is not an address.",
                 quote(endpoint)
             ),
-            WAIT_FOR_IT,
+            STATUS_HINT,
         )
     })
 }
@@ -108,7 +114,8 @@ async fn identity(management: &Client, namespace: &str) -> Result<Identity, Erro
     let object = Collection::of("core.cnrm.cloud.google.com/v1beta1", "ConfigConnectorContext")
         .within(namespace)
         .named(CONTEXT);
-    let hint = "Config Connector must run in namespaced mode, with a Google service account for this namespace.";
+    let hint = "Config Connector must run in namespaced mode, \
+        with a Google service account for this namespace.";
     let context = management
         .get(&object)
         .await
@@ -116,26 +123,28 @@ async fn identity(management: &Client, namespace: &str) -> Result<Identity, Erro
     let context = context.ok_or_else(|| {
         Error::no_access("ContextMissing", format!("The management cluster has no {object}."), hint)
     })?;
-    let google_account = given(&context["spec"]["googleServiceAccount"]).ok_or_else(|| {
-        Error::no_access(
-            "ServiceAccountMissing",
-            format!("{object} has no spec.googleServiceAccount."),
-            hint,
-        )
-    })?;
+    let google_account =
+        non_empty_text(&context["spec"]["googleServiceAccount"]).ok_or_else(|| {
+            Error::no_access(
+                "ServiceAccountMissing",
+                format!("{object} has no spec.googleServiceAccount."),
+                hint,
+            )
+        })?;
     let accounts = Collection::of("v1", "ServiceAccount")
-        .within(given(&context["spec"]["managerNamespace"]).unwrap_or("cnrm-system"));
+        .within(non_empty_text(&context["spec"]["managerNamespace"]).unwrap_or("cnrm-system"));
     Ok(Identity {
         account: accounts.named(&format!("cnrm-controller-manager-{namespace}")),
         google_account: google_account.into(),
     })
 }
 
-pub(super) fn given(value: &Value) -> Option<&str> {
+pub(super) fn non_empty_text(value: &Value) -> Option<&str> {
     value.as_str().map(str::trim).filter(|text| !text.is_empty())
 }
 
-/// So that the management cluster's trouble is not taken for the discovered cluster's own.
+/// Wraps an error from the management cluster, so that nobody takes it for an error of the
+/// discovered cluster.
 pub(super) fn in_management(attempt: &str, error: &Error) -> Error {
     Error::NoAccess {
         code: "ManagementClusterFailed".into(),

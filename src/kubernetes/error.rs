@@ -5,7 +5,8 @@ pub enum Error {
     Unreachable(String),
     #[error("the cluster's API server answered {status}: {message}")]
     Refused { status: u16, message: String },
-    /// Fleetyard could not get what the request needs, such as credentials.
+    /// Fleetyard could not get what the request needs, such as credentials. `passing` says whether
+    /// the failure may go away by itself.
     #[error("{message}")]
     NoAccess { code: String, message: String, hint: String, passing: bool },
 }
@@ -27,6 +28,7 @@ impl Error {
         }
     }
 
+    /// Whether the failure may go away by itself, so that the request is worth repeating.
     pub fn is_passing(&self) -> bool {
         match self {
             Self::Unreachable(_) => true,
@@ -56,4 +58,10 @@ impl Error {
             _ => "Correct what the message names; then try again.",
         }
     }
+}
+
+/// Returns the innermost cause of an error, since reqwest's own message says only that a request
+/// failed.
+pub(super) fn root_cause(error: reqwest::Error) -> String {
+    anyhow::Error::from(error.without_url()).root_cause().to_string()
 }

@@ -1,5 +1,7 @@
-//! Google's workload identity: a service account's token from the management cluster is exchanged at
-//! STS, and the result impersonates a Google service account.
+//! Gets tokens for GKE clusters through Google's workload identity.
+//!
+//! Fleetyard asks the management cluster for a service account's token, exchanges it at Google's
+//! Security Token Service (STS), and uses the result to impersonate a Google service account.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -11,13 +13,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::config_connector::{given, in_management};
+use super::config_connector::{in_management, non_empty_text};
+use super::error::root_cause;
 use super::{Client, Collection, Error, ObjectRef, Reach};
 use crate::input::{Fields, Read, Timestamp, quote, read_service_url};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
-/// A token with less left than this is replaced.
-const MARGIN: Duration = Duration::from_secs(300);
+/// A cached token is replaced when it has less than this time left.
+const EXPIRY_MARGIN: Duration = Duration::from_secs(300);
 
 #[derive(Clone)]
 pub struct GoogleSettings {
@@ -27,15 +30,12 @@ pub struct GoogleSettings {
 
 impl GoogleSettings {
     pub fn read(fields: &mut Fields) -> Read<Self> {
-        let [sts, iam] = [
-            ("stsUrl", "https://sts.googleapis.com"),
-            ("iamUrl", "https://iamcredentials.googleapis.com"),
-        ]
-        .map(|(name, default)| {
-            Ok(fields
-                .optional_with(name, read_service_url)?
-                .unwrap_or_else(|| default.parse().expect("a valid URL")))
-        });
+        let mut url_or = |name, default: &str| {
+            let url = fields.optional_with(name, read_service_url)?;
+            Ok(url.unwrap_or_else(|| default.parse().expect("a valid URL")))
+        };
+        let sts = url_or("stsUrl", "https://sts.googleapis.com");
+        let iam = url_or("iamUrl", "https://iamcredentials.googleapis.com");
         Ok(Self { sts: sts?, iam: iam? })
     }
 }
@@ -46,14 +46,15 @@ pub(super) struct Identity {
     pub google_account: String,
 }
 
-/// Held while its token is fetched, so that the clusters which share it wait for one exchange.
-type Slot = Arc<tokio::sync::Mutex<Option<(SecretString, Timestamp)>>>;
+/// A cached token and its expiry. The lock is held during a fetch, so that the clusters which share
+/// the token wait for one exchange.
+type CachedToken = Arc<tokio::sync::Mutex<Option<(SecretString, Timestamp)>>>;
 
 pub struct Google {
     settings: GoogleSettings,
     reach: Reach,
     http: reqwest::Client,
-    tokens: Mutex<HashMap<String, Slot>>,
+    tokens: Mutex<HashMap<String, CachedToken>>,
 }
 
 impl Google {
@@ -74,19 +75,21 @@ impl Google {
             identity.account,
             identity.google_account
         );
-        let slot =
+        let cached =
             self.tokens.lock().expect("no panic while it is held").entry(key).or_default().clone();
-        let mut slot = slot.lock().await;
-        if let Some((token, _)) =
-            slot.as_ref().filter(|(_, expiry)| Timestamp::now() + MARGIN < *expiry)
+        let mut cached = cached.lock().await;
+        if let Some((token, expiry)) = cached.as_ref()
+            && Timestamp::now() + EXPIRY_MARGIN < *expiry
         {
             return Ok(token.clone());
         }
         let (pool, provider) = federation(management, &identity.account).await?;
-        let own = account_token(management, &identity.account, &[&pool]).await?;
-        let federated =
-            self.exchange(&own, &format!("identitynamespace:{pool}:{provider}")).await?;
-        Ok(slot.insert(self.impersonate(&federated, &identity.google_account).await?).0.clone())
+        let kubernetes_token = account_token(management, &identity.account, &[&pool]).await?;
+        let audience = format!("identitynamespace:{pool}:{provider}");
+        let federated_token = self.exchange(&kubernetes_token, &audience).await?;
+        let (token, expiry) = self.impersonate(&federated_token, &identity.google_account).await?;
+        *cached = Some((token.clone(), expiry));
+        Ok(token)
     }
 
     async fn exchange(&self, token: &str, audience: &str) -> Result<String, Error> {
@@ -98,7 +101,7 @@ impl Google {
             "audience": audience,
             "scope": "https://www.googleapis.com/auth/iam",
         }));
-        let failed = |(cause, passing): (String, bool)| Error::NoAccess {
+        let failed = |TokenFailure { cause, passing }| Error::NoAccess {
             code: "TokenExchangeFailed".into(),
             message: format!(
                 "Google's STS gave no token for {audience}: {}",
@@ -107,7 +110,7 @@ impl Google {
             hint: "Check that workload identity is on for the management cluster.".into(),
             passing,
         };
-        ask(request, "access_token").await.map(|(token, _)| token).map_err(failed)
+        request_token(request, "access_token").await.map(|(token, _)| token).map_err(failed)
     }
 
     async fn impersonate(
@@ -121,19 +124,21 @@ impl Google {
             .post(&self.settings.iam, &path)?
             .bearer_auth(token)
             .json(&json!({"scope": ["https://www.googleapis.com/auth/cloud-platform"]}));
-        let failed = |(cause, passing): (String, bool)| {
-            Error::NoAccess {
+        let failed = |TokenFailure { cause, passing }| Error::NoAccess {
             code: "ImpersonationFailed".into(),
-            message: format!("Google gave no token for {account}: {}", cause.replace(token, "(secret)")),
-            hint: "Give Config Connector's service account roles/iam.workloadIdentityUser on that Google service account.".into(),
+            message: format!(
+                "Google gave no token for {account}: {}",
+                cause.replace(token, "(secret)")
+            ),
+            hint: "Give Config Connector's service account roles/iam.workloadIdentityUser \
+                on that Google service account."
+                .into(),
             passing,
-        }
         };
-        let (token, reply) = ask(request, "accessToken").await.map_err(failed)?;
-        Ok((
-            token.into(),
-            Timestamp::deserialize(&reply["expireTime"]).unwrap_or_else(|_| Timestamp::now()),
-        ))
+        let (token, reply) = request_token(request, "accessToken").await.map_err(failed)?;
+        let expiry =
+            Timestamp::deserialize(&reply["expireTime"]).unwrap_or_else(|_| Timestamp::now());
+        Ok((token.into(), expiry))
     }
 
     fn post(&self, base: &Url, path: &[&str]) -> Result<RequestBuilder, Error> {
@@ -144,26 +149,37 @@ impl Google {
     }
 }
 
-/// The token in `field`, and the whole reply; or the cause, and whether it may pass.
-async fn ask(request: RequestBuilder, field: &str) -> Result<(String, Value), (String, bool)> {
+struct TokenFailure {
+    cause: String,
+    /// Whether the failure may go away by itself.
+    passing: bool,
+}
+
+/// Sends a request for a token. Returns the token, which the reply has in `field`, and the reply.
+async fn request_token(
+    request: RequestBuilder,
+    field: &str,
+) -> Result<(String, Value), TokenFailure> {
     let response = request
         .send()
         .await
-        .map_err(|error| (anyhow::Error::from(error).root_cause().to_string(), true))?;
-    let (status, reply) = (response.status(), response.json::<Value>().await.unwrap_or_default());
-    if let Some(token) = given(&reply[field]).filter(|_| status.is_success()) {
+        .map_err(|error| TokenFailure { cause: root_cause(error), passing: true })?;
+    let status = response.status();
+    let reply: Value = response.json().await.unwrap_or_default();
+    if let Some(token) = non_empty_text(&reply[field]).filter(|_| status.is_success()) {
         return Ok((token.into(), reply));
     }
-    let said = [&reply["error_description"], &reply["error"]["message"], &reply["error"]]
+    let reason = [&reply["error_description"], &reply["error"]["message"], &reply["error"]]
         .into_iter()
-        .find_map(given);
-    Err((
-        format!("{status}, {}", said.unwrap_or("with no reason").replace('\0', "")),
-        status.is_server_error() || status == 429,
-    ))
+        .find_map(non_empty_text);
+    Err(TokenFailure {
+        cause: format!("{status}, {}", reason.unwrap_or("with no reason").replace('\0', "")),
+        passing: status.is_server_error() || status == 429,
+    })
 }
 
-/// The workload identity pool, and its provider.
+/// Returns the management cluster's workload identity pool and its provider. They come from its
+/// fleet Membership, or else from the issuer of its tokens.
 async fn federation(management: &Client, account: &ObjectRef) -> Result<(String, String), Error> {
     let unknown = |cause: String| {
         Error::no_access(
@@ -173,19 +189,20 @@ async fn federation(management: &Client, account: &ObjectRef) -> Result<(String,
         )
     };
     let object = Collection::of("hub.gke.io/v1", "Membership").named("membership");
-    if let Some(membership) = management
+    let membership = management
         .get(&object)
         .await
-        .map_err(|error| in_management("read its Membership", &error))?
-    {
+        .map_err(|error| in_management("read its Membership", &error))?;
+    if let Some(membership) = membership {
         let [pool, provider] = ["workload_identity_pool", "identity_provider"].map(|field| {
-            given(&membership["spec"][field]).map(String::from).ok_or_else(|| {
+            non_empty_text(&membership["spec"][field]).map(String::from).ok_or_else(|| {
                 unknown(format!("The management cluster's Membership has no spec.{field}."))
             })
         });
         return Ok((pool?, provider?));
     }
-    let issuer = issuer_of(&account_token(management, account, &[]).await?).unwrap_or_default();
+    let token = account_token(management, account, &[]).await?;
+    let issuer = issuer_of(&token).unwrap_or_default();
     let pool = pool_of(&issuer).ok_or_else(|| {
         unknown(format!(
             "The management cluster has no Membership, and its issuer, {}, is not GKE's.",
@@ -200,18 +217,23 @@ async fn account_token(
     account: &ObjectRef,
     audiences: &[&str],
 ) -> Result<String, Error> {
-    let request = json!({"apiVersion": "authentication.k8s.io/v1", "kind": "TokenRequest", "spec": {"audiences": audiences}});
+    let request = json!({
+        "apiVersion": "authentication.k8s.io/v1",
+        "kind": "TokenRequest",
+        "spec": {"audiences": audiences},
+    });
     let reply = management
         .post(account, "token", &request)
         .await
         .map_err(|error| in_management(&format!("get a token for {account}"), &error))?;
-    Ok(given(&reply["status"]["token"]).unwrap_or_default().into())
+    Ok(non_empty_text(&reply["status"]["token"]).unwrap_or_default().into())
 }
 
-/// Unverified: it has just come from the API server, and STS checks the real one.
+/// Reads a token's issuer without checking its signature. That is safe because the token has just
+/// come from the API server, and STS verifies the token that is exchanged.
 fn issuer_of(token: &str) -> Option<String> {
     let claims: Value = jsonwebtoken::dangerous::insecure_decode_claims(token).ok()?;
-    given(&claims["iss"]).map(String::from)
+    non_empty_text(&claims["iss"]).map(String::from)
 }
 
 fn pool_of(issuer: &str) -> Option<String> {

@@ -1,4 +1,5 @@
-//! Software that Fleetyard installs in clusters, from where the operator says.
+//! Manifests of the software that Fleetyard installs in clusters. Its configuration says where to
+//! download each.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,6 +9,7 @@ use serde_json::Value;
 use tokio::sync::OnceCell;
 use url::Url;
 
+use super::error::root_cause;
 use super::{Client, Error, ObjectRef, Reach};
 use crate::input::{Fields, Read};
 
@@ -23,12 +25,14 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    /// `setting` is its place in the configuration, for hints.
+    /// `setting` names the manifest in Fleetyard's configuration, so that an error can say what to
+    /// check.
     pub fn new(setting: &'static str, url: Url, sha256: Option<&str>) -> Self {
         Self { url, sha256: sha256.map(str::to_lowercase), setting, objects: Arc::default() }
     }
 
-    /// The pinned one or, beside a simulator, that simulator's stand-in of the given name.
+    /// Returns the manifest to use when the configuration names none. That is the one at `url`,
+    /// unless `simulated` gives a simulator's URL and the name of its stand-in.
     pub fn by_default(
         setting: &'static str,
         url: &str,
@@ -55,10 +59,8 @@ impl Manifest {
     }
 
     pub async fn objects(&self, reach: Reach) -> Result<&[Value], Error> {
-        self.objects
-            .get_or_try_init(async || self.parse(&self.download(reach).await?))
-            .await
-            .map(Vec::as_slice)
+        let load = async || self.parse(&self.download(reach).await?);
+        Ok(self.objects.get_or_try_init(load).await?)
     }
 
     async fn download(&self, reach: Reach) -> Result<Vec<u8>, Error> {
@@ -71,27 +73,14 @@ impl Manifest {
         }
         reach.check(&self.url)?;
         let fetch = async {
-            reach
-                .http()
-                .timeout(DOWNLOAD_TIMEOUT)
-                .build()?
-                .get(self.url.clone())
-                .send()
-                .await?
-                .error_for_status()?
-                .bytes()
-                .await
+            let http = reach.http().timeout(DOWNLOAD_TIMEOUT).build()?;
+            let response = http.get(self.url.clone()).send().await?;
+            response.error_for_status()?.bytes().await
         };
         fetch.await.map(Vec::from).map_err(|error: reqwest::Error| {
             let passing =
                 error.status().is_none_or(|status| status.is_server_error() || status == 429);
-            self.unusable(
-                format!(
-                    "cannot be fetched: {}",
-                    anyhow::Error::from(error.without_url()).root_cause()
-                ),
-                passing,
-            )
+            self.unusable(format!("cannot be fetched: {}", root_cause(error)), passing)
         })
     }
 
@@ -107,17 +96,16 @@ impl Manifest {
     }
 
     fn unusable(&self, cause: String, passing: bool) -> Error {
-        let (message, hint) = (
-            format!("The manifest {cause}."),
-            format!(
-                "Ask Fleetyard's operator to check the setting {}; then retry the job.",
-                self.setting
-            ),
+        let message = format!("The manifest {cause}.");
+        let hint = format!(
+            "Ask Fleetyard's operator to check the setting {}; then retry the job.",
+            self.setting
         );
         Error::NoAccess { code: "ManifestUnusable".into(), message, hint, passing }
     }
 
-    /// Makes those of `objects`, which come from this manifest, that the cluster lacks. The rest are left as they are.
+    /// Creates each of `objects` that the cluster lacks, and leaves the others as they are. The
+    /// objects must come from this manifest, since an error names its setting.
     pub async fn install<'a>(
         &self,
         client: &Client,
@@ -125,12 +113,16 @@ impl Manifest {
     ) -> Result<(), Error> {
         for object in objects {
             let name = ObjectRef::of(object);
-            if client.get(&name).await?.is_none() {
-                client.apply(object, false).await.map_err(|error| match error.status() {
-                    Some(404) => self
-                        .unusable(format!("has {name}, for which the cluster has no place"), false),
-                    _ => error,
-                })?;
+            if client.get(&name).await?.is_some() {
+                continue;
+            }
+            match client.apply(object, false).await {
+                Ok(_) => {}
+                Err(error) if error.status() == Some(404) => {
+                    let cause = format!("has {name}, but the cluster lacks its kind or namespace");
+                    return Err(self.unusable(cause, false));
+                }
+                Err(error) => return Err(error),
             }
         }
         Ok(())

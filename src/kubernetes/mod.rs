@@ -1,4 +1,7 @@
-//! Clusters' own API servers: ways in to them, and requests on raw JSON.
+//! Talks to clusters' API servers.
+//!
+//! An [`Access`] holds one server's address and credentials, and a [`Client`] sends requests with
+//! it. Objects are plain JSON values, since Fleetyard reads few fields of many kinds.
 
 mod access;
 mod client;
@@ -8,6 +11,8 @@ mod google;
 mod manifest;
 mod object;
 mod reach;
+mod tls;
+mod transport;
 
 pub use self::access::{Access, Credential};
 pub use self::client::Client;

@@ -1,8 +1,7 @@
-//! Where an object lives in the API.
+//! Names Kubernetes objects, and builds their paths in the API.
 
 use std::fmt;
 
-use kube::core::{ApiResource, GroupVersionKind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -41,12 +40,27 @@ impl Collection {
 
     pub(super) fn path(&self) -> String {
         let (group, version) = self.api_version.split_once('/').unwrap_or(("", &self.api_version));
-        let plural =
-            ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, &self.kind)).plural;
+        let plural = plural_of(&self.kind);
         let root =
             if group.is_empty() { "/api".into() } else { format!("/apis/{}", escape(group)) };
         let namespace = self.namespace.as_ref().map(|name| format!("/namespaces/{}", escape(name)));
         format!("{root}/{}{}/{}", escape(version), namespace.unwrap_or_default(), escape(&plural))
+    }
+}
+
+/// Returns the name that a kind has in paths. It is derived by English spelling, which holds for
+/// the kinds that Fleetyard uses and saves asking the server's discovery API.
+fn plural_of(kind: &str) -> String {
+    let kind = kind.to_ascii_lowercase();
+    let ends_in = |endings: &[&str]| endings.iter().any(|ending| kind.ends_with(ending));
+    match kind.as_str() {
+        "endpoints" => kind,
+        _ if ends_in(&["s", "x", "z", "ch", "sh"]) => kind + "es",
+        _ if ends_in(&["ay", "ey", "iy", "oy", "uy"]) => kind + "s",
+        _ => match kind.strip_suffix('y') {
+            Some(stem) => format!("{stem}ies"),
+            None => kind + "s",
+        },
     }
 }
 
@@ -62,16 +76,18 @@ impl ObjectRef {
         Self { collection, name: text(&object["metadata"]["name"]) }
     }
 
-    /// The object, with `content` merged in.
+    /// Returns `content` with this object's API version, kind, name and namespace added.
     pub fn with(&self, content: Value) -> Value {
         let Collection { api_version, kind, namespace } = &self.collection;
+        let identity = json!({
+            "apiVersion": api_version,
+            "kind": kind,
+            "metadata": {"name": self.name, "namespace": namespace},
+        });
+        // Merging into an empty object drops every null, such as an absent namespace.
         let mut object = json!({});
-        for part in [
-            content,
-            json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": self.name, "namespace": namespace}}),
-        ] {
-            json_patch::merge(&mut object, &part);
-        }
+        json_patch::merge(&mut object, &content);
+        json_patch::merge(&mut object, &identity);
         object
     }
 

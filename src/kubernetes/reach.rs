@@ -3,7 +3,8 @@ use url::Url;
 use super::Error;
 use crate::input::is_loopback;
 
-/// The servers that may be called. Beside a simulator, no real cluster is in reach.
+/// The addresses that Fleetyard may call. With a simulated Azure it calls only loopback addresses,
+/// so that a trial cannot change a real cluster.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
     Anywhere,
@@ -15,6 +16,8 @@ impl Reach {
         if simulator.is_some() { Self::Loopback } else { Self::Anywhere }
     }
 
+    /// Starts an HTTP client. For `Loopback` it uses no proxy and follows no redirect, since either
+    /// could lead off this machine. The caller must still pass each URL to [`Self::check`].
     pub fn http(self) -> reqwest::ClientBuilder {
         let builder =
             reqwest::Client::builder().user_agent(concat!("fleetyard/", env!("CARGO_PKG_VERSION")));
@@ -29,7 +32,7 @@ impl Reach {
             return Ok(());
         }
         let message = format!(
-            "With a simulated Azure, Fleetyard calls loopback addresses only, and so not {}.",
+            "With a simulated Azure, Fleetyard calls only loopback addresses, so it cannot call {}.",
             url.host_str().unwrap_or_default()
         );
         Err(Error::no_access(

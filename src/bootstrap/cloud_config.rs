@@ -1,10 +1,12 @@
 //! A cloud-config. It is written as JSON, which is YAML too. Files are in base64 and commands are lists
 //! of words, so that no text in them can become syntax.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Base64, Refusal};
+use super::Refusal;
 
 /// Azure's limit, in base64 characters.
 const MAX_CUSTOM_DATA: usize = 87_380;
@@ -24,7 +26,7 @@ struct File {
     owner: &'static str,
     permissions: &'static str,
     encoding: &'static str,
-    content: Base64,
+    content: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     append: bool,
 }
@@ -43,7 +45,7 @@ impl CloudConfig {
             Mode::Secret => "0600",
             Mode::Program => "0755",
         };
-        let content = Base64::of(content);
+        let content = STANDARD.encode(content);
         self.write_files.push(File {
             path: path.into(),
             owner: "root:root",
@@ -64,18 +66,13 @@ impl CloudConfig {
         self.runcmd.push(words.into_iter().map(Into::into).collect());
     }
 
-    pub fn custom_data(&self) -> Result<Base64, Refusal> {
-        let mut document = Vec::with_capacity(
-            self.write_files.iter().map(|file| file.content.as_str().len() + 512).sum(),
-        );
-        document.extend(b"#cloud-config\n");
-        serde_json::to_writer(&mut document, self).expect("a cloud-config is plain JSON");
-        document.push(b'\n');
-        let encoded = Base64::of(document);
-        if encoded.as_str().len() > MAX_CUSTOM_DATA {
+    pub fn custom_data(&self) -> Result<String, Refusal> {
+        let json = serde_json::to_string(self).expect("a cloud-config is plain JSON");
+        let encoded = STANDARD.encode(format!("#cloud-config\n{json}\n"));
+        if encoded.len() > MAX_CUSTOM_DATA {
             return Err(Refusal::plain(format!(
                 "the custom data would be {} base64 characters, and Azure's limit is {MAX_CUSTOM_DATA}",
-                encoded.as_str().len()
+                encoded.len()
             )));
         }
         Ok(encoded)

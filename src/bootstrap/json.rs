@@ -1,48 +1,47 @@
-//! Writes JSON objects by protobuf's rule, which the node's readers share: a zero value is left out,
-//! unless its field is optional. Every key and value goes through `serde_json`.
+//! Builds JSON objects that leave out unset fields.
+//!
+//! The programs on a node follow protobuf's rule: a field with a zero value is the same as an
+//! absent one, unless the field is optional. So `false`, `0` and empty values are left out, and an
+//! `Option` is written whenever it is `Some`.
 
 use std::collections::BTreeMap;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
+use serde_json::{Map, Value, json};
 
-use super::Base64;
-
-/// Room for a typical node's settings.
-const USUAL_SIZE: usize = 8192;
-
-pub struct Object(Vec<u8>);
+pub struct Object(Map<String, Value>);
 
 impl Object {
-    pub fn document(fill: impl FnOnce(&mut Self)) -> Vec<u8> {
-        let mut document = Self(Vec::with_capacity(USUAL_SIZE));
-        document.braces(fill);
-        document.0
+    /// Returns the JSON text of the object that `fill` builds.
+    pub fn document(fill: impl FnOnce(&mut Self)) -> String {
+        Value::Object(Self::build(fill)).to_string()
     }
 
+    /// Adds a field, unless its value is unset.
     pub fn put(&mut self, key: &str, value: impl Setting) -> &mut Self {
         if value.is_set() {
-            self.key(key);
-            self.serialize(&value);
+            self.0.insert(key.into(), json!(value));
         }
         self
     }
 
     pub fn put_base64(&mut self, key: &str, bytes: impl AsRef<[u8]>) -> &mut Self {
-        self.put(key, Base64::of(bytes))
+        self.put(key, STANDARD.encode(bytes))
     }
 
+    /// Adds the object that `fill` builds, unless it is empty.
     pub fn object(&mut self, key: &str, fill: impl FnOnce(&mut Self)) -> &mut Self {
-        let start = self.0.len();
-        self.key(key);
-        let empty_end = self.0.len() + "{}".len();
-        self.braces(fill);
-        if self.0.len() == empty_end {
-            self.0.truncate(start);
+        let members = Self::build(fill);
+        if !members.is_empty() {
+            self.0.insert(key.into(), members.into());
         }
         self
     }
 
-    /// An object made from `source`, if there is one.
+    /// Adds the object that `fill` builds from `source`, unless there is no source or the object
+    /// is empty.
     pub fn object_from<T>(
         &mut self,
         key: &str,
@@ -56,53 +55,61 @@ impl Object {
     }
 
     pub fn object_even_if_empty(&mut self, key: &str, fill: impl FnOnce(&mut Self)) {
-        self.key(key);
-        self.braces(fill);
+        self.0.insert(key.into(), Self::build(fill).into());
     }
 
-    fn braces(&mut self, fill: impl FnOnce(&mut Self)) {
-        self.0.push(b'{');
-        fill(self);
-        self.0.push(b'}');
-    }
-
-    fn key(&mut self, key: &str) {
-        if self.0.last() != Some(&b'{') {
-            self.0.push(b',');
-        }
-        self.serialize(key);
-        self.0.push(b':');
-    }
-
-    fn serialize(&mut self, value: &(impl Serialize + ?Sized)) {
-        serde_json::to_writer(&mut self.0, value).expect("settings are plain JSON");
+    fn build(fill: impl FnOnce(&mut Self)) -> Map<String, Value> {
+        let mut object = Self(Map::new());
+        fill(&mut object);
+        object.0
     }
 }
 
+/// A value that knows whether it must be written.
 pub trait Setting: Serialize {
     fn is_set(&self) -> bool;
 }
 
-macro_rules! set_when {
-    ($($(<$($generic:ident),+> for)? [$type:ty] |$value:ident| $condition:expr;)+) => {$(
-        impl$(<$($generic: Serialize),+>)? Setting for $type {
-            fn is_set(&self) -> bool {
-                let $value = self;
-                $condition
-            }
-        }
-    )+};
+impl Setting for bool {
+    fn is_set(&self) -> bool {
+        *self
+    }
 }
 
-set_when! {
-    [bool] |switch| *switch;
-    [i32] |number| *number != 0;
-    [Base64] |encoded| !encoded.as_str().is_empty();
-    [str] |text| !text.is_empty();
-    [String] |text| !text.is_empty();
-    <T> for [Option<T>] |optional| optional.is_some();
-    <T> for [Vec<T>] |list| !list.is_empty();
-    <K, V> for [BTreeMap<K, V>] |map| !map.is_empty();
+impl Setting for i32 {
+    fn is_set(&self) -> bool {
+        *self != 0
+    }
+}
+
+impl Setting for str {
+    fn is_set(&self) -> bool {
+        !self.is_empty()
+    }
+}
+
+impl Setting for String {
+    fn is_set(&self) -> bool {
+        !self.is_empty()
+    }
+}
+
+impl<T: Serialize> Setting for Option<T> {
+    fn is_set(&self) -> bool {
+        self.is_some()
+    }
+}
+
+impl<T: Serialize> Setting for Vec<T> {
+    fn is_set(&self) -> bool {
+        !self.is_empty()
+    }
+}
+
+impl<K: Serialize, V: Serialize> Setting for BTreeMap<K, V> {
+    fn is_set(&self) -> bool {
+        !self.is_empty()
+    }
 }
 
 impl<T: Setting + ?Sized> Setting for &T {

@@ -4,7 +4,6 @@
 
 mod cloud_config;
 mod controller;
-mod encoded;
 mod images;
 mod json;
 mod kubelet;
@@ -21,7 +20,6 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 pub use self::cloud_config::{CloudConfig, Mode};
-use self::encoded::Base64;
 use self::images::{Distro, OsImageConfig};
 pub use self::images::{SigImageConfig, all_images, latest_image};
 pub use self::live::{AksFacts, LiveCluster};
@@ -35,8 +33,7 @@ pub use self::token::BootstrapToken;
 pub struct NodeBootstrapping {
     /// A cloud-config in base64, for `osProfile.customData`. It holds the node's credentials.
     #[serde(rename = "CustomData")]
-    #[schema(value_type = String)]
-    custom_data: Base64,
+    custom_data: String,
     /// A command for the custom script extension. It fails unless the node came up.
     #[serde(rename = "CSE")]
     cse: &'static str,

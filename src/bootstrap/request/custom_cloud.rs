@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::de::MapAccess;
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::decode::{Decode, UnknownFields, go_structs, member, next_field};
-use crate::bootstrap::json::Object;
 
 const IDENTIFIERS: &str = "resourceIdentifiers";
 /// In the document's order.
@@ -59,28 +59,39 @@ impl CustomCloud {
         self.texts.get(name).map_or("", String::as_str)
     }
 
-    pub fn document(&self) -> Vec<u8> {
-        Object::document(|cloud| {
-            for name in NAMES {
-                cloud.put(
-                    name,
-                    if name.eq_ignore_ascii_case("name") {
-                        "AzureStackCloud"
-                    } else {
-                        self.get(name)
-                    },
-                );
+    /// Returns the JSON document that the node gets.
+    pub fn document(&self) -> String {
+        serde_json::to_string(self).expect("the endpoints are plain JSON")
+    }
+}
+
+/// The fields are written in AgentBaker's order, so that the node gets the same bytes from both.
+impl Serialize for CustomCloud {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut document = serializer.serialize_map(None)?;
+        for name in NAMES {
+            match name {
+                "name" | "Name" => document.serialize_entry(name, "AzureStackCloud")?,
+                IDENTIFIERS => document.serialize_entry(name, &self.identifiers)?,
+                _ if self.get(name).is_empty() => {}
+                _ => document.serialize_entry(name, self.get(name))?,
             }
-            let own = &self.identifiers;
-            cloud.object_even_if_empty(IDENTIFIERS, |ids| {
-                ids.put("graph", &own.graph)
-                    .put("keyVault", &own.key_vault)
-                    .put("datalake", &own.datalake);
-                ids.put("batch", &own.batch)
-                    .put("operationalInsights", &own.operational_insights)
-                    .put("storage", &own.storage);
-            });
-        })
+        }
+        document.end()
+    }
+}
+
+impl Serialize for Identifiers {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let fields = [
+            ("graph", &self.graph),
+            ("keyVault", &self.key_vault),
+            ("datalake", &self.datalake),
+            ("batch", &self.batch),
+            ("operationalInsights", &self.operational_insights),
+            ("storage", &self.storage),
+        ];
+        serializer.collect_map(fields.into_iter().filter(|(_, value)| !value.is_empty()))
     }
 }
 

@@ -72,6 +72,24 @@ pub fn parse_documents(bytes: &[u8]) -> Result<Vec<Value>, SyntaxError> {
         .collect())
 }
 
+/// Replaces each list among `documents` with its items, and keeps every other document as it is.
+///
+/// A list is an array, or an object with an array called `items`, as `kubectl get` prints. Only one
+/// level is flattened, and nulls are kept.
+pub fn flatten_lists(documents: Vec<Value>) -> Vec<Value> {
+    let mut flattened = Vec::new();
+    for mut document in documents {
+        if let Value::Array(items) = &mut document {
+            flattened.append(items);
+        } else if let Some(Value::Array(items)) = document.get_mut("items") {
+            flattened.append(items);
+        } else {
+            flattened.push(document);
+        }
+    }
+    flattened
+}
+
 fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, SyntaxError> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed { Err(SyntaxError::Encoding) } else { Ok(text) }

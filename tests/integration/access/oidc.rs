@@ -1,3 +1,4 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use aws_lc_rs::rsa::{KeyPair, KeySize, PublicKeyComponents};
@@ -6,7 +7,10 @@ use axum::Json;
 use axum::http::{StatusCode, Uri};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
-use fleetyard::input::Timestamp;
+use fleetyard::access::{Oidc, OidcSettings, Role, TokenError};
+use fleetyard::input::{FromInput, Timestamp};
+use fleetyard::kubernetes::Reach;
+use tokio::sync::Notify;
 
 use super::*;
 
@@ -23,10 +27,8 @@ struct Tenant {
 
 impl Tenant {
     async fn serve() -> Self {
-        let (listener, state) = (
-            tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap(),
-            Arc::new(Mutex::new((Some(0), 0))),
-        );
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let state = Arc::new(Mutex::new((Some(0), 0)));
         let tenant = Self {
             url: format!("http://{}", listener.local_addr().unwrap()),
             state: state.clone(),
@@ -186,4 +188,45 @@ async fn keys_rotate_and_the_last_good_ones_outlast_an_outage() {
         (tenant.state.lock().unwrap().1 > 0).then_some(())
     })
     .await;
+}
+
+#[tokio::test]
+async fn a_caller_who_hangs_up_during_a_fetch_of_the_keys_cannot_start_another_at_once() {
+    // The issuer never answers its first request, and fails every later one.
+    let requests = Arc::new(AtomicUsize::new(0));
+    let first_arrived = Arc::new(Notify::new());
+    let answer = {
+        let requests = requests.clone();
+        let first_arrived = first_arrived.clone();
+        move || async move {
+            if requests.fetch_add(1, Ordering::SeqCst) == 0 {
+                first_arrived.notify_one();
+                std::future::pending::<()>().await;
+            }
+            StatusCode::BAD_GATEWAY
+        }
+    };
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let issuer = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
+
+    let settings = json!({
+        "issuers": [issuer],
+        "audiences": ["client-id"],
+        "grants": [{"appRole": "Admin", "role": "admin"}],
+    });
+    let settings = fleetyard::input::read(&settings, OidcSettings::from_input).unwrap();
+    // At the slowest pace, the pause between two fetches lasts far longer than this test.
+    let oidc = Oidc::new(settings, Reach::Loopback, "0.01".parse().unwrap()).unwrap();
+    let token = unsigned(&json!({"alg": "RS256", "kid": "0"}), &json!({"iss": issuer})) + ".c2ln";
+
+    // A caller's hanging up drops the future that serves its request, as `select!` does here.
+    tokio::select! {
+        outcome = oidc.authenticate(&token, Role::Viewer) => panic!("it ended with {outcome:?}"),
+        () = first_arrived.notified() => {}
+    }
+    let outcome = oidc.authenticate(&token, Role::Viewer).await;
+
+    assert!(matches!(outcome, Err(TokenError::IssuerUnavailable(_))), "{outcome:?}");
+    assert_eq!(requests.load(Ordering::SeqCst), 1);
 }

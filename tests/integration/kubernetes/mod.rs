@@ -1,6 +1,7 @@
 //! Against a real API server, kubelet and kubeadm. Pods do not run. The scripts that start them are in
-//! the reference folder, and need root.
+//! the reference folder, and need root. Only the tests in `client` use stand-in servers instead.
 
+mod client;
 mod deploy;
 mod discovery;
 mod flux;

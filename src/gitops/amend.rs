@@ -1,4 +1,5 @@
-//! Changing a cluster's configurations: what carries over, what is refused, and what needs confirming.
+//! The rules for a request that changes a cluster's configurations: which settings carry over,
+//! which changes are refused, and which need a confirmation or an admin.
 
 use std::collections::BTreeSet;
 
@@ -6,21 +7,26 @@ use serde_json::{Value, json};
 
 use super::fields::SOURCES;
 use super::spec::SECRET_PATHS;
-use super::{Configuration, Configurations, FluxName, Memory, config_path, kustomization_path};
+use super::{
+    Configuration, Configurations, Deployed, FluxName, Memory, Shape, config_path,
+    kustomization_path,
+};
 use crate::input::{Fault, Faults, Path, Scope, Secret};
 
-const FIXED: [&str; 3] = ["backend", "namespace", "scope"];
-
-/// Gives a configuration that replaces `old` those settings that it cannot or should not lose by silence.
+/// Copies from `old` the settings that its replacement must not lose by leaving them out.
+///
+/// The first three cannot change, and a lock should be lifted only on purpose.
 pub fn complete_replacement(old: &Value, new: &mut Value) {
-    for field in FIXED.into_iter().chain(["locked"]) {
+    for field in ["backend", "namespace", "scope", "locked"] {
         if new.is_object() && new[field].is_null() {
             new[field] = old[field].clone();
         }
     }
 }
 
-/// A patch that removes every kustomization must not bring on the default one. `merged` is the whole `gitops`.
+/// Keeps a patch that removes every kustomization from bringing back the default one.
+///
+/// `merged` is the cluster's whole `gitops` section, with the patch applied.
 pub fn complete_patch(old: &Configurations, merged: &mut Value) {
     for name in old.0.keys() {
         if let Some(Value::Object(config)) = merged.get_mut(name.as_str()) {
@@ -29,97 +35,124 @@ pub fn complete_patch(old: &Configurations, merged: &mut Value) {
     }
 }
 
-/// A revealed configuration as a request would give it.
+/// Returns a configuration as a request would give it, with its revealed secrets in the clear.
 pub fn with_secrets(config: &Configuration) -> Value {
     let mut whole = json!(config);
     json_patch::merge(&mut whole, &config.exposed());
     whole
 }
 
-/// A configuration, or a patch to one, as it may be shown.
+/// Returns a configuration, or a patch to one, with `(set)` in place of each secret.
 pub fn without_secrets(config: &Value) -> Value {
-    hide(config, |_| true)
+    hide_secrets(config, |_| true)
 }
 
-/// The request that brings back `earlier`. A key that was rotated for the same URL stays rotated.
+/// Returns the request that rolls a configuration back from `current` to `earlier`.
+///
+/// If the URL is unchanged, the current secrets stay, because the earlier ones may be revoked.
 pub fn restored(earlier: &Value, current: &Value) -> Value {
     let same_url =
-        SOURCES.iter().all(|source| earlier[source.name]["url"] == current[source.name]["url"]);
-    hide(earlier, |path| same_url && !path.find(current).is_null())
+        SOURCES.iter().all(|table| earlier[table.name]["url"] == current[table.name]["url"]);
+    hide_secrets(earlier, |path| same_url && !path.find(current).is_null())
 }
 
-fn hide(config: &Value, chosen: impl Fn(&Path) -> bool) -> Value {
-    let mut shown = config.clone();
+fn hide_secrets(config: &Value, should_hide: impl Fn(&Path) -> bool) -> Value {
+    let mut hidden = config.clone();
     for path in SECRET_PATHS.map(Path::dotted) {
-        if !path.find(config).is_null() && chosen(&path) {
-            path.set(&mut shown, &json!(Secret::SET));
+        if !path.find(config).is_null() && should_hide(&path) {
+            path.set(&mut hidden, &json!(Secret::SET));
         }
     }
-    shown
+    hidden
 }
 
+/// What accepting a request would lead to.
 #[derive(Default)]
 pub struct Consequences {
-    /// Configurations to take out of the cluster, whether by this request or an earlier one that broke off.
+    /// The configurations to delete from the cluster, with those that an earlier delete left.
     pub removed: BTreeSet<FluxName>,
-    /// Kustomizations whose workloads go with them.
+    /// The kustomizations whose workloads would be deleted, each as `CONFIGURATION/NAME`.
     pub pruned: Vec<String>,
+    /// Whether the request changes a locked configuration.
     pub needs_admin: bool,
 }
 
-/// `changed` is what the request gives a new value, and `in_motion` what unfinished jobs may touch.
+/// Checks a change from `old` to `new`, and returns its consequences.
+///
+/// `scope` is what the request's job may touch, and `changed` is what the request gives a new
+/// value. `unfinished_scope` is what the cluster's unfinished jobs may touch.
 pub fn review(
     old: &Configurations,
     new: &Configurations,
     memory: &Memory,
     scope: &Scope,
     changed: &Scope,
-    in_motion: &Scope,
+    unfinished_scope: &Scope,
 ) -> Result<Consequences, Faults> {
-    let (mut consequences, mut faults) = (Consequences::default(), Vec::new());
+    let mut consequences = Consequences::default();
+    let mut faults = Vec::new();
     let names: BTreeSet<_> = old.0.keys().chain(new.0.keys()).chain(memory.keys()).collect();
     for name in names.into_iter().filter(|name| scope.touches(&config_path(name))) {
-        let (root, before, after, deployed) =
-            (config_path(name), old.0.get(name), new.0.get(name), memory.get(name));
-        let is_locked = before.into_iter().chain(after).any(|config| config.locked)
-            || (before.is_none() && deployed.is_some_and(|own| own.locked));
-        consequences.needs_admin |= is_locked && (changed.touches(&root) || after.is_none());
-        consequences.removed.extend(after.is_none().then(|| name.clone()));
+        let root = config_path(name);
+        let before = old.0.get(name);
+        let after = new.0.get(name);
+        let deployed = memory.get(name);
 
-        let [before, after] = [before, after].map(|config| json!(config));
-        if before.is_object()
-            && after.is_object()
-            && (deployed.is_some() || in_motion.touches(&root))
-        {
-            faults.extend(FIXED.iter().filter(|field| before[field] != after[field]).map(
-                |field| {
-                    Fault::at(
-                        &root.child(field),
-                        "cannot change; delete the configuration, and make it again",
-                    )
-                },
-            ));
+        let may_be_in_cluster = deployed.is_some() || unfinished_scope.touches(&root);
+        if may_be_in_cluster && let (Some(before), Some(after)) = (before, after) {
+            for field in changed_immutable_fields(before, after) {
+                let detail = "cannot change; delete the configuration, and create it again";
+                faults.push(Fault::at(&root.child(field), detail));
+            }
         }
 
-        let shape =
-            deployed.and_then(|own| own.seen.as_ref()).map_or(&Value::Null, |seen| &seen.shape);
-        let is_ours = |own: &str| {
-            after.is_null()
-                || !before["kustomizations"][own].is_null()
-                || deployed.is_some_and(|deployed| deployed.kustomizations.contains(own))
-        };
-        let pruning = [&before, shape]
+        let pruned: Vec<_> = pruned_kustomizations(before, after, deployed)
             .into_iter()
-            .flat_map(|config| config["kustomizations"].as_object().into_iter().flatten())
-            .filter(|(_, own)| own["prune"] == true);
-        let going = pruning.map(|(own, _)| own).filter(|own| {
-            is_ours(own)
-                && after["kustomizations"][own].is_null()
-                && scope.touches(&kustomization_path(name, own))
-        });
-        let going = BTreeSet::from_iter(going);
-        consequences.needs_admin |= is_locked && !going.is_empty();
-        consequences.pruned.extend(going.into_iter().map(|own| format!("{name}/{own}")));
+            .filter(|kustomization| scope.touches(&kustomization_path(name, kustomization)))
+            .map(|kustomization| format!("{name}/{kustomization}"))
+            .collect();
+        let is_locked = before.into_iter().chain(after).any(|config| config.locked)
+            || (before.is_none() && deployed.is_some_and(|deployed| deployed.locked));
+        let is_changed = changed.touches(&root) || after.is_none() || !pruned.is_empty();
+        consequences.needs_admin |= is_locked && is_changed;
+        consequences.pruned.extend(pruned);
+        if after.is_none() {
+            consequences.removed.insert(name.clone());
+        }
     }
     if faults.is_empty() { Ok(consequences) } else { Err(Faults(faults)) }
+}
+
+fn changed_immutable_fields(before: &Configuration, after: &Configuration) -> Vec<&'static str> {
+    let fields = [
+        ("backend", before.backend != after.backend),
+        ("namespace", before.namespace != after.namespace),
+        ("scope", before.scope != after.scope),
+    ];
+    fields.into_iter().filter(|(_, is_changed)| *is_changed).map(|(field, _)| field).collect()
+}
+
+/// Returns the kustomizations that a change removes while they have `prune` on, either in the old
+/// spec or in the last observation.
+fn pruned_kustomizations(
+    before: Option<&Configuration>,
+    after: Option<&Configuration>,
+    deployed: Option<&Deployed>,
+) -> BTreeSet<String> {
+    let is_ours = |name: &str| {
+        before.is_some_and(|config| config.has_kustomization(name))
+            || deployed.is_some_and(|deployed| deployed.kustomizations.contains(name))
+    };
+    // An update removes only Fleetyard's own kustomizations. A delete removes them all.
+    let is_removed =
+        |name: &str| after.is_none_or(|after| is_ours(name) && !after.has_kustomization(name));
+    let specified = before.map(Shape::of);
+    let observed = deployed.and_then(|deployed| deployed.seen.as_ref()?.shape());
+    specified
+        .iter()
+        .chain(&observed)
+        .flat_map(Shape::pruning_kustomizations)
+        .filter(|name| is_removed(name))
+        .map(String::from)
+        .collect()
 }

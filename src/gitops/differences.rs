@@ -1,23 +1,25 @@
-//! How a configuration in a cluster differs from its spec. Drift is this list, and a plan is made from it.
+//! How a configuration in a cluster differs from its spec.
+//!
+//! One list of differences is both the drift and the planner's input, so the two always agree.
 
 use serde_json::{Value, json};
 
-use super::fields::{SOURCES, Source};
-use super::spec::recipient_of;
-use super::{Compliance, Configuration, Deployed, FluxName, Seen, Status, Subject, config_path};
+use super::fields::SOURCES;
+use super::{Compliance, Configuration, Deployed, FluxName, Shape, Status, Subject, config_path};
 use crate::input::{Path, Scope, Secret};
 use crate::jobs::FieldChange;
 
-/// Its path starts at the configuration.
+/// One place where the cluster differs from the spec. A value is null on the side that lacks it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
+    /// The path starts at the configuration, so it is empty if the whole configuration differs.
     pub path: Path,
     pub wanted: Value,
     pub observed: Value,
 }
 
 impl Difference {
-    pub fn change(&self, name: &FluxName) -> FieldChange {
+    pub fn to_field_change(&self, name: &FluxName) -> FieldChange {
         FieldChange {
             path: config_path(name).join(&self.path).to_string(),
             from: self.observed.clone(),
@@ -25,90 +27,100 @@ impl Difference {
         }
     }
 
-    /// The name of the kustomization that it makes or removes as a whole.
+    /// Returns the name of the kustomization that only one side has, if that is the difference.
     pub fn kustomization(&self) -> Option<&str> {
         match self.path.keys() {
             [first, name] if first == "kustomizations" => Some(name),
             _ => None,
         }
     }
-}
 
-/// The part of a configuration that can differ in a cluster.
-pub(super) fn shape_of(config: &Configuration) -> Value {
-    let mut whole = json!(config);
-    let source = Source::of(&whole).expect("a configuration has a source");
-    for field in source.fields().filter(|field| {
-        field.is_secret && !field.path().find(&json!(config)[source.name]).is_null()
-    }) {
-        field.path().set(&mut whole[source.name], &Value::Null);
+    /// Returns the name of the kustomization that only the cluster has, if that is the difference.
+    pub fn unwanted_kustomization(&self) -> Option<&str> {
+        self.kustomization().filter(|_| self.wanted.is_null())
     }
-    json!({"suspend": config.suspend, source.name: whole[source.name], "kustomizations": whole["kustomizations"]})
 }
 
-/// Whether a path is part of where the source is, or of how Flux signs in there. Those change together,
-/// so that no secret goes to any host but its own.
+/// Whether a path holds an access field, which says where the source is or how Flux signs in there.
+///
+/// Access fields are always written together, so that no secret goes to any host but its own.
 pub(super) fn is_access(path: &Path) -> bool {
     let mut keys = path.keys().iter().map(String::as_str);
-    keys.next().is_none_or(|first| SOURCES.iter().any(|source| source.name == first))
+    keys.next().is_none_or(|first| SOURCES.iter().any(|table| table.name == first))
         && !matches!(keys.next(), Some("ref" | "interval" | "timeout"))
 }
 
+fn compare(wanted: &Shape, observed: &Shape) -> Vec<Difference> {
+    let wanted_json = json!(wanted);
+    let observed_json = json!(observed);
+    let mut differences: Vec<_> = observed
+        .changed_paths(wanted)
+        .into_iter()
+        .map(|path| widen(path, &wanted_json, &observed_json))
+        .map(|path| Difference {
+            wanted: path.find(&wanted_json).clone(),
+            observed: path.find(&observed_json).clone(),
+            path,
+        })
+        .collect();
+    differences.dedup();
+    differences
+}
+
+/// Widens the path of a changed value to the part that must be written as a whole, if there is one.
+///
+/// Such a part is a source's `ref`, or anything in the top two levels that one side lacks.
+fn widen(path: Path, wanted: &Value, observed: &Value) -> Path {
+    let mut prefix = Path::default();
+    for key in path.keys().iter().take(2) {
+        prefix = prefix.child(key);
+        let is_ref = matches!(prefix.keys(), [first, second] if first != "kustomizations" && second == "ref");
+        if is_ref || prefix.find(wanted).is_null() || prefix.find(observed).is_null() {
+            return prefix;
+        }
+    }
+    path
+}
+
 impl Subject<'_> {
+    /// Compares a configuration with its `observed` shape, which is `None` if the cluster lacks it.
     pub(super) fn differences(
         self,
         name: &FluxName,
         config: &Configuration,
-        seen: &Seen,
+        observed: Option<&Shape>,
     ) -> Vec<Difference> {
-        let (wanted, shape) = (shape_of(config), &seen.shape);
-        let at = |path: Path| Difference {
-            wanted: path.find(&wanted).clone(),
-            observed: path.find(shape).clone(),
-            path,
+        let (Some(deployed), Some(observed)) = (self.memory.get(name), observed) else {
+            let path = Path::default();
+            return vec![Difference { path, wanted: json!(config), observed: Value::Null }];
         };
-        let (Some(deployed), false) = (self.memory.get(name), shape.is_null()) else {
-            return vec![Difference {
-                path: Path::default(),
-                wanted: json!(config),
-                observed: Value::Null,
-            }];
-        };
-
-        // A part that one side lacks differs as a whole, and so does a ref.
-        let unit_of = |path: Path| {
-            let prefixes = (1..=path.keys().len().min(2)).map(|length| {
-                path.keys()[..length].iter().fold(Path::default(), |path, key| path.child(key))
-            });
-            let is_unit = |prefix: &Path| {
-                prefix.find(&wanted).is_null()
-                    || prefix.find(shape).is_null()
-                    || (prefix.keys().get(1).is_some_and(|key| key == "ref")
-                        && prefix.keys()[0] != "kustomizations")
-            };
-            Vec::from_iter(prefixes).into_iter().find(is_unit).unwrap_or(path)
-        };
-        let mut found: Vec<_> =
-            Scope::changed(shape, &wanted).0.into_iter().map(unit_of).map(at).collect();
-        found.dedup();
-        found.retain(|own| {
-            own.kustomization()
-                .is_none_or(|name| !own.wanted.is_null() || deployed.kustomizations.contains(name))
+        let mut differences = compare(&Shape::of(config), observed);
+        // A kustomization that somebody else added is not drift, and must not be removed.
+        differences.retain(|difference| {
+            let unwanted = difference.unwanted_kustomization();
+            unwanted.is_none_or(|name| deployed.kustomizations.contains(name))
         });
-        found.extend(self.of_secrets(name, deployed, &recipient_of(&wanted)));
-        found
+        differences.extend(self.secret_differences(name, deployed, &config.recipient()));
+        differences
     }
 
-    fn of_secrets(self, name: &FluxName, deployed: &Deployed, recipient: &str) -> Vec<Difference> {
+    /// Compares the wanted secrets with those last sent, because a shape holds no secrets.
+    fn secret_differences(
+        self,
+        name: &FluxName,
+        deployed: &Deployed,
+        recipient: &str,
+    ) -> Vec<Difference> {
         let root = config_path(name);
         let wanted = self.secrets.within(&root);
-        // One that only Azure has could never be put back, so it stays while its host does.
+        // A secret that only Azure has could never be put back, so it stays until the host changes.
         let is_kept = |path: &Path| {
             !wanted.has(path) && deployed.secrets.sole_holder(path) == Some(recipient)
         };
-        let changed =
-            wanted.changed_from(&deployed.secrets).0.into_iter().filter(|path| !is_kept(path));
+        let changed = wanted.changed_from(&deployed.secrets).0;
         changed
+            .into_iter()
+            .filter(|path| !is_kept(path))
             .filter_map(|path| {
                 Some(Difference {
                     wanted: json!(wanted.has(&path).then_some(Secret::SET)),
@@ -119,55 +131,51 @@ impl Subject<'_> {
             .collect()
     }
 
-    /// For readers. What Flux says of an earlier spec does not count for this one.
+    /// Returns a configuration's status and drift, as the API reports them.
+    ///
+    /// A configuration with drift is never compliant, because Flux has then applied another spec.
     pub fn status(self, name: &FluxName) -> (Status, Vec<FieldChange>) {
-        let (Some(config), Some(seen)) =
-            (self.wanted.0.get(name), self.memory.get(name).and_then(|own| own.seen.as_ref()))
+        let (Some(config), Some(observation)) =
+            (self.wanted.0.get(name), self.last_observation(name))
         else {
-            return (
-                Status::blank(Compliance::Pending, "It has not been applied yet."),
-                Vec::new(),
-            );
+            let message = "The configuration has not been applied yet.";
+            return (Status::blank(Compliance::Pending, message), Vec::new());
         };
-        let drift: Vec<_> =
-            self.differences(name, config, seen).iter().map(|own| own.change(name)).collect();
-        let mut status = seen.status.clone();
+        let drift: Vec<_> = self
+            .differences(name, config, observation.shape().as_ref())
+            .iter()
+            .map(|difference| difference.to_field_change(name))
+            .collect();
+        let mut status = observation.status.clone();
         if let (Compliance::Compliant, Some(first)) = (status.compliance, drift.first()) {
-            status = Status {
-                compliance: Compliance::Pending,
-                message: Some(format!("{} in the cluster is not as the spec says.", first.path)),
-                ..status
-            };
+            status.compliance = Compliance::Pending;
+            status.message = Some(format!("{} in the cluster differs from the spec.", first.path));
         }
         (status, drift)
     }
 }
 
-/// The differences that a request is about. `sends_credentials` is for a write that does so in any case.
+/// Keeps the differences that a job with this `scope` may write.
+///
+/// If the job touches any access field, the differences in all of them are kept. Set
+/// `sends_credentials` for a write that sends the credentials whatever the scope is.
 pub(super) fn in_scope(
     name: &FluxName,
     scope: &Scope,
     sends_credentials: bool,
-    all: Vec<Difference>,
+    differences: Vec<Difference>,
 ) -> Vec<Difference> {
     let root = config_path(name);
-    let names_access =
-        scope.0.iter().any(|path| path.strip(&root).is_some_and(|rest| is_access(&rest)));
-    let asked = |own: &Difference| scope.touches(&root.join(&own.path));
-    let any_access = sends_credentials
-        || names_access
-        || all.iter().any(|own| is_access(&own.path) && asked(own));
-    all.into_iter().filter(|own| asked(own) || (any_access && is_access(&own.path))).collect()
-}
-
-/// What a write is to leave: `shape` as it was found, with `paths` as the spec has them.
-pub(super) fn target(shape: &Value, config: &Configuration, paths: &Scope) -> Value {
-    let (wanted, mut target) = (shape_of(config), shape.clone());
-    if shape.is_null() || paths.includes(&Path::default()) {
-        return wanted;
-    }
-    for path in paths.0.iter().filter(|path| path.find(shape) != path.find(&wanted)) {
-        path.set(&mut target, path.find(&wanted));
-    }
-    target
+    let is_in_scope = |difference: &Difference| scope.touches(&root.join(&difference.path));
+    let scope_names_access =
+        scope.0.iter().filter_map(|path| path.strip(&root)).any(|path| is_access(&path));
+    let access_differs =
+        differences.iter().any(|difference| is_access(&difference.path) && is_in_scope(difference));
+    let writes_access = sends_credentials || scope_names_access || access_differs;
+    differences
+        .into_iter()
+        .filter(|difference| {
+            is_in_scope(difference) || (writes_access && is_access(&difference.path))
+        })
+        .collect()
 }

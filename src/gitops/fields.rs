@@ -1,5 +1,6 @@
-//! Where each field of a configuration lives in ARM and in Flux. Both back ends read and write by these
-//! tables. What they read is a *shape*: the configuration as the API writes it, less its secrets.
+//! Where each field of a configuration lives in ARM and in Flux.
+//!
+//! Both back ends read and write by these tables, so each field is described only once.
 
 use serde_json::{Value, json};
 
@@ -8,43 +9,59 @@ use super::spec::{Period, clean_url, tidy_lines};
 use crate::azure::resource::text;
 use crate::input::Path;
 
+/// How a field's value is converted between a spec and a back end.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     Plain,
     Url,
     Period,
-    /// Keys and certificates, which ARM takes in base64.
+    /// Text of several lines, such as a key or a certificate. ARM takes it in base64.
     Lines,
     Provider,
+    /// Names of kustomizations. Flux takes each as an object, with the configuration's prefix.
     Dependencies,
-    /// One that ARM takes as `true`, and Flux as the provider `azure`.
+    /// A flag that ARM takes as `true`, and Flux as the provider `azure`.
     WorkloadIdentity,
 }
 
 /// Where Flux wants a field.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
+    /// A dotted path in the object's `spec`.
     Spec(&'static str),
+    /// A key of the Secret that Fleetyard makes for the source.
     InSecret(&'static str),
 }
 
 pub struct Field {
+    /// The field's dotted path in a source or kustomization of the spec.
     name: &'static str,
-    /// In the source's block, or else a key of the protected settings.
+    /// The field's dotted path in its ARM block. For a protected field, it is the key in
+    /// `configurationProtectedSettings`.
     pub arm: &'static str,
     pub flux: Place,
     pub form: Form,
     pub is_secret: bool,
+    /// Whether ARM takes this secret in its protected settings, and not in the source's block.
     pub is_protected: bool,
-    /// As JSON: what its absence means, where a spec would say so.
-    unset: Option<&'static str>,
+    /// The JSON value to assume when a back end omits the field. A field that every spec has needs
+    /// one, or its absence would count as drift.
+    when_absent: Option<&'static str>,
 }
 
 const fn field(name: &'static str, arm: &'static str, flux: Place) -> Field {
-    Field { name, arm, flux, form: Form::Plain, is_secret: false, is_protected: false, unset: None }
+    Field {
+        name,
+        arm,
+        flux,
+        form: Form::Plain,
+        is_secret: false,
+        is_protected: false,
+        when_absent: None,
+    }
 }
 
-/// One with the same name everywhere.
+/// Returns a field that has the same name in the spec, in ARM and in Flux.
 const fn same(name: &'static str) -> Field {
     field(name, name, Spec(name))
 }
@@ -62,21 +79,22 @@ impl Field {
         Self { is_protected: true, ..self.secret() }
     }
 
-    const fn unset(self, json: &'static str) -> Self {
-        Self { unset: Some(json), ..self }
+    const fn when_absent(self, json: &'static str) -> Self {
+        Self { when_absent: Some(json), ..self }
     }
 
     pub fn path(&self) -> Path {
         Path::dotted(self.name)
     }
 
-    /// Puts a value that was read from a back end into a shape, spelt as a spec would have it.
-    pub fn read_into(&self, shape: &mut Value, value: Value) {
+    /// Adds a back end's `value` to `fields`. It is spelled as a spec would spell it, so that two
+    /// spellings of one value never count as drift.
+    pub fn read_into(&self, fields: &mut Value, value: Value) {
         let is_empty = [Value::Null, json!(""), json!([]), json!({})].contains(&value)
-            || (value == false && self.unset.is_none());
+            || (value == false && self.when_absent.is_none());
         let value = match self.form {
             _ if is_empty => self
-                .unset
+                .when_absent
                 .map_or(Value::Null, |json| json.parse().expect("the tables hold valid JSON")),
             Form::Url if self.flux == Spec("url") => {
                 clean_url(text(&value)).map_or(value, |url| json!(url))
@@ -85,12 +103,13 @@ impl Field {
             Form::Period => text(&value).parse().map_or(value, |period: Period| json!(period)),
             Form::Lines => tidy_lines(text(&value)).into(),
             Form::Provider => {
-                json!(Some(text(&value).to_lowercase()).filter(|name| name != "generic"))
+                let provider = text(&value).to_lowercase();
+                if provider == "generic" { Value::Null } else { provider.into() }
             }
             _ => value,
         };
         if !value.is_null() {
-            json_patch::merge(shape, &self.path().patch(value));
+            json_patch::merge(fields, &self.path().patch(value));
         }
     }
 }
@@ -99,8 +118,18 @@ pub fn seconds(period: &Value) -> Option<u64> {
     text(period).parse().ok().map(|period: Period| period.0.as_secs())
 }
 
-pub struct Source {
-    /// Its field in a configuration.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SourceKind {
+    Git,
+    Oci,
+    Bucket,
+    AzureBlob,
+}
+
+/// The names and fields of one kind of source.
+pub struct SourceTable {
+    pub kind: SourceKind,
+    /// The field of a configuration that holds this kind of source.
     pub name: &'static str,
     pub arm_block: &'static str,
     pub arm_kind: &'static str,
@@ -108,58 +137,58 @@ pub struct Source {
     own_fields: &'static [Field],
 }
 
-impl Source {
-    pub fn of(shape: &Value) -> Option<&'static Self> {
-        SOURCES.iter().find(|source| shape[source.name].is_object())
-    }
-
+impl SourceTable {
     pub fn fields(&self) -> impl Iterator<Item = &'static Field> + use<> {
         self.own_fields.iter().chain(EVERY_SOURCE)
     }
 
-    /// Reads its part of a shape. `value_of` gives a field's value from the back end.
+    /// Reads a source's fields, without its secrets. `value_of` gives a back end's value of each.
     pub fn read(&self, value_of: impl Fn(&Field) -> Value) -> Value {
-        let mut shape = json!({});
+        let mut fields = json!({});
         for field in self.fields().filter(|field| !field.is_secret) {
-            field.read_into(&mut shape, value_of(field));
+            field.read_into(&mut fields, value_of(field));
         }
-        // Flux follows the first of these that it finds.
+        // A back end may hold several refs, but Flux follows only the first in this order.
         let followed = ["commit", "digest", "semver", "tag", "branch"]
             .into_iter()
-            .find(|name| !shape["ref"][name].is_null());
-        match (followed, self.name) {
-            (Some(name), _) => shape["ref"] = json!({name: shape["ref"][name]}),
-            (None, "git") => shape["ref"] = json!({"branch": "master"}),
-            (None, "oci") => shape["ref"] = json!({"tag": "latest"}),
-            (None, _) => {}
+            .find(|name| !fields["ref"][name].is_null());
+        match (followed, self.kind) {
+            (Some(name), _) => fields["ref"] = json!({name: fields["ref"][name]}),
+            (None, SourceKind::Git) => fields["ref"] = json!({"branch": "master"}),
+            (None, SourceKind::Oci) => fields["ref"] = json!({"tag": "latest"}),
+            (None, SourceKind::Bucket | SourceKind::AzureBlob) => {}
         }
-        shape
+        fields
     }
 }
 
-pub static SOURCES: [Source; 4] = [
-    Source {
+pub static SOURCES: [SourceTable; 4] = [
+    SourceTable {
+        kind: SourceKind::Git,
         name: "git",
         arm_block: "gitRepository",
         arm_kind: "GitRepository",
         flux_kind: "GitRepository",
         own_fields: GIT,
     },
-    Source {
+    SourceTable {
+        kind: SourceKind::Oci,
         name: "oci",
         arm_block: "ociRepository",
         arm_kind: "OCIRepository",
         flux_kind: "OCIRepository",
         own_fields: OCI,
     },
-    Source {
+    SourceTable {
+        kind: SourceKind::Bucket,
         name: "bucket",
         arm_block: "bucket",
         arm_kind: "Bucket",
         flux_kind: "Bucket",
         own_fields: BUCKET,
     },
-    Source {
+    SourceTable {
+        kind: SourceKind::AzureBlob,
         name: "azureBlob",
         arm_block: "azureBlob",
         arm_kind: "AzureBlob",
@@ -214,7 +243,7 @@ const BUCKET: &[Field] = &[
     field("secretKey", "bucketSecretKey", InSecret("secretkey")).protected(),
 ];
 
-/// One whose place in ARM has the spec's name.
+/// Returns a field that has the spec's name in ARM, and that Flux reads from `key` of the Secret.
 const fn credential(name: &'static str, key: &'static str) -> Field {
     field(name, name, InSecret(key))
 }
@@ -236,24 +265,14 @@ const AZURE_BLOB: &[Field] = &[
 ];
 
 pub const KUSTOMIZATION: &[Field] = &[
-    same("path").unset(r#""./""#),
+    same("path").when_absent(r#""./""#),
     same("dependsOn").form(Form::Dependencies),
     INTERVAL,
     TIMEOUT,
     field("retryInterval", "retryIntervalInSeconds", Spec("retryInterval")).form(Form::Period),
-    same("prune").unset("false"),
-    same("force").unset("false"),
-    same("wait").unset("false"),
+    same("prune").when_absent("false"),
+    same("force").when_absent("false"),
+    same("wait").when_absent("false"),
     same("postBuild.substitute"),
     same("postBuild.substituteFrom"),
 ];
-
-/// Reads one kustomization's part of a shape.
-pub fn read_kustomization(value_of: impl Fn(&Field) -> Value) -> Value {
-    let mut shape = json!({});
-    KUSTOMIZATION.iter().for_each(|field| field.read_into(&mut shape, value_of(field)));
-    if let Some(Value::Array(names)) = shape.get_mut("dependsOn") {
-        names.sort_by(|a, b| text(a).cmp(text(b)));
-    }
-    shape
-}

@@ -1,18 +1,22 @@
-//! What Fleetyard remembers of the configurations that it has put in a cluster. A stored format.
+//! What Fleetyard remembers of the configurations that it has put in a cluster.
+//!
+//! These types are a stored format, so no field's JSON name may change.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::spec::Rights;
-use super::{Backend, Configuration, FluxName, Status};
+use super::{Backend, Compliance, Configuration, FluxName, Shape, Status};
 use crate::db::SecretRefs;
-use crate::input::Name;
+use crate::input::{Name, Timestamp};
 
 pub type Memory = BTreeMap<FluxName, Deployed>;
 
-/// It is stored before the first write, and is what makes the configuration Fleetyard's own.
+/// What Fleetyard remembers of one configuration.
+///
+/// It is stored before the first write, and is the proof that Fleetyard owns the configuration.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Deployed {
@@ -20,17 +24,20 @@ pub struct Deployed {
     pub namespace: Name,
     pub scope: Rights,
     pub locked: bool,
-    /// Fleetyard's own, as against those that others add.
+    /// The kustomizations that Fleetyard made. An update never removes those that others added.
     pub kustomizations: BTreeSet<String>,
-    /// The values that the cluster has been given.
+    /// The secrets that the cluster was last given.
     pub secrets: SecretRefs,
-    /// A new secret changes no generation. So Flux is asked to sync, and echoes this when it has.
+    /// The token of Fleetyard's last request for a sync, which Flux echoes once it has synced.
+    /// A new secret changes no object's generation, so nothing else shows that Flux has used it.
     pub sync_request: Option<String>,
-    pub seen: Option<Seen>,
+    /// The last observation of the configuration.
+    pub seen: Option<Observation>,
 }
 
 impl Deployed {
-    pub(super) fn new(config: &Configuration) -> Self {
+    /// Returns the memory of a configuration that has not been written yet.
+    pub fn new(config: &Configuration) -> Self {
         Self {
             backend: config.backend,
             namespace: config.namespace.clone(),
@@ -44,13 +51,38 @@ impl Deployed {
     }
 }
 
-/// A configuration as its back end showed it.
+/// What was read of a configuration from Azure or Kubernetes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Seen {
-    /// Null if it is absent.
+pub struct Observation {
+    /// The shape as JSON, for replies. To decide anything from it, call [`Self::shape`].
     pub shape: Value,
-    /// Its last write failed, or an object that goes with it is gone.
+    /// Whether the configuration's last write failed, or an object that it needs is gone.
     pub broken: bool,
     pub status: Status,
+    /// An object that Fleetyard did not make, under a name that the configuration needs. It is
+    /// not stored, because only the plan that is being made needs it.
+    #[serde(skip)]
+    pub foreign_object: Option<String>,
+}
+
+impl Observation {
+    pub fn new(shape: Option<Shape>, status: Status) -> Self {
+        Self { shape: json!(shape), broken: false, status, foreign_object: None }
+    }
+
+    /// Returns the observation of a configuration that the cluster does not have.
+    pub fn absent() -> Self {
+        let message = "The configuration is not in the cluster.";
+        let status = Status {
+            observed_at: Some(Timestamp::now()),
+            ..Status::blank(Compliance::NonCompliant, message)
+        };
+        Self::new(None, status)
+    }
+
+    /// Returns the configuration's shape, or `None` if the cluster does not have it.
+    pub fn shape(&self) -> Option<Shape> {
+        Deserialize::deserialize(&self.shape).expect("the JSON was written from a shape")
+    }
 }

@@ -1,4 +1,11 @@
-//! Flux configurations: one spec and one planner, over Azure's extension or Flux's own objects.
+//! Flux configurations: which source a cluster fetches, and which folders of it Flux applies.
+//!
+//! There are two back ends. `azure` writes to Azure's Flux extension, and `native` writes Flux's
+//! own objects to the cluster. Both report what they read as an [`Observation`], which holds the
+//! configuration's [`Shape`] and its sync status. So one spec and one planner serve both.
+//!
+//! A job calls [`survey`], which observes the cluster and passes the observations to [`plan()`].
+//! The job then runs each [`Step`]. What Fleetyard must know later is kept in [`Memory`].
 
 pub mod amend;
 mod azure;
@@ -7,6 +14,7 @@ mod fields;
 mod memory;
 mod native;
 mod plan;
+mod shape;
 mod site;
 mod spec;
 mod status;
@@ -14,7 +22,9 @@ mod steps;
 mod survey;
 
 pub use self::azure::import;
-pub use self::memory::{Deployed, Memory, Seen};
+pub use self::memory::{Deployed, Memory, Observation};
+pub use self::plan::{Observations, plan};
+pub use self::shape::{KustomizationShape, Shape, Suspension};
 pub use self::site::{Connector, Error, Settings, Site};
 pub use self::spec::{
     Backend, Configuration, Configurations, FluxName, Kustomization, config_path,

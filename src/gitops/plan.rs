@@ -1,292 +1,293 @@
-//! From what is wanted and what was found to steps, for either back end. No I/O.
+//! The planner, which turns the wanted configurations and their observations into steps.
+//!
+//! It does no I/O, and is the same for both back ends.
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::differences::{Difference, in_scope};
 use super::site::not_ours;
 use super::spec::DEFAULT_NAME;
 use super::{
-    Backend, Compliance, Configuration, Deployed, FluxName, Goal, Kustomization, Presence, Seen,
-    Status, Step, Subject, azure, config_path,
+    Backend, Compliance, Configuration, Deployed, FluxName, Goal, Kustomization, Observation,
+    Presence, Shape, Step, Subject, Suspension, azure, config_path,
 };
 use crate::azure::{Failure, ResourceId};
-use crate::input::{Name, Scope, Timestamp};
+use crate::input::{Name, Scope};
 use crate::jobs::{Check, FieldChange, Plan, StepPreview};
 
-/// Estimates, in seconds.
-const TO_WRITE: u64 = 30;
-const TO_SYNC: u64 = 60;
+const USUAL_WRITE_SECONDS: u64 = 30;
+const USUAL_SYNC_SECONDS: u64 = 60;
 
-/// What is in the cluster under a configuration's names.
-pub struct Found {
-    pub seen: Seen,
-    /// Something there that Fleetyard did not make.
-    pub foreign: Option<String>,
+/// Fresh observations, by configuration. One that could not be read has no entry.
+pub type Observations = BTreeMap<FluxName, Observation>;
+
+/// Plans the deletes, then the writes, and then the waits for Flux to sync.
+///
+/// `cluster_id` is the cluster's id in Azure, if it has one. Installing Flux is not planned here,
+/// because that takes further reads; [`survey`](super::survey()) adds it.
+pub fn plan(
+    subject: Subject<'_>,
+    goal: Goal<'_>,
+    presence: &Presence,
+    cluster_id: Option<&ResourceId>,
+    observations: &Observations,
+) -> Plan<Step> {
+    let mut planner =
+        Planner { plan: Plan::default(), subject, goal, presence, cluster_id, observations };
+    planner.plan_removals(&subject.to_remove(goal));
+    planner.plan_writes_and_waits(&subject.to_apply(goal));
+    planner.plan
 }
 
-impl Found {
-    pub fn nothing() -> Self {
-        let status = Status {
-            observed_at: Some(Timestamp::now()),
-            ..Status::blank(Compliance::NonCompliant, "It is not in the cluster.")
-        };
-        Self { seen: Seen { shape: Value::Null, broken: false, status }, foreign: None }
-    }
-}
-
-pub struct Planner<'a> {
-    pub plan: Plan<Step>,
-    pub subject: Subject<'a>,
-    pub goal: Goal<'a>,
-    pub presence: &'a Presence,
-    pub resource: Option<&'a ResourceId>,
-    pub found: &'a BTreeMap<&'a FluxName, Found>,
-}
-
-pub fn failed(check: &'static str, failure: Failure) -> Check {
+pub(super) fn failed_check(check: &'static str, failure: Failure) -> Check {
     Check::failed(check, failure.into())
 }
 
+struct Planner<'a> {
+    plan: Plan<Step>,
+    subject: Subject<'a>,
+    goal: Goal<'a>,
+    presence: &'a Presence,
+    cluster_id: Option<&'a ResourceId>,
+    observations: &'a Observations,
+}
+
 impl<'a> Planner<'a> {
-    /// None if the cluster does not have it.
-    pub fn seen(&self, name: &FluxName) -> Option<&'a Seen> {
-        self.found.get(name).map(|found| &found.seen).filter(|seen| !seen.shape.is_null())
+    /// Returns the observation of a configuration, but only if the cluster has the configuration.
+    fn existing(&self, name: &FluxName) -> Option<&'a Observation> {
+        self.observations.get(name).filter(|observation| observation.shape().is_some())
     }
 
-    fn preview(
-        &self,
-        action: &'static str,
-        summary: &str,
-        name: &FluxName,
-        (backend, namespace): (Backend, &Name),
-        seconds: u64,
-    ) -> StepPreview {
-        let resource = match (backend, self.resource) {
+    /// Returns the resource that a step's preview names.
+    fn resource(&self, name: &FluxName, backend: Backend, namespace: &Name) -> String {
+        match (backend, self.cluster_id) {
             (Backend::Azure, Some(cluster)) => azure::configuration_id(cluster, name).to_string(),
             _ => format!("{namespace}/{name}"),
-        };
-        StepPreview::new(action, &resource, format!("{summary} {name}"), seconds)
+        }
     }
 
     fn refuse(&mut self, check: &'static str, failure: Failure) {
-        self.plan.checks.push(failed(check, failure));
+        self.plan.checks.push(failed_check(check, failure));
     }
 
-    pub fn remove(&mut self, removed: &[(&FluxName, &Deployed)]) {
+    fn plan_removals(&mut self, removed: &[(&FluxName, &Deployed)]) {
         let mut steps = Vec::new();
         for &(name, deployed) in removed {
-            let place = (deployed.backend, &deployed.namespace);
-            let shape = self
-                .found
-                .get(name)
-                .map(|found| &found.seen)
-                .or(deployed.seen.as_ref())
-                .map_or(&Value::Null, |seen| &seen.shape);
             match self.presence {
-                Presence::Gone(_) | Presence::ToBeMade => {
-                    steps.push((
-                        Step::Forget { name: name.clone() },
-                        self.preview("forget", "Forget Flux configuration", name, place, 0),
-                    ));
-                    continue;
-                }
+                Presence::Gone(_) | Presence::ToBeMade => steps.push(self.forget(name, deployed)),
                 Presence::Stopped(failure) if !self.goal.force => {
                     return self.refuse("power", failure.clone());
                 }
-                _ => {}
+                _ => steps.push(self.remove(name, deployed)),
             }
-            let prunes = self.check_pruning(
-                name,
-                shape,
-                shape["kustomizations"]
-                    .as_object()
-                    .into_iter()
-                    .flatten()
-                    .map(|(own, _)| own.as_str()),
-            );
-            let change = FieldChange {
-                path: config_path(name).to_string(),
-                from: shape.clone(),
-                to: Value::Null,
-            };
-            let preview = self
-                .preview("delete", "Delete Flux configuration", name, place, TO_WRITE)
-                .changing(vec![change]);
-            steps.push((
-                Step::Remove { name: name.clone(), force: self.goal.force },
-                StepPreview { disruptive: prunes, ..preview },
-            ));
         }
         self.plan.together(steps);
     }
 
-    /// Returns whether removing these kustomizations removes workloads.
-    fn check_pruning<'b>(
+    fn forget(&self, name: &FluxName, deployed: &Deployed) -> (Step, StepPreview) {
+        let resource = self.resource(name, deployed.backend, &deployed.namespace);
+        let summary = format!("Forget Flux configuration {name}");
+        (Step::Forget { name: name.clone() }, StepPreview::new("forget", &resource, summary, 0))
+    }
+
+    fn remove(&mut self, name: &FluxName, deployed: &Deployed) -> (Step, StepPreview) {
+        // A forced delete may have no fresh observation. The last one then says what is pruned.
+        let observation = self.observations.get(name).or(deployed.seen.as_ref());
+        let observed = observation.and_then(Observation::shape);
+        let prunes =
+            observed.as_ref().is_some_and(|shape| self.check_pruning(name, shape, |_| true));
+
+        let path = config_path(name).to_string();
+        let change = FieldChange { path, from: json!(observed), to: json!(null) };
+        let resource = self.resource(name, deployed.backend, &deployed.namespace);
+        let summary = format!("Delete Flux configuration {name}");
+        let preview = StepPreview::new("delete", &resource, summary, USUAL_WRITE_SECONDS)
+            .changing(vec![change]);
+        let step = Step::Remove { name: name.clone(), force: self.goal.force };
+        (step, StepPreview { disruptive: prunes, ..preview })
+    }
+
+    /// Returns whether any kustomization that `is_removed` has `prune` on in the cluster.
+    ///
+    /// Removing such a kustomization deletes its workloads, so the plan is refused unless the
+    /// request confirmed that.
+    fn check_pruning(
         &mut self,
         name: &FluxName,
-        shape: &Value,
-        going: impl Iterator<Item = &'b str>,
+        observed: &Shape,
+        is_removed: impl Fn(&str) -> bool,
     ) -> bool {
-        let pruning =
-            Vec::from_iter(going.filter(|own| shape["kustomizations"][own]["prune"] == true))
-                .join(", ");
-        if pruning.is_empty() {
+        let pruned: Vec<_> = observed
+            .pruning_kustomizations()
+            .filter(|kustomization| is_removed(kustomization))
+            .collect();
+        if pruned.is_empty() {
             return false;
         }
-        if shape["suspend"] == true {
+        let pruning = pruned.join(", ");
+        if observed.suspend == Suspension::On {
             self.plan.warnings.push(format!(
                 "{name} is suspended, so Flux will leave the workloads of {pruning} running."
             ));
         }
         if !self.goal.confirm_prune {
             let message = format!(
-                "In the cluster, prune is on for {pruning} of {name}, whose workloads would be deleted."
+                "Removing {pruning} from the Flux configuration {name} would delete workloads, \
+                 because prune is on in the cluster."
             );
-            self.refuse(
-                "confirmation",
-                Failure::new(
-                    "PruneNotConfirmed",
-                    message,
-                    "Send the request again with ?confirmPrune=true.",
-                ),
-            );
+            let hint = "Send the request again with ?confirmPrune=true.";
+            self.refuse("confirmation", Failure::new("PruneNotConfirmed", message, hint));
         }
         true
     }
 
-    pub fn apply(&mut self, asked: &[(&FluxName, &Configuration)]) {
+    fn plan_writes_and_waits(&mut self, wanted: &[(&FluxName, &Configuration)]) {
         match self.presence {
             Presence::Stopped(_)
-                if asked.iter().all(|(name, config)| self.was_in_place(name, config)) =>
+                if wanted.iter().all(|(name, config)| self.last_matched_spec(name, config)) =>
             {
                 return;
             }
-            Presence::Stopped(failure) | Presence::Gone(failure) if !asked.is_empty() => {
+            Presence::Stopped(failure) | Presence::Gone(failure) if !wanted.is_empty() => {
                 return self.refuse("cluster", failure.clone());
             }
             _ => {}
         }
-        let (mut writes, mut waits) = (Vec::new(), Vec::new());
-        for &(name, config) in asked {
-            if let Some(failure) = self.obstacle(name, config) {
+        let mut writes = Vec::new();
+        let mut waits = Vec::new();
+        for &(name, config) in wanted {
+            if let Some(failure) = self.ownership_conflict(name, config) {
                 self.refuse("ownership", failure);
                 continue;
             }
             let write = self.write(name, config);
-            let is_synced = write.is_none()
-                && self
-                    .seen(name)
-                    .is_some_and(|seen| seen.status.compliance == Compliance::Compliant);
+            let is_compliant = self
+                .existing(name)
+                .is_some_and(|observation| observation.status.compliance == Compliance::Compliant);
+            let is_synced = write.is_none() && is_compliant;
             writes.extend(write);
             if !is_synced && !config.suspend && !config.ready_timeout.0.is_zero() {
-                waits.push((
-                    Step::AwaitSync { name: name.clone(), scope: self.goal.scope.clone() },
-                    self.preview(
-                        "wait",
-                        "Wait for Flux to sync",
-                        name,
-                        (config.backend, &config.namespace),
-                        TO_SYNC,
-                    ),
-                ));
+                waits.push(self.wait(name, config));
             }
         }
         self.plan.together(writes);
         self.plan.together(waits);
     }
 
-    /// Whether the configuration was as the spec says when it was last seen.
-    fn was_in_place(&self, name: &FluxName, config: &Configuration) -> bool {
-        let last_seen = self.subject.memory.get(name).and_then(|deployed| deployed.seen.as_ref());
-        last_seen.is_some_and(|seen| self.subject.differences(name, config, seen).is_empty())
+    /// Whether the configuration matched its spec when it was last observed.
+    fn last_matched_spec(&self, name: &FluxName, config: &Configuration) -> bool {
+        self.subject.last_observation(name).is_some_and(|observation| {
+            self.subject.differences(name, config, observation.shape().as_ref()).is_empty()
+        })
     }
 
-    fn obstacle(&self, name: &FluxName, config: &Configuration) -> Option<Failure> {
+    /// Returns why the configuration cannot be written, if something else is in its place.
+    fn ownership_conflict(&self, name: &FluxName, config: &Configuration) -> Option<Failure> {
+        let observation = self.observations.get(name);
+        if let Some(object) = observation.and_then(|observed| observed.foreign_object.as_ref()) {
+            return Some(not_ours(object));
+        }
+        // A cluster that is about to be created holds nothing, whatever Fleetyard remembers.
         let deployed =
             self.subject.memory.get(name).filter(|_| !matches!(self.presence, Presence::ToBeMade));
-        match (deployed, self.found.get(name).and_then(|found| found.foreign.as_ref())) {
-            (_, Some(object)) => Some(not_ours(object)),
-            (None, _) if config.backend == Backend::Azure && self.seen(name).is_some() => {
-                Some(not_ours(format!("a Flux configuration called {name}")))
-            }
-            (Some(earlier), _)
-                if (earlier.backend, &earlier.namespace, earlier.scope)
-                    != (config.backend, &config.namespace, config.scope) =>
-            {
-                let message = format!(
-                    "An earlier {name} is still in the namespace {}, with {} scope, on the {} back end.",
-                    earlier.namespace, earlier.scope, earlier.backend
-                );
-                Some(Failure::new(
-                    "EarlierConfigurationRemains",
-                    message,
-                    "Delete the configuration; then make it again.",
-                ))
-            }
-            _ => None,
-        }
-    }
-
-    fn write(&mut self, name: &FluxName, config: &Configuration) -> Option<(Step, StepPreview)> {
-        let (seen, nothing) = (self.seen(name), Found::nothing().seen);
-        let all = self.subject.differences(name, config, seen.unwrap_or(&nothing));
-        let secrets = self.subject.secrets.within(&config_path(name));
-        let has_secrets = !secrets.any_unknown();
-        // Azure shows no sign of a blob's key, and a write of the whole would drop one that only it has.
-        let may_hide_key = config.backend == Backend::Azure
-            && config.azure_blob.is_some()
-            && secrets.ids().is_empty();
-        let is_broken = seen.is_some_and(|seen| seen.broken);
-        let is_rewritten = is_broken && has_secrets && !may_hide_key;
-        let asked = in_scope(name, self.goal.scope, is_rewritten, all);
-        if asked.is_empty() && !is_broken {
+        let Some(earlier) = deployed else {
+            // Azure's configurations carry no label, so only the memory proves who made one.
+            let is_foreign = config.backend == Backend::Azure && self.existing(name).is_some();
+            return is_foreign.then(|| not_ours(format!("a Flux configuration called {name}")));
+        };
+        let is_same_place = earlier.backend == config.backend
+            && earlier.namespace == config.namespace
+            && earlier.scope == config.scope;
+        if is_same_place {
             return None;
         }
-        let is_new = asked.iter().any(|own| own.path.keys().is_empty());
-        if is_new && !has_secrets {
-            let message = format!("{name} must be made again, and only Azure had its credentials.");
-            self.refuse(
-                "credentials",
-                Failure::new("SecretUnknown", message, "PATCH the configuration with them."),
-            );
-        }
-        self.warn(name, config, &asked, is_new);
-        let going =
-            asked.iter().filter(|own| own.wanted.is_null()).filter_map(Difference::kustomization);
-        let prunes = self.check_pruning(name, &seen.unwrap_or(&nothing).shape, going);
-
-        let place = (config.backend, &config.namespace);
-        let preview = if is_new {
-            self.preview("create", "Create Flux configuration", name, place, TO_WRITE)
-                .changing(FieldChange::setting_all(&config_path(name).patch(json!(config))))
-        } else {
-            self.preview("update", "Update Flux configuration", name, place, TO_WRITE)
-                .changing(asked.iter().map(|own| own.change(name)).collect())
-        };
-        let paths = Scope(asked.into_iter().map(|own| own.path).collect());
-        Some((
-            Step::Apply { name: name.clone(), paths, whole: is_new || is_rewritten },
-            StepPreview { disruptive: prunes, ..preview },
-        ))
+        let message = format!(
+            "An earlier Flux configuration called {name} is still in the namespace {}, with {} \
+             scope, on the {} back end.",
+            earlier.namespace, earlier.scope, earlier.backend
+        );
+        let hint = "Delete the configuration, and then create it again.";
+        Some(Failure::new("EarlierConfigurationRemains", message, hint))
     }
 
-    fn warn(
+    /// Returns the step that creates or updates the configuration, unless it needs no write.
+    fn write(&mut self, name: &FluxName, config: &Configuration) -> Option<(Step, StepPreview)> {
+        let observation = self.existing(name);
+        let observed = observation.and_then(Observation::shape);
+        let secrets = self.subject.secrets.within(&config_path(name));
+        let knows_secrets = !secrets.any_unknown();
+
+        // A broken configuration is repaired by a full write. But Azure does not say whether a blob
+        // source has a key. A full write could erase it, so there only the changed fields are sent.
+        let may_have_hidden_key = config.backend == Backend::Azure
+            && config.azure_blob.is_some()
+            && secrets.ids().is_empty();
+        let is_broken = observation.is_some_and(|observation| observation.broken);
+        let is_rewritten = is_broken && knows_secrets && !may_have_hidden_key;
+
+        let differences = self.subject.differences(name, config, observed.as_ref());
+        let differences = in_scope(name, self.goal.scope, is_rewritten, differences);
+        if differences.is_empty() && !is_broken {
+            return None;
+        }
+        let is_new = differences.iter().any(|difference| difference.path.keys().is_empty());
+        if is_new && !knows_secrets {
+            let message = format!(
+                "The Flux configuration {name} must be created again, but only Azure had its \
+                 credentials."
+            );
+            let hint = "PATCH the configuration with its credentials.";
+            self.refuse("credentials", Failure::new("SecretUnknown", message, hint));
+        }
+        self.add_warnings(name, config, &differences, is_new);
+        let removed: Vec<_> =
+            differences.iter().filter_map(Difference::unwanted_kustomization).collect();
+        let prunes = observed.is_some_and(|shape| {
+            self.check_pruning(name, &shape, |kustomization| removed.contains(&kustomization))
+        });
+
+        let resource = self.resource(name, config.backend, &config.namespace);
+        let preview = if is_new {
+            let summary = format!("Create Flux configuration {name}");
+            let changes = FieldChange::setting_all(&config_path(name).patch(json!(config)));
+            StepPreview::new("create", &resource, summary, USUAL_WRITE_SECONDS).changing(changes)
+        } else {
+            let summary = format!("Update Flux configuration {name}");
+            let changes =
+                differences.iter().map(|difference| difference.to_field_change(name)).collect();
+            StepPreview::new("update", &resource, summary, USUAL_WRITE_SECONDS).changing(changes)
+        };
+        let paths = Scope(differences.into_iter().map(|difference| difference.path).collect());
+        let step = Step::Apply { name: name.clone(), paths, whole: is_new || is_rewritten };
+        Some((step, StepPreview { disruptive: prunes, ..preview }))
+    }
+
+    fn wait(&self, name: &FluxName, config: &Configuration) -> (Step, StepPreview) {
+        let resource = self.resource(name, config.backend, &config.namespace);
+        let summary = format!("Wait for Flux to sync {name}");
+        let step = Step::AwaitSync { name: name.clone(), scope: self.goal.scope.clone() };
+        (step, StepPreview::new("wait", &resource, summary, USUAL_SYNC_SECONDS))
+    }
+
+    fn add_warnings(
         &mut self,
         name: &FluxName,
         config: &Configuration,
-        asked: &[Difference],
+        differences: &[Difference],
         is_new: bool,
     ) {
-        let is_default = config
+        let has_only_default = config
             .kustomizations
             .iter()
-            .map(|(own, spec)| (own.as_str(), spec))
+            .map(|(name, kustomization)| (name.as_str(), kustomization))
             .eq([(DEFAULT_NAME, &Kustomization::with_defaults())]);
-        if is_default
-            && (is_new || asked.iter().any(|own| own.kustomization() == Some(DEFAULT_NAME)))
-        {
+        let adds_default = is_new
+            || differences
+                .iter()
+                .any(|difference| difference.kustomization() == Some(DEFAULT_NAME));
+        if has_only_default && adds_default {
             self.plan.warnings.push(format!(
                 "{name} names no kustomization, so {DEFAULT_NAME} applies the whole source."
             ));
@@ -295,14 +296,14 @@ impl<'a> Planner<'a> {
                 "{name} has no kustomization, so its source is fetched and nothing is applied."
             ));
         }
-        if is_new
-            && config.git.as_ref().is_some_and(|git| {
-                git.url.starts_with("ssh:")
-                    && git.ssh_private_key.is_none()
-                    && git.secret_ref.is_none()
-            })
-        {
-            self.plan.warnings.push(format!("Azure will make an SSH key for {name}. It syncs once you give its status.publicKey read access."));
+        let lacks_ssh_key = config.git.as_ref().is_some_and(|git| {
+            git.url.starts_with("ssh:") && git.ssh_private_key.is_none() && git.secret_ref.is_none()
+        });
+        if is_new && lacks_ssh_key {
+            self.plan.warnings.push(format!(
+                "Azure will make an SSH key for {name}. Flux can sync once you give the key in \
+                 status.publicKey read access to the repository."
+            ));
         }
     }
 }

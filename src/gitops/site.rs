@@ -1,4 +1,4 @@
-//! The cluster that configurations go to, and the ways in to it.
+//! The cluster that configurations are written to, and how Fleetyard reaches it.
 
 use async_trait::async_trait;
 use url::Url;
@@ -12,7 +12,7 @@ const FLUX_SETTING: &str = "gitops.fluxManifest";
 const FLUX_URL: &str = "https://github.com/fluxcd/flux2/releases/download/v2.8.8/install.yaml";
 const FLUX_SHA256: &str = "cc23846dc86bec37c060d860c1188447e896a93fa1d9e1e3aca4e25726c1ae61";
 
-/// The operator's.
+/// The `gitops` settings of Fleetyard itself, which say which Flux each back end installs.
 #[derive(Clone)]
 pub struct Settings {
     pub(super) flux: Manifest,
@@ -42,18 +42,20 @@ impl Settings {
     }
 }
 
+/// Connects to a cluster's API server. Only the native back end needs a connection.
 #[async_trait]
 pub trait Connector: Send + Sync {
     async fn connect(&self) -> Result<Client, kubernetes::Error>;
 }
 
+/// One cluster, with what each back end needs to reach it.
 pub struct Site<'a> {
     pub azure: Session<'a>,
-    /// Set for AKS and Arc clusters.
+    /// The cluster's id in Azure. Only AKS and Arc clusters have one.
     pub resource: Option<ResourceId>,
     pub connector: Box<dyn Connector + 'a>,
     pub reach: Reach,
-    /// The cluster's record, whose id marks the objects that are its own.
+    /// The id of the cluster's record. It labels the objects that Fleetyard makes for that record.
     pub record: Uuid,
     pub settings: &'a Settings,
 }
@@ -73,6 +75,7 @@ impl From<sqlx::Error> for Error {
 }
 
 impl Error {
+    /// Whether the error is temporary, so that another try may succeed.
     pub fn is_passing(&self) -> bool {
         match self {
             Self::Azure(error) => error.remedy() == Remedy::Retry,
@@ -94,6 +97,6 @@ pub(super) fn not_ours(what: impl std::fmt::Display) -> Failure {
     Failure::new(
         "NotOurs",
         format!("The cluster already has {what}, and Fleetyard did not make it."),
-        "Choose another name or namespace, or remove that from the cluster; then try again.",
+        "Choose another name or namespace, or remove the existing one. Then try again.",
     )
 }

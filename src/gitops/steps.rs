@@ -1,60 +1,63 @@
-//! The steps of a GitOps job. Each stores its intent, and builds its request only when it runs.
+//! The steps of a GitOps job.
+//!
+//! A step stores only its intent, and builds its request when it runs. So no secret is stored in a
+//! step, and each write starts from a fresh observation.
 
 use std::time::Duration;
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
-use super::differences::{in_scope, is_access, target};
-use super::spec::recipient_of;
+use super::differences::{in_scope, is_access};
 use super::{
-    Backend, Compliance, Configuration, Deployed, Error, FluxName, Seen, Site, Subject, azure,
-    config_path, native,
+    Backend, Compliance, Configuration, Deployed, Error, FluxName, Observation, Shape, Site,
+    Status, Subject, azure, config_path, native,
 };
 use crate::azure::{Failure, Journal, Progress, StepState, WriteState};
 use crate::input::{Path, Scope};
 
-/// In Azure's time, as are the next two: how long a cluster may go without answering.
-const PATIENCE: Duration = Duration::from_mins(10);
+/// How long a cluster may fail to answer before the step fails. This and the poll intervals are in
+/// Azure's time, which runs faster against the simulator.
+const UNREACHABLE_TIMEOUT: Duration = Duration::from_mins(10);
 const SHORTEST_POLL: Duration = Duration::from_secs(5);
 const LONGEST_POLL: Duration = Duration::from_secs(30);
 
-/// A stored format: variants are added, and never renamed or removed.
+/// One step of a job. This is a stored format, so a variant is never renamed or removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Step {
-    InstallExtension {
-        name: String,
-    },
+    /// Installs Azure's Flux extension, or waits for an install that is under way.
+    InstallExtension { name: String },
+    /// Installs Flux from its manifest, for the native back end.
     InstallFlux,
-    /// `paths` start at the configuration. With `whole`, everything is sent and not only they.
+    /// Creates or updates a configuration.
     Apply {
         name: FluxName,
+        /// The fields to set as the spec has them. Each path starts at the configuration.
         paths: Scope,
+        /// Whether to send the whole configuration with its credentials, and not only `paths`.
         whole: bool,
     },
-    /// `scope` is the job's.
+    /// Waits until Flux has applied a configuration.
     AwaitSync {
         name: FluxName,
+        /// The job's scope. The step fails if somebody else changes a field in it.
         scope: Scope,
     },
-    Remove {
-        name: FluxName,
-        force: bool,
-    },
-    /// Of a cluster that is gone.
-    Forget {
-        name: FluxName,
-    },
+    /// Deletes a configuration from the cluster.
+    Remove { name: FluxName, force: bool },
+    /// Drops the memory of a configuration whose cluster is gone.
+    Forget { name: FluxName },
 }
 
+/// Where a step stores the cluster's memory. It is a trait because this module holds no SQL.
 #[async_trait]
 pub trait Records: Send + Sync {
-    /// None forgets the configuration.
+    /// Stores the memory of a configuration, or forgets the configuration if `deployed` is `None`.
     async fn remember(&self, name: &FluxName, deployed: Option<&Deployed>) -> sqlx::Result<()>;
 }
 
+/// What a step needs in order to run.
 pub struct Context<'a> {
     pub site: &'a Site<'a>,
     pub subject: Subject<'a>,
@@ -68,7 +71,8 @@ pub(super) struct Write<'a> {
     pub config: &'a Configuration,
     pub paths: &'a Scope,
     pub whole: bool,
-    /// To be stored just before the write.
+    /// The memory to store just before the write, so that a crash cannot lose track of what
+    /// Fleetyard made.
     pub claim: Deployed,
 }
 
@@ -77,10 +81,17 @@ impl Write<'_> {
         self.whole || self.paths.0.iter().any(is_access)
     }
 
-    /// What it is to leave of the `found` shape. Refused if its secrets would go to another host than theirs.
-    pub fn target(&self, found: &Value) -> Result<Value, Failure> {
-        let target = target(found, self.config, self.paths);
-        if self.sends_credentials() && recipient_of(&target) != recipient_of(&json!(self.config)) {
+    /// Returns the configuration as it should be after this write: the `observed` shape, with
+    /// `paths` as the spec has them. Fails if stored secrets would go to a different host.
+    pub fn target(&self, observed: Option<&Shape>) -> Result<Shape, Failure> {
+        let wanted = Shape::of(self.config);
+        let target = match observed {
+            Some(observed) if !self.paths.includes(&Path::default()) => {
+                observed.with_values_from(&wanted, self.paths)
+            }
+            _ => wanted,
+        };
+        if self.sends_credentials() && target.recipient() != self.config.recipient() {
             return Err(changed_meanwhile(&format!("The source of {}", self.name)));
         }
         Ok(target)
@@ -91,35 +102,44 @@ fn changed_meanwhile(what: &str) -> Failure {
     Failure::new(
         "ChangedMeanwhile",
         format!("{what} was changed by somebody else while the job ran."),
-        "Retry the job, which sets it as the spec says.",
+        "Retry the job to restore the value in the spec.",
     )
 }
 
+/// Whether two observations have the same shape and status, apart from when they were made.
+fn is_unchanged(last: &Observation, fresh: &Observation) -> bool {
+    let undated = |status: &Status| Status { observed_at: None, ..status.clone() };
+    undated(&last.status) == undated(&fresh.status) && last.shape() == fresh.shape()
+}
+
 impl Step {
+    /// Makes one move. A temporary error becomes a wait, so that the job tries again.
     pub async fn advance(&self, context: &Context<'_>, state: &mut StepState) -> Progress {
         let now = context.journal.now();
         if context.journal.canceled() && !state.write.in_flight() {
             return Progress::Stopped;
         }
-        let so_far = now.since(*state.began_at.get_or_insert(now));
-        let error = match self.dispatch(context, &mut state.write, so_far).await {
+        let elapsed = now.since(*state.began_at.get_or_insert(now));
+        let error = match self.dispatch(context, &mut state.write, elapsed).await {
             Ok(progress) => {
                 state.trouble_since = None;
                 return progress;
             }
             Err(error) => error,
         };
-        let (azure, lasted) =
-            (context.site.azure, now.since(*state.trouble_since.get_or_insert(now)));
+        let azure = context.site.azure;
+        let failing_for = now.since(*state.trouble_since.get_or_insert(now));
         match &error {
             Error::Azure(cause) if error.is_passing() => Progress::Wait {
-                delay: azure.retry_delay(cause, lasted),
+                delay: azure.retry_delay(cause, failing_for),
                 reason: cause.waiting_for(),
             },
-            _ if error.is_passing() && lasted < azure.pace().real(PATIENCE) => Progress::Wait {
-                delay: azure.pace().backoff(lasted),
-                reason: format!("Another try. {}", Failure::from(&error).message),
-            },
+            _ if error.is_passing() && failing_for < azure.pace().real(UNREACHABLE_TIMEOUT) => {
+                Progress::Wait {
+                    delay: azure.pace().backoff(failing_for),
+                    reason: format!("Another try. {}", Failure::from(&error).message),
+                }
+            }
             _ => Progress::Failed((&error).into()),
         }
     }
@@ -128,33 +148,31 @@ impl Step {
         &self,
         context: &Context<'_>,
         state: &mut WriteState,
-        so_far: Duration,
+        elapsed: Duration,
     ) -> Result<Progress, Error> {
         match self {
             Self::InstallExtension { name } => {
                 Ok(azure::install_extension(context, name, state).await)
             }
-            Self::InstallFlux => native::install(context, so_far).await,
+            Self::InstallFlux => native::install(context, elapsed).await,
             Self::Apply { name, paths, whole } => context.apply(name, paths, *whole, state).await,
-            Self::AwaitSync { name, scope } => context.await_sync(name, scope, so_far).await,
-            Self::Remove { name, force } => context.remove(name, *force, state, so_far).await,
+            Self::AwaitSync { name, scope } => context.await_sync(name, scope, elapsed).await,
+            Self::Remove { name, force } => context.remove(name, *force, state, elapsed).await,
             Self::Forget { name } => {
-                Ok(context.records.remember(name, None).await.map(|()| Progress::Done)?)
+                context.records.remember(name, None).await?;
+                Ok(Progress::Done)
             }
         }
     }
 }
 
 impl Context<'_> {
-    pub(super) fn look_again(&self, so_far: Duration, reason: String) -> Progress {
+    /// Waits for a tenth of the time that the step has taken, so that long waits poll less often.
+    pub(super) fn poll_again(&self, elapsed: Duration, reason: String) -> Progress {
         let pace = self.site.azure.pace();
-        Progress::Wait {
-            delay: (so_far / 10).clamp(
-                pace.real(SHORTEST_POLL),
-                pace.real(LONGEST_POLL).max(Duration::from_secs(1)),
-            ),
-            reason,
-        }
+        let shortest = pace.real(SHORTEST_POLL);
+        let longest = pace.real(LONGEST_POLL).max(Duration::from_secs(1));
+        Progress::Wait { delay: (elapsed / 10).clamp(shortest, longest), reason }
     }
 
     async fn apply(
@@ -165,7 +183,7 @@ impl Context<'_> {
         state: &mut WriteState,
     ) -> Result<Progress, Error> {
         let config = &self.subject.wanted.0[name];
-        let is_written = |own: &str| paths.includes(&Path::dotted("kustomizations").child(own));
+        let is_written = |name: &str| paths.includes(&Path::dotted("kustomizations").child(name));
         let earlier =
             self.subject.memory.get(name).cloned().unwrap_or_else(|| Deployed::new(config));
         let mut claim = Deployed {
@@ -175,9 +193,9 @@ impl Context<'_> {
             locked: config.locked,
             ..earlier
         };
-        claim.kustomizations.extend(
-            config.kustomizations.keys().map(ToString::to_string).filter(|own| is_written(own)),
-        );
+        let written =
+            config.kustomizations.keys().map(ToString::to_string).filter(|name| is_written(name));
+        claim.kustomizations.extend(written);
         let mut write = Write { name, config, paths, whole, claim };
         let progress = match config.backend {
             Backend::Azure => azure::apply(self, &write, state).await?,
@@ -186,15 +204,13 @@ impl Context<'_> {
         if progress == Progress::Done {
             let sent_credentials = write.sends_credentials();
             let mut deployed = write.claim;
-            deployed.kustomizations.retain(|own| {
-                !is_written(own)
-                    || config.kustomizations.keys().any(|wanted| wanted.as_str() == own)
-            });
+            deployed
+                .kustomizations
+                .retain(|name| !is_written(name) || config.has_kustomization(name));
             if sent_credentials {
                 deployed.secrets = self.subject.secrets.within(&config_path(name));
             }
-            deployed.seen =
-                self.site.find(name, &deployed, None).await.ok().map(|found| found.seen);
+            deployed.seen = self.site.observe(name, &deployed, None).await.ok();
             self.records.remember(name, Some(&deployed)).await?;
         }
         Ok(progress)
@@ -204,44 +220,38 @@ impl Context<'_> {
         &self,
         name: &FluxName,
         scope: &Scope,
-        so_far: Duration,
+        elapsed: Duration,
     ) -> Result<Progress, Error> {
-        let (timeout, Some(deployed)) =
-            (self.subject.wanted.0[name].ready_timeout, self.subject.memory.get(name))
-        else {
-            return Ok(Progress::Stopped);
-        };
-        let seen = self.site.find(name, deployed, None).await?.seen;
-        let (compliance, message) =
-            (seen.status.compliance, seen.status.message.clone().unwrap_or_default());
-        let differences = self.subject.differences(name, &self.subject.wanted.0[name], &seen);
-        let undone =
-            in_scope(name, scope, false, differences).first().map(|own| own.change(name).path);
-        let undated = |seen: &Seen| super::Status { observed_at: None, ..seen.status.clone() };
-        if deployed
-            .seen
-            .as_ref()
-            .is_none_or(|last| undated(last) != undated(&seen) || last.shape != seen.shape)
-        {
-            self.records
-                .remember(name, Some(&Deployed { seen: Some(seen), ..deployed.clone() }))
-                .await?;
+        let config = &self.subject.wanted.0[name];
+        let Some(deployed) = self.subject.memory.get(name) else { return Ok(Progress::Stopped) };
+        let observation = self.site.observe(name, deployed, None).await?;
+        let compliance = observation.status.compliance;
+        let message = observation.status.message.clone().unwrap_or_default();
+
+        // The job has already written everything in its scope, so any difference there is new.
+        let differences = self.subject.differences(name, config, observation.shape().as_ref());
+        let overwritten = in_scope(name, scope, false, differences)
+            .first()
+            .map(|difference| difference.to_field_change(name).path);
+
+        if !deployed.seen.as_ref().is_some_and(|last| is_unchanged(last, &observation)) {
+            let deployed = Deployed { seen: Some(observation), ..deployed.clone() };
+            self.records.remember(name, Some(&deployed)).await?;
         }
-        Ok(match (compliance, undone) {
+        let timeout = config.ready_timeout;
+        Ok(match (compliance, overwritten) {
             (Compliance::Suspended, _) => Progress::Skipped(format!(
-                "{name} is suspended in the cluster, and so does not sync."
+                "{name} is suspended in the cluster, so Flux does not sync it."
             )),
             (_, Some(path)) => Progress::Failed(changed_meanwhile(&path)),
             (Compliance::Compliant, _) => Progress::Done,
-            _ if so_far >= timeout.0 => {
-                let hint = "Flux goes on trying. Mend the source or the configuration; then retry the job, which only waits again.";
-                Progress::Failed(Failure::new(
-                    "SyncFailed",
-                    format!("{name} did not sync in {timeout}. {message}"),
-                    hint,
-                ))
-            }
-            _ => self.look_again(so_far, format!("Flux to sync {name}. {message}")),
+            _ if elapsed >= timeout.0 => Progress::Failed(Failure::new(
+                "SyncFailed",
+                format!("{name} did not sync in {timeout}. {message}"),
+                "Flux keeps trying. Fix the source or the configuration. Then retry the job, \
+                 which only waits for the sync again.",
+            )),
+            _ => self.poll_again(elapsed, format!("Flux to sync {name}. {message}")),
         })
     }
 
@@ -250,12 +260,12 @@ impl Context<'_> {
         name: &FluxName,
         force: bool,
         state: &mut WriteState,
-        so_far: Duration,
+        elapsed: Duration,
     ) -> Result<Progress, Error> {
         let Some(deployed) = self.subject.memory.get(name) else { return Ok(Progress::Done) };
         let progress = match deployed.backend {
             Backend::Azure => azure::remove(self, name, force, state).await,
-            Backend::Native => match native::remove(self, name, deployed, force, so_far).await {
+            Backend::Native => match native::remove(self, name, deployed, force, elapsed).await {
                 Err(error @ Error::Kubernetes(_)) if force => Progress::Skipped(format!(
                     "The objects of {name} may still be in the cluster. {}",
                     Failure::from(&error).message

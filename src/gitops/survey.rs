@@ -1,125 +1,156 @@
-//! Observe, plan, check: the one path that both a job and its dry run take.
+//! Observing a cluster's configurations, and planning from the observations.
+//!
+//! A job and its dry run both call [`survey`], so they always agree.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use serde_json::Value;
-
-use super::plan::{Found, Planner};
 use super::{
-    Backend, Compliance, Configuration, Configurations, Deployed, Error, FluxName, Memory, Seen,
-    Site, Status, Step, azure, config_path, native,
+    Backend, Compliance, Configuration, Configurations, Deployed, Error, FluxName, Memory,
+    Observation, Observations, Site, Status, Step, azure, config_path, native, plan,
 };
 use crate::azure::Failure;
 use crate::db::SecretRefs;
 use crate::input::Scope;
 use crate::jobs::Plan;
 
-/// A cluster's configurations as Fleetyard knows them.
+/// What Fleetyard has stored about one cluster's configurations.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub wanted: &'a Configurations,
+    /// The references to the secrets of the cluster's whole spec.
     pub secrets: &'a SecretRefs,
     pub memory: &'a Memory,
 }
 
+/// What a request asks its job to do.
 #[derive(Clone, Copy)]
 pub struct Goal<'a> {
+    /// The fields that the job may touch.
     pub scope: &'a Scope,
+    /// The configurations to delete from the cluster.
     pub removed: &'a BTreeSet<FluxName>,
+    /// Whether the request allows workloads to be deleted along with their kustomizations.
     pub confirm_prune: bool,
-    /// Remove without waiting for the cluster.
+    /// Whether to delete configurations without waiting for the cluster.
     pub force: bool,
 }
 
-/// How the cluster stands.
+/// Whether the cluster exists and runs. A `Failure` is the error for a job that needs it to run.
 pub enum Presence {
     Running {
+        /// Whether the cluster signs in to Azure as a service principal, which rules out Azure's
+        /// Flux extension.
         on_service_principal: bool,
     },
-    /// Earlier steps of the same job make it.
+    /// Earlier steps of the same job will create the cluster.
     ToBeMade,
     Stopped(Failure),
     Gone(Failure),
 }
 
+impl<'a> Subject<'a> {
+    pub(super) fn to_apply(self, goal: Goal<'_>) -> Vec<(&'a FluxName, &'a Configuration)> {
+        self.wanted.0.iter().filter(|(name, _)| goal.scope.touches(&config_path(name))).collect()
+    }
+
+    pub(super) fn to_remove(self, goal: Goal<'_>) -> Vec<(&'a FluxName, &'a Deployed)> {
+        self.memory.iter().filter(|(name, _)| goal.removed.contains(name)).collect()
+    }
+
+    pub(super) fn last_observation(self, name: &FluxName) -> Option<&'a Observation> {
+        self.memory.get(name)?.seen.as_ref()
+    }
+}
+
 impl Site<'_> {
-    pub(super) async fn find(
+    /// Reads one configuration from its back end.
+    ///
+    /// With `wanted`, it also checks whether somebody else's object has a name that `wanted` needs.
+    pub(super) async fn observe(
         &self,
         name: &FluxName,
         deployed: &Deployed,
         wanted: Option<&Configuration>,
-    ) -> Result<Found, Error> {
+    ) -> Result<Observation, Error> {
         match deployed.backend {
-            Backend::Azure => azure::find(self, name).await,
+            Backend::Azure => azure::observe(self, name).await,
             Backend::Native => {
-                Ok(native::Live::read(self, name, deployed, wanted).await?.found(deployed))
+                let live = native::LiveObjects::read(self, name, deployed, wanted).await?;
+                Ok(live.observation(deployed))
             }
         }
     }
 }
 
-/// Also returns what was seen of Fleetyard's own configurations.
+/// Observes the configurations that `goal` concerns, and plans the job's steps.
+///
+/// It also returns the memory of those that Fleetyard owns, with their fresh observations.
 pub async fn survey(
     site: &Site<'_>,
     subject: Subject<'_>,
     goal: Goal<'_>,
     presence: &Presence,
 ) -> Result<(Plan<Step>, Memory), Error> {
-    let asked: Vec<_> = subject
-        .wanted
-        .0
-        .iter()
-        .filter(|(name, _)| goal.scope.touches(&config_path(name)))
-        .collect();
-    let removed: Vec<_> =
-        subject.memory.iter().filter(|(name, _)| goal.removed.contains(name)).collect();
-    let is_running = matches!(presence, Presence::Running { .. });
-    let mut found = BTreeMap::new();
-    for (name, config) in asked.iter().filter(|_| is_running) {
-        let deployed = subject.memory.get(name).cloned().unwrap_or_else(|| Deployed::new(config));
-        found.insert(*name, site.find(name, &deployed, Some(config)).await?);
-    }
-    for (name, deployed) in removed.iter().filter(|_| is_running) {
-        match site.find(name, deployed, None).await {
-            Err(_) if goal.force => {}
-            own => found.extend([(*name, own?)]),
-        }
-    }
-
-    let mut planner = Planner {
-        plan: Plan::default(),
-        subject,
-        goal,
-        presence,
-        resource: site.resource.as_ref(),
-        found: &found,
+    let observations = match presence {
+        Presence::Running { .. } => observe_for_goal(site, subject, goal).await?,
+        _ => Observations::new(),
     };
-    let new_on = |backend| {
-        asked
-            .iter()
-            .filter(|(name, config)| config.backend == backend && planner.seen(name).is_none())
-            .map(|(_, config)| *config)
-            .collect::<Vec<_>>()
-    };
-    let (on_azure, on_native) = (new_on(Backend::Azure), new_on(Backend::Native));
-    if !on_azure.is_empty() {
-        planner.plan.append(azure::prepare(site, presence).await?);
-    }
-    if !on_native.is_empty() {
-        planner.plan.append(native::prepare(site, presence, &on_native).await?);
-    }
-    planner.remove(&removed);
-    planner.apply(&asked);
 
-    let seen = found.iter().filter_map(|(&name, found)| {
-        let deployed = subject.memory.get(name)?.clone();
-        let locked = subject.wanted.0.get(name).map_or(deployed.locked, |config| config.locked);
-        Some((name.clone(), Deployed { seen: Some(found.seen.clone()), locked, ..deployed }))
-    });
-    Ok((planner.plan, seen.collect()))
+    // Flux needs to be installed only where a configuration is about to be created.
+    let new_on = |backend| -> Vec<_> {
+        subject
+            .to_apply(goal)
+            .into_iter()
+            .filter(|(name, _)| observations.get(*name).and_then(Observation::shape).is_none())
+            .map(|(_, config)| config)
+            .filter(|config| config.backend == backend)
+            .collect()
+    };
+    let new_on_azure = new_on(Backend::Azure);
+    let new_on_native = new_on(Backend::Native);
+    let mut steps = Plan::default();
+    if !new_on_azure.is_empty() {
+        steps.append(azure::plan_install(site, presence).await?);
+    }
+    if !new_on_native.is_empty() {
+        steps.append(native::plan_install(site, presence, &new_on_native).await?);
+    }
+    steps.append(plan(subject, goal, presence, site.resource.as_ref(), &observations));
+
+    let mut memory = Memory::new();
+    for (name, observation) in observations {
+        let Some(deployed) = subject.memory.get(&name).cloned() else { continue };
+        let locked = subject.wanted.0.get(&name).map_or(deployed.locked, |config| config.locked);
+        memory.insert(name, Deployed { seen: Some(observation), locked, ..deployed });
+    }
+    Ok((steps, memory))
 }
 
-/// A fresh look at the configurations in `scope`. What cannot be read is `unknown`.
+async fn observe_for_goal(
+    site: &Site<'_>,
+    subject: Subject<'_>,
+    goal: Goal<'_>,
+) -> Result<Observations, Error> {
+    let mut observations = Observations::new();
+    for (name, config) in subject.to_apply(goal) {
+        let deployed = subject.memory.get(name).cloned().unwrap_or_else(|| Deployed::new(config));
+        observations.insert(name.clone(), site.observe(name, &deployed, Some(config)).await?);
+    }
+    for (name, deployed) in subject.to_remove(goal) {
+        let observation = match site.observe(name, deployed, None).await {
+            // A forced delete must work on a cluster that cannot be read.
+            Err(_) if goal.force => continue,
+            result => result?,
+        };
+        observations.insert(name.clone(), observation);
+    }
+    Ok(observations)
+}
+
+/// Returns the memory of the configurations in `scope`, with a fresh observation of each.
+///
+/// A configuration that cannot be read keeps its last shape, and its compliance becomes `unknown`.
+/// Only a spent request budget is an error, because that says nothing about the cluster.
 pub async fn observe(
     site: &Site<'_>,
     memory: &Memory,
@@ -127,26 +158,18 @@ pub async fn observe(
 ) -> Result<Memory, crate::azure::Error> {
     let mut fresh = Memory::new();
     for (name, deployed) in memory.iter().filter(|(name, _)| scope.touches(&config_path(name))) {
-        let seen = match site.find(name, deployed, None).await {
-            Ok(found) => found.seen,
+        let observation = match site.observe(name, deployed, None).await {
+            Ok(observation) => observation,
             Err(Error::Azure(error @ crate::azure::Error::Budget { .. })) => return Err(error),
             Err(error) => {
-                let last = deployed.seen.clone().unwrap_or(Seen {
-                    shape: Value::Null,
-                    broken: false,
-                    status: Status::blank(Compliance::Unknown, ""),
-                });
-                Seen {
-                    status: Status {
-                        compliance: Compliance::Unknown,
-                        message: Some(Failure::from(&error).message),
-                        ..last.status
-                    },
-                    ..last
-                }
+                let blank = || Observation::new(None, Status::blank(Compliance::Unknown, ""));
+                let mut last = deployed.seen.clone().unwrap_or_else(blank);
+                last.status.compliance = Compliance::Unknown;
+                last.status.message = Some(Failure::from(&error).message);
+                last
             }
         };
-        fresh.insert(name.clone(), Deployed { seen: Some(seen), ..deployed.clone() });
+        fresh.insert(name.clone(), Deployed { seen: Some(observation), ..deployed.clone() });
     }
     Ok(fresh)
 }

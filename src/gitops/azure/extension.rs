@@ -1,4 +1,4 @@
-//! What a cluster needs before its first configuration.
+//! Azure's Flux extension, which a cluster needs before its first configuration.
 
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -9,56 +9,65 @@ use crate::azure::resource::{State, items, text};
 use crate::azure::{
     ARC_CLUSTER, Call, Change, Failure, Progress, ResourceId, Verdict, WriteState, advance,
 };
-use crate::gitops::plan::failed;
+use crate::gitops::plan::failed_check;
+use crate::gitops::site::not_ours;
 use crate::gitops::{Context, Error, Presence, Site, Step};
 use crate::jobs::{Check, Plan, StepPreview};
 
 const API_VERSION: &str = "2025-03-01";
-const OLDER_KIND_API_VERSION: &str = "2022-03-01";
-const TYPE: &str = "microsoft.flux";
+const FLUX_V1_API_VERSION: &str = "2022-03-01";
+const EXTENSION_TYPE: &str = "microsoft.flux";
 const DEFAULT_NAME: &str = "flux";
-/// An estimate, in seconds.
-const TO_INSTALL: u64 = 120;
+const USUAL_INSTALL_SECONDS: u64 = 120;
 
 fn extension_id(site: &Site, name: &str) -> ResourceId {
-    site.in_azure().child(&format!("providers/{PROVIDER}/extensions/{name}"))
+    site.cluster_id().child(&format!("providers/{PROVIDER}/extensions/{name}"))
 }
 
-pub async fn prepare(site: &Site<'_>, presence: &Presence) -> Result<Plan<Step>, Error> {
+fn is_flux(extension: &Value) -> bool {
+    text(&extension["properties"]["extensionType"]).eq_ignore_ascii_case(EXTENSION_TYPE)
+}
+
+/// Checks that the cluster can use the extension, and plans its install if that is needed.
+pub async fn plan_install(site: &Site<'_>, presence: &Presence) -> Result<Plan<Step>, Error> {
     let mut plan = Plan { checks: vec![check_provider(site).await], ..Plan::default() };
-    let (older, extensions) = match presence {
+    let (flux_v1, extensions) = match presence {
         Presence::Running { on_service_principal: true } => {
-            let message = "The cluster signs in to Azure as a service principal, so it cannot take Azure's Flux extension.";
-            plan.checks.push(failed("extension", Failure::new("ExtensionNotSupported", message, "Set backend: native on the configuration, or move the cluster to a managed identity.")));
+            let failure = Failure::new(
+                "ExtensionNotSupported",
+                "The cluster signs in to Azure as a service principal, so it cannot use Azure's \
+                 Flux extension.",
+                "Set backend: native on the configuration, or move the cluster to a managed \
+                 identity.",
+            );
+            plan.checks.push(failed_check("extension", failure));
             return Ok(plan);
         }
         Presence::Running { .. } => (
-            site.list("sourceControlConfigurations", OLDER_KIND_API_VERSION).await?,
+            site.list("sourceControlConfigurations", FLUX_V1_API_VERSION).await?,
             site.list("extensions", API_VERSION).await?,
         ),
         Presence::ToBeMade => Default::default(),
         Presence::Stopped(_) | Presence::Gone(_) => return Ok(plan),
     };
-    if !older.is_empty() {
+    if !flux_v1.is_empty() {
+        let names: Vec<_> = flux_v1.iter().map(|config| text(&config["name"])).collect();
         let message = format!(
-            "The cluster has source-control configurations of Flux v1, which cannot run beside v2: {}.",
-            Vec::from_iter(older.iter().map(|own| text(&own["name"]))).join(", ")
+            "The cluster has source-control configurations of Flux v1, which cannot run beside \
+             v2: {}.",
+            names.join(", ")
         );
-        plan.checks.push(failed(
-            "fluxV1",
-            Failure::new("FluxV1Present", message, "Delete those in Azure; then retry the job."),
-        ));
+        let hint = "Delete those configurations in Azure. Then retry the job.";
+        plan.checks.push(failed_check("fluxV1", Failure::new("FluxV1Present", message, hint)));
     }
 
-    let existing = extensions
-        .iter()
-        .find(|own| text(&own["properties"]["extensionType"]).eq_ignore_ascii_case(TYPE));
-    let name = existing.map_or(DEFAULT_NAME, |own| text(&own["name"]));
-    let (action, summary) = match existing.map(|own| (own, State::of(own))) {
+    let existing = extensions.iter().find(|extension| is_flux(extension));
+    let name = existing.map_or(DEFAULT_NAME, |extension| text(&extension["name"]));
+    let (action, summary) = match existing.map(|extension| (extension, State::of(extension))) {
         None => ("create", "Install Azure's Flux extension"),
         Some((_, State::Busy | State::Deleting)) => ("wait", "Wait for Azure's Flux extension"),
-        Some((own, State::Broken)) => {
-            plan.checks.push(failed("extension", has_failed(own)));
+        Some((extension, State::Broken)) => {
+            plan.checks.push(failed_check("extension", extension_failure(extension)));
             return Ok(plan);
         }
         Some((_, State::Succeeded)) => {
@@ -71,13 +80,14 @@ pub async fn prepare(site: &Site<'_>, presence: &Presence) -> Result<Plan<Step>,
     };
     plan.then(
         Step::InstallExtension { name: name.into() },
-        StepPreview::new(action, &extension_id(site, name), summary.into(), TO_INSTALL),
+        StepPreview::new(action, &extension_id(site, name), summary.into(), USUAL_INSTALL_SECONDS),
     );
     Ok(plan)
 }
 
 async fn check_provider(site: &Site<'_>) -> Check {
-    match site.azure.catalog().provider(site.in_azure().subscription(), PROVIDER).await.as_deref() {
+    match site.azure.catalog().provider(site.cluster_id().subscription(), PROVIDER).await.as_deref()
+    {
         Ok(Some(provider))
             if text(&provider["registrationState"]).eq_ignore_ascii_case("Registered") =>
         {
@@ -91,16 +101,19 @@ async fn check_provider(site: &Site<'_>) -> Check {
     }
 }
 
-fn has_failed(extension: &Value) -> Failure {
+fn extension_failure(extension: &Value) -> Failure {
+    let name = text(&extension["name"]);
     let properties = &extension["properties"];
-    let reasons = [&properties["errorInfo"]].into_iter().chain(items(&properties["statuses"]));
-    let reason =
-        reasons.filter_map(|own| own["message"].as_str()).next().unwrap_or("Azure gave no reason.");
-    let hint = "Repair it with `az k8s-extension update`, or delete it so that Fleetyard installs it again; then retry the job.";
+    let reason = [&properties["errorInfo"]]
+        .into_iter()
+        .chain(items(&properties["statuses"]))
+        .find_map(|report| report["message"].as_str())
+        .unwrap_or("Azure gave no reason.");
     Failure::new(
         "ExtensionFailed",
-        format!("The cluster's Flux extension, {}, has failed: {reason}", text(&extension["name"])),
-        hint,
+        format!("The cluster's Flux extension, {name}, has failed: {reason}"),
+        "Repair the extension with `az k8s-extension update`, or delete it so that Fleetyard \
+         installs it again. Then retry the job.",
     )
 }
 
@@ -115,16 +128,15 @@ impl Change for Install<'_> {
         Call::on(Method::PUT, self.0.id, API_VERSION)
     }
 
-    /// It may be somebody else's, so one that exists is never written.
+    /// An extension that exists is never written, because it may be somebody else's.
     fn judge(&self, current: Option<&Value>) -> Verdict {
         match current {
-            Some(own) if !text(&own["properties"]["extensionType"]).eq_ignore_ascii_case(TYPE) => {
-                Verdict::Refuse(crate::gitops::site::not_ours(format!(
-                    "another extension called {}",
-                    self.0.id.name()
-                )))
+            Some(extension) if !is_flux(extension) => {
+                Verdict::Refuse(not_ours(format!("another extension called {}", self.0.id.name())))
             }
-            Some(own) if State::of(own) == State::Broken => Verdict::Refuse(has_failed(own)),
+            Some(extension) if State::of(extension) == State::Broken => {
+                Verdict::Refuse(extension_failure(extension))
+            }
             _ => self.0.judge(current),
         }
     }
@@ -139,20 +151,21 @@ pub async fn install_extension(
     name: &str,
     state: &mut WriteState,
 ) -> Progress {
-    let (site, settings) = (context.site, context.site.settings);
+    let site = context.site;
+    let settings = site.settings;
+    let identity = site.cluster_id().is_a(ARC_CLUSTER).then(|| json!({"type": "SystemAssigned"}));
+    let with_nulls = json!({
+        "identity": identity,
+        "properties": {
+            "extensionType": EXTENSION_TYPE,
+            "autoUpgradeMinorVersion": settings.extension_version.is_none(),
+            "version": settings.extension_version,
+            "releaseTrain": settings.release_train,
+        },
+    });
+    // Merging into an empty object drops the nulls.
     let mut body = json!({});
-    json_patch::merge(
-        &mut body,
-        &json!({
-            "identity": site.in_azure().is_a(ARC_CLUSTER).then(|| json!({"type": "SystemAssigned"})),
-            "properties": {
-                "extensionType": TYPE,
-                "autoUpgradeMinorVersion": settings.extension_version.is_none(),
-                "version": settings.extension_version,
-                "releaseTrain": settings.release_train,
-            },
-        }),
-    );
+    json_patch::merge(&mut body, &with_nulls);
     let install = Install(Ensure {
         id: &extension_id(site, name),
         api_version: API_VERSION,

@@ -1,4 +1,4 @@
-//! The back end for AKS and Arc: Azure's Flux extension and its configurations.
+//! The back end for AKS and Arc clusters, which writes to Azure's Flux extension through ARM.
 
 mod body;
 mod extension;
@@ -6,13 +6,14 @@ mod read;
 mod write;
 
 use reqwest::Method;
+use serde_json::Value;
 
-pub(super) use self::extension::{install_extension, prepare};
-pub(super) use self::read::find;
+pub(super) use self::extension::{install_extension, plan_install};
 pub use self::read::import;
+pub(super) use self::read::observe;
 pub(super) use self::write::{apply, remove};
 use super::{FluxName, Site};
-use crate::azure::{Call, ResourceId};
+use crate::azure::{Call, Error, Remedy, ResourceId};
 
 const PROVIDER: &str = "Microsoft.KubernetesConfiguration";
 const API_VERSION: &str = "2025-04-01";
@@ -22,31 +23,23 @@ pub(super) fn configuration_id(cluster: &ResourceId, name: &FluxName) -> Resourc
 }
 
 impl Site<'_> {
-    fn in_azure(&self) -> &ResourceId {
+    fn cluster_id(&self) -> &ResourceId {
         self.resource.as_ref().expect("only a cluster in Azure takes this back end")
     }
 
-    fn configuration(&self, method: Method, name: &FluxName) -> Call {
-        Call::on(method, &configuration_id(self.in_azure(), name), API_VERSION)
+    fn configuration_call(&self, method: Method, name: &FluxName) -> Call {
+        Call::on(method, &configuration_id(self.cluster_id(), name), API_VERSION)
     }
 
-    /// Empty where the provider is not registered yet, or does not know the cluster.
-    async fn list(
-        &self,
-        kind: &str,
-        api_version: &str,
-    ) -> Result<Vec<serde_json::Value>, crate::azure::Error> {
-        match self
-            .azure
-            .list(
-                &Call::on(Method::GET, self.in_azure(), api_version)
-                    .below(&format!("providers/{PROVIDER}/{kind}")),
-            )
-            .await
-        {
+    /// Lists the cluster's resources of one kind, such as `extensions`.
+    ///
+    /// The list is empty if the provider is not registered yet, or does not know the cluster.
+    async fn list(&self, kind: &str, api_version: &str) -> Result<Vec<Value>, Error> {
+        let call = Call::on(Method::GET, self.cluster_id(), api_version)
+            .below(&format!("providers/{PROVIDER}/{kind}"));
+        match self.azure.list(&call).await {
             Err(error)
-                if error.status() == Some(404)
-                    || error.remedy() == crate::azure::Remedy::RegisterProvider =>
+                if error.status() == Some(404) || error.remedy() == Remedy::RegisterProvider =>
             {
                 Ok(Vec::new())
             }

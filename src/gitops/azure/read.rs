@@ -1,4 +1,4 @@
-//! Reading a configuration as Azure shows it.
+//! Observing a configuration through ARM, and importing those that a cluster already has.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -8,26 +8,28 @@ use serde_json::{Value, json};
 
 use super::API_VERSION;
 use crate::azure::resource::{State, items, text};
-use crate::gitops::fields::{Field, Form, SOURCES, Source, read_kustomization};
-use crate::gitops::plan::Found;
-use crate::gitops::status::{message, ready_among};
+use crate::gitops::fields::{Field, Form, SOURCES};
+use crate::gitops::shape::SourceShape;
+use crate::gitops::status::{message, ready_condition};
 use crate::gitops::{
-    Backend, Compliance, Configuration, Deployed, Error, FluxName, PartStatus, Seen, Site, Status,
+    Backend, Compliance, Configuration, Deployed, Error, FluxName, KustomizationShape, Observation,
+    PartStatus, Shape, Site, Status, Suspension,
 };
 use crate::input::{self, Faults, Path, Secret, Timestamp};
 
-pub async fn find(site: &Site<'_>, name: &FluxName) -> Result<Found, Error> {
-    let resource = match site.azure.find(&site.configuration(Method::GET, name)).await {
+pub async fn observe(site: &Site<'_>, name: &FluxName) -> Result<Observation, Error> {
+    let resource = match site.azure.find(&site.configuration_call(Method::GET, name)).await {
         Err(error) if error.remedy() == crate::azure::Remedy::RegisterProvider => None,
         resource => resource?,
     };
-    Ok(resource
-        .map_or_else(Found::nothing, |resource| Found { seen: seen(&resource), foreign: None }))
+    Ok(resource.map_or_else(Observation::absent, |resource| observation_of(&resource)))
 }
 
-pub(super) fn seen(resource: &Value) -> Seen {
-    let shape = shape(&resource["properties"]);
-    Seen { status: status(resource, &shape), broken: State::of(resource) == State::Broken, shape }
+fn observation_of(resource: &Value) -> Observation {
+    let shape = shape_of(resource);
+    let status = status_of(resource, &shape);
+    let broken = State::of(resource) == State::Broken;
+    Observation { broken, ..Observation::new(Some(shape), status) }
 }
 
 fn from_arm(field: &Field, block: &Value) -> Value {
@@ -41,141 +43,149 @@ fn from_arm(field: &Field, block: &Value) -> Value {
     }
 }
 
-fn shape(properties: &Value) -> Value {
-    let source = SOURCES
+pub(super) fn shape_of(resource: &Value) -> Shape {
+    let properties = &resource["properties"];
+    let table = SOURCES
         .iter()
-        .find(|source| source.arm_kind.eq_ignore_ascii_case(text(&properties["sourceKind"])))
+        .find(|table| table.arm_kind.eq_ignore_ascii_case(text(&properties["sourceKind"])))
         .unwrap_or(&SOURCES[0]);
+    let source = table.read(|field| from_arm(field, &properties[table.arm_block]));
     let kustomizations = properties["kustomizations"]
         .as_object()
         .into_iter()
         .flatten()
-        .filter(|(_, own)| own.is_object());
-    let kustomizations =
-        kustomizations.map(|(name, own)| (name, read_kustomization(|field| from_arm(field, own))));
-    json!({
-        "suspend": properties["suspend"] == true,
-        source.name: source.read(|field| from_arm(field, &properties[source.arm_block])),
-        "kustomizations": Value::from_iter(kustomizations),
-    })
+        .filter(|(_, block)| block.is_object())
+        .map(|(name, block)| {
+            (name.clone(), KustomizationShape::read(|field| from_arm(field, block)))
+        })
+        .collect();
+    let suspend = Suspension::from(properties["suspend"] == true);
+    Shape::new(suspend, Some((table, source)), kustomizations)
 }
 
-/// Azure's `Succeeded` says only that the objects were written, and its statuses name no generation. So
-/// they count only if they are newer than the last change, and of the ref that is wanted.
-fn status(resource: &Value, shape: &Value) -> Status {
-    let (properties, config) = (&resource["properties"], text(&resource["name"]));
-    let [reported_at, changed_at] =
-        [&properties["statusUpdatedAt"], &resource["systemData"]["lastModifiedAt"]]
-            .map(|time| Timestamp::deserialize(time).ok());
-    let objects = if reported_at >= changed_at && State::of(resource) == State::Succeeded {
+/// Returns Azure's statuses of the objects in the cluster, or none if they are out of date.
+///
+/// Azure's `Succeeded` says only that the objects were written, and its statuses name no
+/// generation. So the statuses count only if they are newer than the last change.
+fn current_statuses(resource: &Value) -> &[Value] {
+    let properties = &resource["properties"];
+    let reported_at = Timestamp::deserialize(&properties["statusUpdatedAt"]).ok();
+    let changed_at = Timestamp::deserialize(&resource["systemData"]["lastModifiedAt"]).ok();
+    if reported_at >= changed_at && State::of(resource) == State::Succeeded {
         items(&properties["statuses"])
     } else {
         &[]
-    };
-    let ready = |kind: &str, name: &str| {
-        let object = objects.iter().find(|object| {
-            object["kind"] == kind && object["name"] == name && object["appliedBy"].is_null()
-        });
-        object.map_or(&Value::Null, |object| ready_among(&object["statusConditions"]))
-    };
-
-    let (source, fetched) =
-        (Source::of(shape).unwrap_or(&SOURCES[0]), properties["sourceSyncedCommitId"].as_str());
-    let of_source = PartStatus::of(ready(source.flux_kind, config), fetched)
-        .pending_unless(is_of(&shape[source.name]["ref"], fetched.unwrap_or_default()));
-    let kustomizations =
-        shape["kustomizations"].as_object().into_iter().flatten().map(|(name, _)| {
-            let ready = ready("Kustomization", &format!("{config}-{name}"));
-            (
-                name.clone(),
-                PartStatus::of(
-                    ready,
-                    text(&ready["message"]).strip_prefix("Applied revision: ").map(str::trim),
-                ),
-            )
-        });
-    let status = Status {
-        public_key: message(&properties["repositoryPublicKey"]),
-        ..Status::of(shape["suspend"] == true, of_source, kustomizations.collect())
-    };
-
-    // Azure also watches what the kustomizations made, such as Helm releases.
-    let ailing = objects
-        .iter()
-        .find(|object| object["complianceState"] == "Non-Compliant")
-        .filter(|_| status.compliance == Compliance::Compliant);
-    let trouble = match ailing {
-        _ if State::of(resource) == State::Broken => {
-            message(&properties["errorMessage"]).unwrap_or("Azure could not apply it.".into())
-        }
-        Some(object) => format!(
-            "{} {}: {}",
-            text(&object["kind"]),
-            text(&object["name"]),
-            message(&ready_among(&object["statusConditions"])["message"]).unwrap_or_default()
-        ),
-        None => return status,
-    };
-    Status { compliance: Compliance::NonCompliant, message: Some(trouble), ..status }
-}
-
-/// A revision reads `main@sha1:…`, or in older versions `main/…`.
-fn is_of(wanted: &Value, revision: &str) -> bool {
-    match (
-        wanted["branch"].as_str().or(wanted["tag"].as_str()),
-        wanted["commit"].as_str().or(wanted["digest"].as_str()),
-    ) {
-        (Some(name), _) => revision
-            .rsplit_once("@sha")
-            .or(revision.rsplit_once('/'))
-            .is_some_and(|(own, _)| own == name),
-        (_, Some(hash)) => revision.ends_with(hash.rsplit(':').next().unwrap_or_default()),
-        _ => true,
     }
 }
 
-/// One of a cluster's own configurations, by its name in Azure.
-pub type Imported = (String, Result<(FluxName, Configuration, Deployed), Faults>);
+fn status_of(resource: &Value, shape: &Shape) -> Status {
+    let properties = &resource["properties"];
+    let config_name = text(&resource["name"]);
+    let objects = current_statuses(resource);
+    let ready_of = |kind: &str, name: &str| {
+        let object = objects.iter().find(|object| {
+            object["kind"] == kind && object["name"] == name && object["appliedBy"].is_null()
+        });
+        object.map_or(&Value::Null, |object| ready_condition(&object["statusConditions"]))
+    };
 
-pub async fn import(site: &Site<'_>) -> Result<Vec<Imported>, crate::azure::Error> {
-    Ok(site
-        .list("fluxConfigurations", API_VERSION)
-        .await?
+    let fetched = properties["sourceSyncedCommitId"].as_str();
+    let source = shape.source().map_or(PartStatus::PENDING, |source| {
+        PartStatus::of(ready_of(source.table.flux_kind, config_name), fetched)
+            .pending_unless(matches_ref(source, fetched.unwrap_or_default()))
+    });
+    let kustomizations = shape
+        .kustomizations
+        .keys()
+        .map(|name| {
+            let ready = ready_of("Kustomization", &format!("{config_name}-{name}"));
+            let applied = text(&ready["message"]).strip_prefix("Applied revision: ").map(str::trim);
+            (name.clone(), PartStatus::of(ready, applied))
+        })
+        .collect();
+    let status = Status {
+        public_key: message(&properties["repositoryPublicKey"]),
+        ..Status::of(shape.suspend, source, kustomizations)
+    };
+
+    // Azure also watches what the kustomizations made, such as Helm releases.
+    let failing = objects
         .iter()
-        .map(|resource| (text(&resource["name"]).into(), import_one(resource)))
-        .collect())
+        .find(|object| object["complianceState"] == "Non-Compliant")
+        .filter(|_| status.compliance == Compliance::Compliant);
+    let problem = match failing {
+        _ if State::of(resource) == State::Broken => message(&properties["errorMessage"])
+            .unwrap_or("Azure could not apply the configuration.".into()),
+        Some(object) => {
+            let ready = ready_condition(&object["statusConditions"]);
+            let reason = message(&ready["message"]).unwrap_or_default();
+            format!("{} {}: {reason}", text(&object["kind"]), text(&object["name"]))
+        }
+        None => return status,
+    };
+    Status { compliance: Compliance::NonCompliant, message: Some(problem), ..status }
 }
 
+/// Whether a fetched revision belongs to the source's ref, and not to an earlier one.
+///
+/// A revision reads `main@sha1:…`, or `main/…` in older versions of Flux. Any revision matches a
+/// semver range, or a source that has no ref.
+fn matches_ref(source: SourceShape<'_>, revision: &str) -> bool {
+    if let Some(wanted) = source.branch_or_tag() {
+        let parts = revision.rsplit_once("@sha").or(revision.rsplit_once('/'));
+        parts.is_some_and(|(fetched, _)| fetched == wanted)
+    } else if let Some(hash) = source.commit_or_digest() {
+        revision.ends_with(hash.rsplit(':').next().unwrap_or_default())
+    } else {
+        true
+    }
+}
+
+/// A configuration's name in Azure, with its spec and memory, or with why it cannot be imported.
+pub type Imported = (String, Result<(FluxName, Configuration, Deployed), Faults>);
+
+/// Reads the configurations that a cluster already has in Azure, so that Fleetyard can manage them.
+pub async fn import(site: &Site<'_>) -> Result<Vec<Imported>, crate::azure::Error> {
+    let resources = site.list("fluxConfigurations", API_VERSION).await?;
+    let imported = resources
+        .iter()
+        .map(|resource| (text(&resource["name"]).into(), import_one(resource)))
+        .collect();
+    Ok(imported)
+}
+
+/// Builds the request that would have created `resource`, and validates it as any other request.
 fn import_one(resource: &Value) -> Result<(FluxName, Configuration, Deployed), Faults> {
-    let (seen, properties) = (seen(resource), &resource["properties"]);
     let name: FluxName = input::read(&resource["name"], |node| node.parse())?;
-    let mut document = seen.shape.clone();
+    let observation = observation_of(resource);
+    let properties = &resource["properties"];
+    let mut request = json!(observation.shape());
     json_patch::merge(
-        &mut document,
+        &mut request,
         &json!({"namespace": properties["namespace"], "scope": properties["scope"]}),
     );
 
-    // Azure gives no secret back, but the fields beside one show that it has it.
-    let has = |path| !Path::dotted(path).find(&seen.shape).is_null();
-    let has_own_key = text(&seen.shape["git"]["url"]).starts_with("ssh:")
+    // Azure returns no secrets, but the fields that go with a secret imply that Azure has it.
+    let has = |path| !Path::dotted(path).find(&request).is_null();
+    let was_given_ssh_key = text(&request["git"]["url"]).starts_with("ssh:")
         && !has("git.secretRef")
-        && seen.status.public_key.is_none();
+        && observation.status.public_key.is_none();
     let secrets = [
-        (has_own_key, "git.sshPrivateKey"),
+        (was_given_ssh_key, "git.sshPrivateKey"),
         (has("git.httpsUser"), "git.httpsKey"),
         (has("bucket.accessKey"), "bucket.secretKey"),
         (has("oci.tls.clientCertificate"), "oci.tls.privateKey"),
         (has("azureBlob.servicePrincipal"), "azureBlob.servicePrincipal.clientSecret"),
     ];
-    for (_, path) in secrets.into_iter().filter(|(is_held, _)| *is_held) {
-        json_patch::merge(&mut document, &Path::dotted(path).patch(Secret::SET.into()));
+    for (_, path) in secrets.into_iter().filter(|(is_in_azure, _)| *is_in_azure) {
+        json_patch::merge(&mut request, &Path::dotted(path).patch(Secret::SET.into()));
     }
 
     let mut config =
-        input::read(&document, |node| Configuration::read(node, name.as_str(), &[Backend::Azure]))?;
+        input::read(&request, |node| Configuration::read(node, name.as_str(), &[Backend::Azure]))?;
     let mut deployed = Deployed {
         kustomizations: config.kustomizations.keys().map(ToString::to_string).collect(),
-        seen: Some(seen),
+        seen: Some(observation),
         ..Deployed::new(&config)
     };
     deployed.secrets.add_unknown(config.secrets(&name));

@@ -1,4 +1,4 @@
-//! Writing and deleting a configuration.
+//! Writing and deleting a configuration through ARM.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -11,18 +11,18 @@ use crate::azure::resource::State;
 use crate::azure::{
     Call, Change, Error, Failure, Precondition, Progress, Verdict, WriteState, advance,
 };
-
 use crate::gitops::site::not_ours;
 use crate::gitops::steps::Write;
 use crate::gitops::{Context, FluxName, config_path};
-use crate::input::Scope;
 
 struct Apply<'a> {
     context: &'a Context<'a>,
     write: &'a Write<'a>,
-    /// Azure shows no secret, so only the write's own fate says whether a new one has arrived.
-    owes_secrets: bool,
+    /// Whether new secrets still have to be sent. Azure returns no secrets, so only an accepted
+    /// write proves that they have arrived.
+    must_send_secrets: bool,
     was_sent: bool,
+    /// Whether any read during this move found the configuration in Azure.
     exists: AtomicBool,
 }
 
@@ -38,12 +38,13 @@ pub async fn apply(
     let change = Apply {
         context,
         write,
-        owes_secrets: write.sends_credentials() && secrets_differ && !state.accepted(),
+        must_send_secrets: write.sends_credentials() && secrets_differ && !state.accepted(),
         was_sent,
         exists: false.into(),
     };
     let progress = advance(context.site.azure, &change, context.journal, state).await;
-    // A create that Azure refused must give no hold on one that somebody makes later.
+    // If Azure refused the create, drop the claim. Otherwise Fleetyard would take over a
+    // configuration that somebody else later creates under the same name.
     if is_first && !state.in_flight() && progress != Progress::Done && !change.exists.into_inner() {
         context.records.remember(write.name, None).await?;
     }
@@ -53,42 +54,44 @@ pub async fn apply(
 #[async_trait]
 impl Change for Apply<'_> {
     fn look(&self) -> Call {
-        self.context.site.configuration(Method::GET, self.write.name)
+        self.context.site.configuration_call(Method::GET, self.write.name)
     }
 
     fn write(&self) -> Call {
-        self.context.site.configuration(
-            if self.write.whole { Method::PUT } else { Method::PATCH },
-            self.write.name,
-        )
+        let method = if self.write.whole { Method::PUT } else { Method::PATCH };
+        self.context.site.configuration_call(method, self.write.name)
     }
 
     fn judge(&self, current: Option<&Value>) -> Verdict {
         let Write { name, whole, .. } = *self.write;
-        let found = current.map(|resource| read::seen(resource).shape).unwrap_or_default();
-        let target = match self.write.target(&found) {
+        let observed = current.map(read::shape_of);
+        let target = match self.write.target(observed.as_ref()) {
             Ok(target) => target,
             Err(failure) => return Verdict::Refuse(failure),
         };
-        let is_shown = !found.is_null() && Scope::changed(&found, &target).0.is_empty();
+        let matches_target =
+            observed.as_ref().is_some_and(|shape| shape.changed_paths(&target).is_empty());
         match current.map(State::of) {
             Some(_) if !self.context.subject.memory.contains_key(name) => {
                 Verdict::Refuse(not_ours(format!("a Flux configuration called {name}")))
             }
             None if !whole => Verdict::Refuse(Failure::new(
                 "ConfigurationMissing",
-                format!("{name} was deleted while the job ran."),
+                format!("The Flux configuration {name} was deleted while the job ran."),
                 "Retry the job.",
             )),
-            Some(State::Succeeded) if is_shown && !self.owes_secrets => Verdict::Done,
-            Some(State::Busy) if is_shown && self.was_sent => Verdict::Underway,
+            Some(State::Succeeded) if matches_target && !self.must_send_secrets => Verdict::Done,
+            Some(State::Busy) if matches_target && self.was_sent => Verdict::Underway,
             Some(State::Busy | State::Deleting) => {
                 Verdict::Blocked(format!("Another operation on {name} to finish"))
             }
-            _ if whole => {
-                Verdict::Write(Some(body::whole(self.write, &target)), Precondition::None)
+            _ => {
+                let body = match &observed {
+                    Some(observed) if !whole => body::patch(self.write, observed, &target),
+                    _ => body::whole(self.write, &target),
+                };
+                Verdict::Write(Some(body), Precondition::None)
             }
-            _ => Verdict::Write(Some(body::patch(self.write, &found, &target)), Precondition::None),
         }
     }
 
@@ -120,29 +123,25 @@ pub async fn remove(
     force: bool,
     state: &mut WriteState,
 ) -> Progress {
-    advance(
-        context.site.azure,
-        &Remove { context, name, force, was_sent: state.in_flight() },
-        context.journal,
-        state,
-    )
-    .await
+    let change = Remove { context, name, force, was_sent: state.in_flight() };
+    advance(context.site.azure, &change, context.journal, state).await
 }
 
 impl Change for Remove<'_> {
     fn look(&self) -> Call {
-        self.context.site.configuration(Method::GET, self.name)
+        self.context.site.configuration_call(Method::GET, self.name)
     }
 
     fn write(&self) -> Call {
-        let call = self.context.site.configuration(Method::DELETE, self.name);
+        let call = self.context.site.configuration_call(Method::DELETE, self.name);
         if self.force { call.with_flag("forceDelete") } else { call }
     }
 
     fn judge(&self, current: Option<&Value>) -> Verdict {
         match current.map(State::of) {
             None => Verdict::Done,
-            // An ordinary delete may be the very thing that is stuck.
+            // A delete that is under way is waited for. A forced delete is still sent once, because
+            // the earlier delete may be what is stuck.
             Some(State::Deleting) if self.was_sent || !self.force => Verdict::Underway,
             Some(_) => Verdict::Write(None, Precondition::None),
         }

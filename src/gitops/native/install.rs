@@ -1,35 +1,33 @@
-//! Installing Flux where it is missing.
+//! Installing Flux in a cluster that lacks it.
 
 use std::time::Duration;
-
-use serde_json::json;
 
 use super::live::SOURCE_KINDS;
 use super::objects::{kustomizations, sources};
 use crate::azure::{Failure, Progress};
-use crate::gitops::fields::Source;
-use crate::gitops::plan::failed;
+use crate::gitops::plan::failed_check;
 use crate::gitops::{Configuration, Context, Error, Presence, Site, Step};
 use crate::jobs::{Check, Plan, StepPreview};
 use crate::kubernetes::{self, Client, Collection, ObjectRef};
 
-/// An estimate, in seconds.
-const TO_INSTALL: u64 = 10;
-/// On the clock.
+const USUAL_INSTALL_SECONDS: u64 = 10;
+/// How long the API server may take to serve Flux's kinds after the install, in real time.
 const TIME_TO_ESTABLISH: Duration = Duration::from_mins(1);
 
-/// It is made last, so that a cluster which has it has all of Flux.
+/// Returns the object that an install creates last, so that a cluster which has it has all of Flux.
 fn last_object() -> ObjectRef {
     Collection::of("apiextensions.k8s.io/v1", "CustomResourceDefinition")
         .named("kustomizations.kustomize.toolkit.fluxcd.io")
 }
 
-/// The selector keeps the answer short.
+/// Whether the cluster serves a kind of object. The selector matches nothing, which keeps the
+/// answer short.
 async fn serves(client: &Client, collection: Collection) -> Result<bool, kubernetes::Error> {
     Ok(client.list(&collection, "no-such-label").await?.is_some())
 }
 
-pub async fn prepare(
+/// Plans Flux's install. If the cluster has Flux, checks that it can serve the `new` configurations.
+pub async fn plan_install(
     site: &Site<'_>,
     presence: &Presence,
     new: &[&Configuration],
@@ -50,36 +48,34 @@ pub async fn prepare(
     }
     plan.then(
         Step::InstallFlux,
-        StepPreview::new("create", &"flux-system", "Install Flux".into(), TO_INSTALL),
+        StepPreview::new("create", &"flux-system", "Install Flux".into(), USUAL_INSTALL_SECONDS),
     );
     Ok(plan)
 }
 
 async fn check_kinds(client: &Client, new: &[&Configuration]) -> Result<Check, kubernetes::Error> {
-    let of_sources = new
+    let needed: Vec<_> = new
         .iter()
-        .filter_map(|config| Source::of(&json!(config)))
-        .map(|source| sources(source.flux_kind));
-    for collection in of_sources.chain([kustomizations()]).collect::<Vec<_>>() {
+        .map(|config| config.source())
+        .map(|(table, _)| sources(table.flux_kind))
+        .chain([kustomizations()])
+        .collect();
+    for collection in needed {
         let message = format!("The cluster's Flux has no v1 of {}.", collection.kind);
         if !serves(client, collection).await? {
-            return Ok(failed(
-                "flux",
-                Failure::new(
-                    "FluxTooOld",
-                    message,
-                    "Upgrade Flux to 2.6 or later; then retry the job.",
-                ),
-            ));
+            let hint = "Upgrade Flux to 2.6 or later. Then retry the job.";
+            return Ok(failed_check("flux", Failure::new("FluxTooOld", message, hint)));
         }
     }
     Ok(Check::passed("flux", "Flux is installed."))
 }
 
-pub async fn install(context: &Context<'_>, so_far: Duration) -> Result<Progress, Error> {
-    let (client, manifest) = (context.site.connector.connect().await?, &context.site.settings.flux);
+pub async fn install(context: &Context<'_>, elapsed: Duration) -> Result<Progress, Error> {
+    let client = context.site.connector.connect().await?;
+    let manifest = &context.site.settings.flux;
     if !serves(&client, kustomizations()).await? {
-        let mut objects = Vec::from_iter(manifest.objects(context.site.reach).await?);
+        let mut objects: Vec<_> = manifest.objects(context.site.reach).await?.iter().collect();
+        // Namespaces go first, because the other objects live in them.
         objects.sort_by_key(|object| {
             (object["kind"] != "Namespace", ObjectRef::of(object) == last_object())
         });
@@ -93,8 +89,8 @@ pub async fn install(context: &Context<'_>, so_far: Duration) -> Result<Progress
         if serves(&client, collection).await? {
             continue;
         }
-        return Ok(if so_far < TIME_TO_ESTABLISH {
-            context.look_again(so_far, format!("The cluster to serve {kind}"))
+        return Ok(if elapsed < TIME_TO_ESTABLISH {
+            context.poll_again(elapsed, format!("The cluster to serve {kind}"))
         } else {
             Progress::Failed(Failure::new(
                 "ManifestUnusable",

@@ -1,6 +1,4 @@
-//! Reading a configuration's objects from a cluster.
-
-use std::collections::BTreeMap;
+//! Observing a configuration by reading its objects from the cluster.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -9,27 +7,31 @@ use serde_json::{Value, json};
 
 use super::objects::{Names, kustomizations, secret_field};
 use crate::azure::resource::{items, text};
-use crate::gitops::fields::{Field, Form, Place, SOURCES, Source, read_kustomization};
-use crate::gitops::plan::Found;
+use crate::gitops::fields::{Field, Form, Place, SOURCES, SourceKind, SourceTable};
 use crate::gitops::spec::Rights;
-use crate::gitops::status::ready_among;
-use crate::gitops::{Configuration, Deployed, FluxName, PartStatus, Seen, Site, Status};
+use crate::gitops::status::ready_condition;
+use crate::gitops::{
+    Configuration, Deployed, FluxName, KustomizationShape, Observation, PartStatus, Shape, Site,
+    Status, Suspension,
+};
 use crate::input::Path;
 use crate::kubernetes::{Client, Error, ObjectRef};
 
 pub const SOURCE_KINDS: [&str; 3] = ["GitRepository", "OCIRepository", "Bucket"];
+/// The annotation that asks Flux to sync now.
 pub const SYNC_REQUEST: &str = "reconcile.fluxcd.io/requestedAt";
 
-pub struct Live {
+/// The objects of one configuration, as they are in the cluster.
+pub struct LiveObjects {
     pub client: Client,
     pub names: Names,
-    /// Fleetyard's own, in the order in which they can be deleted.
+    /// The objects that Fleetyard made, in the order in which they can be deleted.
     pub objects: Vec<(ObjectRef, Value)>,
-    /// Somebody else's, under a name that the configuration wants.
+    /// An object that somebody else made, under a name that the configuration needs.
     pub foreign: Option<ObjectRef>,
 }
 
-impl Live {
+impl LiveObjects {
     pub async fn read(
         site: &Site<'_>,
         name: &FluxName,
@@ -42,133 +44,136 @@ impl Live {
             namespace: deployed.namespace.clone(),
             record: site.record,
         };
-        let singles = SOURCE_KINDS.map(|kind| names.source(kind)).into_iter().chain([
-            names.secret(),
-            names.binding(Rights::Cluster),
-            names.binding(Rights::Namespace),
-            names.account(),
-        ]);
-        let singles: Vec<_> = singles.collect();
+        let fixed_names: Vec<_> = SOURCE_KINDS
+            .into_iter()
+            .map(|kind| names.source(kind))
+            .chain([
+                names.secret(),
+                names.binding(Rights::Cluster),
+                names.binding(Rights::Namespace),
+                names.account(),
+            ])
+            .collect();
         let collection = kustomizations().within(names.namespace.as_str());
-        let (listed, read) = tokio::try_join!(
+        let (listed, fetched) = tokio::try_join!(
             client.list(&collection, ""),
-            try_join_all(singles.iter().map(|object| client.get(object)))
+            try_join_all(fixed_names.iter().map(|object| client.get(object)))
         )?;
         let listed = listed
             .into_iter()
             .flatten()
             .map(|object| (collection.named(text(&object["metadata"]["name"])), object));
-        let all = listed.chain(
-            singles.into_iter().zip(read).filter_map(|(name, object)| Some((name, object?))),
-        );
-        let (objects, others): (Vec<_>, Vec<_>) = all.partition(|(_, object)| names.owns(object));
+        let fetched =
+            fixed_names.into_iter().zip(fetched).filter_map(|(name, object)| Some((name, object?)));
+        let (objects, others): (Vec<_>, Vec<_>) =
+            listed.chain(fetched).partition(|(_, object)| names.owns(object));
         let needed = wanted.map(|config| needed_by(config, &names)).unwrap_or_default();
         let foreign = others.into_iter().map(|(name, _)| name).find(|name| needed.contains(name));
         Ok(Self { client, names, objects, foreign })
     }
 
-    /// One that the configuration wants, but that Flux is still deleting.
-    pub fn in_the_way(&self, config: &Configuration) -> Option<ObjectRef> {
-        needed_by(config, &self.names).into_iter().find(|name| is_leaving(self.get(name)))
+    /// Returns an object that the configuration needs, but that Flux is still deleting.
+    pub fn still_deleting(&self, config: &Configuration) -> Option<ObjectRef> {
+        needed_by(config, &self.names).into_iter().find(|name| is_being_deleted(self.get(name)))
     }
 
+    /// Returns one of Fleetyard's own objects, or null if the cluster lacks it.
     pub fn get(&self, name: &ObjectRef) -> &Value {
-        self.objects.iter().find(|(own, _)| own == name).map_or(&Value::Null, |(_, object)| object)
+        let entry = self.objects.iter().find(|(candidate, _)| candidate == name);
+        entry.map_or(&Value::Null, |(_, object)| object)
     }
 
-    fn source(&self) -> Option<(&'static Source, &Value)> {
-        let is_own = |source: &Source, object: &Value| {
-            object.is_object()
-                && (source.flux_kind != "Bucket"
-                    || (object["spec"]["provider"] == "azure") == (source.name == "azureBlob"))
+    fn has(&self, name: &ObjectRef) -> bool {
+        self.get(name).is_object()
+    }
+
+    fn source(&self) -> Option<(&'static SourceTable, &Value)> {
+        // Flux has one kind for both S3 buckets and Azure blobs. The provider tells them apart.
+        let is_of_kind = |kind: SourceKind, object: &Value| match kind {
+            SourceKind::Bucket => object["spec"]["provider"] != "azure",
+            SourceKind::AzureBlob => object["spec"]["provider"] == "azure",
+            SourceKind::Git | SourceKind::Oci => true,
         };
         SOURCES
             .iter()
-            .map(|source| (source, self.get(&self.names.source(source.flux_kind))))
-            .find(|(source, object)| is_own(source, object))
+            .map(|table| (table, self.get(&self.names.source(table.flux_kind))))
+            .find(|(table, object)| object.is_object() && is_of_kind(table.kind, object))
     }
 
-    /// By their names in the configuration.
+    /// Returns the kustomizations that are not being deleted, by their names in the configuration.
     fn kustomizations(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.objects
             .iter()
-            .filter(|(name, object)| name.collection.kind == "Kustomization" && !is_leaving(object))
+            .filter(|(name, _)| name.collection.kind == "Kustomization")
+            .filter(|(_, object)| !is_being_deleted(object))
             .map(|(name, object)| (self.short_name(&name.name), object))
     }
 
+    /// Strips the configuration's prefix from the name of a kustomization object.
     fn short_name<'a>(&self, name: &'a str) -> &'a str {
         name.strip_prefix(self.names.config.as_str())
             .and_then(|rest| rest.strip_prefix('-'))
             .unwrap_or(name)
     }
 
-    pub fn shape(&self) -> Value {
-        let parts = self
-            .source()
-            .map(|(_, object)| object)
+    /// Returns the configuration's shape, or `None` if it has no source and no kustomization.
+    pub fn shape(&self) -> Option<Shape> {
+        let source = self.source();
+        let suspend = source
             .into_iter()
-            .chain(self.kustomizations().map(|(_, object)| object));
-        let suspend = match parts
-            .map(|object| object["spec"]["suspend"] == true)
-            .partition::<Vec<_>, _>(|is_suspended| *is_suspended)
-        {
-            (suspended, running) if suspended.is_empty() && running.is_empty() => {
-                return Value::Null;
-            }
-            (suspended, running) if suspended.is_empty() || running.is_empty() => {
-                json!(running.is_empty())
-            }
-            _ => json!("partly"),
-        };
-        let kustomizations = self.kustomizations().map(|(name, object)| {
-            (name, read_kustomization(|field| self.value_of(field, &object["spec"])))
-        });
-        let mut shape =
-            json!({"suspend": suspend, "kustomizations": Value::from_iter(kustomizations)});
-        if let Some((source, object)) = self.source() {
-            shape[source.name] = self.source_shape(source, &object["spec"]);
-        }
-        shape
+            .map(|(_, object)| object)
+            .chain(self.kustomizations().map(|(_, object)| object))
+            .map(|object| Suspension::from(is_suspended(object)))
+            .reduce(|earlier, next| if earlier == next { earlier } else { Suspension::Partial })?;
+        let source =
+            source.map(|(table, object)| (table, self.read_source(table, &object["spec"])));
+        let kustomizations = self
+            .kustomizations()
+            .map(|(name, object)| {
+                let shape = KustomizationShape::read(|field| self.value_of(field, &object["spec"]));
+                (name.to_owned(), shape)
+            })
+            .collect();
+        Some(Shape::new(suspend, source, kustomizations))
     }
 
-    fn source_shape(&self, source: &Source, spec: &Value) -> Value {
-        let mut own = source.read(|field| self.value_of(field, spec));
-        let other_identity = if own["servicePrincipal"]["tenantId"].is_null() {
+    fn read_source(&self, table: &SourceTable, spec: &Value) -> Value {
+        let mut fields = table.read(|field| self.value_of(field, spec));
+
+        // Both kinds of identity keep their client id under one key of the Secret, so the table
+        // reads both. Only a service principal has a tenant.
+        let unused_identity = if fields["servicePrincipal"]["tenantId"].is_null() {
             "servicePrincipal"
         } else {
             "managedIdentity"
         };
-        let mut patch = json!({other_identity: null});
-        if own["secretRef"] == self.names.secret().name
-            && self.get(&self.names.secret()).is_object()
-        {
-            patch["secretRef"] = Value::Null;
+        let mut corrections = json!({unused_identity: null});
+
+        // A spec's `secretRef` names the user's Secret, and never the one that Fleetyard made.
+        let secret = self.names.secret();
+        if fields["secretRef"] == secret.name && self.has(&secret) {
+            corrections["secretRef"] = Value::Null;
         }
-        if source.name == "bucket" {
-            patch["url"] = format!(
-                "{}://{}",
-                if spec["insecure"] == true { "http" } else { "https" },
-                text(&spec["endpoint"])
-            )
-            .into();
+        if table.kind == SourceKind::Bucket {
+            let scheme = if spec["insecure"] == true { "http" } else { "https" };
+            corrections["url"] = format!("{scheme}://{}", text(&spec["endpoint"])).into();
         }
-        json_patch::merge(&mut own, &patch);
-        own
+        json_patch::merge(&mut fields, &corrections);
+        fields
     }
 
     fn value_of(&self, field: &Field, spec: &Value) -> Value {
         match field.flux {
             Place::Spec(place) => match (field.form, Path::dotted(place).find(spec)) {
                 (Form::Dependencies, list) => {
-                    items(list).iter().map(|own| self.short_name(text(&own["name"]))).collect()
+                    items(list).iter().map(|entry| self.short_name(text(&entry["name"]))).collect()
                 }
                 (Form::WorkloadIdentity, provider) => (provider == "azure").into(),
                 (_, value) => value.clone(),
             },
             Place::InSecret(key) => {
-                let bytes = STANDARD
-                    .decode(text(&self.get(&self.names.secret())["data"][key]))
-                    .unwrap_or_default();
+                let secret = self.get(&self.names.secret());
+                let bytes = STANDARD.decode(text(&secret["data"][key])).unwrap_or_default();
                 if key.ends_with("SendChain") {
                     (bytes == b"true").into()
                 } else {
@@ -178,61 +183,77 @@ impl Live {
         }
     }
 
-    pub fn found(&self, deployed: &Deployed) -> Found {
-        let (shape, foreign) = (self.shape(), self.foreign.as_ref().map(ToString::to_string));
-        if shape.is_null() {
-            return Found { foreign, ..Found::nothing() };
-        }
+    pub fn observation(&self, deployed: &Deployed) -> Observation {
+        let foreign_object = self.foreign.as_ref().map(ToString::to_string);
+        let Some(shape) = self.shape() else {
+            return Observation { foreign_object, ..Observation::absent() };
+        };
+        let status = self.status(deployed, shape.suspend);
+        let broken = self.is_broken(deployed);
+        Observation { broken, foreign_object, ..Observation::new(Some(shape), status) }
+    }
+
+    fn status(&self, deployed: &Deployed, suspension: Suspension) -> Status {
         let source = self.source().map_or(PartStatus::PENDING, |(_, object)| {
-            let is_unanswered = deployed.sync_request.as_ref().is_some_and(|ours| {
-                object["metadata"]["annotations"][SYNC_REQUEST] == *ours
-                    && object["status"]["lastHandledReconcileAt"] != *ours
+            let awaits_sync = deployed.sync_request.as_ref().is_some_and(|request| {
+                object["metadata"]["annotations"][SYNC_REQUEST] == *request
+                    && object["status"]["lastHandledReconcileAt"] != *request
             });
             part_status(object, &object["status"]["artifact"]["revision"])
-                .pending_unless(!is_unanswered)
+                .pending_unless(!awaits_sync)
         });
-        let lost = deployed.kustomizations.iter().map(|name| (name.clone(), PartStatus::PENDING));
+        // Each of Fleetyard's kustomizations is pending, unless its object gives it a status.
+        let expected =
+            deployed.kustomizations.iter().map(|name| (name.clone(), PartStatus::PENDING));
         let present = self.kustomizations().map(|(name, object)| {
             (name.to_owned(), part_status(object, &object["status"]["lastAppliedRevision"]))
         });
-        let status =
-            Status::of(shape["suspend"] == true, source, BTreeMap::from_iter(lost.chain(present)));
+        Status::of(suspension, source, expected.chain(present).collect())
+    }
 
-        let has = |name: ObjectRef| self.get(&name).is_object();
+    /// Whether the Secret, the service account or its binding is gone. No shape would show that.
+    fn is_broken(&self, deployed: &Deployed) -> bool {
         let lacks_secret = !deployed.secrets.ids().is_empty()
-            && self.source().is_some_and(|(source, object)| {
-                !has(self.names.secret()) || object["spec"][secret_field(source)].is_null()
+            && self.source().is_some_and(|(table, object)| {
+                !self.has(&self.names.secret()) || object["spec"][secret_field(table)].is_null()
             });
-        let broken = lacks_secret
-            || !has(self.names.account())
-            || !(has(self.names.binding(Rights::Cluster))
-                || has(self.names.binding(Rights::Namespace)));
-        Found { seen: Seen { shape, broken, status }, foreign }
+        let has_binding = self.has(&self.names.binding(Rights::Cluster))
+            || self.has(&self.names.binding(Rights::Namespace));
+        lacks_secret || !self.has(&self.names.account()) || !has_binding
     }
 }
 
-/// A failing kustomization keeps its old `observedGeneration`, so failure is read from the condition's own.
+/// Reads the status of a source or kustomization object. Only its current generation counts.
+///
+/// A failing kustomization keeps its old `status.observedGeneration`. So a failure is dated by the
+/// generation in the `Ready` condition instead.
 fn part_status(object: &Value, revision: &Value) -> PartStatus {
-    let (generation, status) = (&object["metadata"]["generation"], &object["status"]);
-    let ready = ready_among(&status["conditions"]);
+    let generation = &object["metadata"]["generation"];
+    let status = &object["status"];
+    let ready = ready_condition(&status["conditions"]);
     let is_current =
         ready.get("observedGeneration").unwrap_or(&status["observedGeneration"]) == generation;
     PartStatus::of(if is_current { ready } else { &Value::Null }, revision.as_str())
         .pending_unless(status["observedGeneration"] == *generation)
 }
 
-fn is_leaving(object: &Value) -> bool {
+pub fn is_suspended(object: &Value) -> bool {
+    object["spec"]["suspend"] == true
+}
+
+pub fn is_being_deleted(object: &Value) -> bool {
     !object["metadata"]["deletionTimestamp"].is_null()
 }
 
+/// Returns the names of all the objects that a configuration needs.
 fn needed_by(config: &Configuration, names: &Names) -> Vec<ObjectRef> {
-    let spec = json!(config);
-    let source = Source::of(&spec).expect("a configuration has a source");
-    let secret = names.secret_object(source, &spec[source.name]).map(|_| names.secret());
-    let kustomizations =
-        config.kustomizations.keys().map(|name| names.kustomization(name.as_str()));
-    kustomizations
-        .chain([names.source(source.flux_kind), names.account(), names.binding(config.scope)])
+    let (table, values) = config.source();
+    let secret = names.secret_object(table, &values).map(|_| names.secret());
+    config
+        .kustomizations
+        .keys()
+        .map(|name| names.kustomization(name.as_str()))
+        .chain([names.source(table.flux_kind), names.account(), names.binding(config.scope)])
         .chain(secret)
         .collect()
 }

@@ -1,4 +1,4 @@
-//! A configuration as Kubernetes objects, under the names that Azure would give them.
+//! The Kubernetes objects that make up a configuration, under the names that Azure would give them.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -6,9 +6,10 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use crate::azure::resource::{items, text};
-use crate::gitops::FluxName;
-use crate::gitops::fields::{Field, Form, KUSTOMIZATION, Place, Source, seconds};
+use crate::gitops::fields::{Field, Form, KUSTOMIZATION, Place, SourceKind, SourceTable, seconds};
+use crate::gitops::shape::SourceShape;
 use crate::gitops::spec::Rights;
+use crate::gitops::{FluxName, KustomizationShape};
 use crate::input::{Name, Path};
 use crate::kubernetes::{Collection, ObjectRef};
 
@@ -24,9 +25,11 @@ pub fn kustomizations() -> Collection {
     Collection::of("kustomize.toolkit.fluxcd.io/v1", "Kustomization")
 }
 
+/// Names, labels and builds the objects of one configuration.
 pub struct Names {
     pub config: FluxName,
     pub namespace: Name,
+    /// The id of the cluster's record, which tells two records of one cluster apart.
     pub record: Uuid,
 }
 
@@ -59,6 +62,7 @@ impl Names {
         }
     }
 
+    /// Whether Fleetyard made the object for this configuration of this cluster record.
     pub fn owns(&self, object: &Value) -> bool {
         let labels = &object["metadata"]["labels"];
         labels[RECORD_LABEL] == self.record.to_string()
@@ -66,81 +70,89 @@ impl Names {
     }
 
     fn labelled(&self, object: &ObjectRef, mut content: Value) -> Value {
-        content["metadata"]["labels"] = json!({"app.kubernetes.io/managed-by": "fleetyard", RECORD_LABEL: self.record, CONFIGURATION_LABEL: self.config});
+        content["metadata"]["labels"] = json!({
+            "app.kubernetes.io/managed-by": "fleetyard",
+            RECORD_LABEL: self.record,
+            CONFIGURATION_LABEL: self.config,
+        });
         object.with(content)
     }
 
-    /// The account as which the kustomizations are applied, and its rights.
+    /// Returns the service account that Flux applies the kustomizations as, and its role binding.
     pub fn applier(&self, rights: Rights) -> [Value; 2] {
         let binding = json!({
-            "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "cluster-admin"},
-            "subjects": [{"kind": "ServiceAccount", "name": self.account().name, "namespace": self.namespace}],
+            "roleRef": {
+                "apiGroup": "rbac.authorization.k8s.io",
+                "kind": "ClusterRole",
+                "name": "cluster-admin",
+            },
+            "subjects": [{
+                "kind": "ServiceAccount",
+                "name": self.account().name,
+                "namespace": self.namespace,
+            }],
         });
         [self.labelled(&self.account(), json!({})), self.labelled(&self.binding(rights), binding)]
     }
 
-    /// None if the source needs none. `values` is its part of the shape, with its secrets.
-    pub fn secret_object(&self, source: &Source, values: &Value) -> Option<Value> {
-        let entries =
-            source.fields().filter_map(|field| match (field.flux, field.path().find(values)) {
+    /// Returns the Secret for a source's credentials, or `None` if the source has none.
+    ///
+    /// `values` holds the source's fields, with its secrets.
+    pub fn secret_object(&self, table: &SourceTable, values: &Value) -> Option<Value> {
+        let data: Value = table
+            .fields()
+            .filter_map(|field| match (field.flux, field.path().find(values)) {
                 (Place::Spec(_), _) | (_, Value::Null) => None,
                 (Place::InSecret(key), Value::String(text)) => Some((key, STANDARD.encode(text))),
                 (Place::InSecret(key), other) => Some((key, STANDARD.encode(other.to_string()))),
-            });
-        let data = Value::from_iter(entries);
+            })
+            .collect();
         (data != json!({})).then(|| self.labelled(&self.secret(), json!({"data": data})))
     }
 
-    pub fn source_object(
-        &self,
-        source: &Source,
-        shape: &Value,
-        has_secret: bool,
-        suspend: bool,
-    ) -> Value {
-        let mut spec = self.spec(source.fields(), shape);
-        let url = text(&shape["url"]);
-        json_patch::merge(
-            &mut spec,
-            &match source.name {
-                "bucket" => {
-                    json!({"provider": "generic", "endpoint": url.split_once("://").map(|(_, host)| host), "insecure": url.starts_with("http:")})
-                }
-                "azureBlob" => json!({"provider": "azure"}),
-                _ => json!({"verify": shape.get("verify").map(|_| json!({"provider": "cosign"}))}),
-            },
-        );
+    pub fn source_object(&self, source: SourceShape<'_>, has_secret: bool, suspend: bool) -> Value {
+        let mut spec = self.spec(source.table.fields(), source.fields);
+        let beyond_table = match source.table.kind {
+            SourceKind::Bucket => json!({
+                "provider": "generic",
+                "endpoint": source.url().split_once("://").map(|(_, host)| host),
+                "insecure": source.url().starts_with("http:"),
+            }),
+            SourceKind::AzureBlob => json!({"provider": "azure"}),
+            _ if source.verifies_signatures() => json!({"verify": {"provider": "cosign"}}),
+            SourceKind::Git | SourceKind::Oci => json!({}),
+        };
+        json_patch::merge(&mut spec, &beyond_table);
         if has_secret {
-            spec[secret_field(source)] = json!({"name": self.secret().name});
+            spec[secret_field(source.table)] = json!({"name": self.secret().name});
         }
         spec["suspend"] = suspend.into();
-        self.labelled(&self.source(source.flux_kind), json!({"spec": spec}))
+        self.labelled(&self.source(source.table.flux_kind), json!({"spec": spec}))
     }
 
     pub fn kustomization_object(
         &self,
         name: &str,
-        shape: &Value,
-        source: &Source,
+        kustomization: &KustomizationShape,
+        source: &SourceTable,
         suspend: bool,
     ) -> Value {
-        let mut spec = self.spec(KUSTOMIZATION.iter(), shape);
-        json_patch::merge(
-            &mut spec,
-            &json!({"sourceRef": {"kind": source.flux_kind, "name": self.config}, "serviceAccountName": self.account().name, "suspend": suspend}),
-        );
+        let mut spec = self.spec(KUSTOMIZATION.iter(), &json!(kustomization));
+        spec["sourceRef"] = json!({"kind": source.flux_kind, "name": self.config});
+        spec["serviceAccountName"] = self.account().name.into();
+        spec["suspend"] = suspend.into();
         self.labelled(&self.kustomization(name), json!({"spec": spec}))
     }
 
-    fn spec<'a>(&self, fields: impl Iterator<Item = &'a Field>, shape: &Value) -> Value {
+    fn spec<'a>(&self, fields: impl Iterator<Item = &'a Field>, values: &Value) -> Value {
         let mut spec = json!({});
         for field in fields {
-            let (Place::Spec(place), value) = (field.flux, field.path().find(shape)) else {
-                continue;
-            };
+            let Place::Spec(place) = field.flux else { continue };
+            let value = field.path().find(values);
             let value = match field.form {
                 _ if value.is_null() => continue,
-                // A source's timeout takes no hours.
+                // Durations are written in seconds, because Flux refuses hours in a source's
+                // timeout.
                 Form::Period => json!(seconds(value).map(|seconds| format!("{seconds}s"))),
                 Form::Dependencies => items(value)
                     .iter()
@@ -155,7 +167,7 @@ impl Names {
     }
 }
 
-/// The field by which a source names the Secret that Fleetyard makes for it.
-pub fn secret_field(source: &Source) -> &'static str {
-    if source.name == "oci" { "certSecretRef" } else { "secretRef" }
+/// Returns the field by which a source object names the Secret that Fleetyard makes for it.
+pub fn secret_field(table: &SourceTable) -> &'static str {
+    if table.kind == SourceKind::Oci { "certSecretRef" } else { "secretRef" }
 }

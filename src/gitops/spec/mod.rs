@@ -21,7 +21,7 @@ pub use self::kustomization::{DEFAULT_NAME, Kustomization};
 use self::oci::Oci;
 use self::storage::{AzureBlob, Bucket};
 pub use self::values::{FluxName, Period};
-use super::fields::SOURCES;
+use super::fields::{SOURCES, SourceTable};
 use crate::input::{Name, Node, Path, Read, Secret, SecretField, choice};
 
 /// In the order of `Configuration::secret_places`.
@@ -126,26 +126,21 @@ impl Configurations {
     }
 }
 
-/// Naming a locked configuration's Secret would send its key to a host of anybody's choice.
+/// Refuses an unlocked configuration that names the Secret of a locked one.
+///
+/// Otherwise an operator could have Flux send the locked configuration's key to any host.
 fn guard_locked_secrets(node: &Node, all: &BTreeMap<FluxName, Configuration>) {
     for (owner, locked) in all.iter().filter(|(_, config)| config.locked) {
-        let guarded =
-            ["credentials", "protected-parameters"].map(|suffix| format!("{owner}-{suffix}"));
-        for (name, config) in
-            all.iter().filter(|(_, own)| !own.locked && own.namespace == locked.namespace)
-        {
-            let whole = json!(config);
-            let of_source =
-                SOURCES.iter().filter_map(|source| whole[source.name]["secretRef"].as_str());
-            let variables = config
-                .kustomizations
-                .values()
-                .flat_map(|own| &own.post_build)
-                .flat_map(|own| &own.substitute_from);
-            let mut named = of_source.chain(variables.map(|own| own.name.as_str()));
-            if let Some(secret) = named.find(|secret| guarded.iter().any(|own| own == secret)) {
-                node.child(name.as_str())
-                    .fault(format!("names {secret}, which belongs to the locked '{owner}'"));
+        // The native back end makes the first of these Secrets, and Azure makes the second.
+        let guarded = [format!("{owner}-credentials"), format!("{owner}-protected-parameters")];
+        let neighbours =
+            all.iter().filter(|(_, config)| !config.locked && config.namespace == locked.namespace);
+        for (name, config) in neighbours {
+            if let Some(secret) = config.named_objects().find(|object| guarded.contains(object)) {
+                node.child(name.as_str()).fault(format!(
+                    "names {secret}, which belongs to the locked configuration '{owner}'; use \
+                     another Secret"
+                ));
             }
         }
     }
@@ -189,8 +184,51 @@ impl Configuration {
         })
     }
 
+    /// Returns the table for the configuration's kind of source, and the source's fields as JSON.
+    /// Each secret among them reads `(set)`.
+    pub(super) fn source(&self) -> (&'static SourceTable, Value) {
+        let whole = json!(self);
+        SOURCES
+            .iter()
+            .find_map(|table| Some((table, whole.get(table.name)?.clone())))
+            .expect("a configuration has a source")
+    }
+
+    /// Returns the scheme, host and port to which the configuration's credentials go.
+    pub(super) fn recipient(&self) -> String {
+        let urls = [
+            self.git.as_ref().map(|git| git.url.as_str()),
+            self.oci.as_ref().map(|oci| oci.url.as_str()),
+            self.bucket.as_ref().map(|bucket| bucket.url.as_str()),
+            self.azure_blob.as_ref().map(|blob| blob.url.as_str()),
+        ];
+        recipient_of(urls.into_iter().flatten())
+    }
+
+    pub(super) fn has_kustomization(&self, name: &str) -> bool {
+        self.kustomizations.keys().any(|key| key.as_str() == name)
+    }
+
+    /// Returns the names of the Secrets and ConfigMaps that the configuration has Flux read.
+    fn named_objects(&self) -> impl Iterator<Item = &String> {
+        let secret_refs = [
+            self.git.as_ref().and_then(|git| git.secret_ref.as_ref()),
+            self.oci.as_ref().and_then(|oci| oci.secret_ref.as_ref()),
+            self.bucket.as_ref().and_then(|bucket| bucket.secret_ref.as_ref()),
+            self.azure_blob.as_ref().and_then(|blob| blob.secret_ref.as_ref()),
+        ];
+        let variables = self
+            .kustomizations
+            .values()
+            .flat_map(|kustomization| &kustomization.post_build)
+            .flat_map(|post_build| &post_build.substitute_from)
+            .map(|variables| &variables.name);
+        secret_refs.into_iter().flatten().chain(variables)
+    }
+
+    /// Returns the secrets that the configuration sets, so that they can be sealed or revealed.
     pub fn secrets(&mut self, name: &FluxName) -> Vec<SecretField<'_>> {
-        let recipient = recipient_of(&json!(self));
+        let recipient = self.recipient();
         let field = |(path, secret)| SecretField {
             path: config_path(name).join(&Path::dotted(path)),
             recipient: recipient.clone(),
@@ -249,13 +287,9 @@ impl Configuration {
     }
 }
 
-/// The scheme, host and port to which a configuration's credentials go.
-pub(super) fn recipient_of(config: &Value) -> String {
-    let url =
-        SOURCES.iter().find_map(|source| config[source.name]["url"].as_str()?.parse::<Url>().ok());
-    url.map(|url| {
-        format!("{}://{}", url.scheme(), &url[url::Position::BeforeHost..url::Position::AfterPort])
-            .to_lowercase()
-    })
-    .unwrap_or_default()
+/// Returns the scheme, host and port of the first valid URL, or an empty string if there is none.
+pub(super) fn recipient_of<'a>(mut urls: impl Iterator<Item = &'a str>) -> String {
+    let Some(url) = urls.find_map(|url| url.parse::<Url>().ok()) else { return String::new() };
+    let host_and_port = &url[url::Position::BeforeHost..url::Position::AfterPort];
+    format!("{}://{host_and_port}", url.scheme()).to_lowercase()
 }

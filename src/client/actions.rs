@@ -1,4 +1,4 @@
-//! Requests on a cluster that carry no body.
+//! `fleetyard reconcile`, `refresh`, `start` and `stop`, which each take only a cluster's name.
 
 use std::process::ExitCode;
 
@@ -6,9 +6,9 @@ use clap::Args;
 use reqwest::Method;
 
 use super::Session;
-use super::follow::Following;
-use super::output::Consent;
-use super::plan::Proposal;
+use super::consent::Consent;
+use super::follow::FollowOptions;
+use super::proposal::Proposal;
 
 #[derive(Args)]
 pub struct Action {
@@ -17,13 +17,14 @@ pub struct Action {
     #[command(flatten)]
     consent: Consent,
     #[command(flatten)]
-    following: Following,
+    follow: FollowOptions,
 }
 
 impl Action {
     pub(super) async fn run(self, session: &Session, verb: &str) -> anyhow::Result<ExitCode> {
+        let title = format!("cluster {}", self.name);
         let request = session.server.request(Method::POST, &["clusters", &self.name, verb]);
-        let proposal = Proposal::of(session, format!("cluster {}", self.name), request).await?;
-        proposal.carry_out(session, &self.consent, &self.following).await
+        let proposal = Proposal::dry_run(session, title, request).await?;
+        proposal.carry_out(session, &self.consent, &self.follow).await
     }
 }

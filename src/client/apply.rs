@@ -1,35 +1,34 @@
+//! `fleetyard plan` and `fleetyard apply`.
+//!
+//! Both send every document as a dry run first. `apply` sends the real requests only if all the dry
+//! runs pass, so a fault that can be foreseen never leaves a file half applied.
+
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::{bail, ensure};
 use clap::Args;
-use reqwest::header::{ETAG, IF_MATCH};
-use reqwest::{Method, RequestBuilder};
-use serde_json::Value;
+use reqwest::Method;
+use reqwest::header::IF_MATCH;
 
 use super::Session;
+use super::consent::Consent;
 use super::documents::{Document, read_all};
-use super::follow::Following;
-use super::output::{Consent, items, show};
-use super::plan::Proposal;
-use super::server::Error;
+use super::error::Error;
+use super::follow::FollowOptions;
+use super::output::join;
+use super::proposal::Proposal;
+use super::replies::{Rollout, RolloutPhase, RolloutStatus};
+
+/// The exit code of `plan --detailed-exitcode` when there are changes.
+const HAS_CHANGES: u8 = 2;
 
 #[derive(Args)]
 pub struct Files {
-    /// YAML with one or more documents, or JSON; - is standard input. It can be repeated
+    /// A YAML or JSON file of clusters or rollouts, or - for standard input. You can give several
     #[arg(short = 'f', long = "filename", value_name = "FILE", required = true, num_args = 1..)]
     paths: Vec<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Apply {
-    #[command(flatten)]
-    files: Files,
-    #[command(flatten)]
-    consent: Consent,
-    #[command(flatten)]
-    following: Following,
 }
 
 #[derive(Args)]
@@ -41,117 +40,131 @@ pub struct Plan {
     detailed_exitcode: bool,
 }
 
-/// What the files come to.
-#[derive(Default)]
-struct Intentions {
-    proposals: Vec<Proposal>,
-    /// The `status` of each rollout that was started from its document before.
-    started: Vec<Value>,
-}
-
-impl Files {
-    /// Fails if any one would, so that no file is half applied for a fault that could be foreseen.
-    async fn propose(&self, session: &Session, prints_data: bool) -> anyhow::Result<Intentions> {
-        let (documents, mut found, mut refusals) =
-            (read_all(&self.paths)?, Intentions::default(), Vec::new());
-        // Otherwise a rollout may be for clusters that these very files make or label.
-        let has_only_rollouts = documents.iter().all(Document::is_rollout);
-        for document in &documents {
-            match propose(session, document).await {
-                Ok(Some(proposal)) if has_only_rollouts && is_idle(document, &proposal.plan) => {
-                    let causes = Vec::from_iter(items(&proposal.plan["warnings"]).iter().map(show));
-                    refusals.push(format!(
-                        "{} would change no cluster. {}",
-                        proposal.title,
-                        causes.join(" ")
-                    ));
-                }
-                Ok(Some(proposal)) => found.proposals.push(proposal),
-                Ok(None) => {
-                    let status =
-                        session.server.get(&["rollouts", &document.name]).await?["status"].take();
-                    eprintln!(
-                        "{}: started already, and {}",
-                        document.title(),
-                        show(&status["phase"])
-                    );
-                    found.started.push(status);
-                }
-                Err(refusal) => refusals.push(format!("{refusal:#}")),
-            }
-        }
-        let plans = Value::from_iter(found.proposals.iter().map(|proposal| proposal.plan.clone()));
-        if !refusals.is_empty() {
-            bail!(refusals.join("\n"));
-        } else if !(prints_data
-            && session.out.data(if found.proposals.len() == 1 { &plans[0] } else { &plans })?)
-        {
-            found.proposals.iter().try_for_each(|proposal| proposal.print(&session.out))?;
-        }
-        found.proposals.iter().try_for_each(Proposal::require_feasible)?;
-        Ok(found)
-    }
-}
-
-fn is_idle(rollout: &Document, plan: &Value) -> bool {
-    rollout.body["follow"] != true
-        && items(&plan["waves"]).iter().all(|wave| items(&wave["clusters"]).is_empty())
-}
-
 impl Plan {
     pub(super) async fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
-        let Intentions { proposals, .. } = self.files.propose(session, true).await?;
-        let has_changes = proposals.iter().any(Proposal::changes_anything);
-        Ok(if self.detailed_exitcode && has_changes { 2.into() } else { ExitCode::SUCCESS })
+        let Batch { proposals, .. } = Batch::dry_run(session, &self.files).await?;
+        match session.out.format {
+            Some(format) => {
+                format.print_replies(proposals.iter().map(|proposal| &proposal.plan))?
+            }
+            None => proposals.iter().try_for_each(|proposal| proposal.print(&session.out))?,
+        }
+        proposals.iter().try_for_each(Proposal::ensure_no_failed_check)?;
+        let has_changes = proposals.iter().any(|proposal| proposal.plan.has_changes());
+        if self.detailed_exitcode && has_changes {
+            return Ok(HAS_CHANGES.into());
+        }
+        Ok(ExitCode::SUCCESS)
     }
+}
+
+#[derive(Args)]
+pub struct Apply {
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    consent: Consent,
+    #[command(flatten)]
+    follow: FollowOptions,
 }
 
 impl Apply {
     pub(super) async fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
-        let Intentions { proposals, started } = self.files.propose(session, false).await?;
-        for hazard in BTreeSet::from_iter(proposals.iter().filter_map(Proposal::hazard)) {
-            self.consent.ask(hazard)?;
+        let Batch { proposals, started_rollouts } = Batch::dry_run(session, &self.files).await?;
+        proposals.iter().try_for_each(|proposal| proposal.print(&session.out))?;
+        proposals.iter().try_for_each(Proposal::ensure_no_failed_check)?;
+        let reasons: BTreeSet<_> = proposals.iter().filter_map(Proposal::reason_to_ask).collect();
+        for reason in reasons {
+            self.consent.ask(reason)?;
         }
-        // A pipeline that is run again must not turn green.
-        let has_failed = started
-            .iter()
-            .any(|status| status["phase"] == "halted" || status["phase"] == "canceled");
+
         let mut jobs = Vec::new();
-        for status in started
-            .iter()
-            .filter(|status| status["phase"] != "succeeded" && status["phase"] != "canceled")
-        {
-            jobs.push(session.server.get(&["jobs", &show(&status["job"])]).await?);
+        for rollout in &started_rollouts {
+            if !matches!(rollout.phase, RolloutPhase::Succeeded | RolloutPhase::Canceled) {
+                jobs.push(session.server.get_as(&["jobs", &rollout.job]).await?);
+            }
         }
-        let code = self.following.submit_beside(session, proposals, jobs).await?;
-        Ok(if has_failed && code == ExitCode::SUCCESS { ExitCode::FAILURE } else { code })
+        let exit_code = self.follow.submit_and_rejoin(session, proposals, jobs).await?;
+
+        // A pipeline that failed because of its rollout must not pass just by being run again.
+        let has_failed_rollout = started_rollouts
+            .iter()
+            .any(|rollout| matches!(rollout.phase, RolloutPhase::Halted | RolloutPhase::Canceled));
+        if has_failed_rollout && exit_code == ExitCode::SUCCESS {
+            return Ok(ExitCode::FAILURE);
+        }
+        Ok(exit_code)
     }
 }
 
-/// None for a rollout that was started from this very document.
-async fn propose(session: &Session, document: &Document) -> anyhow::Result<Option<Proposal>> {
-    let (server, plan) = (&session.server, |request: RequestBuilder| {
-        Proposal::of(session, document.title(), request.json(&document.body))
-    });
-    if document.is_rollout() {
-        let is_started = |error: &Error| error.is("RolloutAlreadyStarted");
-        return match plan(server.request(Method::POST, &["rollouts"])).await {
-            Err(refusal) if refusal.downcast_ref().is_some_and(is_started) => Ok(None),
-            proposal => proposal.map(Some),
-        };
+/// The result of sending every document in the files as a dry run.
+#[derive(Default)]
+struct Batch {
+    proposals: Vec<Proposal>,
+    /// The rollouts that were started earlier from the same documents, and so need no request.
+    started_rollouts: Vec<RolloutStatus>,
+}
+
+impl Batch {
+    /// Plans every document. If any are refused, the error lists all the refusals.
+    async fn dry_run(session: &Session, files: &Files) -> anyhow::Result<Self> {
+        let documents = read_all(&files.paths)?;
+        // A rollout that would change nothing is usually a mistake. It is allowed beside clusters,
+        // because it may be meant for the clusters that the same files create or label.
+        let allows_empty_rollout = !documents.iter().all(Document::is_rollout);
+        let mut batch = Self::default();
+        let mut refusals = Vec::new();
+        for document in &documents {
+            let proposal = if document.is_rollout() {
+                propose_rollout(session, document, allows_empty_rollout).await
+            } else {
+                propose_cluster(session, document).await
+            };
+            match proposal {
+                Ok(proposal) => batch.proposals.push(proposal),
+                Err(refusal) if is_already_started(&refusal) => {
+                    let Rollout { status, .. } =
+                        session.server.get_as(&["rollouts", &document.name]).await?;
+                    eprintln!("{}: started already, and {}", document.title(), status.phase);
+                    batch.started_rollouts.push(status);
+                }
+                Err(refusal) => refusals.push(format!("{refusal:#}")),
+            }
+        }
+        ensure!(refusals.is_empty(), refusals.join("\n"));
+        Ok(batch)
     }
-    let request = |method| server.request(method, &["clusters", &document.name]);
-    let proposal = plan(request(Method::PUT)).await?;
-    if !proposal.is_destructive() {
-        return Ok(Some(proposal));
+}
+
+/// Whether the server refused a rollout because it was started earlier from the same document.
+fn is_already_started(refusal: &anyhow::Error) -> bool {
+    refusal.downcast_ref::<Error>().is_some_and(|error| error.has_code("RolloutAlreadyStarted"))
+}
+
+async fn propose_rollout(
+    session: &Session,
+    document: &Document,
+    allows_empty: bool,
+) -> anyhow::Result<Proposal> {
+    let request = session.server.request(Method::POST, &["rollouts"]).json(&document.body);
+    let proposal = Proposal::dry_run(session, document.title(), request).await?;
+    let is_empty = proposal.plan.waves.iter().all(|wave| wave.clusters.is_empty());
+    if is_empty && !allows_empty && !document.follows_selector() {
+        let causes = proposal.plan.warnings().map(|warning| &warning.message);
+        bail!("{} would change no cluster. {}", proposal.title, join(causes, " "));
     }
-    // Consent is to this plan, and must not stretch to a pool that someone adds in the meantime.
-    let etag = server
-        .respond(request(Method::GET))
-        .await?
-        .headers()
-        .get(ETAG)
-        .cloned()
-        .context("the cluster has no ETag")?;
-    plan(request(Method::PUT).header(IF_MATCH, etag)).await.map(Some)
+    Ok(proposal)
+}
+
+async fn propose_cluster(session: &Session, document: &Document) -> anyhow::Result<Proposal> {
+    let server = &session.server;
+    let put = || server.request(Method::PUT, &["clusters", &document.name]).json(&document.body);
+    let proposal = Proposal::dry_run(session, document.title(), put()).await?;
+    if !proposal.plan.is_disruptive() {
+        return Ok(proposal);
+    }
+    // The user agrees to one plan. It must not grow to remove a pool that someone adds meanwhile.
+    // So the change is planned again, tied to the cluster's current ETag.
+    let (_, etag) = server.cluster_with_etag(&document.name).await?;
+    Proposal::dry_run(session, document.title(), put().header(IF_MATCH, etag)).await
 }

@@ -1,4 +1,7 @@
-//! The files that `-f` names.
+//! Reading the user's documents from the files that `-f` names.
+//!
+//! A document stays JSON, because the server validates it. The checks here only find its name, and
+//! recognise a file of the wrong kind.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -6,10 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, ensure};
 use serde_json::Value;
 
-use super::output::members;
 use crate::input::{Format, Name, parse_document, parse_documents, quote};
 
-/// A cluster or a rollout.
+/// The spec of a cluster or a rollout.
 pub struct Document {
     pub name: String,
     pub body: Value,
@@ -17,27 +19,47 @@ pub struct Document {
 
 impl Document {
     pub fn is_rollout(&self) -> bool {
-        ["change", "selector", "waves"].iter().any(|field| !self.body[field].is_null())
+        has_any_field(&self.body, &["change", "selector", "waves"])
     }
 
+    /// Whether the document is a rollout that also changes clusters which match it later.
+    pub fn follows_selector(&self) -> bool {
+        self.body["follow"] == true
+    }
+
+    /// The document's kind and name, such as "cluster payments".
     pub fn title(&self) -> String {
-        format!("{} {}", if self.is_rollout() { "rollout" } else { "cluster" }, self.name)
+        let kind = if self.is_rollout() { "rollout" } else { "cluster" };
+        format!("{kind} {}", self.name)
     }
 }
 
-/// `-` is standard input.
-fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = if path == "-" {
-        std::io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-    } else {
-        std::fs::read(path)
-    };
-    read.with_context(|| format!("cannot read {}", path.display()))
+/// Reads every cluster and rollout in the files.
+///
+/// A list, such as `get -o` prints, counts as one document for each of its items.
+pub fn read_all(paths: &[PathBuf]) -> anyhow::Result<Vec<Document>> {
+    let mut documents: Vec<Document> = Vec::new();
+    for path in paths {
+        let file = path.display();
+        let bodies: Vec<_> = read_values(path)?.into_iter().flat_map(unlisted).collect();
+        ensure!(!bodies.is_empty(), "{file} holds no document; add a cluster or a rollout to it");
+        for (body, number) in bodies.into_iter().zip(1..) {
+            let name = check_kind(&body)
+                .and_then(|()| read_name(&body))
+                .map_err(|fault| anyhow!("document {number} of {file} {fault}"))?;
+            let document = Document { name, body };
+            let title = document.title();
+            let is_repeated = documents.iter().any(|other| other.title() == title);
+            ensure!(!is_repeated, "the {title} is given twice; remove one of its documents");
+            documents.push(document);
+        }
+    }
+    Ok(documents)
 }
 
+/// Parses a file into its documents. YAML can hold several, and JSON holds one.
 pub fn read_values(path: &Path) -> anyhow::Result<Vec<Value>> {
-    let bytes = read_bytes(path)?;
+    let bytes = read_bytes(path).with_context(|| format!("cannot read {}", path.display()))?;
     let values = match Format::of_file(path) {
         Format::Json => parse_document(&bytes, Format::Json).map(|value| vec![value]),
         Format::Yaml => parse_documents(&bytes),
@@ -45,52 +67,61 @@ pub fn read_values(path: &Path) -> anyhow::Result<Vec<Value>> {
     values.map_err(|error| anyhow!("{} is {error}", path.display()))
 }
 
+/// Reads a file, or standard input if the path is `-`.
+fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
+    if path != "-" {
+        return std::fs::read(path);
+    }
+    let mut bytes = Vec::new();
+    std::io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// A list's items, or else the document itself.
 pub fn unlisted(value: Value) -> Vec<Value> {
     value.as_array().or(value["items"].as_array()).cloned().unwrap_or(vec![value])
 }
 
-/// The name of a cluster or a rollout, or what the document is instead.
-fn name_of(body: &Value) -> Result<String, String> {
-    let has = |fields: &[&str]| fields.iter().any(|field| !body[field].is_null());
-    let in_other_case =
-        members(body).map(|(key, _)| key).find(|key| key.trim().eq_ignore_ascii_case("name"));
-    Err(match (&body["name"], in_other_case) {
-        _ if has(&["apiVersion"]) => "is a Kubernetes manifest; for kops', run `fleetyard convert kops`".into(),
-        _ if has(&["subscriptionId", "subscription-id"]) && !has(&["aks", "selfManaged"]) => {
-            "has Azure's fields at its top; put them under `aks:`, or run `fleetyard convert rancher`".into()
-        }
-        _ if has(&["git", "oci", "bucket", "azureBlob"]) => {
-            "is a Flux configuration; put it in a cluster's file, under `gitops:` and a name".into()
-        }
-        (Value::String(name), _) => {
-            let name = name.trim();
-            return Name::of_any_cluster(name).map(|_| name.into()).map_err(|error| format!("has a bad name: {error}"));
-        }
-        (Value::Null, Some(key)) if key != "name" => format!("has {}; did you mean 'name'?", quote(key)),
-        (Value::Null, _) => "has no name, so it is no cluster and no rollout".into(),
-        _ => "has a name that needs quotes".into(),
-    })
+/// Refuses the kinds of file that are often mistaken for a spec.
+///
+/// The error is worded to follow "document 1 of FILE".
+fn check_kind(body: &Value) -> Result<(), String> {
+    let has = |fields: &[&str]| has_any_field(body, fields);
+    let fault = if has(&["apiVersion"]) {
+        "is a Kubernetes manifest; if it is from kops, run `fleetyard convert kops`"
+    } else if has(&["subscriptionId", "subscription-id"]) && !has(&["aks", "selfManaged"]) {
+        "has Azure's fields at its top level; put them under `aks:`, \
+         or run `fleetyard convert rancher`"
+    } else if has(&["git", "oci", "bucket", "azureBlob"]) {
+        "is a Flux configuration; give it a name and put it under `gitops:` in a cluster's file"
+    } else {
+        return Ok(());
+    };
+    Err(fault.into())
 }
 
-/// A file holds YAML documents or JSON, and each may be a list, as `get -o` prints one.
-pub fn read_all(paths: &[PathBuf]) -> anyhow::Result<Vec<Document>> {
-    let mut all = Vec::<Document>::new();
-    for path in paths {
-        let values = read_values(path)?.into_iter().flat_map(unlisted);
-        let before = all.len();
-        for (body, number) in values.zip(1..) {
-            let name = name_of(&body)
-                .map_err(|cause| anyhow!("document {number} of {} {cause}", path.display()))?;
-            let document = Document { name, body };
-            ensure!(
-                all.iter().all(|other| other.title() != document.title()),
-                "the {} is given twice",
-                document.title()
-            );
-            all.push(document);
-        }
-        ensure!(all.len() > before, "{} holds no document", path.display());
+/// Returns the name of a cluster or a rollout.
+///
+/// The error is worded to follow "document 1 of FILE".
+fn read_name(body: &Value) -> Result<String, String> {
+    match &body["name"] {
+        Value::String(name) => match Name::of_any_cluster(name.trim()) {
+            Ok(_) => Ok(name.trim().into()),
+            Err(error) => Err(format!("has an invalid name: {error}")),
+        },
+        Value::Null => match misspelled_name_key(body) {
+            Some(key) => Err(format!("has {}; did you mean 'name'?", quote(key))),
+            None => Err("has no name; every cluster and rollout needs a `name`".into()),
+        },
+        _ => Err("has a name that is not a string; put it in quotes".into()),
     }
-    Ok(all)
+}
+
+/// Finds a key that differs from `name` only in letter case or in the spaces around it.
+fn misspelled_name_key(body: &Value) -> Option<&String> {
+    body.as_object()?.keys().find(|key| *key != "name" && key.trim().eq_ignore_ascii_case("name"))
+}
+
+fn has_any_field(body: &Value, fields: &[&str]) -> bool {
+    fields.iter().any(|field| !body[field].is_null())
 }

@@ -1,146 +1,126 @@
-//! Reading clusters.
-
-use std::io::Write;
+//! `fleetyard get clusters`: listing clusters, or showing one with its problems.
 
 use clap::Args;
-use reqwest::Method;
-use serde_json::Value;
 
-use super::Session;
-use super::follow::remarks;
-use super::output::{Output, items, members, show};
+use super::output::{Output, format_value, join, or_dash};
+use super::replies::{Cluster, ClusterKind, ClusterStatus, Drift, Reply};
+use super::{Session, job_notes};
 
 const HEADING: &str = "NAME TEAM KIND PHASE VERSION NODES GITOPS DRIFT LABELS";
-const WORST_FIRST: [&str; 5] = ["nonCompliant", "unknown", "pending", "suspended", "compliant"];
 
 #[derive(Args)]
-pub struct Get {
+pub struct GetClusters {
+    /// Show only this cluster, with its problems and what to do about them
     #[arg(conflicts_with_all = ["selector", "team", "phase"])]
     name: Option<String>,
-    /// A label selector, such as 'env in (staging,prod)'
+    /// List only the clusters that match a label selector, such as 'env in (staging,prod)'
     #[arg(short = 'l', long)]
     selector: Option<String>,
-    /// Only this team's
+    /// List only the clusters of this team
     #[arg(long)]
     team: Option<String>,
-    /// Only those in this phase
+    /// List only the clusters in this phase
     #[arg(long)]
     phase: Option<String>,
 }
 
-impl Get {
-    pub(super) async fn run(self, Session { server, out }: &Session) -> anyhow::Result<()> {
-        let row = |cluster: &Value| {
-            let status = &cluster["status"];
-            let kind = ["aks", "selfManaged", "external", "discovered", "adopt"]
-                .into_iter()
-                .find(|kind| !cluster[kind].is_null());
-            let nodes = members(&status["nodePools"])
-                .filter_map(|(_, pool)| pool["count"].as_u64())
-                .reduce(|sum, count| sum + count);
-            let gitops = WORST_FIRST.into_iter().find(|state| {
-                members(&status["gitops"]).any(|(_, own)| own["compliance"] == *state)
-            });
-            let labels = Vec::from_iter(
-                members(&cluster["labels"]).map(|(key, value)| format!("{key}={}", show(value))),
-            )
-            .join(",");
-            vec![
-                show(&cluster["name"]),
-                show(&cluster["team"]),
-                show(&kind.into()),
-                out.state(&status["phase"]),
-                show(&status["kubernetesVersion"]),
-                show(&nodes.into()),
-                out.state(&gitops.into()),
-                drift_of(status).count().to_string(),
-                labels,
-            ]
-        };
-        let Some(name) = &self.name else {
-            let all = server
-                .list(
-                    "clusters",
-                    &[
-                        ("labelSelector", &self.selector),
-                        ("team", &self.team),
-                        ("phase", &self.phase),
-                    ],
-                    usize::MAX,
-                )
-                .await?;
-            return out.list("clusters", &all, HEADING, row);
-        };
-        let cluster = server.get(&["clusters", name]).await?;
-        if !out.data(&cluster)? {
-            out.table(HEADING, [row(&cluster)])?;
-            troubles(out, &cluster).into_iter().try_for_each(|line| out.line(line))?;
+impl GetClusters {
+    pub(super) async fn run(self, session: &Session) -> anyhow::Result<()> {
+        match &self.name {
+            Some(name) => show(session, name).await,
+            None => self.list(session).await,
         }
-        Ok(())
+    }
+
+    async fn list(&self, Session { server, out }: &Session) -> anyhow::Result<()> {
+        let filters =
+            [("labelSelector", &self.selector), ("team", &self.team), ("phase", &self.phase)];
+        let clusters = server.list_as("clusters", &filters, usize::MAX).await?;
+        out.list("clusters", &clusters, HEADING, |cluster| row(out, cluster))
     }
 }
 
-fn drift_of(status: &Value) -> impl Iterator<Item = &Value> {
-    let parts = [status].into_iter().chain(members(&status["gitops"]).map(|(_, own)| own));
-    parts.flat_map(|own| items(&own["drift"]))
+async fn show(Session { server, out }: &Session, name: &str) -> anyhow::Result<()> {
+    let cluster: Reply<Cluster> = server.get_as(&["clusters", name]).await?;
+    if let Some(format) = out.format {
+        return format.print(cluster.json());
+    }
+    out.table(HEADING, [row(out, &cluster)])?;
+    for line in notes(out, &cluster) {
+        out.line(line)?;
+    }
+    Ok(())
 }
 
-fn describe_drift(drift: &Value) -> String {
-    let [path, observed, wanted] = ["path", "observed", "wanted"].map(|field| show(&drift[field]));
-    if observed.starts_with("(unfinished") {
-        format!("drift: the change of {path} did not finish")
-    } else {
-        format!("drift: {path} is {observed}, and not {wanted}")
-    }
+fn row(out: &Output, cluster: &Cluster) -> Vec<String> {
+    let status = &cluster.status;
+    let labels = cluster.labels.iter().map(|(key, value)| format!("{key}={value}"));
+    vec![
+        cluster.name.to_string(),
+        or_dash(cluster.team.as_ref()),
+        or_dash(cluster.kind().map(ClusterKind::field_name)),
+        out.status(&status.phase),
+        or_dash(status.kubernetes_version.as_ref()),
+        or_dash(status.node_count()),
+        out.status(or_dash(status.worst_compliance())),
+        status.all_drift().count().to_string(),
+        join(labels, ","),
+    ]
 }
 
-/// All that is amiss or under way, and what to do about it.
-fn troubles(out: &Output, cluster: &Value) -> Vec<String> {
-    let (status, mut lines) = (&cluster["status"], Vec::new());
-    let (active, last, problem) = (&status["activeJob"], &status["lastJob"], &status["problem"]);
-    // A failed job that is the cause is shown below, with the way to retry it.
-    if problem.is_object() && (active.is_object() || problem["code"] != last["error"]["code"]) {
-        lines.push(format!("problem: {} {}", show(&problem["message"]), show(&problem["hint"])));
+/// Describes what is wrong with a cluster or under way in it, and what the user can do next.
+fn notes(out: &Output, cluster: &Cluster) -> Vec<String> {
+    let status = &cluster.status;
+    let mut lines = Vec::new();
+    lines.extend(describe_problem(status));
+    for (name, configuration) in &status.gitops {
+        if let Some(message) = &configuration.message {
+            let compliance = out.status(&configuration.compliance);
+            lines.push(format!("gitops {name}: {compliance}: {message}"));
+        }
     }
-    for (name, own) in members(&status["gitops"]).filter(|(_, own)| own["message"].is_string()) {
-        lines.push(format!(
-            "gitops {name}: {}: {}",
-            out.state(&own["compliance"]),
-            show(&own["message"])
-        ));
-    }
-    if active.is_object() {
-        lines.push(format!(
-            "{} is under way: fleetyard jobs follow {}",
-            show(&active["kind"]),
-            show(&active["id"])
-        ));
+    // An active job may fix an earlier failure or the drift, so neither is reported meanwhile.
+    if let Some(job) = &status.active_job {
+        lines.push(format!("{} is under way: fleetyard jobs follow {}", job.kind, job.id));
         return lines;
-    } else if last["error"].is_object() {
-        lines.push(format!("its last job, {}, failed", show(&last["kind"])));
-        lines.extend(remarks(out, last));
     }
-    lines.extend(drift_of(status).map(describe_drift));
-    lines.extend(drift_of(status).next().map(|_| {
-        format!("to bring the cluster to its spec: fleetyard reconcile {}", show(&cluster["name"]))
-    }));
+    if let Some(job) = &status.last_job
+        && let Some(error) = &job.error
+    {
+        lines.push(format!("its last job, {}, failed", job.kind));
+        lines.extend(job_notes::error(out, error));
+        lines.push(job_notes::how_to_retry(&job.id));
+    }
+    lines.extend(status.all_drift().map(describe_drift));
+    if status.all_drift().next().is_some() {
+        let name = &cluster.name;
+        lines.push(format!("to bring the cluster to its spec: fleetyard reconcile {name}"));
+    }
     lines
 }
 
-#[derive(Args)]
-pub struct Kubeconfig {
-    /// The cluster's
-    name: String,
-    /// Its admin credential. Admins only
-    #[arg(long)]
-    admin: bool,
+/// Describes the cluster's problem, unless `notes` will print the same error for the last job.
+fn describe_problem(status: &ClusterStatus) -> Option<String> {
+    let problem = status.problem.as_ref()?;
+    let last_error = status.last_job.as_ref().and_then(|job| job.error.as_ref());
+    let is_last_error = last_error.is_some_and(|error| error.code == problem.code);
+    if is_last_error && status.active_job.is_none() {
+        return None;
+    }
+    Some(format!("problem: {} {}", problem.message, problem.hint))
 }
 
-impl Kubeconfig {
-    pub(super) async fn run(self, Session { server, .. }: &Session) -> anyhow::Result<()> {
-        let request = server
-            .request(Method::POST, &["clusters", &self.name, "kubeconfig"])
-            .query(&[("admin", self.admin)]);
-        Ok(std::io::stdout().write_all(&server.respond(request).await?.bytes().await?)?)
+fn describe_drift(drift: &Drift) -> String {
+    let path = &drift.path;
+    let observed = format_value(&drift.observed);
+    let wanted = format_value(&drift.wanted);
+    if drift.unfinished {
+        format!("drift: the change of {path} did not finish")
+    } else if drift.observed.is_null() {
+        format!("drift: {path} is not set, but the spec says {wanted}")
+    } else if drift.wanted.is_null() {
+        format!("drift: {path} is {observed}, but the spec does not set it")
+    } else {
+        format!("drift: {path} is {observed}, but the spec says {wanted}")
     }
 }

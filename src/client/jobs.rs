@@ -1,12 +1,17 @@
+//! `fleetyard jobs`: listing, showing, following, canceling and retrying jobs.
+
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use reqwest::Method;
 
-use super::Session;
-use super::follow::{Following, remarks, subject};
-use super::output::{self, Consent, age, items};
-use super::plan::Proposal;
+use super::consent::Consent;
+use super::follow::FollowOptions;
+use super::output::age;
+use super::proposal::Proposal;
+use super::replies::{Job, JobStatus, Reply};
+use super::{Session, job_notes};
 
 #[derive(Args)]
 pub struct Jobs {
@@ -18,126 +23,122 @@ pub struct Jobs {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Newest first. This is the default
+    /// List jobs, newest first. This is the default
     List(Filter),
     /// Show a job's steps and its error
     Get { id: String },
-    /// Follow a job to its end
+    /// Follow a job until it ends
     #[command(alias = "wait", alias = "watch")]
     Follow { id: String },
-    /// Start no further step, and abort Azure's operation where that is possible
+    /// Cancel a job, and abort its operation in Azure where that is possible
     Cancel {
         id: String,
         #[command(flatten)]
         consent: Consent,
         #[command(flatten)]
-        following: Following,
+        follow: FollowOptions,
     },
-    /// Plan a failed or canceled job afresh, and run that
+    /// Plan a failed or canceled job again, and run the new plan
     Retry {
         id: String,
         #[command(flatten)]
         consent: Consent,
         #[command(flatten)]
-        following: Following,
+        follow: FollowOptions,
     },
 }
 
 #[derive(Args)]
 pub struct Filter {
-    /// Only this cluster's
+    /// List only the jobs of this cluster
     #[arg(long)]
     cluster: Option<String>,
-    /// Only this rollout's
+    /// List only the jobs of this rollout
     #[arg(long)]
     rollout: Option<String>,
-    /// Only those with this status
+    /// List only the jobs with this status
     #[arg(long)]
     status: Option<String>,
-    /// How many at most
+    /// List at most this many jobs
     #[arg(long, default_value = "30")]
-    limit: std::num::NonZeroUsize,
+    limit: NonZeroUsize,
 }
 
 impl Jobs {
     pub(super) async fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
-        let server = &session.server;
         match self.command.unwrap_or(Command::List(self.filter)) {
-            Command::List(filter) => filter.list(session).await?,
+            Command::List(filter) => list(session, &filter).await?,
             Command::Get { id } => show(session, &id).await?,
-            Command::Follow { id } => {
-                return Following::default()
-                    .follow(session, &mut server.get(&["jobs", &id]).await?)
-                    .await;
+            Command::Follow { id } => return follow(session, &id).await,
+            Command::Cancel { id, consent, follow } => {
+                return cancel(session, &id, &consent, &follow).await;
             }
-            Command::Cancel { id, consent, following } => {
-                if server.get(&["jobs", &id]).await?["cluster"].is_null() {
-                    consent.ask("This cancels a rollout, which cannot be resumed.")?;
-                }
-                let mut job = server.act(&["jobs", &id, "cancel"]).await?;
-                let code = following.follow(session, &mut job).await?;
-                // Here it is success that the job did not get to its end.
-                return Ok(if job["done"] == true {
-                    u8::from(job["status"] != "canceled").into()
-                } else {
-                    code
-                });
-            }
-            Command::Retry { id, consent, following } => {
-                let proposal = Proposal::of(
-                    session,
-                    format!("job {id}"),
-                    server.request(Method::POST, &["jobs", &id, "retry"]),
-                )
-                .await?;
-                return proposal.carry_out(session, &consent, &following).await;
+            Command::Retry { id, consent, follow } => {
+                let request = session.server.request(Method::POST, &["jobs", &id, "retry"]);
+                let proposal = Proposal::dry_run(session, format!("job {id}"), request).await?;
+                return proposal.carry_out(session, &consent, &follow).await;
             }
         }
         Ok(ExitCode::SUCCESS)
     }
 }
 
-impl Filter {
-    pub(super) async fn list(&self, Session { server, out }: &Session) -> anyhow::Result<()> {
-        let all = server
-            .list(
-                "jobs",
-                &[("cluster", &self.cluster), ("rollout", &self.rollout), ("status", &self.status)],
-                self.limit.get(),
-            )
-            .await?;
-        out.list("jobs", &all, "ID KIND FOR STATUS AGE BY", |job| {
-            vec![
-                output::show(&job["id"]),
-                output::show(&job["kind"]),
-                subject(job),
-                out.state(&job["status"]),
-                age(&job["createdAt"]),
-                output::show(&job["createdBy"]),
-            ]
-        })
-    }
+pub(super) async fn list(Session { server, out }: &Session, filter: &Filter) -> anyhow::Result<()> {
+    let filters =
+        [("cluster", &filter.cluster), ("rollout", &filter.rollout), ("status", &filter.status)];
+    let jobs: Vec<Reply<Job>> = server.list_as("jobs", &filters, filter.limit.get()).await?;
+    out.list("jobs", &jobs, "ID KIND FOR STATUS AGE BY", |job| {
+        vec![
+            job.id.to_string(),
+            job.kind.to_string(),
+            job.subject().to_owned(),
+            out.status(&job.status),
+            age(job.created_at),
+            job.created_by.to_string(),
+        ]
+    })
 }
 
 pub(super) async fn show(Session { server, out }: &Session, id: &str) -> anyhow::Result<()> {
-    let job = server.get(&["jobs", id]).await?;
-    if out.data(&job)? {
-        return Ok(());
+    let job: Reply<Job> = server.get_as(&["jobs", id]).await?;
+    if let Some(format) = out.format {
+        return format.print(job.json());
     }
-    out.line(format!(
-        "{} for {}: {}",
-        output::show(&job["kind"]),
-        subject(&job),
-        out.state(&job["status"])
-    ))?;
-    if let steps @ [_, ..] = items(&job["steps"]) {
-        out.table(
-            "STATUS STEP",
-            steps.iter().map(|step| vec![out.state(&step["status"]), output::show(&step["name"])]),
-        )?;
+    out.line(format!("{} for {}: {}", job.kind, job.subject(), out.status(&job.status)))?;
+    if !job.steps.is_empty() {
+        let rows =
+            job.steps.iter().map(|step| vec![out.status(&step.status), step.name.to_string()]);
+        out.table("STATUS STEP", rows)?;
     }
-    let waiting_for = job["waitingFor"]
-        .is_string()
-        .then(|| format!("waiting for: {}", output::show(&job["waitingFor"])));
-    Ok(waiting_for.into_iter().chain(remarks(out, &job)).try_for_each(|line| out.line(line))?)
+    if let Some(line) = job_notes::waiting_for(&job) {
+        out.line(line)?;
+    }
+    for line in job_notes::warnings_and_error(out, &job) {
+        out.line(line)?;
+    }
+    Ok(())
+}
+
+pub(super) async fn follow(session: &Session, id: &str) -> anyhow::Result<ExitCode> {
+    let mut job = session.server.get_as(&["jobs", id]).await?;
+    FollowOptions::default().follow(session, &mut job).await
+}
+
+async fn cancel(
+    session: &Session,
+    id: &str,
+    consent: &Consent,
+    options: &FollowOptions,
+) -> anyhow::Result<ExitCode> {
+    let job: Job = session.server.get_as(&["jobs", id]).await?;
+    if job.is_rollout() {
+        consent.ask("This cancels a rollout, which cannot be resumed.")?;
+    }
+    let mut job: Reply<Job> = session.server.post_as(&["jobs", id, "cancel"]).await?;
+    let exit_code = options.follow(session, &mut job).await?;
+    if !job.done {
+        return Ok(exit_code);
+    }
+    // The user asked to cancel, so a canceled job is a success and any other ending is a failure.
+    Ok(if job.status == JobStatus::Canceled { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -1,82 +1,94 @@
-//! The commands for people. They use the public API alone.
+//! The commands that call a server, such as `apply` and `get`. They use the public API alone.
+//!
+//! A command that changes a cluster makes a `Proposal` from a dry run, prints its plan, asks for
+//! `Consent` if the plan can do harm, sends the real request and follows the job. Replies are read
+//! into the types in `replies`.
 
 mod actions;
 mod apply;
-
+mod consent;
 mod convert;
 mod delete;
+mod diff;
 mod documents;
+mod error;
 mod follow;
 mod inventory;
+mod job_notes;
 mod jobs;
-mod offers;
+mod kubeconfig;
 mod output;
-mod plan;
+mod proposal;
+mod replies;
 mod rollouts;
 mod server;
+mod versions;
+mod whoami;
 
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use url::Url;
 
-use self::output::{Format, Output, items, show};
+use self::output::{Format, Output};
 pub use self::server::Server;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for the commands that call a server")]
 pub struct Options {
-    /// Where Fleetyard is. The key or token comes from FLEETYARD_TOKEN
+    /// The server's URL. Put your API key or OIDC token in FLEETYARD_TOKEN
     #[arg(
         long,
         global = true,
         value_name = "URL",
         env = "FLEETYARD_URL",
-        default_value = "http://127.0.0.1:8080", value_parser = server_url
+        default_value = "http://127.0.0.1:8080",
+        value_parser = parse_server_url
     )]
     server: Url,
-    /// Act as this one of your teams
+    /// Act as only this team, which must be one of yours
     #[arg(long, global = true, value_name = "TEAM", env = "FLEETYARD_AS_TEAM")]
     as_team: Option<String>,
-    /// Print the API's own answer
+    /// Print the server's reply in this format
     #[arg(short, long, global = true, value_name = "FORMAT", ignore_case = true)]
     output: Option<Format>,
 }
 
-fn server_url(text: &str) -> Result<Url, &'static str> {
-    let url =
-        text.trim().parse::<Url>().ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or("the server's URL must start with https:// or http://")
+fn parse_server_url(text: &str) -> Result<Url, &'static str> {
+    match Url::parse(text.trim()) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
+        _ => Err("the server's URL must start with https:// or http://"),
+    }
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Create or replace the clusters in files, or start their rollouts, and follow the jobs
+    /// Create or replace clusters, or start rollouts, from files, and follow the jobs
     Apply(apply::Apply),
     /// Show what apply would do
     Plan(apply::Plan),
     /// List clusters, jobs or rollouts, or show one
     #[command(subcommand)]
     Get(Get),
-    /// Delete clusters
+    /// Delete clusters. An external cluster is only forgotten
     Delete(delete::Delete),
-    /// Undo a cluster's drift, and finish changes that broke off
+    /// Undo a cluster's drift, and complete its unfinished changes
     Reconcile(actions::Action),
-    /// Look at a cluster now, and update its status
+    /// Read a cluster's current state, and update its status
     Refresh(actions::Action),
     /// Start a stopped cluster
     Start(actions::Action),
     /// Stop a cluster's nodes and control plane
     Stop(actions::Action),
     /// Print a cluster's kubeconfig
-    Kubeconfig(inventory::Kubeconfig),
+    Kubeconfig(kubeconfig::Kubeconfig),
     /// List, follow, cancel or retry jobs
     #[command(alias = "job")]
     Jobs(jobs::Jobs),
-    /// List, follow or steer rollouts. Start one with apply
+    /// List, follow, pause, resume or undo rollouts. Start one with apply
     #[command(alias = "rollout")]
     Rollouts(rollouts::Rollouts),
-    /// Turn Rancher's AKS options or kops' manifests into a cluster's file
+    /// Turn Rancher's AKS options or kops' manifests into a cluster's spec
     Convert(convert::Convert),
     /// Show the role and teams of your key or token
     Whoami,
@@ -84,26 +96,26 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum Get {
-    /// Clusters, by name
+    /// List clusters by name, or show one
     #[command(alias = "cluster")]
-    Clusters(inventory::Get),
-    /// Jobs, newest first
+    Clusters(inventory::GetClusters),
+    /// List jobs, newest first, or show one
     #[command(alias = "job")]
     Jobs {
         id: Option<String>,
         #[command(flatten)]
         filter: jobs::Filter,
     },
-    /// Rollouts, by name
+    /// List rollouts by name, or show one
     #[command(alias = "rollout")]
     Rollouts { name: Option<String> },
-    /// The versions that an AKS cluster can be upgraded to
+    /// List the versions that an AKS cluster can be upgraded to
     Upgrades { cluster: String },
-    /// The versions that a new AKS cluster can have. With -o, sizes and free quota too
-    Options(offers::Options),
+    /// List the versions for a new AKS cluster. With -o, also VM sizes and free quota
+    Options(versions::GetOptions),
 }
 
-/// What every command works with.
+/// The server that a command calls, and the place where it prints.
 struct Session {
     server: Server,
     out: Output,
@@ -127,23 +139,16 @@ pub async fn run(command: Command, options: Options) -> anyhow::Result<ExitCode>
         Command::Rollouts(rollouts) => return rollouts.run(&session).await,
         Command::Get(Get::Clusters(get)) => get.run(&session).await?,
         Command::Get(Get::Jobs { id: Some(id), .. }) => jobs::show(&session, &id).await?,
-        Command::Get(Get::Jobs { filter, .. }) => filter.list(&session).await?,
+        Command::Get(Get::Jobs { filter, .. }) => jobs::list(&session, &filter).await?,
         Command::Get(Get::Rollouts { name: Some(name) }) => rollouts::show(&session, &name).await?,
         Command::Get(Get::Rollouts { name: None }) => rollouts::list(&session).await?,
-        Command::Get(Get::Upgrades { cluster }) => offers::upgrades(&session, &cluster).await?,
+        Command::Get(Get::Upgrades { cluster }) => {
+            versions::list_upgrades(&session, &cluster).await?
+        }
         Command::Get(Get::Options(options)) => options.run(&session).await?,
-        Command::Whoami => whoami(&session).await?,
+        Command::Whoami => whoami::run(&session).await?,
         Command::Kubeconfig(kubeconfig) => kubeconfig.run(&session).await?,
         Command::Convert(convert) => convert.run(&session).await?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-async fn whoami(Session { server, out }: &Session) -> anyhow::Result<()> {
-    let caller = server.get(&["whoami"]).await?;
-    if !out.data(&caller)? {
-        let teams = Vec::from_iter(items(&caller["teams"]).iter().map(show)).join(",");
-        out.table("NAME ROLE TEAMS", [vec![show(&caller["name"]), show(&caller["role"]), teams]])?;
-    }
-    Ok(())
 }

@@ -1,11 +1,12 @@
-//! What the commands print, and the one question that they ask.
+//! Printing: text and tables for people, and JSON or YAML for programs.
 
-use std::io::{self, IsTerminal, Write};
+use std::fmt::Display;
+use std::io::{self, Write};
 
-use anyhow::ensure;
 use console::{Style, Term};
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::replies::{Reply, Text};
 use crate::input::Timestamp;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -15,72 +16,47 @@ pub enum Format {
 }
 
 pub struct Output {
-    format: Option<Format>,
-    /// For people. With a format, that leaves standard output to the data.
+    /// The format that `-o` asked for.
+    pub format: Option<Format>,
+    /// Where text for people goes. With `-o` that is standard error, so that standard output holds
+    /// only data.
     pub term: Term,
-}
-
-pub fn items(value: &Value) -> &[Value] {
-    value.as_array().map(Vec::as_slice).unwrap_or_default()
-}
-
-pub fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    value.as_object().into_iter().flatten()
-}
-
-/// One line. Others' text must not reach the terminal as escape codes.
-pub fn show(value: &Value) -> String {
-    match value {
-        Value::Null => "-".into(),
-        Value::String(text) => text.replace(char::is_control, " "),
-        _ => value.to_string().replace(char::is_control, " "),
-    }
-}
-
-/// In its largest unit, as kubectl gives ages.
-pub fn age(time: &Value) -> String {
-    let Some(time) = time.as_str().and_then(|text| text.parse().ok()) else { return "-".into() };
-    let seconds = Timestamp::now().since(time).as_secs();
-    let (unit, letter) = [(86_400, 'd'), (3600, 'h'), (60, 'm')]
-        .into_iter()
-        .find(|(unit, _)| seconds >= 2 * unit)
-        .unwrap_or((1, 's'));
-    format!("{}{letter}", seconds / unit)
 }
 
 impl Output {
     pub fn new(format: Option<Format>) -> Self {
-        Self { format, term: if format.is_some() { Term::stderr() } else { Term::stdout() } }
+        let term = if format.is_some() { Term::stderr() } else { Term::stdout() };
+        Self { format, term }
     }
 
+    /// A plain style, whose colours show only if `term` supports them.
     pub fn style(&self) -> Style {
         if self.format.is_some() { Style::new().for_stderr() } else { Style::new() }
     }
 
-    /// A phase or a status, in its colour.
-    pub fn state(&self, state: &Value) -> String {
-        let style = match state.as_str().unwrap_or_default() {
+    /// Colours a phase or a status. A word has the same colour for every kind of resource.
+    pub fn status(&self, status: impl Display) -> String {
+        let word = status.to_string();
+        let style = match word.as_str() {
             "ready" | "succeeded" | "compliant" | "rolledBack" => self.style().green(),
             "failed" | "missing" | "halted" | "nonCompliant" => self.style().red(),
             "provisioning" | "updating" | "deleting" | "running" => self.style().cyan(),
             "paused" | "canceled" => self.style().yellow(),
             _ => self.style(),
         };
-        style.apply_to(show(state)).to_string()
+        style.apply_to(word).to_string()
+    }
+
+    /// Puts a coloured "warning:" before a message.
+    pub fn warning(&self, message: &str) -> String {
+        format!("{} {message}", self.style().yellow().apply_to("warning:"))
     }
 
     pub fn line(&self, line: impl AsRef<str>) -> io::Result<()> {
         self.term.write_line(line.as_ref())
     }
 
-    /// Prints the value if a format was asked for, and says whether one was.
-    pub fn data(&self, value: &Value) -> anyhow::Result<bool> {
-        self.format
-            .map(|format| write_as(format, value))
-            .transpose()
-            .map(|written| written.is_some())
-    }
-
+    /// Prints a table. `heading` holds the columns' names, separated by spaces.
     pub fn table(
         &self,
         heading: &str,
@@ -88,57 +64,82 @@ impl Output {
     ) -> io::Result<()> {
         let mut table = tabwriter::TabWriter::new(&self.term).padding(3).ansi(true);
         writeln!(table, "{}", heading.replace(' ', "\t"))?;
-        rows.into_iter().try_for_each(|row| writeln!(table, "{}", row.join("\t")))?;
+        for row in rows {
+            writeln!(table, "{}", row.join("\t"))?;
+        }
         table.flush()
     }
 
-    /// As data or as a table. An empty table is a note on standard error.
-    pub fn list(
+    /// Prints a list as a table, or as data with `-o`.
+    ///
+    /// An empty table is replaced by a note on standard error, such as "No jobs found."
+    pub fn list<T>(
         &self,
-        what: &str,
-        all: &[Value],
+        plural_noun: &str,
+        items: &[Reply<T>],
         heading: &str,
-        row: impl Fn(&Value) -> Vec<String>,
+        row: impl Fn(&T) -> Vec<String>,
     ) -> anyhow::Result<()> {
-        if self.data(&serde_json::json!({"items": all}))? {
-            return Ok(());
-        }
-        Ok(if all.is_empty() {
-            Term::stderr().write_line(&format!("No {what} found."))
+        if let Some(format) = self.format {
+            let items: Vec<_> = items.iter().map(Reply::json).collect();
+            format.print(&json!({"items": items}))?;
+        } else if items.is_empty() {
+            Term::stderr().write_line(&format!("No {plural_noun} found."))?;
         } else {
-            self.table(heading, all.iter().map(row))
-        }?)
-    }
-}
-
-pub fn write_as(format: Format, value: &Value) -> anyhow::Result<()> {
-    let text = match format {
-        Format::Json => format!("{value:#}\n"),
-        Format::Yaml => serde_saphyr::to_string(value)?,
-    };
-    Ok(io::stdout().write_all(text.as_bytes())?)
-}
-
-#[derive(clap::Args)]
-pub struct Consent {
-    /// Do not ask before destroying anything
-    #[arg(short, long, alias = "auto-approve")]
-    yes: bool,
-}
-
-impl Consent {
-    pub fn ask(&self, statement: &str) -> anyhow::Result<()> {
-        if self.yes {
-            return Ok(());
+            self.table(heading, items.iter().map(|item| row(item)))?;
         }
-        ensure!(
-            io::stdin().is_terminal(),
-            "{statement} There is no terminal to ask at, so nothing was done; pass --yes"
-        );
-        eprint!("{statement} Go ahead? [y/N] ");
-        let mut answer = String::new();
-        io::stdin().read_line(&mut answer)?;
-        ensure!(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"), "nothing was done");
         Ok(())
     }
+}
+
+impl Format {
+    /// Prints a value on standard output.
+    pub fn print(self, value: &Value) -> anyhow::Result<()> {
+        let text = match self {
+            Self::Json => format!("{value:#}\n"),
+            Self::Yaml => serde_saphyr::to_string(value)?,
+        };
+        Ok(io::stdout().write_all(text.as_bytes())?)
+    }
+
+    /// Prints a single reply as itself, and any other number of replies as an array.
+    pub fn print_replies<'a, T: 'a>(
+        self,
+        replies: impl IntoIterator<Item = &'a Reply<T>>,
+    ) -> anyhow::Result<()> {
+        let values: Vec<_> = replies.into_iter().map(Reply::json).collect();
+        match values.as_slice() {
+            [only] => self.print(only),
+            _ => self.print(&json!(values)),
+        }
+    }
+}
+
+/// Formats the value of a spec's field as one line. A string has no quotes, and null is a dash.
+pub fn format_value(value: &Value) -> Text {
+    match value {
+        Value::Null => "-".to_owned(),
+        Value::String(text) => text.clone(),
+        _ => value.to_string(),
+    }
+    .into()
+}
+
+pub fn or_dash(value: Option<impl Display>) -> String {
+    value.map_or_else(|| "-".into(), |value| value.to_string())
+}
+
+pub fn join(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    items.join(separator)
+}
+
+/// Formats the time since `time` in one unit, such as `90s` or `3h`, as kubectl does.
+pub fn age(time: Timestamp) -> String {
+    let seconds = Timestamp::now().since(time).as_secs();
+    let (unit_seconds, letter) = [(86_400, 'd'), (3600, 'h'), (60, 'm')]
+        .into_iter()
+        .find(|(unit_seconds, _)| seconds >= 2 * unit_seconds)
+        .unwrap_or((1, 's'));
+    format!("{}{letter}", seconds / unit_seconds)
 }

@@ -1,13 +1,16 @@
+//! `fleetyard rollouts`: listing, showing and controlling rollouts. `apply` starts them.
+
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use reqwest::Method;
-use serde_json::Value;
 
-use super::Session;
-use super::follow::Following;
-use super::output::{self, Consent, age, items, members};
-use super::plan::Proposal;
+use super::consent::Consent;
+use super::follow::FollowOptions;
+use super::output::{Output, age, join, or_dash};
+use super::proposal::Proposal;
+use super::replies::{Reply, Rollout, RolloutPhase, RolloutStatus};
+use super::{Session, jobs};
 
 #[derive(Args)]
 pub struct Rollouts {
@@ -17,33 +20,33 @@ pub struct Rollouts {
 
 #[derive(Subcommand)]
 enum Command {
-    /// By name. This is the default
+    /// List rollouts by name. This is the default
     List,
-    /// Show each cluster's status, wave by wave
+    /// Show the status of each cluster in a rollout, wave by wave
     #[command(alias = "status")]
     Get { name: String },
-    /// Follow it until it ends, pauses or halts
+    /// Follow a rollout until it ends, pauses or halts
     Follow { name: String },
-    /// Start no further cluster
+    /// Pause a rollout, so that it starts no more clusters
     Pause { name: String },
-    /// Go on, and try the failed clusters again
+    /// Resume a paused or halted rollout, and retry its failed clusters
     Resume { name: String },
-    /// End it. Clusters that have started finish
+    /// End a rollout. Clusters that have started their change still finish it
     Cancel {
         name: String,
         #[command(flatten)]
         consent: Consent,
     },
-    /// Restore each cluster's earlier configuration
+    /// End a rollout, and restore each cluster's earlier configuration
     #[command(alias = "undo")]
     Rollback {
         name: String,
         #[command(flatten)]
         consent: Consent,
         #[command(flatten)]
-        following: Following,
+        follow: FollowOptions,
     },
-    /// Forget one that has ended
+    /// Forget a rollout that has ended
     Delete {
         name: String,
         #[command(flatten)]
@@ -54,16 +57,14 @@ enum Command {
 impl Rollouts {
     pub(super) async fn run(self, session: &Session) -> anyhow::Result<ExitCode> {
         let server = &session.server;
-        let steer =
-            async |name: &str, verb| print(session, &server.act(&["rollouts", name, verb]).await?);
         match self.command.unwrap_or(Command::List) {
             Command::List => list(session).await?,
             Command::Get { name } => show(session, &name).await?,
-            Command::Pause { name } => steer(&name, "pause").await?,
-            Command::Resume { name } => steer(&name, "resume").await?,
+            Command::Pause { name } => post_action(session, &name, "pause").await?,
+            Command::Resume { name } => post_action(session, &name, "resume").await?,
             Command::Cancel { name, consent } => {
                 consent.ask("A canceled rollout cannot be resumed.")?;
-                steer(&name, "cancel").await?;
+                post_action(session, &name, "cancel").await?;
             }
             Command::Delete { name, consent } => {
                 consent.ask("A forgotten rollout cannot be rolled back.")?;
@@ -71,86 +72,82 @@ impl Rollouts {
                 session.out.line(format!("{name}: forgotten"))?;
             }
             Command::Follow { name } => {
-                let id = output::show(&server.get(&["rollouts", &name]).await?["status"]["job"]);
-                return Following::default()
-                    .follow(session, &mut server.get(&["jobs", &id]).await?)
-                    .await;
+                let rollout: Rollout = server.get_as(&["rollouts", &name]).await?;
+                return jobs::follow(session, &rollout.status.job).await;
             }
-            Command::Rollback { name, consent, following } => {
-                let proposal = Proposal::of(
-                    session,
-                    format!("rollout {name}"),
-                    server.request(Method::POST, &["rollouts", &name, "rollback"]),
-                )
-                .await?;
+            Command::Rollback { name, consent, follow } => {
+                let title = format!("rollout {name}");
+                let request = server.request(Method::POST, &["rollouts", &name, "rollback"]);
+                let proposal = Proposal::dry_run(session, title, request).await?;
                 proposal.print(&session.out)?;
-                consent.ask("This ends the rollout, and undoes it.")?;
-                return following.submit(session, vec![proposal]).await;
+                consent.ask("This ends the rollout and undoes its changes.")?;
+                return follow.submit(session, vec![proposal]).await;
             }
         }
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn tally(status: &Value) -> String {
-    Vec::from_iter(members(&status["counts"]).map(|(state, count)| format!("{count} {state}")))
-        .join(", ")
-}
-
 pub(super) async fn list(Session { server, out }: &Session) -> anyhow::Result<()> {
-    out.list(
-        "rollouts",
-        &server.list("rollouts", &[], usize::MAX).await?,
-        "NAME PHASE AGE CLUSTERS",
-        |rollout| {
-            let status = &rollout["status"];
-            vec![
-                output::show(&rollout["name"]),
-                out.state(&status["phase"]),
-                age(&status["createdAt"]),
-                tally(status),
-            ]
-        },
-    )
+    let rollouts: Vec<Reply<Rollout>> = server.list_as("rollouts", &[], usize::MAX).await?;
+    out.list("rollouts", &rollouts, "NAME PHASE AGE CLUSTERS", |rollout| {
+        vec![
+            rollout.name.to_string(),
+            out.status(&rollout.status.phase),
+            age(rollout.status.created_at),
+            format_counts(&rollout.status),
+        ]
+    })
 }
 
-pub(super) async fn show(session: &Session, name: &str) -> anyhow::Result<()> {
-    print(session, &session.server.get(&["rollouts", name]).await?)
+pub(super) async fn show(Session { server, out }: &Session, name: &str) -> anyhow::Result<()> {
+    let rollout = server.get_as(&["rollouts", name]).await?;
+    print(out, &rollout)
 }
 
-fn print(Session { out, .. }: &Session, rollout: &Value) -> anyhow::Result<()> {
-    if out.data(rollout)? {
-        return Ok(());
+/// Pauses, resumes or cancels a rollout, and prints its new state.
+async fn post_action(session: &Session, name: &str, action: &str) -> anyhow::Result<()> {
+    let rollout = session.server.post_as(&["rollouts", name, action]).await?;
+    print(&session.out, &rollout)
+}
+
+fn print(out: &Output, rollout: &Reply<Rollout>) -> anyhow::Result<()> {
+    if let Some(format) = out.format {
+        return format.print(rollout.json());
     }
-    let status = &rollout["status"];
-    let reason = if status["reason"].is_null() {
-        String::new()
-    } else {
-        format!(". {}", output::show(&status["reason"]))
-    };
-    out.line(format!(
-        "{}: {} ({}){reason}",
-        output::show(&rollout["name"]),
-        out.state(&status["phase"]),
-        tally(status)
-    ))?;
-    if status["phase"] == "running" && status["waitingFor"].is_string() {
-        out.line(format!("waiting for: {}", output::show(&status["waitingFor"])))?;
+    let status = &rollout.status;
+    let mut summary =
+        format!("{}: {} ({})", rollout.name, out.status(&status.phase), format_counts(status));
+    if let Some(reason) = &status.reason {
+        summary += &format!(". {reason}");
     }
-    let mut clusters = Vec::from_iter(members(&status["clusters"]));
-    clusters.sort_by_key(|(_, own)| {
-        items(&rollout["waves"])
+    out.line(summary)?;
+    if let (RolloutPhase::Running, Some(reason)) = (&status.phase, &status.waiting_for) {
+        out.line(format!("waiting for: {reason}"))?;
+    }
+
+    // Clusters are listed in the order of their waves. Those in no wave come last.
+    let mut clusters: Vec<_> = status.clusters.iter().flatten().collect();
+    clusters.sort_by_key(|(_, cluster)| {
+        rollout
+            .waves
             .iter()
-            .position(|wave| wave["name"] == own["wave"])
+            .position(|wave| Some(&wave.name) == cluster.wave.as_ref())
             .unwrap_or(usize::MAX)
     });
-    let row = |(name, own): (&String, &Value)| {
+    let rows = clusters.into_iter().map(|(name, cluster)| {
         vec![
-            output::show(&own["wave"]),
-            name.clone(),
-            out.state(&own["status"]),
-            output::show(&own["reason"]),
+            or_dash(cluster.wave.as_ref()),
+            name.to_string(),
+            out.status(&cluster.status),
+            or_dash(cluster.reason.as_ref()),
         ]
-    };
-    Ok(out.table("WAVE CLUSTER STATUS REASON", clusters.into_iter().map(row))?)
+    });
+    Ok(out.table("WAVE CLUSTER STATUS REASON", rows)?)
+}
+
+/// Formats how many clusters have each status, such as "1 pending, 2 succeeded".
+fn format_counts(status: &RolloutStatus) -> String {
+    let counts = status.counts.iter().map(|(word, count)| format!("{count} {word}"));
+    join(counts, ", ")
 }

@@ -1,174 +1,159 @@
+//! The HTTP client for Fleetyard's API.
+
 use std::time::Duration;
 
 use anyhow::Context;
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER};
+use reqwest::header::{AUTHORIZATION, ETAG, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::{Method, RequestBuilder, Response, StatusCode};
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use url::Url;
 
-use super::output::{items, show};
-use crate::input::{Fault, is_loopback};
+use super::error::Error;
+use super::replies::{Cluster, Page};
+use crate::input::is_loopback;
 
-/// Beyond the longest that the API lets a caller wait.
+/// The time limit of one request. It is longer than any wait that the API allows.
 const TIMEOUT: Duration = Duration::from_secs(90);
-const PAGE: usize = 500;
-/// The most that one request waits, in all, for the rate limit.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PAGE_SIZE: usize = 500;
+/// The longest that one request waits for the rate limit, over all its attempts.
+const MAX_RATE_LIMIT_WAIT: Duration = Duration::from_secs(120);
 
+/// A client for one server, with the caller's credentials.
+///
+/// The methods that end in `_as` read the reply into a type. Their namesakes return plain JSON.
 pub struct Server {
     base: Url,
     http: reqwest::Client,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(
-        "cannot reach Fleetyard at {server}: {cause}. Point at it with --server or FLEETYARD_URL"
-    )]
-    Unreachable { server: Url, cause: String },
-    #[error("{}", explain(*.status, .problem))]
-    Refused { status: StatusCode, problem: Value },
-}
-
-impl Error {
-    pub fn is(&self, code: &str) -> bool {
-        matches!(self, Self::Refused { problem, .. } if problem["code"] == code)
-    }
-
-    pub fn is_passing(&self) -> bool {
-        match self {
-            Self::Unreachable { .. } => true,
-            Self::Refused { status, .. } => matches!(status.as_u16(), 429 | 502..=504),
-        }
-    }
-}
-
-fn explain(status: StatusCode, problem: &Value) -> String {
-    let fault = |fault: &Value| {
-        let words =
-            Fault::deserialize(fault).map_or_else(|_| fault.to_string(), |own| own.in_words());
-        format!("\n  {}", show(&words.into()))
-    };
-    let has_token = std::env::var("FLEETYARD_TOKEN").is_ok_and(|token| !token.trim().is_empty());
-    match items(&problem["errors"]) {
-        _ if problem["code"].is_null() => {
-            format!("the server answered {status}, and not as Fleetyard does; check --server")
-        }
-        [] if status == StatusCode::UNAUTHORIZED && has_token => {
-            format!("FLEETYARD_TOKEN was not accepted: {}", show(&problem["detail"]))
-        }
-        [] if status == StatusCode::UNAUTHORIZED => {
-            "the server needs an API key or an OIDC token; put one in FLEETYARD_TOKEN".into()
-        }
-        [] => format!("{} ({})", show(&problem["detail"]), show(&problem["code"])),
-        faults => show(&problem["code"]) + &String::from_iter(faults.iter().map(fault)),
-    }
-}
-
 impl Server {
     pub fn new(base: Url, token: Option<&str>, team: Option<&str>) -> anyhow::Result<Self> {
-        let mut headers = HeaderMap::new();
-        if let Some(token) = token
-            .map(|token| token.trim().trim_start_matches("Bearer "))
-            .filter(|token| !token.is_empty())
-        {
-            let mut value = HeaderValue::try_from(format!("Bearer {token}"))
-                .context("FLEETYARD_TOKEN is not a key or a token")?;
-            value.set_sensitive(true);
-            headers.insert(AUTHORIZATION, value);
-        }
-        if let Some(team) = team {
-            headers.insert(
-                "x-act-as-team",
-                team.trim().to_lowercase().try_into().context("--as-team is not a team's name")?,
-            );
-        }
         // A redirect would turn a write into a read, and so into a false success.
-        let http = reqwest::Client::builder()
-            .default_headers(headers)
+        let mut http = reqwest::Client::builder()
+            .default_headers(caller_headers(token, team)?)
             .timeout(TIMEOUT)
             .redirect(reqwest::redirect::Policy::none());
-        Ok(Self { http: if is_loopback(&base) { http.no_proxy() } else { http }.build()?, base })
+        if is_loopback(&base) {
+            http = http.no_proxy();
+        }
+        Ok(Self { base, http: http.build()? })
     }
 
-    /// Each part of `path` is escaped.
+    /// Builds a request. Each segment of `path` is escaped, so it can hold what the user typed.
     pub fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        let segments = path.iter().map(|segment| match segment.trim() {
+            // A URL drops these segments, which would send the request to another route.
+            "" | "." | ".." => "-",
+            segment => segment,
+        });
         let mut url = self.base.clone();
-        url.path_segments_mut().expect("it is an HTTP URL").pop_if_empty().extend(path.iter().map(
-            |part| match part.trim() {
-                // These would be dropped, and the request would go to another route.
-                "" | "." | ".." => "-",
-                part => part,
-            },
-        ));
+        url.path_segments_mut().expect("an HTTP URL has a path").pop_if_empty().extend(segments);
         self.http.request(method, url)
     }
 
+    /// Sends a request, and returns the response with its body unread.
+    ///
+    /// Any status other than a success or 304 is an error.
     pub async fn respond(&self, request: RequestBuilder) -> Result<Response, Error> {
+        let response = self.send_within_rate_limit(request).await?;
+        let status = response.status();
+        if status.is_success() || status == StatusCode::NOT_MODIFIED {
+            return Ok(response);
+        }
+        Err(match response.json().await {
+            Ok(problem) => Error::Refused { status, problem },
+            Err(_) => Error::NotFleetyard { status },
+        })
+    }
+
+    /// Sends a request, and sends it again whenever the rate limit asks for a short enough wait.
+    ///
+    /// This is safe even for a write, because the server does not act on a request that it limits.
+    async fn send_within_rate_limit(&self, request: RequestBuilder) -> Result<Response, Error> {
         let mut waited = Duration::ZERO;
-        let response = loop {
-            let attempt = request.try_clone().expect("no body is a stream");
+        loop {
+            let attempt = request.try_clone().expect("no request body is a stream");
             let response = attempt.send().await.map_err(|error| self.unreachable(error))?;
-            // What the rate limit turned away was not looked at, so even a write can be sent again.
-            let wait = response
-                .headers()
-                .get(RETRY_AFTER)
-                .and_then(|seconds| seconds.to_str().ok()?.parse().ok());
-            let wait = wait.map(|seconds: u16| Duration::from_secs(seconds.max(1).into()));
-            match wait.filter(|wait| {
-                response.status() == StatusCode::TOO_MANY_REQUESTS && waited + *wait <= PATIENCE
-            }) {
-                Some(wait) => {
-                    eprintln!("Waiting {}s for the server's rate limit.", wait.as_secs());
-                    tokio::time::sleep(wait).await;
-                    waited += wait;
+            match rate_limit_delay(&response) {
+                Some(delay) if waited + delay <= MAX_RATE_LIMIT_WAIT => {
+                    eprintln!("Waiting {}s for the server's rate limit.", delay.as_secs());
+                    tokio::time::sleep(delay).await;
+                    waited += delay;
                 }
-                None => break response,
-            }
-        };
-        match response.status() {
-            status if status.is_success() || status == StatusCode::NOT_MODIFIED => Ok(response),
-            status => {
-                Err(Error::Refused { status, problem: response.json().await.unwrap_or_default() })
+                _ => return Ok(response),
             }
         }
     }
 
-    pub async fn send(&self, request: RequestBuilder) -> Result<Value, Error> {
-        self.read(self.respond(request).await?).await
+    pub async fn read_as<T: DeserializeOwned>(&self, response: Response) -> Result<T, Error> {
+        let status = response.status();
+        let bytes = response.bytes().await.map_err(|error| self.unreachable(error))?;
+        let json = serde_json::from_slice(&bytes).map_err(|_| Error::NotFleetyard { status })?;
+        serde_json::from_value(json).map_err(|cause| Error::UnexpectedReply { cause })
     }
 
-    pub async fn read(&self, response: Response) -> Result<Value, Error> {
-        let (status, bytes) =
-            (response.status(), response.bytes().await.map_err(|error| self.unreachable(error))?);
-        serde_json::from_slice(&bytes).map_err(|_| Error::Refused { status, problem: Value::Null })
+    pub async fn send(&self, request: RequestBuilder) -> Result<Value, Error> {
+        self.send_as(request).await
+    }
+
+    pub async fn send_as<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, Error> {
+        let response = self.respond(request).await?;
+        self.read_as(response).await
     }
 
     pub async fn get(&self, path: &[&str]) -> Result<Value, Error> {
-        self.send(self.request(Method::GET, path)).await
+        self.get_as(path).await
     }
 
-    pub async fn act(&self, path: &[&str]) -> Result<Value, Error> {
-        self.send(self.request(Method::POST, path)).await
+    pub async fn get_as<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T, Error> {
+        self.send_as(self.request(Method::GET, path)).await
     }
 
-    /// Over as many pages as it takes.
+    /// Sends a POST that has no body.
+    pub async fn post_as<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T, Error> {
+        self.send_as(self.request(Method::POST, path)).await
+    }
+
+    /// Reads a cluster and its ETag, with which a write can require that the spec is unchanged.
+    pub async fn cluster_with_etag(&self, name: &str) -> anyhow::Result<(Cluster, HeaderValue)> {
+        let response = self.respond(self.request(Method::GET, &["clusters", name])).await?;
+        let etag = response.headers().get(ETAG).cloned().with_context(|| {
+            format!("the reply for cluster {name} has no ETag; check that no proxy removes it")
+        })?;
+        Ok((self.read_as(response).await?, etag))
+    }
+
     pub async fn list(
         &self,
         path: &str,
         filters: &[(&str, &Option<String>)],
-        most: usize,
+        limit: usize,
     ) -> Result<Vec<Value>, Error> {
-        let (mut all, mut cursor) = (Vec::new(), None::<String>);
+        self.list_as(path, filters, limit).await
+    }
+
+    /// Reads up to `limit` items of a list, over as many pages as that takes.
+    pub async fn list_as<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        filters: &[(&str, &Option<String>)],
+        limit: usize,
+    ) -> Result<Vec<T>, Error> {
+        let mut items = Vec::new();
+        let mut cursor: Option<String> = None;
         loop {
-            let request =
-                self.request(Method::GET, &[path]).query(filters).query(&[("cursor", &cursor)]);
-            let page = self.send(request.query(&[("limit", PAGE.min(most - all.len()))])).await?;
-            all.extend_from_slice(items(&page["items"]));
-            cursor = page["nextCursor"].as_str().map(String::from);
-            if cursor.is_none() || all.len() >= most {
-                return Ok(all);
+            let page_size = PAGE_SIZE.min(limit - items.len());
+            let request = self
+                .request(Method::GET, &[path])
+                .query(filters)
+                .query(&[("cursor", &cursor)])
+                .query(&[("limit", page_size)]);
+            let page: Page<T> = self.send_as(request).await?;
+            items.extend(page.items);
+            cursor = page.next_cursor;
+            if cursor.is_none() || items.len() >= limit {
+                return Ok(items);
             }
         }
     }
@@ -179,4 +164,31 @@ impl Server {
             cause: anyhow::Error::from(error).root_cause().to_string(),
         }
     }
+}
+
+/// The headers that tell the server who is calling, and for which team.
+fn caller_headers(token: Option<&str>, team: Option<&str>) -> anyhow::Result<HeaderMap> {
+    let mut headers = HeaderMap::new();
+    let token = token.unwrap_or_default().trim().trim_start_matches("Bearer ");
+    if !token.is_empty() {
+        let mut value = HeaderValue::try_from(format!("Bearer {token}"))
+            .context("FLEETYARD_TOKEN has a control character; set it to one key or token")?;
+        value.set_sensitive(true);
+        headers.insert(AUTHORIZATION, value);
+    }
+    if let Some(team) = team {
+        let value = HeaderValue::try_from(team.trim().to_lowercase())
+            .context("--as-team is not a team's name; `fleetyard whoami` lists your teams")?;
+        headers.insert("x-act-as-team", value);
+    }
+    Ok(headers)
+}
+
+/// How long a 429 asks the caller to wait. Any other response gives `None`.
+fn rate_limit_delay(response: &Response) -> Option<Duration> {
+    if response.status() != StatusCode::TOO_MANY_REQUESTS {
+        return None;
+    }
+    let seconds: u16 = response.headers().get(RETRY_AFTER)?.to_str().ok()?.parse().ok()?;
+    Some(Duration::from_secs(seconds.max(1).into()))
 }

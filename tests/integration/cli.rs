@@ -1,4 +1,4 @@
-//! The commands for people, in a pipe.
+//! The commands that call a server, run with pipes instead of a terminal.
 
 use std::process::{Command, Stdio};
 
@@ -90,7 +90,7 @@ async fn several_documents_are_planned_applied_listed_and_deleted() {
 
     let table = shell.run("get clusters -l env=prod", "").await.exits(0, &[]);
     assert_eq!(
-        Vec::from_iter(table.split_whitespace().skip(9)),
+        table.split_whitespace().skip(9).collect::<Vec<_>>(),
         ["a", "default", "aks", "ready", "1.35.5", "3", "-", "0", "env=prod"]
     );
     for format in ["json", "yaml"] {
@@ -120,8 +120,8 @@ async fn several_documents_are_planned_applied_listed_and_deleted() {
 #[tokio::test]
 async fn a_fault_in_any_document_stops_them_all_and_a_removal_needs_consent() {
     let (yard, api) = Yard::start().await;
-    let (shell, pools) =
-        (Shell(&yard, &api), |pools| spec_with("a", json!({"aks": {"nodePools": pools}})));
+    let shell = Shell(&yard, &api);
+    let pools = |pools| spec_with("a", json!({"aks": {"nodePools": pools}}));
     let misspelt = spec_with("b", json!({"aks": {"locaton": "x"}}));
     shell
         .run("apply -f -", json!([spec("a"), misspelt]))
@@ -136,12 +136,63 @@ async fn a_fault_in_any_document_stops_them_all_and_a_removal_needs_consent() {
     assert_eq!(api.names("/clusters").await, json!([]));
 
     api.create_from(&pools(json!({"system": {}, "work": {}}))).await;
-    shell
+    let plan = shell
         .run("apply -f -", pools(json!({"system": {}})))
         .await
-        .exits(1, &["warning: this removes the pool 'work' with its nodes\n", "pass --yes"]);
+        .exits(1, &["warning: ", "removes the pool 'work' with its nodes", "pass --yes"]);
+    assert!(!plan.contains("confirmRemove"), "the command adds the confirmation itself: {plan}");
     shell.run("apply -f - --yes", pools(json!({"system": {}}))).await.exits(0, &[]);
     assert!(yard.azure.pools("a").await["work"].is_null());
+}
+
+#[tokio::test]
+async fn delete_says_which_clusters_it_deletes_and_which_it_only_forgets() {
+    let (yard, api) = Yard::start().await;
+    let shell = Shell(&yard, &api);
+    api.create("a").await;
+    let api_server = yard.azure.api_server("a").await;
+    for name in ["b", "c"] {
+        api.create_from(&registration(name, kubeconfig(&api_server.url, "simulated"))).await;
+    }
+    for (arguments, consequence) in [
+        ("a", "This deletes the cluster a."),
+        ("b", "Fleetyard only forgets the cluster b, and leaves it untouched."),
+        ("a --orphan", "Fleetyard only forgets the cluster a, and leaves it untouched."),
+        (
+            "a b c",
+            "This deletes the cluster a. \
+             Fleetyard only forgets 2 clusters, and leaves them untouched.",
+        ),
+    ] {
+        let refusal = format!("error: {consequence} There is no terminal");
+        shell.run(&format!("delete {arguments}"), "").await.exits(1, &[&refusal]);
+    }
+
+    shell.run("delete b c --yes", "").await.exits(0, &[]);
+    assert_eq!(api.names("/clusters").await, json!(["a"]));
+}
+
+#[tokio::test]
+async fn a_newer_servers_fields_and_words_are_accepted_and_printed() {
+    let yard = Yard::new().await;
+    let job = json!({
+        "id": "1", "kind": "cluster.hibernate", "cluster": "a", "status": "dozing", "done": false,
+        "steps": [{"name": "Dim the lights", "status": "deferred"}], "warnings": [],
+        "createdAt": "2026-01-31T09:30:00.000Z", "createdBy": "admin", "priority": 3,
+    });
+    // The simulator stands in for the newer server, and gives one scripted reply to each command.
+    let run = async |words: &str| {
+        yard.azure.on("GET", "/jobs/1", json!({"reply": {"status": 200, "body": job}})).await;
+        let mut command = Shell(&yard, &yard.azure.api).command(words);
+        command.env("FLEETYARD_TOKEN", "simulator");
+        let output = tokio::process::Command::from(command).output().await.unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    };
+
+    let summary = run("jobs get 1").await;
+    assert!(summary.contains("for a: dozing") && summary.contains("deferred"), "{summary}");
+    assert_eq!(run("jobs get 1 -o json").await.parse::<Value>().unwrap(), job);
 }
 
 #[tokio::test]
@@ -175,8 +226,8 @@ async fn a_failed_job_fails_the_command_and_ctrl_c_leaves_a_job_running() {
 async fn a_rollout_is_started_steered_and_rolled_back() {
     let (yard, api) = fleet::start(&["prod-1"]).await;
     api.create_from(&member("staging-1")).await;
-    let (shell, example) =
-        (Shell(&yard, &api), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/rollout.yaml"));
+    let shell = Shell(&yard, &api);
+    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/rollout.yaml");
     shell
         .run(&format!("plan -f {example}"), "")
         .await
@@ -203,6 +254,14 @@ async fn a_rollout_is_started_steered_and_rolled_back() {
     fleet::break_flux_on(&yard, &[]).await;
     shell.run("rollouts rollback v2 --yes", "").await.exits(0, &["v2: succeeded"]);
     assert_eq!(api.refs().await, json!(["main", "main"]));
+}
+
+#[tokio::test]
+async fn a_following_rollout_returns_once_its_waves_are_done() {
+    let (yard, api) = fleet::start(&["prod-1"]).await;
+    let rollout = to_tag("v2", json!({"follow": true}));
+    Shell(&yard, &api).run("apply -f -", rollout).await.exits(0, &["following the selector"]);
+    assert_eq!(api.refs().await, json!(["v2"]));
 }
 
 #[tokio::test]
@@ -260,13 +319,16 @@ async fn a_rollout_that_would_do_nothing_or_has_no_canary_is_not_just_started() 
     let shell = Shell(&yard, &api);
     let misspelt =
         to_tag("v2", json!({"change": {"gitopsPatch": {"platfrom": {"suspend": true}}}}));
+    let plan = shell.run("plan -f -", merged(misspelt.clone(), &json!({"follow": true}))).await;
+    let plan = plan.exits(0, &["skips prod-1"]);
+    assert_eq!(plan.matches("prod-1").count(), 1, "a skipped cluster is named once: {plan}");
     shell.run("apply -f -", misspelt).await.exits(1, &["would change no cluster", "platfrom"]);
     let waves =
         json!([{"name": "canary", "selector": "env=stagin", "pauseAfter": true}, {"name": "rest"}]);
     shell
         .run("apply -f -", to_tag("v2", json!({"waves": waves})))
         .await
-        .exits(1, &["Wave canary has no cluster", "pass --yes"]);
+        .exits(1, &["Wave canary has no cluster", "would get this change untested", "pass --yes"]);
     assert_eq!(api.names("/rollouts").await, json!([]));
 
     let with_key = |key| {
@@ -294,7 +356,7 @@ async fn a_cluster_says_what_is_amiss_and_the_commands_mend_it() {
     shell
         .run("get cluster a", "")
         .await
-        .exits(0, &["drift: aks.tags.cost is 2, and not 1", "fleetyard reconcile a"]);
+        .exits(0, &["drift: aks.tags.cost is 2, but the spec says 1", "fleetyard reconcile a"]);
     yard.azure.on_cluster_put(json!({"failWith": {"code": "Broken"}})).await;
     shell.run("reconcile a", "").await.exits(1, &["to retry: fleetyard jobs retry"]);
     shell.run("get cluster a", "").await.exits(0, &["cluster.reconcile, failed", "Broken"]);

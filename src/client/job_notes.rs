@@ -1,0 +1,33 @@
+//! The lines about a job that several commands print: what it waits for, and what went wrong.
+
+use super::output::Output;
+use super::replies::{Job, JobError};
+
+pub fn waiting_for(job: &Job) -> Option<String> {
+    job.waiting_for.as_ref().map(|reason| format!("waiting for: {reason}"))
+}
+
+pub fn warnings_and_error(out: &Output, job: &Job) -> Vec<String> {
+    let mut lines: Vec<_> = job.warnings.iter().map(|warning| out.warning(warning)).collect();
+    if let Some(job_error) = &job.error {
+        lines.extend(error(out, job_error));
+        // The server does not retry a rollout's own job.
+        if !job.is_rollout() {
+            lines.push(how_to_retry(&job.id));
+        }
+    }
+    lines
+}
+
+pub fn error(out: &Output, error: &JobError) -> Vec<String> {
+    let code = out.style().red().apply_to(format!("{}:", error.code));
+    let mut lines = vec![format!("{code} {}", error.message), format!("hint: {}", error.hint)];
+    if let Some(id) = &error.azure_request_id {
+        lines.push(format!("Azure's request id: {id}"));
+    }
+    lines
+}
+
+pub fn how_to_retry(job_id: &str) -> String {
+    format!("to retry: fleetyard jobs retry {job_id}")
+}

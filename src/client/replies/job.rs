@@ -1,0 +1,58 @@
+//! A job, with its steps and its error.
+
+use serde::Deserialize;
+
+use super::text::{Text, open_enum};
+use crate::input::Timestamp;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Job {
+    pub id: Text,
+    pub kind: Text,
+    cluster: Option<Text>,
+    rollout: Option<Text>,
+    pub status: JobStatus,
+    pub done: bool,
+    pub steps: Vec<Step>,
+    pub waiting_for: Option<Text>,
+    pub warnings: Vec<Text>,
+    pub error: Option<JobError>,
+    pub created_at: Timestamp,
+    pub created_by: Text,
+}
+
+impl Job {
+    /// The name of the cluster or the rollout that the job works on.
+    pub fn subject(&self) -> &str {
+        self.cluster.as_deref().or(self.rollout.as_deref()).unwrap_or("-")
+    }
+
+    /// Whether this is a rollout's own job. The jobs that a rollout starts each name a cluster.
+    pub fn is_rollout(&self) -> bool {
+        self.cluster.is_none()
+    }
+}
+
+open_enum! {
+    JobStatus { Succeeded = "succeeded", Canceled = "canceled" }
+}
+
+#[derive(Deserialize)]
+pub struct Step {
+    pub name: Text,
+    pub status: StepStatus,
+}
+
+open_enum! {
+    StepStatus { Pending = "pending", Running = "running" }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct JobError {
+    pub code: Text,
+    pub message: Text,
+    pub hint: Text,
+    pub azure_request_id: Option<Text>,
+}

@@ -1,0 +1,73 @@
+//! A rollout and its progress.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::text::{Text, open_enum};
+use crate::input::Timestamp;
+
+#[derive(Deserialize)]
+pub struct Rollout {
+    pub name: Text,
+    change: Change,
+    #[serde(default)]
+    pub waves: Vec<Wave>,
+    pub status: RolloutStatus,
+}
+
+impl Rollout {
+    /// Whether the rollout can be rolled back. Only a change to GitOps can be.
+    pub fn is_reversible(&self) -> bool {
+        self.change.gitops.is_some() || self.change.gitops_patch.is_some()
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Change {
+    gitops: Option<IgnoredAny>,
+    gitops_patch: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub struct Wave {
+    pub name: Text,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RolloutStatus {
+    pub phase: RolloutPhase,
+    pub reason: Option<Text>,
+    /// The id of the rollout's latest job.
+    pub job: Text,
+    pub waiting_for: Option<Text>,
+    /// Whether the rollout has finished its waves and waits for more clusters to match.
+    #[serde(default)]
+    pub following: bool,
+    /// The number of clusters that have each status.
+    pub counts: BTreeMap<Text, u64>,
+    /// The rollout's clusters, by name. A list of rollouts leaves them out.
+    pub clusters: Option<BTreeMap<Text, RolloutCluster>>,
+    pub created_at: Timestamp,
+}
+
+open_enum! {
+    RolloutPhase {
+        Running = "running",
+        Paused = "paused",
+        Halted = "halted",
+        Succeeded = "succeeded",
+        Canceled = "canceled",
+    }
+}
+
+#[derive(Deserialize)]
+pub struct RolloutCluster {
+    /// The name of the cluster's wave, if any wave matches the cluster.
+    pub wave: Option<Text>,
+    pub status: Text,
+    pub reason: Option<Text>,
+}

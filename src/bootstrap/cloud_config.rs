@@ -1,5 +1,7 @@
-//! A cloud-config. It is written as JSON, which is YAML too. Files are in base64 and commands are lists
-//! of words, so that no text in them can become syntax.
+//! Builds the cloud-config that cloud-init reads at a machine's first boot.
+//!
+//! It is written as JSON, which is also valid YAML. Files are in base64 and commands are lists of
+//! words, so that no text in them can become syntax.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -8,14 +10,14 @@ use serde_json::{Map, Value};
 
 use super::Refusal;
 
-/// Azure's limit, in base64 characters.
+/// Azure's limit on a machine's custom data, in base64 characters.
 const MAX_CUSTOM_DATA: usize = 87_380;
 
 #[derive(Default, Serialize)]
 pub struct CloudConfig {
     write_files: Vec<File>,
     runcmd: Vec<Vec<String>>,
-    /// For cloud-init's other modules.
+    /// The settings of cloud-init's other modules, by their top-level keys.
     #[serde(flatten)]
     pub modules: Map<String, Value>,
 }
@@ -61,17 +63,19 @@ impl CloudConfig {
         self.write_files.last_mut().expect("it was just written").append = true;
     }
 
-    /// cloud-init quotes each word for the shell.
+    /// Adds a command. The words need no quoting, since cloud-init quotes each one for the shell.
     pub fn run<Word: Into<String>>(&mut self, words: impl IntoIterator<Item = Word>) {
         self.runcmd.push(words.into_iter().map(Into::into).collect());
     }
 
+    /// Returns the cloud-config in base64, or refuses if it is larger than Azure allows.
     pub fn custom_data(&self) -> Result<String, Refusal> {
         let json = serde_json::to_string(self).expect("a cloud-config is plain JSON");
         let encoded = STANDARD.encode(format!("#cloud-config\n{json}\n"));
         if encoded.len() > MAX_CUSTOM_DATA {
             return Err(Refusal::plain(format!(
-                "the custom data would be {} base64 characters, and Azure's limit is {MAX_CUSTOM_DATA}",
+                "the custom data would be {} base64 characters, \
+                and Azure's limit is {MAX_CUSTOM_DATA}",
                 encoded.len()
             )));
         }

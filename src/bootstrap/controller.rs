@@ -1,5 +1,7 @@
-//! For AKS node images: the settings of the controller that is already on the image. It skips a key
-//! that it does not know, so the conformance tests check each against its schema.
+//! Writes the settings for `aks-node-controller`, the program that sets up a node on an AKS image.
+//!
+//! The controller silently skips a key that it does not know, so the conformance tests check each
+//! key against its schema.
 
 use super::Refusal;
 use super::cloud_config::{CloudConfig, Mode};
@@ -15,12 +17,13 @@ const CSE_TIMEOUTS: std::ops::RangeInclusive<i64> = 1..=21_600;
 
 pub fn cloud_config(node: &Node) -> Result<CloudConfig, Refusal> {
     check_numbers(node)?;
+    // The controller gets the CAs still in base64, so they are decoded here only to check them.
     node.extra_authorities()?;
     let settings = Object::document(|out| {
         out.put("version", "v1");
-        [machine, identity, cluster, network, software, kubelet, trust, gpu]
-            .iter()
-            .for_each(|part| part(out, node));
+        for write_part in [machine, identity, cluster, network, software, kubelet, trust, gpu] {
+            write_part(out, node);
+        }
     });
     let mut config = CloudConfig::default();
     config.write(SETTINGS_FILE, Mode::Secret, settings);
@@ -28,7 +31,7 @@ pub fn cloud_config(node: &Node) -> Result<CloudConfig, Refusal> {
     Ok(config)
 }
 
-/// The controller's numbers have 32 bits, and it carries on after one that it cannot read.
+/// Refuses a number that does not fit in 32 bits, since the controller would carry on without it.
 fn check_numbers(node: &Node) -> Result<(), Refusal> {
     let config = node.kubernetes;
     let numbers = [
@@ -38,25 +41,24 @@ fn check_numbers(node: &Node) -> Result<(), Refusal> {
         ("cloudProviderRateLimitBucketWrite", config.rate_limit_bucket_write),
         ("maximumLoadBalancerRuleCount", config.max_load_balancer_rules),
     ];
-    let too_large = |number| i32::try_from(number).is_err();
-    let field = numbers
-        .into_iter()
-        .find(|(_, number)| too_large(*number))
-        .map(|(name, _)| format!("{KUBERNETES}.{name}"));
-    let field =
-        field
-            .or(too_large(node.request.secondary_nic_count)
-                .then(|| "StandardSecondaryNICCount".into()));
-    field.map_or(Ok(()), |field| Err(Refusal::of(field, "must be a whole number of 32 bits")))
+    let check = |field: String, number: i64| match i32::try_from(number) {
+        Ok(_) => Ok(()),
+        Err(_) => Err(Refusal::of(field, "must be a whole number of 32 bits")),
+    };
+    for (name, number) in numbers {
+        check(format!("{KUBERNETES}.{name}"), number)?;
+    }
+    check("StandardSecondaryNICCount".into(), node.request.secondary_nic_count)
 }
 
-/// The controller's name for one of `words`; nothing for any other.
-fn choice(prefix: &str, words: &[&str], given: &str) -> Option<String> {
+/// Returns the controller's enum value for `given`, or `None` if `given` is not one of `words`.
+fn enum_value(prefix: &str, words: &[&str], given: &str) -> Option<String> {
     words.iter().find(|word| word.eq_ignore_ascii_case(given)).map(|word| [prefix, word].concat())
 }
 
 fn machine(out: &mut Object, node: &Node) {
-    let (request, pool, distro) = (node.request, node.pool, Distro(&node.pool.distro));
+    let Node { request, pool, .. } = *node;
+    let distro = Distro(&pool.distro);
     out.put("vm_size", &pool.vm_size)
         .put("is_vhd", Some(distro.is_vhd()))
         .put("needs_cgroupv2", Some(distro.has_cgroup_v2() || request.os_sku == "AzureLinux"))
@@ -145,7 +147,8 @@ fn identity(out: &mut Object, node: &Node) {
 }
 
 fn cluster(out: &mut Object, node: &Node) {
-    let (config, names) = (node.kubernetes, &node.names);
+    let config = node.kubernetes;
+    let names = &node.names;
     out.object("cluster_config", |out| {
         out.put("resource_group", &node.request.resource_group)
             .put("location", node.location)
@@ -161,13 +164,13 @@ fn cluster(out: &mut Object, node: &Node) {
                 .put("route_table", &names.route_table)
                 .put(
                     "core_dns_service_ip",
-                    node.pool.kubernetes.as_ref().map_or("", |own| &own.dns_service_ip),
+                    node.pool.kubernetes.as_ref().map_or("", |config| &config.dns_service_ip),
                 );
         });
         out.object("load_balancer_config", |out| {
             out.put(
                 "load_balancer_sku",
-                choice("LOAD_BALANCER_SKU_", &["BASIC", "STANDARD"], &config.load_balancer_sku),
+                enum_value("LOAD_BALANCER_SKU_", &["BASIC", "STANDARD"], &config.load_balancer_sku),
             )
             .put("max_load_balancer_rule_count", Some(config.max_load_balancer_rules))
             .put("disable_outbound_snat", config.disable_outbound_snat == Some(true));
@@ -195,8 +198,9 @@ fn cluster(out: &mut Object, node: &Node) {
 }
 
 fn network(out: &mut Object, node: &Node) {
-    let (config, downloads) = (node.kubernetes, &node.cloud.downloads);
-    let [own, clouds] = if node.request.arm64 {
+    let config = node.kubernetes;
+    let downloads = &node.cloud.downloads;
+    let [cluster_url, cloud_url] = if node.request.arm64 {
         [&config.azure_cni_arm64, &downloads.azure_cni_arm64]
     } else {
         [&config.azure_cni, &downloads.azure_cni]
@@ -204,13 +208,13 @@ fn network(out: &mut Object, node: &Node) {
     out.object("network_config", |out| {
         out.put(
             "network_plugin",
-            choice("NETWORK_PLUGIN_", &["NONE", "AZURE", "KUBENET"], &config.network_plugin),
+            enum_value("NETWORK_PLUGIN_", &["NONE", "AZURE", "KUBENET"], &config.network_plugin),
         )
         .put(
             "network_policy",
-            choice("NETWORK_POLICY_", &["NONE", "AZURE", "CALICO"], &config.network_policy),
+            enum_value("NETWORK_POLICY_", &["NONE", "AZURE", "CALICO"], &config.network_policy),
         )
-        .put("vnet_cni_plugins_url", if own.is_empty() { clouds } else { own })
+        .put("vnet_cni_plugins_url", if cluster_url.is_empty() { cloud_url } else { cluster_url })
         .put(
             "standard_secondary_nic_count",
             Some(node.request.secondary_nic_count).filter(|count| *count != 0),
@@ -268,7 +272,7 @@ fn dns_overrides(out: &mut Object, overrides: &DnsOverrides) {
 }
 
 fn software(out: &mut Object, node: &Node) {
-    let (request, components) = (node.request, node.components);
+    let Node { request, components, .. } = *node;
     let custom_url =
         node.properties.custom_kubelet().and_then(|custom| custom.download_url.as_deref());
     out.put("kubernetes_version", node.version)
@@ -284,7 +288,12 @@ fn software(out: &mut Object, node: &Node) {
     });
     out.object("containerd_config", |out| {
         out.put("containerd_download_url_base", &node.cloud.downloads.containerd_base);
-        if node.pool.kubernetes.as_ref().is_some_and(|own| own.container_runtime == "containerd") {
+        if node
+            .pool
+            .kubernetes
+            .as_ref()
+            .is_some_and(|config| config.container_runtime == "containerd")
+        {
             out.put("containerd_version", &request.containerd_version)
                 .put("containerd_package_url", &request.containerd_package_url);
         }
@@ -307,7 +316,8 @@ fn kubelet(out: &mut Object, node: &Node) {
             .put("kubelet_disk_type", disk)
             .put("container_data_dir", node.container_data_dir())
             .put("enable_kubelet_config_file", node.kubelet.file.is_on)
-            // The controller reads the rotation of serving certificates from it in any case.
+            // The controller needs the file's settings even when the file is off, to learn whether
+            // serving certificates rotate.
             .object("kubelet_config_file_config", |out| {
                 node.kubelet.file.write(out, Naming::Controller)
             });
@@ -319,15 +329,15 @@ fn kubelet(out: &mut Object, node: &Node) {
 }
 
 fn trust(out: &mut Object, node: &Node) {
-    let unwrapped = |base64: &String| String::from_iter(base64.split_whitespace());
+    let unwrapped = |base64: &String| base64.split_whitespace().collect::<String>();
     let certificates = node.properties.certificates.as_ref();
     let extra_cas = node.request.ca_trust.iter().flat_map(|trust| &trust.certificates);
-    out.put_base64("kubernetes_ca_cert", certificates.map_or("", |own| &own.ca))
-        .put("custom_ca_certs", Vec::from_iter(extra_cas.map(unwrapped)))
+    out.put_base64("kubernetes_ca_cert", certificates.map_or("", |profile| &profile.ca))
+        .put("custom_ca_certs", extra_cas.map(unwrapped).collect::<Vec<_>>())
         .object("api_server_config", |out| {
             out.put("api_server_name", node.api_server()).put_base64(
                 "api_server_public_key",
-                certificates.map_or("", |own| &own.api_server),
+                certificates.map_or("", |profile| &profile.api_server),
             );
         })
         .object_from("http_proxy_config", node.request.proxy.as_ref(), |out, proxy| {

@@ -1,4 +1,5 @@
-//! The AKS node images, by AgentBaker's names for them. The versions move with each image release.
+//! The AKS node images, under AgentBaker's names for them. The versions must be updated for each
+//! release of the images.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -12,14 +13,16 @@ use super::request::{ImageRequest, SigConfig};
 const CURRENT: &str = "202608.14.0";
 const LAST_OF_V2: &str = "202512.06.0";
 
-/// The start of some distros' names, their images' version, and each one's `rest of name=definition`.
+/// The images, in families. A row has the prefix of the family's distro names, its version, and a
+/// `suffix=definition` pair for each distro.
 const IMAGES: &[(&str, &str, &str)] = &[
     (
         "aks-ubuntu-containerd-",
         CURRENT,
         "20.04-cvm-gen2=2004gen2CVMcontainerd 22.04=2204containerd \
         22.04-gen2=2204gen2containerd 22.04-tl-gen2=2204gen2TLcontainerd 24.04=2404containerd \
-        24.04-cvm-gen2=2404gen2CVMcontainerd 24.04-gen2=2404gen2containerd 24.04-tl-gen2=2404gen2TLcontainerd",
+        24.04-cvm-gen2=2404gen2CVMcontainerd 24.04-gen2=2404gen2containerd \
+        24.04-tl-gen2=2404gen2TLcontainerd",
     ),
     (
         "aks-ubuntu-arm64-containerd-",
@@ -38,7 +41,8 @@ const IMAGES: &[(&str, &str, &str)] = &[
         "aks-ubuntu-fips-containerd-",
         CURRENT,
         "20.04=2004fipscontainerd 20.04-gen2=2004gen2fipscontainerd \
-        22.04=2204fipscontainerd 22.04-gen2=2204gen2fipscontainerd 22.04-tl-gen2=2204gen2fipsTLcontainerd",
+        22.04=2204fipscontainerd 22.04-gen2=2204gen2fipscontainerd \
+        22.04-tl-gen2=2204gen2fipsTLcontainerd",
     ),
     (
         "aks-ubuntu-minimal-",
@@ -50,7 +54,8 @@ const IMAGES: &[(&str, &str, &str)] = &[
         "aks-azurelinux-v3",
         CURRENT,
         "=V3 -arm64-gen2=V3gen2arm64 -arm64-gen2-fips=V3gen2arm64fips \
-        -cvm-gen2=V3gen2CVM -edgezone=V3 -edgezone-gen2=V3gen2 -fips=V3fips -gen2=V3gen2 -gen2-fips=V3gen2fips \
+        -cvm-gen2=V3gen2CVM -edgezone=V3 -edgezone-gen2=V3gen2 -fips=V3fips \
+        -gen2=V3gen2 -gen2-fips=V3gen2fips \
         -gen2-kata=V3katagen2 -gen2-tl=V3gen2TL -osguard-gen2-fips-tl=OSGuardV3gen2fipsTL",
     ),
     ("aks-azurelinux-v2", LAST_OF_V2, V2_VARIANTS),
@@ -84,14 +89,14 @@ const V2_VARIANTS: &str =
 
 pub(super) const REQUIRED_GALLERIES: [&str; 4] =
     ["AKSUbuntu", "AKSCBLMariner", "AKSAzureLinux", "AKSWindows"];
-const CLOUDS: &str = "AzurePublicCloud AzureChinaCloud AzureUSGovernmentCloud AzureBleuCloud AzureGermanCloud \
-    AzureGermanyCloud AzureSingaporeCloud USNatCloud USSecCloud";
+const CLOUDS: &str = "AzurePublicCloud AzureChinaCloud AzureUSGovernmentCloud AzureBleuCloud \
+    AzureGermanCloud AzureGermanyCloud AzureSingaporeCloud USNatCloud USSecCloud";
 
-/// By distro: its definition and version.
+/// The definition and version of each distro's image, keyed by the distro's full name.
 static TABLE: LazyLock<BTreeMap<String, (&str, &str)>> = LazyLock::new(|| {
-    let rows = IMAGES.iter().flat_map(|&(start, version, variants)| {
+    let rows = IMAGES.iter().flat_map(|&(prefix, version, variants)| {
         let pairs = variants.split(' ').filter_map(|pair| pair.split_once('='));
-        pairs.map(move |(rest, definition)| (format!("{start}{rest}"), (definition, version)))
+        pairs.map(move |(suffix, definition)| (format!("{prefix}{suffix}"), (definition, version)))
     });
     rows.collect()
 });
@@ -100,15 +105,15 @@ static TABLE: LazyLock<BTreeMap<String, (&str, &str)>> = LazyLock::new(|| {
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "PascalCase")]
 pub struct SigImageConfig {
-    /// The gallery's.
+    /// The resource group that holds the gallery.
     resource_group: String,
     /// The gallery's name.
     gallery: String,
     /// The image's name.
     definition: &'static str,
-    /// The image's.
+    /// The image's version.
     version: &'static str,
-    /// The gallery's.
+    /// The subscription that holds the gallery.
     #[serde(rename = "SubscriptionID")]
     subscription_id: String,
 }
@@ -117,13 +122,13 @@ pub struct SigImageConfig {
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct OsImageConfig {
-    /// For `imageReference.offer`.
+    /// The value for `imageReference.offer`.
     image_offer: &'static str,
-    /// For `imageReference.sku`.
+    /// The value for `imageReference.sku`.
     image_sku: &'static str,
-    /// For `imageReference.publisher`.
+    /// The value for `imageReference.publisher`.
     image_publisher: &'static str,
-    /// For `imageReference.version`.
+    /// The value for `imageReference.version`.
     image_version: &'static str,
 }
 
@@ -131,12 +136,17 @@ pub struct OsImageConfig {
 pub(super) struct Distro<'a>(pub &'a str);
 
 impl Distro<'_> {
-    /// From a pool's `nodeImageVersion` in AKS, such as `AKSUbuntu-2204gen2containerd-202601.07.0`.
+    /// Finds the distro of a pool's `nodeImageVersion` in AKS, such as
+    /// `AKSUbuntu-2204gen2containerd-202601.07.0`.
     pub fn of_node_image(image: &str) -> Option<Distro<'static>> {
         let mut parts = image.split('-');
-        let (gallery, definition) = (parts.next()?, parts.next()?);
-        let distros =
-            TABLE.iter().filter(|(_, (own, _))| *own == definition).map(|(name, _)| Distro(name));
+        let gallery = parts.next()?;
+        let definition = parts.next()?;
+        let distros = TABLE
+            .iter()
+            .filter(|(_, (known, _))| *known == definition)
+            .map(|(name, _)| Distro(name));
+        // Distros can share a definition. Prefer the image's gallery, and then the shortest name.
         distros.min_by_key(|distro| (distro.gallery() != gallery, distro.0.len()))
     }
 
@@ -144,7 +154,7 @@ impl Distro<'_> {
         words.iter().any(|word| self.0.contains(word))
     }
 
-    /// The caller's own copy of an image.
+    /// Whether the image is the caller's own, and so is not in Microsoft's galleries.
     pub fn is_customized(self) -> bool {
         self.0.starts_with("Customized")
     }
@@ -188,7 +198,8 @@ impl Distro<'_> {
     }
 
     fn image(self, config: &SigConfig) -> Option<SigImageConfig> {
-        let (&(definition, version), key) = (TABLE.get(self.0)?, self.gallery());
+        let &(definition, version) = TABLE.get(self.0)?;
+        let key = self.gallery();
         let (gallery, resource_group) =
             match config.galleries.get(key).filter(|_| !key.ends_with("EdgeZone")) {
                 Some(given) => (given.name.clone(), given.resource_group.clone()),
@@ -235,7 +246,8 @@ pub(super) fn usual_group(gallery: &str) -> String {
     gallery.replacen("AKS", "AKS-", 1).replace("EdgeZone", "-EdgeZone")
 }
 
-/// Clients may match on these errors, so they are worded as AgentBaker's.
+/// Checks that the required galleries are given. The errors have AgentBaker's words, since its
+/// clients may match on them.
 fn check(config: &SigConfig) -> Result<(), Refusal> {
     if config.tenant_id.is_empty()
         || config.subscription_id.is_empty()
@@ -248,7 +260,8 @@ fn check(config: &SigConfig) -> Result<(), Refusal> {
     match REQUIRED_GALLERIES.into_iter().find(|key| !config.galleries.contains_key(*key)) {
         None => Ok(()),
         Some(key) => Err(Refusal::plain(format!(
-            "unexpected error while constructing env-aware sig configuration for {}: sig gallery configuration for {key} not found",
+            "unexpected error while constructing env-aware sig configuration for {}: \
+            sig gallery configuration for {key} not found",
             key.replace("AKSWindows", "Windows")
         ))),
     }

@@ -5,13 +5,13 @@ use serde_json::{Value, json};
 use super::images::{Distro, REQUIRED_GALLERIES, usual_group};
 use super::{BootstrapToken, Refusal, Request};
 
-/// Where Microsoft publishes the node images in the public cloud.
+/// The tenant and subscription in which Microsoft publishes node images for the public cloud.
 const IMAGE_TENANT: &str = "33e01921-4d64-4f8c-a055-5bdaffd5e33d";
 const IMAGE_SUBSCRIPTION: &str = "109a5e88-712a-48ae-9078-9ca8b3c81345";
 const AKS_PAUSE_IMAGE: &str = "mcr.microsoft.com/oss/kubernetes/pause:3.6";
 
 pub struct LiveCluster<'a> {
-    /// A host, or `host:port`.
+    /// The API server's address, as `host` or `host:port`.
     pub api_server: String,
     pub ca_certificate: String,
     pub version: String,
@@ -19,7 +19,7 @@ pub struct LiveCluster<'a> {
     pub aks: Option<AksFacts<'a>>,
 }
 
-/// As ARM shows them. The node is made like those of `pool`.
+/// An AKS cluster and one of its pools, in ARM's JSON. The new node is made like that pool's nodes.
 pub struct AksFacts<'a> {
     pub subscription: String,
     pub cluster: &'a Value,
@@ -27,12 +27,20 @@ pub struct AksFacts<'a> {
 }
 
 impl LiveCluster<'_> {
-    /// For a stock Ubuntu image or, on AKS, for the pool's own image.
+    /// Builds the request for a new node, and merges `overrides` into it. The node gets its pool's
+    /// image on AKS, and a stock Ubuntu image in any other cluster.
     pub fn request(&self, token: &BootstrapToken, overrides: &Value) -> Result<Request, Refusal> {
+        let galleries: Value = REQUIRED_GALLERIES
+            .into_iter()
+            .map(|name| (name, json!({"galleryName": name, "resourceGroup": usual_group(name)})))
+            .collect();
         let mut request = Request::default();
         request.override_with(&json!({
             "ContainerService": {"properties": {
-                "orchestratorProfile": {"orchestratorVersion": self.version, "kubernetesConfig": {}},
+                "orchestratorProfile": {
+                    "orchestratorVersion": self.version,
+                    "kubernetesConfig": {},
+                },
                 "certificateProfile": {"caCertificate": self.ca_certificate},
                 "hostedMasterProfile": {"fqdn": self.api_server},
             }},
@@ -54,7 +62,7 @@ impl LiveCluster<'_> {
             "SIGConfig": {
                 "tenantID": IMAGE_TENANT,
                 "subscriptionID": IMAGE_SUBSCRIPTION,
-                "galleries": Value::from_iter(REQUIRED_GALLERIES.map(|name| (name, json!({"galleryName": name, "resourceGroup": usual_group(name)})))),
+                "galleries": galleries,
             },
         }))?;
         if let Some(address) = &self.dns_service_ip {
@@ -63,17 +71,21 @@ impl LiveCluster<'_> {
         if let Some(aks) = &self.aks {
             request.override_with(&aks.settings())?;
         }
-        request.override_with(overrides).map(|()| request)
+        request.override_with(overrides)?;
+        Ok(request)
     }
 }
 
 impl AksFacts<'_> {
     fn settings(&self) -> Value {
-        let (properties, pool) = (&self.cluster["properties"], self.pool);
+        let properties = &self.cluster["properties"];
+        let pool = self.pool;
         let network = &properties["networkProfile"];
         let distro = pool["nodeImageVersion"].as_str().and_then(Distro::of_node_image);
         let taints: Vec<_> =
             pool["nodeTaints"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+        let taints = Some(taints.join(",")).filter(|taints| !taints.is_empty());
+        let kubelet_identity = &properties["identityProfile"]["kubeletidentity"];
         let mut labels = json!({"kubernetes.azure.com/cluster": properties["nodeResourceGroup"]});
         if pool["nodeLabels"].is_object() {
             json_patch::merge(&mut labels, &pool["nodeLabels"]);
@@ -86,16 +98,20 @@ impl AksFacts<'_> {
             "availabilityProfile": "VirtualMachineScaleSets",
             "vnetSubnetID": pool["vnetSubnetID"],
             "customNodeLabels": labels,
-            "kubernetesConfig": {"containerRuntime": "containerd", "dnsServiceIP": network["dnsServiceIP"]},
+            "kubernetesConfig": {
+                "containerRuntime": "containerd",
+                "dnsServiceIP": network["dnsServiceIP"],
+            },
         });
-        // Under overlay, the cluster's own agent installs the plugin.
+        // With an overlay network, an agent in the cluster installs the plugin, so the node must
+        // not.
         let plugin = if network["networkPluginMode"] == "overlay" {
             &json!("none")
         } else {
             &network["networkPlugin"]
         };
         let mut settings = json!({});
-        // A merge leaves out the nulls, which would clear what was filled in before.
+        // Merging into an empty object drops the nulls, which would clear fields of the request.
         json_patch::merge(
             &mut settings,
             &json!({
@@ -119,13 +135,13 @@ impl AksFacts<'_> {
                 "TenantID": self.cluster["identity"]["tenantId"],
                 "SubscriptionID": self.subscription,
                 "ResourceGroupName": properties["nodeResourceGroup"],
-                "UserAssignedIdentityClientID": properties["identityProfile"]["kubeletidentity"]["clientId"],
+                "UserAssignedIdentityClientID": kubelet_identity["clientId"],
                 "KubeletConfig": {
                     "--cloud-provider": "external",
                     "--cluster-dns": network["dnsServiceIP"],
                     "--kubeconfig": "/var/lib/kubelet/kubeconfig",
                     "--max-pods": pool["maxPods"].as_u64().map(|pods| pods.to_string()),
-                    "--register-with-taints": Some(taints.join(",")).filter(|taints| !taints.is_empty()),
+                    "--register-with-taints": taints,
                 },
             }),
         );

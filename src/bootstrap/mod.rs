@@ -1,4 +1,9 @@
-//! What a new node needs at its first boot. Pure functions, with no I/O.
+//! Builds the data that a virtual machine needs at its first boot to become a node.
+//!
+//! The request and the reply are in the format of AgentBaker, the service that does this for AKS. A
+//! request is decoded in `request` and checked in `node`. Then `controller` writes the cloud-config
+//! for an AKS image, or `stock` writes it for a plain Ubuntu or Debian image. Nothing here does
+//! I/O.
 //!
 //! Requests hold secrets, so their types have no `Debug`, and a refusal quotes no secret.
 
@@ -28,7 +33,7 @@ pub use self::request::{Decode, ImageRequest, Request, decode};
 pub use self::stock::Host;
 pub use self::token::BootstrapToken;
 
-/// What to create a node's virtual machine with.
+/// The settings with which to create a node's virtual machine.
 #[derive(Serialize, ToSchema)]
 pub struct NodeBootstrapping {
     /// A cloud-config in base64, for `osProfile.customData`. It holds the node's credentials.
@@ -45,10 +50,11 @@ pub struct NodeBootstrapping {
     sig_image_config: Option<SigImageConfig>,
 }
 
-/// Why a request gets no answer. It is always one line.
+/// The reason that a request is refused. It is always displayed as one line.
 #[derive(Debug)]
 pub struct Refusal {
-    /// A dotted path. Empty where the wording is AgentBaker's own, or no one field is at fault.
+    /// The dotted path of the field at fault. It is empty if no single field is at fault, or if the
+    /// message must match AgentBaker's.
     pub field: String,
     pub detail: String,
 }
@@ -75,7 +81,7 @@ pub fn answer(request: &Request) -> Result<NodeBootstrapping, Refusal> {
     answer_with_hosts(request, None)
 }
 
-/// `hosts` is added to the node's `/etc/hosts`.
+/// Like [`answer`], and also appends `hosts` to the node's `/etc/hosts`.
 pub fn answer_with_hosts(
     request: &Request,
     hosts: Option<String>,
@@ -83,7 +89,7 @@ pub fn answer_with_hosts(
     let node = Node::of(request)?;
     let distro = Distro(&node.pool.distro);
     let sig_image_config = distro.image_for_node(&node.cloud.cloud_name, &request.sig_config)?;
-    let (mut cloud_config, cse) = if stock::is_asked_for(&node)? {
+    let (mut cloud_config, cse) = if stock::is_requested(&node)? {
         (stock::cloud_config(&node)?, stock::CSE)
     } else {
         (controller::cloud_config(&node)?, controller::CSE)

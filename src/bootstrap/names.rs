@@ -18,11 +18,8 @@ pub struct Names {
 impl Names {
     pub fn of(properties: &Properties) -> Result<Self, Refusal> {
         let pools: Vec<&Pool> = properties.pools.iter().flatten().flatten().collect();
-        if properties
-            .pools
-            .as_ref()
-            .is_some_and(|given| given.is_empty() || given.len() > pools.len())
-        {
+        let is_empty_or_has_null = |given: &Vec<_>| given.is_empty() || given.len() > pools.len();
+        if properties.pools.as_ref().is_some_and(is_empty_or_has_null) {
             return Err(Refusal::of(POOLS, "must hold at least one pool, and no null"));
         }
         let (prefix, seed) = match &properties.hosted_master {
@@ -34,12 +31,13 @@ impl Names {
         } else {
             &properties.cluster_id
         };
-        let is =
+        let has_profile =
             |pool: &Pool, profile: &str| pool.availability_profile.eq_ignore_ascii_case(profile);
-        let own_subnet =
+        // The first pool's subnet is used only if every pool names a subnet.
+        let pool_with_subnet =
             pools.first().filter(|_| pools.iter().all(|pool| !pool.subnet_id.is_empty()));
         let [network_group, network, subnet] =
-            match own_subnet.map(|pool| pool.subnet_id.split('/').collect::<Vec<_>>()) {
+            match pool_with_subnet.map(|pool| pool.subnet_id.split('/').collect::<Vec<_>>()) {
                 None => [String::new(), format!("{prefix}-vnet-{id}"), format!("{prefix}-subnet")],
                 Some(parts) if parts.len() > 10 => [4, 8, 10].map(|index| parts[index].into()),
                 Some(_) => {
@@ -49,30 +47,36 @@ impl Names {
                     ));
                 }
             };
-        let in_a_set = pools.first().filter(|pool| is(pool, "AvailabilitySet"));
+        let pool_in_availability_set =
+            pools.first().filter(|pool| has_profile(pool, "AvailabilitySet"));
         Ok(Self {
             security_group: format!("{prefix}-agentpool-{id}-nsg"),
             route_table: format!("{prefix}-agentpool-{id}-routetable"),
             network_group,
             network,
             subnet,
-            has_scale_sets: pools.iter().any(|pool| is(pool, "VirtualMachineScaleSets")),
-            availability_set: in_a_set
+            has_scale_sets: pools.iter().any(|pool| has_profile(pool, "VirtualMachineScaleSets")),
+            availability_set: pool_in_availability_set
                 .map(|pool| format!("{}-availabilitySet-{id}", pool.name))
                 .unwrap_or_default(),
         })
     }
 }
 
-/// The first number that Go's `math/rand` draws when seeded with the text's FNV-1a hash. That draw
-/// is the sum of two of the generator's 607 words, so only those are worked out.
+/// Returns the cluster id that AgentBaker derives from `text` when a request gives none.
+///
+/// The id is the first number that Go's `math/rand` draws when it is seeded with the text's FNV-1a
+/// hash. That number is the sum of two of the generator's 607 words, so only those two are
+/// computed.
 fn derived_id(text: &str) -> String {
     const MODULUS: u64 = (1 << 31) - 1;
     const MULTIPLIER: u64 = 48271;
     const fn jump(steps: u64) -> u64 {
-        let (mut factor, mut taken) = (1, 0);
+        let mut factor = 1;
+        let mut taken = 0;
         while taken < steps {
-            (factor, taken) = (factor * MULTIPLIER % MODULUS, taken + 1);
+            factor = factor * MULTIPLIER % MODULUS;
+            taken += 1;
         }
         factor
     }

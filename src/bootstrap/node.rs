@@ -1,4 +1,4 @@
-//! A request that has been checked, with what both kinds of image need worked out.
+//! Checks a request, and works out the values that both AKS images and stock images need.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -29,7 +29,7 @@ pub struct Node<'a> {
 
 #[derive(PartialEq)]
 pub enum Ssh {
-    AsItIs,
+    Unchanged,
     Off,
     WithoutKeys,
 }
@@ -55,13 +55,13 @@ impl<'a> Node<'a> {
             kubelet: Kubelet::of(request, properties, pool, &orchestrator.version)?,
         };
         node.check_proxy()?;
-        node.refuse_what_no_image_gets()?;
+        node.refuse_unsupported()?;
         Ok(node)
     }
 
     fn check_proxy(&self) -> Result<(), Refusal> {
         if let Some(egress) = self.properties.private_egress() {
-            check_inert(&egress.proxy_address, || {
+            check_shell_safe(&egress.proxy_address, || {
                 format!("{PROPERTIES}.securityProfile.privateEgress.proxyAddress")
             })?;
         }
@@ -69,18 +69,19 @@ impl<'a> Node<'a> {
         let urls = [("httpProxy", &proxy.http), ("httpsProxy", &proxy.https)];
         let urls = urls.into_iter().filter_map(|(name, url)| Some((name, url.as_ref()?)));
         let mut values = urls.chain(proxy.exceptions.iter().map(|entry| ("noProxy", entry)));
-        values
-            .try_for_each(|(name, value)| check_inert(value, || format!("HTTPProxyConfig.{name}")))
+        values.try_for_each(|(name, value)| {
+            check_shell_safe(value, || format!("HTTPProxyConfig.{name}"))
+        })
     }
 
-    fn refuse_what_no_image_gets(&self) -> Result<(), Refusal> {
-        let (pool, distro) = (self.pool, Distro(&self.pool.distro));
-        let (windows, ignition) = (
-            "Windows nodes are not supported yet",
-            "images that boot with Ignition are not supported yet",
-        );
+    /// Refuses what Fleetyard supports on no kind of image.
+    fn refuse_unsupported(&self) -> Result<(), Refusal> {
+        let pool = self.pool;
+        let distro = Distro(&pool.distro);
+        let windows = "Windows nodes are not supported";
+        let ignition = "images that boot with Ignition are not supported";
         let runtime = pool.workload_runtime.as_str();
-        let runtime_is_the_images = matches!(runtime, "" | "OCIContainer")
+        let image_has_runtime = matches!(runtime, "" | "OCIContainer")
             || (runtime.starts_with("Kata") && distro.is_kata());
         let unsupported = [
             (pool.os_type.eq_ignore_ascii_case("Windows"), "AgentPoolProfile.osType", windows),
@@ -92,9 +93,9 @@ impl<'a> Node<'a> {
                 ignition,
             ),
             (
-                !runtime_is_the_images,
+                !image_has_runtime,
                 "AgentPoolProfile.workloadRuntime",
-                "only OCIContainer is supported, and Kata on a Kata distro",
+                "must be OCIContainer, or a Kata runtime on a Kata distro",
             ),
             (
                 pool.pre_provision_extension.is_some(),
@@ -107,10 +108,10 @@ impl<'a> Node<'a> {
                 "is not supported",
             ),
         ];
-        unsupported
-            .into_iter()
-            .find(|(asked, ..)| *asked)
-            .map_or(Ok(()), |(_, field, detail)| Err(Refusal::of(field, detail)))
+        match unsupported.into_iter().find(|(is_requested, ..)| *is_requested) {
+            Some((_, field, detail)) => Err(Refusal::of(field, detail)),
+            None => Ok(()),
+        }
     }
 
     pub fn api_server(&self) -> &'a str {
@@ -138,7 +139,8 @@ impl<'a> Node<'a> {
             .unwrap_or_default()
     }
 
-    /// The proxy's, and the others that the node is to trust.
+    /// Returns the extra CAs that the node must trust, decoded from base64. The proxy's CA is
+    /// first.
     pub fn extra_authorities(&self) -> Result<Vec<Vec<u8>>, Refusal> {
         let of_proxy = self
             .request
@@ -163,7 +165,8 @@ impl<'a> Node<'a> {
         self.pool.linux_os.as_ref()?.sysctls.as_ref()
     }
 
-    /// Only a kubelet that was told to tolerate swap gets any.
+    /// Returns the size of the swap file. A node gets one only if its kubelet is set to tolerate
+    /// swap.
     pub fn swap_megabytes(&self) -> Option<i32> {
         let tolerated = self.pool.custom_kubelet.as_ref()?.fail_swap_on == Some(false);
         self.pool.linux_os.as_ref()?.swap_file_size_mb.filter(|size| tolerated && *size > 0)
@@ -173,7 +176,7 @@ impl<'a> Node<'a> {
         match self.request.ssh_status {
             1 => Ssh::Off,
             3 => Ssh::WithoutKeys,
-            _ => Ssh::AsItIs,
+            _ => Ssh::Unchanged,
         }
     }
 }
@@ -182,8 +185,9 @@ fn required<'a, T>(value: &'a Option<T>, field: &str) -> Result<&'a T, Refusal> 
     value.as_ref().ok_or_else(|| Refusal::of(field, "is required"))
 }
 
-/// For values that the node's own scripts evaluate as shell, or split at spaces.
-pub fn check_inert(text: &str, field: impl FnOnce() -> String) -> Result<(), Refusal> {
+/// Refuses text that is not safe for the node's scripts, which evaluate some values as shell or
+/// split them at spaces.
+pub fn check_shell_safe(text: &str, field: impl FnOnce() -> String) -> Result<(), Refusal> {
     let is_plain_ascii = |byte: u8| {
         byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\'' | b'`' | b'$' | b';' | b'\\')
     };
@@ -199,7 +203,7 @@ pub fn check_inert(text: &str, field: impl FnOnce() -> String) -> Result<(), Ref
     ))
 }
 
-/// The first and last port of a range such as `32768 60999`.
+/// Returns the first and last port of a range such as `32768 60999`.
 pub fn port_range(range: &str) -> Option<(u16, u16)> {
     let (first, last) = range.split_once(' ')?;
     Some((first.parse().ok()?, last.parse().ok()?))
@@ -217,17 +221,14 @@ fn check_linux_os(os: &LinuxOs) -> Result<(), Refusal> {
     for (name, value, allowed) in choices {
         if !value.is_empty() && !allowed.split(", ").any(|word| word == value) {
             return Err(Refusal::plain(format!(
-                "customLinuxOSConfig.{name} value {value:?} is invalid; allowed values are: {allowed}"
+                "customLinuxOSConfig.{name} value {value:?} is invalid; \
+                allowed values are: {allowed}"
             )));
         }
     }
     let field = |name: &str| format!("AgentPoolProfile.customLinuxOSConfig.{name}");
-    if os
-        .sysctls
-        .as_ref()
-        .and_then(Sysctls::port_range)
-        .is_some_and(|range| port_range(range).is_none())
-    {
+    let range = os.sysctls.as_ref().and_then(Sysctls::port_range);
+    if range.is_some_and(|range| port_range(range).is_none()) {
         return Err(Refusal::of(
             field("sysctls.netIpv4IpLocalPortRange"),
             "must be two ports with a space between, such as \"32768 60999\"",
@@ -237,13 +238,12 @@ fn check_linux_os(os: &LinuxOs) -> Result<(), Refusal> {
         [("noFile", &limits.no_file), ("maxLockedMemory ", &limits.max_locked_memory)]
     });
     for (name, limit) in limits {
-        check_inert(limit, || field(&format!("ulimitConfig.{name}")))?;
+        check_shell_safe(limit, || field(&format!("ulimitConfig.{name}")))?;
     }
     Ok(())
 }
 
 pub fn from_base64(text: &str, field: &str) -> Result<Vec<u8>, Refusal> {
-    STANDARD
-        .decode(String::from_iter(text.split_whitespace()))
-        .map_err(|_| Refusal::of(field, "must be in base64"))
+    let unwrapped: String = text.split_whitespace().collect();
+    STANDARD.decode(unwrapped).map_err(|_| Refusal::of(field, "must be in base64"))
 }

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use crate::input::Timestamp;
 
 const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz0123456789";
-/// kubeadm lets this group join. AKS lets in `system:bootstrappers`, which every token is in.
+/// The group that kubeadm allows to join. AKS allows `system:bootstrappers`, which has every token.
 const GROUP: &str = "system:bootstrappers:kubeadm:default-node-token";
 
 pub struct BootstrapToken {
-    /// Not a secret.
+    /// The public half of the token, which is safe to show.
     pub id: String,
     secret: String,
 }
@@ -23,9 +23,10 @@ impl BootstrapToken {
         }))
     }
 
-    /// `bytes` are endless, and cannot be guessed.
+    /// Makes a token from `bytes`, which must be endless and impossible to guess.
     pub fn drawn_from(bytes: impl Iterator<Item = u8>) -> Self {
-        // Those that fall outside the alphabet are dropped, so that no letter is favoured.
+        // A byte that falls outside the alphabet is dropped, so that every letter is equally
+        // likely.
         let mut letters = bytes
             .filter_map(|byte| ALPHABET.get(usize::from(byte & 63)))
             .map(|letter| char::from(*letter));
@@ -36,12 +37,15 @@ impl BootstrapToken {
         format!("{}.{}", self.id, self.secret)
     }
 
-    /// The Secret that makes it valid.
+    /// Returns the Secret that makes this token valid in a cluster.
     pub fn object(&self, expires_at: Timestamp) -> Value {
         json!({
             "apiVersion": "v1",
             "kind": "Secret",
-            "metadata": {"namespace": "kube-system", "name": format!("bootstrap-token-{}", self.id)},
+            "metadata": {
+                "namespace": "kube-system",
+                "name": format!("bootstrap-token-{}", self.id),
+            },
             "type": "bootstrap.kubernetes.io/token",
             "stringData": {
                 "description": "Made by Fleetyard for new nodes.",

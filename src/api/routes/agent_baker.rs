@@ -18,6 +18,7 @@ use crate::bootstrap::{self, Decode, NodeBootstrapping, Refusal, SigImageConfig}
 const PATHS: [&str; 3] =
     ["/getnodebootstrapdata", "/getlatestsigimageconfig", "/getdistrosigimageconfig"];
 
+/// Redirects each path with a slash at its end to the path without one, as AgentBaker does.
 pub fn redirects() -> Router<App> {
     PATHS.into_iter().fold(Router::new(), |router, path| {
         router.route(
@@ -27,6 +28,7 @@ pub fn redirects() -> Router<App> {
     })
 }
 
+/// Decodes a body and answers it. A refusal is a 400 with one line of text, as from AgentBaker.
 fn serve<Request: Decode, Answer: Serialize>(
     body: Result<OpenBody, Problem>,
     answer: impl FnOnce(&Request) -> Result<Answer, Refusal>,
@@ -46,7 +48,7 @@ fn serve<Request: Decode, Answer: Serialize>(
     }
 }
 
-fn a_node() -> Value {
+fn example_request() -> Value {
     example(include_str!("../../../examples/node-bootstrap.json"))
 }
 
@@ -54,10 +56,10 @@ fn a_node() -> Value {
 ///
 /// The body is AgentBaker's `NodeBootstrappingConfiguration`.
 #[utoipa::path(post, path = "/getnodebootstrapdata", tag = "Node bootstrap", security(()),
-    request_body(content = Object, example = json!(a_node())),
+    request_body(content = Object, example = json!(example_request())),
     responses(
-        (status = 200, description = "What to create the machine with.", body = NodeBootstrapping),
-        (status = 400, description = "Why not, in one line.", body = String),
+        (status = 200, description = "The settings for the new machine.", body = NodeBootstrapping),
+        (status = 400, description = "The reason for the refusal, as one line.", body = String),
     ))]
 pub async fn get_node_bootstrap_data(
     _: AgentBakerClient,
@@ -70,16 +72,20 @@ pub async fn get_node_bootstrap_data(
 ///
 /// The body has `SIGConfig`, `Distro` and `Region`.
 #[utoipa::path(post, path = "/getlatestsigimageconfig", tag = "Node bootstrap", security(()),
-    request_body(content = Object, example = json!({"SIGConfig": a_node()["SIGConfig"], "Region": "westeurope", "Distro": "aks-ubuntu-containerd-24.04-gen2"})),
+    request_body(content = Object, example = json!({
+        "SIGConfig": example_request()["SIGConfig"],
+        "Region": "westeurope",
+        "Distro": "aks-ubuntu-containerd-24.04-gen2",
+    })),
     responses(
         (status = 200, description = "The image.", body = SigImageConfig),
-        (status = 400, description = "Why not, in one line.", body = String),
+        (status = 400, description = "The reason for the refusal, as one line.", body = String),
     ))]
 pub async fn get_latest_image(_: AgentBakerClient, body: Result<OpenBody, Problem>) -> Response {
     serve(body, bootstrap::latest_image)
 }
 
-/// Images, by distro.
+/// Each distro's image, keyed by the distro's name.
 #[derive(ToSchema)]
 #[expect(dead_code, reason = "it only describes the reply")]
 struct Images(std::collections::BTreeMap<String, SigImageConfig>);
@@ -88,10 +94,10 @@ struct Images(std::collections::BTreeMap<String, SigImageConfig>);
 ///
 /// The body has `SIGConfig`.
 #[utoipa::path(post, path = "/getdistrosigimageconfig", tag = "Node bootstrap", security(()),
-    request_body(content = Object, example = json!({"SIGConfig": a_node()["SIGConfig"]})),
+    request_body(content = Object, example = json!({"SIGConfig": example_request()["SIGConfig"]})),
     responses(
         (status = 200, description = "Every distro's image.", body = Images),
-        (status = 400, description = "Why not, in one line.", body = String),
+        (status = 400, description = "The reason for the refusal, as one line.", body = String),
     ))]
 pub async fn get_all_images(_: AgentBakerClient, body: Result<OpenBody, Problem>) -> Response {
     serve(body, bootstrap::all_images)

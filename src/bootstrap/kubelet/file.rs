@@ -6,29 +6,32 @@ use super::{Flags, feature_gates, is_true, pairs};
 use crate::bootstrap::json::Object;
 use crate::bootstrap::request::CustomKubelet;
 
-/// The kubelet and AKS's controller have different keys for the same settings.
+/// Whose keys to write. The kubelet and AKS's controller have different keys for the same settings.
 #[derive(Clone, Copy)]
 pub enum Naming {
     Kubelet,
     Controller,
 }
 
+/// How a flag's text becomes a value in the file.
 #[derive(Clone, Copy)]
 enum Kind {
     Text,
-    /// These two are left out when zero or false.
+    /// A number, which is left out when it is zero.
     Number,
+    /// A boolean, which is left out when it is false.
     Switch,
-    /// Written whenever the flag is there.
+    /// A boolean, which is written whenever the flag is given.
     OptionalSwitch,
     List,
     Pairs,
-    /// Pairs that are by eviction signal.
+    /// Pairs of an eviction signal and a value, with this separator between the two.
     Signals(char),
 }
 
-/// The flags that the file takes as they are: each with its kind, and its keys by [`Naming`].
-const PLAIN: &[(&str, Kind, [&str; 2])] = &[
+/// The flags that move to the file with no rule of their own. Each has its kind, the kubelet's key
+/// and the controller's key.
+const PLAIN_FLAGS: &[(&str, Kind, [&str; 2])] = &[
     ("--address", Kind::Text, ["address", "address"]),
     ("--cgroups-per-qos", Kind::OptionalSwitch, ["cgroupsPerQOS", "cgroups_per_qos"]),
     ("--cluster-dns", Kind::List, ["clusterDNS", "cluster_dns"]),
@@ -88,9 +91,10 @@ const PLAIN: &[(&str, Kind, [&str; 2])] = &[
     ("--tls-cipher-suites", Kind::List, ["tlsCipherSuites", "tls_cipher_suites"]),
     ("--tls-private-key-file", Kind::Text, ["tlsPrivateKeyFile", "tls_private_key_file"]),
 ];
-/// The rest of those that leave the command line. The last seven are lost, as in AgentBaker: the file
-/// has them only from `customKubeletConfig`.
-const OTHERS: [&str; 18] = [
+/// The other flags that leave the command line when the file is in use. The values of the last
+/// seven are dropped, as in AgentBaker: the file takes those settings only from
+/// `customKubeletConfig`.
+const OTHER_FLAGS: [&str; 18] = [
     "--rotate-server-certificates",
     "--anonymous-auth",
     "--authentication-token-webhook",
@@ -120,8 +124,9 @@ const EVICTION_SIGNALS: [&str; 7] = [
     "allocatableMemory.available",
 ];
 
+/// Whether a flag leaves the command line when the file is in use.
 pub(super) fn takes_over(flag: &str) -> bool {
-    OTHERS.contains(&flag) || PLAIN.iter().any(|(own, ..)| *own == flag)
+    OTHER_FLAGS.contains(&flag) || PLAIN_FLAGS.iter().any(|(name, ..)| *name == flag)
 }
 
 pub struct ConfigFile<'a> {
@@ -132,16 +137,17 @@ pub struct ConfigFile<'a> {
 
 impl ConfigFile<'_> {
     pub fn write(&self, file: &mut Object, naming: Naming) {
-        let key = |kubelets, controllers| [kubelets, controllers][naming as usize];
+        let key = |kubelet_key, controller_key| [kubelet_key, controller_key][naming as usize];
         file.put("kind", "KubeletConfiguration")
             .put(key("apiVersion", "api_version"), "kubelet.config.k8s.io/v1beta1");
-        for (flag, kind, keys) in PLAIN {
+        for (flag, kind, keys) in PLAIN_FLAGS {
             if let Some(value) = self.flag(flag) {
                 put_plain(file, keys[naming as usize], *kind, value);
             }
         }
         let switch = |flag| self.flag(flag).is_some_and(is_true);
-        // The controller goes by this even while the file is off, and AgentBaker then takes no other spelling.
+        // The controller reads this setting even when the file is off. In that case AgentBaker
+        // accepts only the exact text `true`.
         let rotates = self
             .flag("--rotate-server-certificates")
             .is_some_and(|value| value == "true" || (self.is_on && is_true(value)));
@@ -166,9 +172,9 @@ impl ConfigFile<'_> {
         let from_flag = |flag| self.flag(flag).map(number);
         let log_size = custom.container_log_max_size_mb.map(|size| format!("{size}M"));
         let mut gates = feature_gates(self.flag("--feature-gates").unwrap_or_default());
-        gates.extend(
-            (!custom.cpu_cfs_quota_period.is_empty()).then_some(("CustomCPUCFSQuotaPeriod", true)),
-        );
+        if !custom.cpu_cfs_quota_period.is_empty() {
+            gates.insert("CustomCPUCFSQuotaPeriod", true);
+        }
         file.put(key("eventRecordQPS", "event_record_qps"), from_flag("--event-qps"))
             .put(key("featureGates", "feature_gates"), gates)
             .put(
@@ -221,12 +227,12 @@ fn put_plain(file: &mut Object, key: &str, kind: Kind, value: &str) {
         Kind::Number => file.put(key, number(value)),
         Kind::Switch => file.put(key, is_true(value)),
         Kind::OptionalSwitch => file.put(key, Some(is_true(value))),
-        Kind::List => file.put(key, Vec::from_iter(value.trim_matches(['[', ']']).split(','))),
-        Kind::Pairs => file.put(key, BTreeMap::from_iter(pairs(value, '='))),
+        Kind::List => file.put(key, value.trim_matches(['[', ']']).split(',').collect::<Vec<_>>()),
+        Kind::Pairs => file.put(key, pairs(value, '=').collect::<BTreeMap<_, _>>()),
         Kind::Signals(separator) => {
             let known =
                 pairs(value, separator).filter(|(signal, _)| EVICTION_SIGNALS.contains(signal));
-            file.put(key, BTreeMap::from_iter(known))
+            file.put(key, known.collect::<BTreeMap<_, _>>())
         }
     };
 }

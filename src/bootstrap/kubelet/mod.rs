@@ -9,12 +9,13 @@ use std::collections::BTreeMap;
 pub use self::file::{ConfigFile, Naming};
 pub use self::version::Version;
 use super::Refusal;
-use super::node::check_inert;
+use super::node::check_shell_safe;
 use super::request::{Map, Pool, Properties, Request};
 
 pub type Flags<'a> = BTreeMap<&'a str, Cow<'a, str>>;
 
-const GONE_FROM_KUBELET: [&str; 9] = [
+/// Flags that the kubelet no longer has. They are dropped from a request.
+const REMOVED_FLAGS: [&str; 9] = [
     "--dynamic-config-dir",
     "--non-masquerade-cidr",
     "--cni-bin-dir",
@@ -32,10 +33,10 @@ const RESERVED_CGROUPS: [(&str, &str); 2] = [
 ];
 
 pub struct Kubelet<'a> {
-    /// For the command line.
+    /// The flags that stay on the command line.
     pub flags: Flags<'a>,
     pub labels: BTreeMap<&'a str, &'a str>,
-    /// It has content even while it is not in use.
+    /// The configuration file. It has content even when it is off, since the controller reads it.
     pub file: ConfigFile<'a>,
 }
 
@@ -47,8 +48,11 @@ impl<'a> Kubelet<'a> {
         version: &str,
     ) -> Result<Self, Refusal> {
         let version = Version::of(version);
-        let tidied =
-            request.kubelet_flags.as_ref().map(|given| tidy(given, version)).unwrap_or_default();
+        let normalized = request
+            .kubelet_flags
+            .as_ref()
+            .map(|given| normalize(given, version))
+            .unwrap_or_default();
         let uses_file = (request.kubelet_config_file && version.at_least(14))
             || pool.custom_kubelet.is_some()
             || pool.linux_os.is_some();
@@ -57,7 +61,7 @@ impl<'a> Kubelet<'a> {
             .map(|custom| &custom.flags)
             .filter(|flags| !flags.is_empty());
 
-        let mut flags = tidied.clone();
+        let mut flags = normalized.clone();
         if let Some(overlay) = overlay {
             flags.extend(
                 borrowed(overlay)
@@ -68,12 +72,15 @@ impl<'a> Kubelet<'a> {
         }
         flags.remove("--node-status-report-frequency");
         for (name, value) in &flags {
-            [name, &**value]
-                .into_iter()
-                .try_for_each(|text| check_inert(text, || format!("KubeletConfig.{name}")))?;
+            let field = || format!("KubeletConfig.{name}");
+            check_shell_safe(name, field)?;
+            check_shell_safe(value, field)?;
         }
-        let file =
-            ConfigFile { is_on: uses_file, flags: tidied, custom: pool.custom_kubelet.as_ref() };
+        let file = ConfigFile {
+            is_on: uses_file,
+            flags: normalized,
+            custom: pool.custom_kubelet.as_ref(),
+        };
         Ok(Self { flags, labels: labels(pool)?, file })
     }
 
@@ -91,10 +98,12 @@ fn borrowed(flags: &Map) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
     flags.iter().map(|(name, value)| (name.as_str(), value.into()))
 }
 
-fn tidy(given: &Map, version: Version) -> Flags<'_> {
+/// Applies AgentBaker's rules to a request's flags. It drops those that this version lacks, and
+/// sets the feature gates and cgroups that the others imply.
+fn normalize(given: &Map, version: Version) -> Flags<'_> {
     let value = |name: &str| given.get(name).map_or("", String::as_str);
     let mut flags: Flags =
-        borrowed(given).filter(|(name, _)| !GONE_FROM_KUBELET.contains(name)).collect();
+        borrowed(given).filter(|(name, _)| !REMOVED_FLAGS.contains(name)).collect();
 
     let mut gates = feature_gates(value("--feature-gates"));
     if value("--rotate-server-certificates") == "true" {
@@ -118,10 +127,12 @@ fn tidy(given: &Map, version: Version) -> Flags<'_> {
         .map(str::trim);
     let enforces_both = ["kube-reserved", "system-reserved"]
         .iter()
-        .all(|part| enforced.clone().any(|own| own == *part));
+        .all(|part| enforced.clone().any(|item| item == *part));
     for (flag, cgroup) in RESERVED_CGROUPS {
         flags.remove(flag);
-        flags.extend(enforces_both.then_some((flag, cgroup.into())));
+        if enforces_both {
+            flags.insert(flag, cgroup.into());
+        }
     }
     if version.at_least(34) {
         flags.remove(IDLE_TIMEOUT);
@@ -129,7 +140,8 @@ fn tidy(given: &Map, version: Version) -> Flags<'_> {
     flags
 }
 
-/// Of a list such as `a=1,b=2`. An item that does not split in two is dropped.
+/// Splits a list such as `a=1,b=2` into names and values. An item that does not have exactly two
+/// parts is dropped.
 fn pairs(list: &str, separator: char) -> impl Iterator<Item = (&str, &str)> {
     let halves = list.split(',').filter_map(move |item| item.split_once(separator));
     halves
@@ -137,6 +149,7 @@ fn pairs(list: &str, separator: char) -> impl Iterator<Item = (&str, &str)> {
         .map(|(name, value)| (name.trim(), value.trim()))
 }
 
+/// Whether Go reads this text as true.
 fn is_true(text: &str) -> bool {
     matches!(text, "1" | "t" | "T" | "true" | "True" | "TRUE")
 }
@@ -147,11 +160,15 @@ fn feature_gates(list: &str) -> BTreeMap<&str, bool> {
 
 fn labels(pool: &Pool) -> Result<BTreeMap<&str, &str>, Refusal> {
     let check = |name: &str, value: &str, field: &dyn Fn() -> String| {
-        // They reach the kubelet as one list, in which these would begin another label.
+        // The kubelet gets all labels as one list, `a=1,b=2`, so these signs would start another
+        // label.
         if name.contains([',', '=']) || value.contains(',') {
-            return Err(Refusal::of(field(), "a label may not contain a comma, nor its name '='"));
+            return Err(Refusal::of(
+                field(),
+                "a label may not contain a comma, and its name may not contain '='",
+            ));
         }
-        check_inert(name, field).and_then(|()| check_inert(value, field))
+        check_shell_safe(name, field).and_then(|()| check_shell_safe(value, field))
     };
     check("", &pool.name, &|| "AgentPoolProfile.name".into())?;
     let mut labels = BTreeMap::from(

@@ -1,6 +1,8 @@
-//! Versions as loosely as AgentBaker reads them: `v1.35.0`, `1.35` and `1.34.0-rc.1`.
+//! Reads Kubernetes versions as loosely as AgentBaker does, such as `v1.35.0`, `1.35` and
+//! `1.34.0-rc.1`.
 
-/// None for text that is no version, to which no rule about versions applies.
+/// A version's three numbers, and whether it is a release and not a pre-release. It holds `None`
+/// for text that is not a version, which counts as older than every version.
 #[derive(Clone, Copy)]
 pub struct Version(Option<([u64; 3], bool)>);
 
@@ -19,7 +21,7 @@ impl Version {
         })
     }
 
-    /// Whether it is 1.`minor`.0 or later.
+    /// Whether this version is 1.`minor`.0 or later.
     pub fn at_least(self, minor: u64) -> bool {
         self.0 >= Some(([1, minor, 0], true))
     }

@@ -126,7 +126,8 @@ go_structs! {
 
     Features {
         dual_stack: bool = "enableIPv6DualStack",
-        .. bool = "enableCSERunInBackground" "blockOutboundInternet" "enableIPv6Only" "enableWinDSR",
+        .. bool = "enableCSERunInBackground" "blockOutboundInternet" "enableIPv6Only"
+            "enableWinDSR",
     }
 
     CustomConfiguration {

@@ -8,7 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::decode::{Decode, UnknownFields, go_structs, member, next_field};
 
 const IDENTIFIERS: &str = "resourceIdentifiers";
-/// In the document's order.
+/// The names of the fields, in the order in which the node's document has them.
 const NAMES: [&str; 25] = [
     "name",
     "Name",

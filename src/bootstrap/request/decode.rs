@@ -1,5 +1,8 @@
-//! JSON as Go reads it, which is what AgentBaker's clients rely on: names in any letter case, and each
-//! value laid over what came before, so that a repeated object merges and a null may change nothing.
+//! Decodes JSON by Go's rules, which AgentBaker's clients rely on and serde's derive cannot follow.
+//!
+//! A field's name matches in any letter case. Each value is merged into what was decoded before, so
+//! a repeated object adds to the first. A null clears an option, a list or a map, and leaves any
+//! other value as it is.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -20,8 +23,10 @@ pub enum Scalar<'a> {
     Text(&'a str),
 }
 
-/// Each method returns whether the type takes that kind of value.
+/// A type that a JSON value can be merged into. `scalar`, `list` and `object` return whether the
+/// type accepts that kind of value.
 pub trait Decode: Default {
+    /// What the type accepts, in words that complete "must be".
     const EXPECTS: &'static str;
 
     fn null(&mut self) {}
@@ -39,10 +44,11 @@ pub trait Decode: Default {
     }
 }
 
-/// Lays a JSON value over a target. Its errors read `.path.to.field: detail`, and quote no value.
-pub struct Over<'a, T>(pub &'a mut T, pub UnknownFields);
+/// Merges a JSON value into a target. Its errors read `.path.to.field: detail`, and never quote a
+/// value, which could be a secret.
+pub struct MergeInto<'a, T>(pub &'a mut T, pub UnknownFields);
 
-impl<'de, T: Decode> DeserializeSeed<'de> for Over<'_, T> {
+impl<'de, T: Decode> DeserializeSeed<'de> for MergeInto<'_, T> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -50,11 +56,11 @@ impl<'de, T: Decode> DeserializeSeed<'de> for Over<'_, T> {
     }
 }
 
-fn taken<T: Decode, E: Error>(taken: bool) -> Result<(), E> {
-    if taken { Ok(()) } else { Err(E::custom(format_args!(": must be {}", T::EXPECTS))) }
+fn check_type<T: Decode, E: Error>(is_accepted: bool) -> Result<(), E> {
+    if is_accepted { Ok(()) } else { Err(E::custom(format_args!(": must be {}", T::EXPECTS))) }
 }
 
-impl<'de, T: Decode> Visitor<'de> for Over<'_, T> {
+impl<'de, T: Decode> Visitor<'de> for MergeInto<'_, T> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -67,52 +73,54 @@ impl<'de, T: Decode> Visitor<'de> for Over<'_, T> {
     }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
-        taken::<T, E>(self.0.scalar(Scalar::Bool(value)))
+        check_type::<T, E>(self.0.scalar(Scalar::Bool(value)))
     }
 
     fn visit_i64<E: Error>(self, value: i64) -> Result<(), E> {
-        taken::<T, E>(self.0.scalar(Scalar::Whole(value)))
+        check_type::<T, E>(self.0.scalar(Scalar::Whole(value)))
     }
 
     fn visit_u64<E: Error>(self, value: u64) -> Result<(), E> {
-        taken::<T, E>(
+        check_type::<T, E>(
             self.0.scalar(value.try_into().map_or(Scalar::Fraction(value as f64), Scalar::Whole)),
         )
     }
 
     fn visit_f64<E: Error>(self, value: f64) -> Result<(), E> {
-        taken::<T, E>(self.0.scalar(Scalar::Fraction(value)))
+        check_type::<T, E>(self.0.scalar(Scalar::Fraction(value)))
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
-        taken::<T, E>(self.0.scalar(Scalar::Text(text)))
+        check_type::<T, E>(self.0.scalar(Scalar::Text(text)))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<(), A::Error> {
-        taken::<T, _>(self.0.list(items, self.1)?)
+        check_type::<T, _>(self.0.list(items, self.1)?)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<(), A::Error> {
-        taken::<T, _>(self.0.object(members, self.1)?)
+        check_type::<T, _>(self.0.object(members, self.1)?)
     }
 }
 
-/// Lays the next member's value over `target`.
+/// Merges the next member's value into `target`.
 pub fn member<'de, A: MapAccess<'de>>(
     members: &mut A,
     name: &str,
     target: &mut impl Decode,
     unknown: UnknownFields,
 ) -> Result<(), A::Error> {
-    members.next_value_seed(Over(target, unknown)).map_err(|error| within(name, error))
+    members.next_value_seed(MergeInto(target, unknown)).map_err(|error| within(name, error))
 }
 
+/// Adds `name` to the front of the path in an error about a field. A syntax error stays as it is.
 fn within<E: Error>(name: &str, error: E) -> E {
     let is_about_a_field = error.to_string().starts_with(['.', ':']);
     if is_about_a_field { E::custom(format_args!(".{name}{error}")) } else { error }
 }
 
-/// The next member whose key is one of `names`. An exact match wins over one in another letter case.
+/// Skips to the next member whose key is one of `names`, and returns that name. An exact match wins
+/// over one in another letter case.
 pub fn next_field<'de, A: MapAccess<'de>>(
     members: &mut A,
     names: &'static [&'static str],
@@ -176,8 +184,13 @@ scalars! {
     String, "text", |scalar| { Scalar::Text(text) => Some(text.into()) };
     i64, "a whole number of 64 bits", |scalar| { Scalar::Whole(number) => Some(number) };
     i32, "a whole number of 32 bits", |scalar| { Scalar::Whole(number) => number.try_into().ok() };
-    u32, "an unsigned whole number of 32 bits", |scalar| { Scalar::Whole(number) => number.try_into().ok() };
-    f64, "a number", |scalar| { Scalar::Whole(number) => Some(number as f64), Scalar::Fraction(number) => Some(number) };
+    u32, "an unsigned whole number of 32 bits", |scalar| {
+        Scalar::Whole(number) => number.try_into().ok()
+    };
+    f64, "a number", |scalar| {
+        Scalar::Whole(number) => Some(number as f64),
+        Scalar::Fraction(number) => Some(number)
+    };
 }
 
 impl<T: Decode> Decode for Option<T> {
@@ -223,7 +236,7 @@ impl<T: Decode> Decode for Vec<T> {
         self.clear();
         loop {
             let mut item = T::default();
-            let next = items.next_element_seed(Over(&mut item, unknown));
+            let next = items.next_element_seed(MergeInto(&mut item, unknown));
             if next.map_err(|error| within(&self.len().to_string(), error))?.is_none() {
                 return Ok(true);
             } else if self.len() == MAX_ENTRIES {
@@ -258,15 +271,18 @@ impl<T: Decode> Decode for BTreeMap<String, T> {
     }
 }
 
-/// `{}` is three bytes of a request and far more in memory, and these routes are open to anyone.
+/// The limit on a list or a map. An empty object takes three bytes of a request and far more in
+/// memory, and these routes may be open to anyone.
 const MAX_ENTRIES: usize = 1000;
 
 fn too_many<E: Error>() -> E {
     E::custom(format_args!(": is limited to {MAX_ENTRIES} entries"))
 }
 
-/// Declares structs by their fields' names in JSON. Fields after `..` change no Linux node; they are
-/// only checked for their type, as Go would.
+/// Declares structs that decode by Go's rules. Each field is written `name: Type = "jsonName"`.
+///
+/// A line `.. Type = "a" "b"` lists JSON fields that have no effect on a Linux node. They are not
+/// kept, but their type is checked, because AgentBaker refuses a wrong type in any field.
 macro_rules! go_structs {
     ($(
         $(#[$attribute:meta])* $name:ident {
@@ -289,11 +305,14 @@ macro_rules! go_structs {
                 unknown: $crate::bootstrap::request::decode::UnknownFields,
             ) -> Result<bool, A::Error> {
                 use $crate::bootstrap::request::decode::{member, next_field};
-                while let Some(name) = next_field(&mut members, &[$($key,)* $($($unused_key,)+)*], unknown)? {
+                const NAMES: &[&str] = &[$($key,)* $($($unused_key,)+)*];
+                while let Some(name) = next_field(&mut members, NAMES, unknown)? {
                     match name {
                         $($key => member(&mut members, name, &mut self.$field, unknown)?,)*
-                        $($($unused_key)|+ => member(&mut members, name, &mut <$unused>::default(), unknown)?,)*
-                        _ => unreachable!("it is one of the names"),
+                        $($($unused_key)|+ => {
+                            member(&mut members, name, &mut <$unused>::default(), unknown)?
+                        })*
+                        _ => unreachable!("next_field returns only the names that it is given"),
                     }
                 }
                 Ok(true)

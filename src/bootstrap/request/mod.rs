@@ -1,4 +1,4 @@
-//! AgentBaker's requests.
+//! The types of AgentBaker's requests, with the names that their fields have in JSON.
 
 mod cluster;
 mod custom_cloud;
@@ -14,32 +14,35 @@ use serde_json::Value;
 
 pub use self::cluster::{ContainerService, KubernetesConfig, Properties};
 pub use self::decode::Decode;
-use self::decode::{Over, UnknownFields, go_structs};
+use self::decode::{MergeInto, UnknownFields, go_structs};
 pub use self::pool::{CustomKubelet, DnsOverrides, LinuxOs, LocalDns, Pool};
 pub use self::sysctls::{Sysctl, Sysctls};
 use super::Refusal;
 
 pub type Map<T = String> = BTreeMap<String, T>;
 
-/// Reads the first JSON value of a body.
+/// Decodes the first JSON value of a body, and ignores what follows it, as Go does.
 pub fn decode<T: Decode>(body: &[u8]) -> Result<T, Refusal> {
     let text = str::from_utf8(body).map_err(|_| Refusal::plain("the body is not valid UTF-8"))?;
     if text.starts_with('\u{feff}') {
         return Err(Refusal::plain(
-            "the body starts with a byte-order mark, which AgentBaker refuses too",
+            "the body starts with a byte-order mark; save it as UTF-8 without one",
         ));
     }
-    let (mut request, mut json) = (T::default(), serde_json::Deserializer::from_str(text));
-    Over(&mut request, UnknownFields::Ignore).deserialize(&mut json).map_err(refusal)?;
+    let mut request = T::default();
+    let mut json = serde_json::Deserializer::from_str(text);
+    MergeInto(&mut request, UnknownFields::Ignore).deserialize(&mut json).map_err(refusal)?;
     Ok(request)
 }
 
 impl Request {
+    /// Merges `document` into this request. Unlike [`decode`], it refuses an unknown field.
     pub fn override_with(&mut self, document: &Value) -> Result<(), Refusal> {
-        Over(self, UnknownFields::Refuse).deserialize(document).map_err(refusal)
+        MergeInto(self, UnknownFields::Refuse).deserialize(document).map_err(refusal)
     }
 }
 
+/// Splits a decoding error, which reads `.path.to.field: detail`, into its field and its detail.
 fn refusal(error: serde_json::Error) -> Refusal {
     match error.to_string().split_once(": ").filter(|_| error.is_data()) {
         Some(("", detail)) => Refusal::plain(format!("the body {detail}")),
@@ -126,7 +129,8 @@ go_structs! {
         azure_cni_arm64: String = "vnetCNIARM64LinuxPluginsDownloadURL",
         containerd_base: String = "containerdDownloadURLBase",
         .. bool = "alwaysPullWindowsPauseImage",
-        .. String = "azureTelemetryPID" "kubernetesImageBase" "tillerImageBase" "aciConnectorImageBase"
+        .. String = "azureTelemetryPID" "kubernetesImageBase" "tillerImageBase"
+            "aciConnectorImageBase"
             "mcrKubernetesImageBase" "nvidiaImageBase" "azureCNIImageBase" "CalicoImageBase"
             "etcdDownloadURLBase" "kubeBinariesSASURLBase" "windowsTelemetryGUID"
             "cniPluginsDownloadURL" "vnetCNIWindowsPluginsDownloadURL" "csiProxyDownloadURL"

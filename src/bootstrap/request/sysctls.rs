@@ -15,11 +15,12 @@ const KERNEL_NAMES: &str = "net.core.somaxconn net.core.netdev_max_backlog net.c
     net.ipv4.tcp_max_syn_backlog net.ipv4.tcp_max_tw_buckets net.ipv4.tcp_fin_timeout \
     net.ipv4.tcp_keepalive_time net.ipv4.tcp_keepalive_probes net.ipv4.tcp_keepalive_intvl \
     net.ipv4.tcp_tw_reuse net.ipv4.ip_local_port_range net.ipv4.neigh.default.gc_thresh1 \
-    net.ipv4.neigh.default.gc_thresh2 net.ipv4.neigh.default.gc_thresh3 net.netfilter.nf_conntrack_max \
-    net.netfilter.nf_conntrack_buckets fs.inotify.max_user_watches fs.file-max fs.aio-max-nr fs.nr_open \
+    net.ipv4.neigh.default.gc_thresh2 net.ipv4.neigh.default.gc_thresh3 \
+    net.netfilter.nf_conntrack_max net.netfilter.nf_conntrack_buckets \
+    fs.inotify.max_user_watches fs.file-max fs.aio-max-nr fs.nr_open \
     kernel.threads-max vm.max_map_count vm.swappiness vm.vfs_cache_pressure";
 
-/// A request names each in camel case.
+/// The names that a request uses, which are `KERNEL_NAMES` in camel case and in the same order.
 static REQUEST_NAMES: LazyLock<Vec<&'static str>> = LazyLock::new(|| {
     let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
     let camel_case = |name: &str| {
@@ -37,7 +38,7 @@ pub enum Sysctl {
     Text(String),
 }
 
-/// By the kernel's names.
+/// The settings that a request gives, keyed by the kernel's names for them.
 #[derive(Default)]
 pub struct Sysctls(pub BTreeMap<&'static str, Sysctl>);
 
@@ -60,8 +61,9 @@ impl Decode for Sysctls {
     ) -> Result<bool, A::Error> {
         while let Some(name) = next_field(&mut members, &REQUEST_NAMES, unknown)? {
             let mut names = REQUEST_NAMES.iter().zip(KERNEL_NAMES.split(' '));
-            let (_, kernel_name) =
-                names.find(|(own, _)| **own == name).expect("it is one of the names");
+            let (_, kernel_name) = names
+                .find(|(request_name, _)| **request_name == name)
+                .expect("it is one of the names");
             let value =
                 match kernel_name {
                     TW_REUSE => value_of::<Option<_>, _>(&mut members, name, None, unknown)?
@@ -82,6 +84,7 @@ impl Decode for Sysctls {
     }
 }
 
+/// Returns `earlier` with the next member's value merged into it.
 fn value_of<'de, T: Decode, A: MapAccess<'de>>(
     members: &mut A,
     name: &str,

@@ -1,5 +1,5 @@
-//! Turns a stock Ubuntu or Debian image into a machine that can run a kubelet. How that kubelet joins a
-//! cluster is up to the caller.
+//! Turns a stock Ubuntu or Debian image into a machine that can run a kubelet. The caller decides
+//! how that kubelet joins a cluster.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,8 @@ use crate::bootstrap::cloud_config::{CloudConfig, Mode};
 pub const KUBELET_ARGUMENTS: &str = "/etc/kubernetes/kubelet.args";
 const INSTALL: &str = "/opt/fleetyard/install-node";
 
-/// What forwarding pods' traffic needs, and what a kubelet that protects kernel defaults insists on.
+/// The kernel settings that forward pods' traffic, and those that `--protect-kernel-defaults`
+/// requires.
 const KUBERNETES_SYSCTLS: [(&str, &str); 6] = [
     ("net.ipv4.ip_forward", "1"),
     ("net.bridge.bridge-nf-call-iptables", "1"),
@@ -20,20 +21,22 @@ const KUBERNETES_SYSCTLS: [(&str, &str); 6] = [
     ("kernel.panic_on_oops", "1"),
 ];
 
-/// No text in it may hold a line break.
+/// The settings of a machine. No text in them may hold a line break, since they are written to
+/// files with one setting on each line.
 #[derive(Default)]
 pub struct Host<'a> {
     /// The variables that `install-node.sh` lists. Empty ones are left out.
     pub install: BTreeMap<&'static str, String>,
     pub sysctls: BTreeMap<&'static str, String>,
-    /// Empty for containerd's own defaults.
+    /// The pause image. Here and in `container_data_dir`, empty text means containerd's default.
     pub pause_image: &'a str,
     pub container_data_dir: &'a str,
     pub kubelet_arguments: Vec<String>,
 }
 
 impl Host<'_> {
-    /// It ends by starting the kubelet.
+    /// Returns a cloud-config that installs containerd and the kubelet, and then starts the
+    /// kubelet.
     pub fn cloud_config(self) -> CloudConfig {
         let mut config = CloudConfig::default();
         let sysctls = KUBERNETES_SYSCTLS
@@ -54,7 +57,7 @@ impl Host<'_> {
         config.write(
             KUBELET_ARGUMENTS,
             Mode::Secret,
-            String::from_iter(self.kubelet_arguments.iter().flat_map(|word| [word, "\n"])),
+            self.kubelet_arguments.iter().flat_map(|word| [word, "\n"]).collect::<String>(),
         );
         config.write(
             "/opt/fleetyard/start-kubelet",
@@ -92,7 +95,7 @@ impl Host<'_> {
     }
 }
 
-/// A `name=value` on each line.
+/// Writes each pair as `name=value` on a line of its own.
 pub fn assignments<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     pairs.into_iter().flat_map(|(name, value)| [name, "=", value, "\n"]).collect()
 }

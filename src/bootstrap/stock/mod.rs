@@ -1,4 +1,5 @@
-//! For stock Ubuntu and Debian images: install containerd and the kubelet, and join by TLS bootstrap.
+//! Writes the cloud-config for a stock Ubuntu or Debian image. The machine installs containerd and
+//! the kubelet, and joins its cluster by TLS bootstrap.
 
 mod host;
 mod system;
@@ -12,7 +13,7 @@ use super::Refusal;
 use super::cloud_config::{CloudConfig, Mode};
 use super::json::Object;
 use super::kubelet::{Naming, Version};
-use super::node::{KUBERNETES, Node, PROPERTIES, Ssh, check_inert};
+use super::node::{KUBERNETES, Node, PROPERTIES, Ssh, check_shell_safe};
 use crate::input::label_refused_by_kubelet;
 
 pub const CSE: &str = "cloud-init status --wait >/dev/null; /opt/fleetyard/wait-for-node";
@@ -20,7 +21,7 @@ const CA_FILE: &str = "/etc/kubernetes/certs/ca.crt";
 const BOOTSTRAP_KUBECONFIG: &str = "/var/lib/kubelet/bootstrap-kubeconfig";
 const KUBELET_CONFIG: &str = "/etc/kubernetes/kubelet-config.json";
 
-pub fn is_asked_for(node: &Node) -> Result<bool, Refusal> {
+pub fn is_requested(node: &Node) -> Result<bool, Refusal> {
     let is_stock = matches!(node.request.os_sku.as_str(), "StockUbuntu" | "StockDebian");
     if is_stock && node.pool.distro != "CustomizedImage" {
         return Err(Refusal::of(
@@ -45,11 +46,11 @@ pub fn cloud_config(node: &Node) -> Result<CloudConfig, Refusal> {
         kubelet_arguments: kubelet_arguments(node)?,
     };
     let mut config = host.cloud_config();
-    let ca = node.properties.certificates.as_ref().map(|own| own.ca.as_str());
+    let ca = node.properties.certificates.as_ref().map(|profile| profile.ca.as_str());
     config.write(
         CA_FILE,
         Mode::Public,
-        needed(ca, format!("{PROPERTIES}.certificateProfile.caCertificate"))?,
+        required(ca, format!("{PROPERTIES}.certificateProfile.caCertificate"))?,
     );
     config.write(BOOTSTRAP_KUBECONFIG, Mode::Secret, bootstrap_kubeconfig(node)?);
     if node.kubelet.file.is_on {
@@ -63,7 +64,7 @@ pub fn cloud_config(node: &Node) -> Result<CloudConfig, Refusal> {
     Ok(config)
 }
 
-fn needed(value: Option<&str>, field: impl Into<String>) -> Result<&str, Refusal> {
+fn required(value: Option<&str>, field: impl Into<String>) -> Result<&str, Refusal> {
     value
         .filter(|text| !text.trim().is_empty())
         .ok_or_else(|| Refusal::of(field, "is required for a stock image"))
@@ -83,10 +84,8 @@ fn install_settings<'a>(node: &'a Node) -> Result<Vec<(&'static str, &'a str)>, 
             (node.kubernetes.kube_binary_url.as_str(), format!("{KUBERNETES}.customKubeBinaryURL"))
         }
     };
-    let (version, version_field) = (
-        node.version.trim_start_matches('v'),
-        format!("{PROPERTIES}.orchestratorProfile.orchestratorVersion"),
-    );
+    let version = node.version.trim_start_matches('v');
+    let version_field = format!("{PROPERTIES}.orchestratorProfile.orchestratorVersion");
     if !Version::of(version).at_least(24) || (archive.is_empty() && version.split('.').count() < 3)
     {
         return Err(Refusal::of(
@@ -106,7 +105,9 @@ fn install_settings<'a>(node: &'a Node) -> Result<Vec<(&'static str, &'a str)>, 
     ];
     given
         .into_iter()
-        .map(|(name, value, field)| check_inert(value, || field.into()).map(|()| (name, value)))
+        .map(|(name, value, field)| {
+            check_shell_safe(value, || field.into()).map(|()| (name, value))
+        })
         .collect()
 }
 
@@ -125,7 +126,7 @@ fn kubelet_arguments(node: &Node) -> Result<Vec<String>, Refusal> {
     let labels = kubelet.labels.iter().map(|(name, value)| format!("{name}={value}"));
     let labels: Vec<_> =
         labels.chain(kubelet.flags.get("--node-labels").map(ToString::to_string)).collect();
-    let own = [
+    let fixed_flags = [
         ("--bootstrap-kubeconfig", BOOTSTRAP_KUBECONFIG),
         ("--kubeconfig", "/var/lib/kubelet/kubeconfig"),
         ("--container-runtime-endpoint", "unix:///run/containerd/containerd.sock"),
@@ -136,7 +137,7 @@ fn kubelet_arguments(node: &Node) -> Result<Vec<String>, Refusal> {
         },
     ];
     let mut flags = kubelet.flags.clone();
-    for (name, value) in own {
+    for (name, value) in fixed_flags {
         if flags.insert(name, value.into()).is_some_and(|given| given != value) {
             return Err(Refusal::of(
                 format!("KubeletConfig.{name}"),
@@ -149,15 +150,19 @@ fn kubelet_arguments(node: &Node) -> Result<Vec<String>, Refusal> {
 }
 
 fn bootstrap_kubeconfig(node: &Node) -> Result<String, Refusal> {
-    let token = needed(node.request.bootstrap_token.as_deref(), "KubeletClientTLSBootstrapToken")?;
+    let token =
+        required(node.request.bootstrap_token.as_deref(), "KubeletClientTLSBootstrapToken")?;
     let field = format!("{PROPERTIES}.hostedMasterProfile");
-    let server = server_url(needed(Some(node.api_server()), format!("{field}.fqdn"))?);
+    let server = server_url(required(Some(node.api_server()), format!("{field}.fqdn"))?);
     let server = server
         .ok_or_else(|| Refusal::of(field, "its ipAddress or fqdn must be a host, or host:port"))?;
     let kubeconfig = json!({
         "apiVersion": "v1",
         "kind": "Config",
-        "clusters": [{"name": "cluster", "cluster": {"server": server, "certificate-authority": CA_FILE}}],
+        "clusters": [{
+            "name": "cluster",
+            "cluster": {"server": server, "certificate-authority": CA_FILE},
+        }],
         "users": [{"name": "bootstrap", "user": {"token": token}}],
         "contexts": [{"name": "bootstrap", "context": {"cluster": "cluster", "user": "bootstrap"}}],
         "current-context": "bootstrap",

@@ -10,7 +10,7 @@ use crate::bootstrap::cloud_config::{CloudConfig, Mode};
 use crate::bootstrap::node::{Node, Ssh, from_base64, port_range};
 use crate::bootstrap::request::{LinuxOs, Sysctl, Sysctls};
 
-/// As on AKS's own nodes.
+/// The kernel settings that AKS's own nodes have by default.
 const DEFAULT_SYSCTLS: [(&str, &str); 8] = [
     ("net.ipv4.tcp_retries2", "8"),
     ("net.core.message_burst", "80"),
@@ -21,25 +21,22 @@ const DEFAULT_SYSCTLS: [(&str, &str); 8] = [
     ("net.ipv4.neigh.default.gc_thresh2", "8192"),
     ("net.ipv4.neigh.default.gc_thresh3", "16384"),
 ];
-/// Azure's hosts use it.
+/// Azure's hosts use this port, so a node must not hand it out as a local port.
 const RESERVED_PORT: u16 = 65330;
 const PROXY_FILE: &str = "/etc/fleetyard/proxy.env";
 
 pub fn sysctls(node: &Node) -> BTreeMap<&'static str, String> {
     let mut all = BTreeMap::from(DEFAULT_SYSCTLS.map(|(name, value)| (name, value.to_owned())));
-    all.extend(node.sysctls().into_iter().flat_map(|given| &given.0).map(
-        |(name, value)| match value {
-            Sysctl::Number(number) => (*name, number.to_string()),
-            Sysctl::Switch(on) => (*name, u8::from(*on).to_string()),
-            Sysctl::Text(text) => (*name, text.clone()),
-        },
-    ));
-    if node
-        .sysctls()
-        .and_then(Sysctls::port_range)
-        .and_then(port_range)
-        .is_some_and(|(_, last)| last >= RESERVED_PORT)
-    {
+    for (name, value) in node.sysctls().into_iter().flat_map(|given| &given.0) {
+        let text = match value {
+            Sysctl::Number(number) => number.to_string(),
+            Sysctl::Switch(on) => u8::from(*on).to_string(),
+            Sysctl::Text(text) => text.clone(),
+        };
+        all.insert(name, text);
+    }
+    let ports = node.sysctls().and_then(Sysctls::port_range).and_then(port_range);
+    if ports.is_some_and(|(_, last)| last >= RESERVED_PORT) {
         all.insert("net.ipv4.ip_local_reserved_ports", RESERVED_PORT.to_string());
     }
     if node.properties.is_dual_stack() {
@@ -61,7 +58,8 @@ pub fn configure(config: &mut CloudConfig, node: &Node) -> Result<(), Refusal> {
         );
     }
     if node.kubelet.setting("--kube-reserved-cgroup").is_some() {
-        // The kubelet needs the slice to exist, and being in it brings that about.
+        // The kubelet needs this slice to exist, and systemd creates a slice when a service runs in
+        // it.
         drop_in(config, "kubelet", "slice", [("Slice", "kubereserved.slice")]);
     }
     if node.ssh() == Ssh::WithoutKeys {

@@ -1,4 +1,4 @@
-//! What AKS's own images do for a request, and a stock image does not.
+//! Refuses the settings that need the tools on AKS's own images, which a stock image lacks.
 
 use crate::bootstrap::Refusal;
 use crate::bootstrap::node::{KUBERNETES, Node, PROPERTIES};
@@ -6,7 +6,7 @@ use crate::bootstrap::node::{KUBERNETES, Node, PROPERTIES};
 pub fn refuse(node: &Node) -> Result<(), Refusal> {
     let Node { request, properties, kubernetes, pool, components, .. } = *node;
     let has_client_key =
-        properties.certificates.as_ref().is_some_and(|own| !own.client_key.is_empty());
+        properties.certificates.as_ref().is_some_and(|profile| !profile.client_key.is_empty());
     let at_the_top = [
         ("EnableNvidia", request.nvidia),
         ("EnableManagedGPU", request.managed_gpu),
@@ -48,21 +48,17 @@ pub fn refuse(node: &Node) -> Result<(), Refusal> {
         ("networkPlugin", !matches!(kubernetes.network_plugin.as_str(), "" | "none")),
         ("privateCluster.enableHostsConfigAgent", kubernetes.has_hosts_config_agent()),
     ];
-    let asked = |fields: &[(&str, bool)], within: &[&str]| {
+    let requested = |fields: &[(&str, bool)], parent: &[&str]| -> Vec<String> {
         fields
             .iter()
-            .filter(|(_, asked)| *asked)
-            .map(|(name, _)| [within, &[name]].concat().join("."))
-            .collect::<Vec<_>>()
+            .filter(|(_, is_requested)| *is_requested)
+            .map(|(name, _)| [parent, &[name]].concat().join("."))
+            .collect()
     };
-    match [
-        asked(&at_the_top, &[]),
-        asked(&in_properties, &[PROPERTIES]),
-        asked(&in_kubernetes, &[KUBERNETES]),
-    ]
-    .concat()
-    .as_slice()
-    {
+    let mut fields = requested(&at_the_top, &[]);
+    fields.extend(requested(&in_properties, &[PROPERTIES]));
+    fields.extend(requested(&in_kubernetes, &[KUBERNETES]));
+    match fields.as_slice() {
         [] => Ok(()),
         [only] => Err(Refusal::of(only, "is not supported on a stock image")),
         [first, others @ ..] => Err(Refusal::of(

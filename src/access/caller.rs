@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -23,23 +25,23 @@ impl Teams {
         Self(vec![EVERY_TEAM.into()])
     }
 
-    /// The names to filter by; none when every team is included.
+    /// Returns the team names to filter a query by, or `None` if every team is included.
     pub fn filter(&self) -> Option<&[String]> {
         (!self.0.iter().any(|team| team == EVERY_TEAM)).then_some(&self.0)
     }
 
     pub fn include(&self, team: &Name) -> bool {
-        self.filter().is_none_or(|teams| teams.iter().any(|own| own == team.as_str()))
+        self.filter().is_none_or(|teams| teams.iter().any(|name| name == team.as_str()))
     }
 
     pub(super) fn union<'a>(each: impl Iterator<Item = &'a Self>) -> Self {
-        let names = Self(Vec::from_iter(std::collections::BTreeSet::from_iter(
-            each.flat_map(|teams| teams.0.clone()),
-        )));
+        let distinct: BTreeSet<String> = each.flat_map(|teams| teams.0.clone()).collect();
+        let names = Self(distinct.into_iter().collect());
         if names.filter().is_some() { names } else { Self::all() }
     }
 
-    /// The `teams` field that goes with a role.
+    /// Reads the `teams` field that goes with `role`. An admin has every team, and any other role
+    /// must name some.
     pub(super) fn read_for(role: Read<Role>, fields: &mut Fields) -> Read<Self> {
         let teams = fields.optional::<Self>("teams")?.filter(|teams| !teams.0.is_empty());
         match (role?, teams) {
@@ -53,20 +55,20 @@ impl Teams {
         }
     }
 
-    /// The team, if there is just one.
+    /// Returns the team, if exactly one is included.
     pub fn only(&self) -> Option<Name> {
         self.filter().filter(|teams| teams.len() == 1)?[0].parse().ok()
     }
 
-    /// `*` is among the names when every team is included.
+    /// Returns the names as they are stored, with `*` for every team.
     pub fn names(&self) -> &[String] {
         &self.0
     }
 
-    /// The first of `names` that is not included.
+    /// Returns the first of `names` that is not included.
     pub fn lack<'a>(&self, names: &'a [String]) -> Option<&'a str> {
-        let own = self.filter()?;
-        names.iter().find(|name| !own.contains(name)).map(String::as_str)
+        let included = self.filter()?;
+        names.iter().find(|name| !included.contains(name)).map(String::as_str)
     }
 }
 
@@ -80,16 +82,26 @@ impl FromInput for Teams {
     }
 }
 
+/// The reason that a caller may not do what it asked.
 #[derive(Debug, thiserror::Error)]
 pub enum Denied {
-    #[error("this needs the {needed} role, and the caller has the {held} role")]
+    #[error("Only {} can do this. Your role is {held}.", holders_of(*.needed))]
     Role { needed: Role, held: Role },
-    #[error("the caller does not belong to the team '{0}'")]
+    #[error("You do not belong to the team '{0}'. Ask an admin for access to it.")]
     Team(String),
-    #[error("only admins change the label '{0}'")]
+    #[error("Only an admin can change the label '{0}'.")]
     ReservedLabel(String),
     #[error("{0}")]
     NoGrant(&'static str),
+}
+
+/// Names the callers who have at least this role.
+fn holders_of(role: Role) -> &'static str {
+    match role {
+        Role::Viewer => "a viewer, an operator or an admin",
+        Role::Operator => "an operator or an admin",
+        Role::Admin => "an admin",
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -100,7 +112,8 @@ pub struct Caller {
 }
 
 impl Caller {
-    /// An admin who holds no key: the command line, or anyone at all under `fleetyard dev`.
+    /// Returns an admin who holds no key. That is the command line, or any caller under `fleetyard
+    /// dev`.
     pub fn local(name: &str) -> Self {
         let actor = Actor::new(name.into(), name.into());
         Self { actor, role: Role::Admin, teams: Teams::all() }
@@ -124,12 +137,13 @@ impl Caller {
         })
     }
 
-    /// The team of a cluster that names none.
+    /// Returns the team that a new cluster gets when its spec names none.
     pub fn default_team(&self) -> Name {
         self.teams.only().unwrap_or_else(Name::default_team)
     }
 
-    /// The scope of idempotency keys. Teams that share a portal's key do not share one.
+    /// Returns the scope of this caller's idempotency keys. A caller with one team gets a scope for
+    /// that team, so that teams which share a portal's API key cannot collide.
     pub fn scope(&self) -> String {
         match self.teams.filter() {
             Some([team]) => format!("{}/{team}", self.actor.id),

@@ -19,7 +19,7 @@ use crate::input::{FromInput, Node, Read, Timestamp};
 pub const KEY_PREFIX: &str = "fyk_";
 const MAX_NAME_LENGTH: usize = 100;
 
-/// What a new key may do.
+/// The settings of a new API key.
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct KeyRequest {
@@ -27,10 +27,11 @@ pub struct KeyRequest {
     #[schema(example = "portal")]
     pub name: String,
     pub role: Role,
-    /// Required for viewers and operators. An admin has every team.
+    /// The teams that the key belongs to. A viewer or an operator must name some, and an admin has
+    /// every team.
     #[schema(required = false)]
     pub teams: Teams,
-    /// When the key stops working. Never, by default.
+    /// When the key stops working. By default it never does.
     pub expires_at: Option<Timestamp>,
 }
 
@@ -56,15 +57,15 @@ impl FromInput for KeyRequest {
 #[derive(Debug, Serialize, ToSchema, FromRow)]
 #[serde(rename_all = "camelCase")]
 pub struct ApiKey {
-    /// Names the key when revoking it.
+    /// The id with which to revoke the key.
     pub id: Uuid,
     /// Who or what holds the key.
     pub name: String,
     pub role: Role,
     pub teams: Teams,
-    /// When it was issued.
+    /// When the key was issued.
     pub created_at: Timestamp,
-    /// Null for a key that does not expire.
+    /// When the key stops working, or null if it never does.
     pub expires_at: Option<Timestamp>,
 }
 
@@ -73,7 +74,7 @@ pub struct ApiKey {
 pub struct IssuedKey {
     #[serde(flatten)]
     pub about: ApiKey,
-    /// The bearer token. It is shown this once.
+    /// The bearer token. It is shown only in this reply.
     pub key: String,
 }
 
@@ -84,7 +85,7 @@ pub struct Keys {
 }
 
 #[derive(FromRow)]
-struct Stored {
+struct KeyRow {
     #[sqlx(flatten)]
     about: ApiKey,
     secret_hash: Vec<u8>,
@@ -130,7 +131,7 @@ impl Keys {
         Ok(IssuedKey { about, key })
     }
 
-    /// The holder of `key`, unless it is unknown, revoked or expired.
+    /// Returns the holder of `key`, or `None` if the key is unknown, revoked or expired.
     pub async fn authenticate(&self, key: &str) -> sqlx::Result<Option<Caller>> {
         self.holders.get(hash(key)).await
     }
@@ -153,7 +154,7 @@ impl Keys {
         .await
     }
 
-    /// Returns whether there was such a key.
+    /// Deletes a key, and returns whether it existed.
     pub async fn revoke(&self, caller: &Caller, id: Uuid) -> sqlx::Result<bool> {
         let mut transaction = self.pool.begin().await?;
         let revoked: Option<ApiKey> =
@@ -176,17 +177,12 @@ async fn holders_of(pool: PgPool, hashes: Vec<Vec<u8>>) -> sqlx::Result<HashMap<
         columns!(),
         " FROM api_keys WHERE secret_hash = ANY($1) AND (expires_at IS NULL OR expires_at > now())"
     ));
-    let holder = |Stored { about: key, secret_hash }| {
-        (
-            secret_hash,
-            Caller {
-                actor: Actor::new(format!("key:{}", key.id), key.name),
-                role: key.role,
-                teams: key.teams,
-            },
-        )
-    };
-    Ok(query.bind(hashes).fetch_all(&pool).await?.into_iter().map(holder).collect())
+    let rows: Vec<KeyRow> = query.bind(hashes).fetch_all(&pool).await?;
+    let holders = rows.into_iter().map(|KeyRow { about: key, secret_hash }| {
+        let actor = Actor::new(format!("key:{}", key.id), key.name);
+        (secret_hash, Caller { actor, role: key.role, teams: key.teams })
+    });
+    Ok(holders.collect())
 }
 
 fn hash(key: &str) -> Vec<u8> {

@@ -1,4 +1,7 @@
-//! Callers, their roles and teams, the keys and tokens that identify them, and what teams may ask for.
+//! Decides who a caller is and what it may do.
+//!
+//! An API key or an OIDC token identifies a [`Caller`], which has a role and some teams. A
+//! [`Policy`] limits what each team's clusters may use in Azure.
 
 mod caller;
 mod keys;

@@ -1,4 +1,5 @@
-//! What each team may ask for. The rules bind the team's clusters, whoever sends the request.
+//! What each team's clusters may use. The rules apply to the team's clusters, whoever sends the
+//! request.
 
 use std::collections::BTreeMap;
 
@@ -15,17 +16,18 @@ const OTHER_TEAMS: &str = "*";
 
 #[derive(Clone, Default)]
 pub struct Policy {
-    /// None under `fleetyard dev`, where every team may do anything.
+    /// The policy of each team. It is `None` under `fleetyard dev`, where every team may do
+    /// anything.
     teams: Option<BTreeMap<String, TeamPolicy>>,
     reserved_labels: Option<Patterns>,
 }
 
-/// A list that is left out allows anything.
+/// The rules for one team. A list that is left out allows anything, except for `may_refer_to`.
 #[derive(Clone)]
 pub struct TeamPolicy {
     subscriptions: Option<Vec<Uuid>>,
     resource_groups: Option<Patterns>,
-    /// Resources that it may use but not create, beyond those in its own groups.
+    /// Resources outside the team's own resource groups that it may use but not create.
     may_refer_to: Option<Patterns>,
     locations: Option<Vec<Location>>,
     vm_sizes: Option<Patterns>,
@@ -35,7 +37,7 @@ pub struct TeamPolicy {
     pub max_nodes: Option<u32>,
 }
 
-/// What a spec asks of Azure. Paths are from the root of the spec.
+/// What a spec asks of Azure. Each path starts at the root of the spec.
 pub struct Footprint<'a> {
     pub root: Path,
     pub group: ResourceId,
@@ -46,7 +48,7 @@ pub struct Footprint<'a> {
     pub references: Vec<(Path, &'a ResourceId)>,
 }
 
-/// With `*` and `?`, in any letter case.
+/// Patterns with the wildcards `*` and `?`. They match in any letter case.
 #[derive(Clone)]
 struct Patterns(Vec<String>);
 
@@ -72,7 +74,7 @@ impl Policy {
         Ok(Self { teams: teams?, reserved_labels: reserved_labels? })
     }
 
-    /// From now on, a team that has no policy can create nothing.
+    /// Turns the policy on, so that a team with no rules can create nothing.
     pub fn enforce(&mut self) {
         self.teams.get_or_insert_default();
     }
@@ -85,10 +87,12 @@ impl Policy {
         self.teams.as_ref().map_or(0, BTreeMap::len)
     }
 
-    /// Each with a team that names it.
+    /// Returns each subscription that the policy names, with the team that names it.
     pub fn subscriptions(&self) -> impl Iterator<Item = (&String, Uuid)> {
         let teams = self.teams.iter().flatten();
-        teams.flat_map(|(team, own)| own.subscriptions.iter().flatten().map(move |id| (team, *id)))
+        teams.flat_map(|(team, policy)| {
+            policy.subscriptions.iter().flatten().map(move |id| (team, *id))
+        })
     }
 
     pub fn of(&self, team: &str) -> Option<&TeamPolicy> {
@@ -103,7 +107,7 @@ impl Policy {
         !self.is_enforced() || teams.filter().is_none_or(|teams| teams.iter().any(is_open))
     }
 
-    /// The first that differs.
+    /// Returns the first reserved label that differs between `old` and `new`.
     pub fn reserved_label_among<'a>(&self, old: &'a Labels, new: &'a Labels) -> Option<&'a String> {
         let reserved = self.reserved_labels.as_ref()?;
         old.0
@@ -115,7 +119,7 @@ impl Policy {
 
 impl TeamPolicy {
     fn has_subscription(&self, subscription: Uuid) -> bool {
-        self.subscriptions.as_ref().is_none_or(|own| own.contains(&subscription))
+        self.subscriptions.as_ref().is_none_or(|allowed| allowed.contains(&subscription))
     }
 
     pub fn may_create(&self, resource: &ResourceId) -> bool {
@@ -123,10 +127,11 @@ impl TeamPolicy {
             && self
                 .resource_groups
                 .as_ref()
-                .is_none_or(|own| own.match_any(resource.group().name()))
+                .is_none_or(|allowed| allowed.match_any(resource.group().name()))
     }
 
-    /// A pattern also covers what lies below what it matches.
+    /// Whether the team may use `resource`. A pattern that matches a resource also covers its
+    /// children.
     fn may_refer_to(&self, resource: &ResourceId) -> bool {
         let id = resource.key();
         let mut ancestors = id.match_indices('/').map(|(end, _)| &id[..end]).chain([id.as_str()]);
@@ -134,44 +139,59 @@ impl TeamPolicy {
             || self
                 .may_refer_to
                 .as_ref()
-                .is_some_and(|own| ancestors.any(|ancestor| own.match_any(ancestor)))
+                .is_some_and(|allowed| ancestors.any(|ancestor| allowed.match_any(ancestor)))
     }
 
+    /// Returns a fault for each rule that `asked` breaks.
     pub fn breaches(&self, asked: &Footprint) -> Vec<Fault> {
-        let (mut faults, at) = (Vec::new(), |field| asked.root.child(field));
-        let mut only = |path: &Path, value: &str, allowed: &[String]| {
+        let mut faults = Vec::new();
+        let at = |field| asked.root.child(field);
+        let mut refuse = |path: &Path, value: &str, allowed: &[String]| {
             faults.push(Fault::at(
                 path,
                 format!("the team may not use {value}, only: {}", allowed.join(", ")),
             ));
         };
-        let (subscription, group) = (asked.group.subscription(), asked.group.name());
-        if let Some(own) = self.subscriptions.as_ref().filter(|own| !own.contains(&subscription)) {
-            only(
+        let subscription = asked.group.subscription();
+        let group = asked.group.name();
+        if let Some(allowed) =
+            self.subscriptions.as_ref().filter(|allowed| !allowed.contains(&subscription))
+        {
+            refuse(
                 &at("subscriptionId"),
                 &subscription.to_string(),
-                &Vec::from_iter(own.iter().map(Uuid::to_string)),
+                &allowed.iter().map(Uuid::to_string).collect::<Vec<_>>(),
             );
         }
-        if let Some(own) = self.resource_groups.as_ref().filter(|own| !own.match_any(group)) {
-            only(&at("resourceGroup"), group, &own.0);
+        if let Some(allowed) =
+            self.resource_groups.as_ref().filter(|allowed| !allowed.match_any(group))
+        {
+            refuse(&at("resourceGroup"), group, &allowed.0);
         }
-        if let Some(own) = self.locations.as_ref().filter(|own| !own.contains(asked.location)) {
-            only(
+        if let Some(allowed) =
+            self.locations.as_ref().filter(|allowed| !allowed.contains(asked.location))
+        {
+            refuse(
                 &at("location"),
                 asked.location.as_str(),
-                &Vec::from_iter(own.iter().map(Location::to_string)),
+                &allowed.iter().map(Location::to_string).collect::<Vec<_>>(),
             );
         }
         for (path, size) in &asked.sizes {
-            if let Some(own) = self.vm_sizes.as_ref().filter(|own| !own.match_any(size.as_str())) {
-                only(path, size.as_str(), &own.0);
+            if let Some(allowed) =
+                self.vm_sizes.as_ref().filter(|allowed| !allowed.match_any(size.as_str()))
+            {
+                refuse(path, size.as_str(), &allowed.0);
             }
         }
         for (path, resource) in
             asked.references.iter().filter(|(_, resource)| !self.may_refer_to(resource))
         {
-            faults.push(Fault::at(path, format!("the team may not refer to {resource}; do without it, or ask for it in the policy's mayReferTo")));
+            let detail = format!(
+                "the team may not refer to {resource}; \
+                do without it, or ask for it in the policy's mayReferTo"
+            );
+            faults.push(Fault::at(path, detail));
         }
         let has_tag = |wanted: &str| {
             asked.tags.0.iter().any(|(name, value)| {

@@ -1,4 +1,4 @@
-//! One issuer's signing keys, which can change at any moment.
+//! Fetches and caches one issuer's signing keys, which the issuer can change at any moment.
 
 use std::sync::RwLock;
 use std::time::{Duration, Instant};
@@ -17,23 +17,32 @@ use crate::input::is_safe_for_secrets;
 use crate::kubernetes::Reach;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
+/// How long to use the cached keys before fetching them again.
 const REFRESH: Duration = Duration::from_secs(3600);
-/// So that made-up key ids cannot make Fleetyard flood the issuer.
+/// The shortest time between fetches for a key id that is not cached. It stops made-up ids from
+/// making Fleetyard flood the issuer.
 const REFRESH_FOR_UNKNOWN: Duration = Duration::from_secs(300);
+/// The shortest time between fetches while no fetch has succeeded.
 const RETRY_WITH_NO_KEYS: Duration = Duration::from_secs(5);
 
 type Keys = Vec<(Option<String>, DecodingKey)>;
 
 pub(super) struct Issuer {
-    /// Exactly as in its tokens' `iss`.
+    /// The issuer's URL, exactly as its tokens have it in `iss`.
     pub name: String,
     http: reqwest::Client,
     reach: Reach,
     pace: Pace,
-    /// The last good ones.
+    /// The keys from the last fetch that succeeded.
     keys: RwLock<Keys>,
-    /// When the last fetch ended, and why it failed. Held during a fetch.
-    last_fetch: tokio::sync::Mutex<Option<(Instant, Option<String>)>>,
+    /// The lock is held during a fetch, so that only one runs at a time.
+    last_fetch: tokio::sync::Mutex<Option<LastFetch>>,
+}
+
+struct LastFetch {
+    /// When the fetch ended or, if it was interrupted, when it began.
+    at: Instant,
+    failure: Option<String>,
 }
 
 impl Issuer {
@@ -50,66 +59,69 @@ impl Issuer {
         })
     }
 
+    /// Returns the key with this id, after fetching the keys again if they are due. A caller whose
+    /// key is cached never waits for another caller's fetch.
     pub async fn key(&self, id: Option<&str>) -> Result<Option<DecodingKey>, TokenError> {
-        let (mut last_fetch, patience) = match (self.known(id), self.last_fetch.try_lock()) {
-            (Ok(Some(key)), Err(_)) => return Ok(Some(key)),
-            (Ok(Some(_)), Ok(held)) => (held, REFRESH),
-            (known, held) => {
-                drop(held);
-                (
-                    self.last_fetch.lock().await,
-                    if known.is_ok() { REFRESH_FOR_UNKNOWN } else { RETRY_WITH_NO_KEYS },
-                )
-            }
+        let (mut last_fetch, interval) = match self.cached(id) {
+            Ok(Some(key)) => match self.last_fetch.try_lock() {
+                Ok(last_fetch) => (last_fetch, REFRESH),
+                Err(_) => return Ok(Some(key)),
+            },
+            Ok(None) => (self.last_fetch.lock().await, REFRESH_FOR_UNKNOWN),
+            Err(NoKeys) => (self.last_fetch.lock().await, RETRY_WITH_NO_KEYS),
         };
-        if last_fetch.as_ref().is_none_or(|(at, _)| at.elapsed() >= self.pace.real(patience)) {
-            // Noted first, so that a caller who hangs up in the middle cannot start another at once.
-            *last_fetch = Some((Instant::now(), Some("the last try broke off".into())));
-            let failure = self
-                .fetch()
-                .await
-                .map(|keys| *self.keys.write().expect("no panic while it is held") = keys)
-                .err();
-            let failure = failure.map(|error| format!("{error:#}")).inspect(|error| {
-                tracing::warn!(issuer = self.name, error, "cannot fetch signing keys")
-            });
-            *last_fetch = Some((Instant::now(), failure));
+        if last_fetch.as_ref().is_none_or(|last| last.at.elapsed() >= self.pace.real(interval)) {
+            // The attempt is recorded before it starts, so that a caller who hangs up in the middle
+            // cannot start another at once.
+            let failure = Some("the last attempt was interrupted".into());
+            *last_fetch = Some(LastFetch { at: Instant::now(), failure });
+            let failure = self.refresh().await.err();
+            *last_fetch = Some(LastFetch { at: Instant::now(), failure });
         }
-        self.known(id).map_err(|NoKeys| {
-            TokenError::IssuerUnavailable(
-                last_fetch.as_ref().and_then(|(_, failure)| failure.clone()).unwrap_or_default(),
-            )
+        self.cached(id).map_err(|NoKeys| {
+            let failure = last_fetch.as_ref().and_then(|last| last.failure.clone());
+            TokenError::IssuerUnavailable(failure.unwrap_or_default())
         })
     }
 
-    /// A token may leave out the key's id if there is only one key.
-    fn known(&self, id: Option<&str>) -> Result<Option<DecodingKey>, NoKeys> {
+    /// Replaces the cached keys. If the fetch fails, the old keys stay in use.
+    async fn refresh(&self) -> Result<(), String> {
+        let keys =
+            self.fetch().await.map_err(|error| format!("{error:#}")).inspect_err(|error| {
+                tracing::warn!(issuer = self.name, error, "cannot fetch signing keys")
+            })?;
+        *self.keys.write().expect("no panic while it is held") = keys;
+        Ok(())
+    }
+
+    /// Looks a key up in the cache. A token may leave out the key's id if there is only one key.
+    fn cached(&self, id: Option<&str>) -> Result<Option<DecodingKey>, NoKeys> {
         let keys = self.keys.read().expect("no panic while it is held");
         let found = keys
             .iter()
-            .find(|(own, _)| id.map_or(keys.len() == 1, |id| own.as_deref() == Some(id)));
+            .find(|(key_id, _)| id.map_or(keys.len() == 1, |id| key_id.as_deref() == Some(id)));
         if keys.is_empty() { Err(NoKeys) } else { Ok(found.map(|(_, key)| key.clone())) }
     }
 
     pub async fn fetch(&self) -> anyhow::Result<Keys> {
-        let about = self
+        let metadata = self
             .get(&format!("{}/.well-known/openid-configuration", self.name.trim_end_matches('/')))
             .await?;
         ensure!(
-            about["issuer"] == self.name,
+            metadata["issuer"] == self.name,
             "it calls itself {}; use that exact text",
-            about["issuer"]
+            metadata["issuer"]
         );
         let published =
-            self.get(about["jwks_uri"].as_str().context("it names no jwks_uri")?).await?;
-        // One key of an unknown type must not spoil the rest.
+            self.get(metadata["jwks_uri"].as_str().context("it names no jwks_uri")?).await?;
+        // A key of an unknown type is skipped, so that the others can still be used.
         let signing = items(&published["keys"])
             .iter()
             .filter(|key| key["use"] != "enc")
             .filter_map(|key| Jwk::deserialize(key).ok());
-        let keys = Vec::from_iter(signing.filter_map(|key| {
-            Some((key.common.key_id.clone(), DecodingKey::from_jwk(&key).ok()?))
-        }));
+        let keys: Keys = signing
+            .filter_map(|key| Some((key.common.key_id.clone(), DecodingKey::from_jwk(&key).ok()?)))
+            .collect();
         ensure!(!keys.is_empty(), "it publishes no usable key");
         Ok(keys)
     }

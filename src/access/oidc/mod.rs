@@ -1,4 +1,4 @@
-//! OIDC tokens: Entra ID's of both versions, and any standard issuer's.
+//! Verifies OIDC tokens from any standard issuer, including both versions of Entra ID's.
 
 mod issuer;
 mod settings;
@@ -14,7 +14,7 @@ use crate::azure::Pace;
 use crate::events::Actor;
 use crate::kubernetes::Reach;
 
-/// Of the name that jobs and audit entries show, in order of preference.
+/// The claims that can give the name shown in jobs and audit entries, in order of preference.
 const NAME_CLAIMS: [&str; 6] = ["preferred_username", "upn", "email", "name", "azp", "appid"];
 
 pub struct Oidc {
@@ -36,6 +36,21 @@ fn invalid(cause: &str) -> TokenError {
     TokenError::Invalid(cause.into())
 }
 
+/// Explains why a token has no role. Entra ID replaces a long list of groups with a link to it.
+fn no_grant(claims: &Value) -> Denied {
+    if claims["_claim_names"]["groups"].is_null() {
+        Denied::NoGrant(
+            "None of your token's groups or app roles has a role in Fleetyard. \
+            Ask an admin to grant one.",
+        )
+    } else {
+        Denied::NoGrant(
+            "Your token leaves out its groups, because you are in more than 200. \
+            Ask an admin to grant your role by app role.",
+        )
+    }
+}
+
 impl Oidc {
     pub fn new(settings: OidcSettings, reach: Reach, pace: Pace) -> anyhow::Result<Self> {
         let issuers = settings
@@ -46,23 +61,21 @@ impl Oidc {
         Ok(Self { settings, issuers })
     }
 
-    /// The caller has its highest role, and the teams in which it has the `needed` one.
+    /// Verifies a token and returns its caller. The caller gets the highest role that it is
+    /// granted, but only the teams in which it has at least the `needed` role.
     pub async fn authenticate(&self, token: &str, needed: Role) -> Result<Caller, TokenError> {
         let claims = self.verify(token).await?;
         let claim = |name: &str| {
             claims[name].as_str().filter(|text| !text.is_empty() && !text.contains('\0'))
         };
-        // Names and addresses change hands. These do not.
+        // The caller's id comes from claims that are never reassigned, unlike names and email
+        // addresses.
         let (realm, subject) = claim("tid")
             .zip(claim("oid"))
             .or(claim("iss").zip(claim("sub")))
             .ok_or_else(|| invalid("has no sub"))?;
         let grants = self.settings.grants_for(&claims, subject);
-        let role = grants.iter().map(|grant| grant.role).max().ok_or(Denied::NoGrant(if claims["_claim_names"]["groups"].is_null() {
-            "none of the token's groups or app roles is granted a role in Fleetyard"
-        } else {
-            "the token leaves out its groups, since there are over 200; ask the operator to grant by app role"
-        }))?;
+        let role = grants.iter().map(|grant| grant.role).max().ok_or_else(|| no_grant(&claims))?;
         let teams = Teams::union(
             grants.iter().filter(|grant| grant.role >= needed).map(|grant| &grant.teams),
         );
@@ -80,12 +93,13 @@ impl Oidc {
         if matches!(header.alg, Algorithm::HS256 | Algorithm::HS384 | Algorithm::HS512) {
             return Err(invalid("must be signed with one of its issuer's published keys"));
         }
-        // Unverified as yet, so it only chooses among the configured issuers.
-        let named = jsonwebtoken::dangerous::insecure_decode_claims::<Value>(token).ok();
+        // These claims are not verified, so they are used only to choose among the configured
+        // issuers.
+        let unverified = jsonwebtoken::dangerous::insecure_decode_claims::<Value>(token).ok();
         let issuer = self
             .issuers
             .iter()
-            .find(|issuer| named.as_ref().is_some_and(|claims| claims["iss"] == issuer.name));
+            .find(|issuer| unverified.as_ref().is_some_and(|claims| claims["iss"] == issuer.name));
         let issuer =
             issuer.ok_or_else(|| invalid("is from an issuer that Fleetyard does not trust"))?;
         let key = issuer
@@ -110,7 +124,7 @@ impl Oidc {
         )
     }
 
-    /// Each issuer, and how many keys it publishes.
+    /// Fetches each issuer's keys, and returns the issuer's name with the number of keys.
     pub async fn probe(&self) -> Vec<(&str, anyhow::Result<usize>)> {
         let each = self.issuers.iter().map(async |issuer| {
             (issuer.name.as_str(), issuer.fetch().await.map(|keys| keys.len()))

@@ -1,3 +1,5 @@
+//! Which issuers Fleetyard trusts, and which roles their tokens' claims are granted.
+
 use serde_json::Value;
 
 use crate::access::{Role, Teams};
@@ -31,22 +33,22 @@ enum Holder {
 
 impl OidcSettings {
     pub(super) fn grants_for(&self, claims: &Value, subject: &str) -> Vec<&Grant> {
-        let lists = |claim: &str, wanted: &str| {
+        let claim_contains = |claim: &str, wanted: &str| {
             let values = claims[claim]
                 .as_array()
                 .map_or(std::slice::from_ref(&claims[claim]), Vec::as_slice);
             values.iter().filter_map(Value::as_str).any(|value| is_same(value, wanted))
         };
         let is_held = |grant: &&Grant| match &grant.holder {
-            Holder::Group(group) => lists(&self.groups_claim, group),
-            Holder::AppRole(role) => lists(&self.roles_claim, role),
-            Holder::Subject(own) => is_same(subject, own),
+            Holder::Group(group) => claim_contains(&self.groups_claim, group),
+            Holder::AppRole(role) => claim_contains(&self.roles_claim, role),
+            Holder::Subject(granted) => is_same(subject, granted),
         };
         self.grants.iter().filter(is_held).collect()
     }
 }
 
-/// Letter case counts, except in a GUID.
+/// Compares a claim with a grant. Letter case counts, except in a GUID.
 fn is_same(claimed: &str, granted: &str) -> bool {
     claimed == granted
         || (claimed.eq_ignore_ascii_case(granted) && uuid::Uuid::try_parse(granted).is_ok())
@@ -56,16 +58,18 @@ impl FromInput for OidcSettings {
     fn from_input(node: &Node) -> Read<Self> {
         node.object(|fields| {
             let issuers = fields.required_with("issuers", |node| {
-                some(node, MAX_LISTED, |url| {
+                non_empty_list(node, MAX_LISTED, |url| {
                     read_service_url(url).and_then(|_| String::from_input(url))
                 })
             });
-            let audiences = fields
-                .required_with("audiences", |node| some(node, MAX_LISTED, String::from_input));
-            let (groups_claim, roles_claim) =
-                (fields.optional("groupsClaim"), fields.optional("rolesClaim"));
-            let grants =
-                fields.required_with("grants", |node| some(node, MAX_GRANTS, Grant::from_input));
+            let audiences = fields.required_with("audiences", |node| {
+                non_empty_list(node, MAX_LISTED, String::from_input)
+            });
+            let groups_claim = fields.optional("groupsClaim");
+            let roles_claim = fields.optional("rolesClaim");
+            let grants = fields.required_with("grants", |node| {
+                non_empty_list(node, MAX_GRANTS, Grant::from_input)
+            });
             Ok(Self {
                 issuers: issuers?,
                 audiences: audiences?,
@@ -77,7 +81,11 @@ impl FromInput for OidcSettings {
     }
 }
 
-fn some<T>(node: &Node, limit: usize, read_item: impl Fn(&Node) -> Read<T>) -> Read<Vec<T>> {
+fn non_empty_list<T>(
+    node: &Node,
+    limit: usize,
+    read_item: impl Fn(&Node) -> Read<T>,
+) -> Read<Vec<T>> {
     Some(node.list(limit, read_item)?)
         .filter(|all| !all.is_empty())
         .ok_or_else(|| node.fault("needs at least one"))

@@ -17,7 +17,7 @@ impl AddressRange {
         Self(Ipv4Net::new_assert(Ipv4Addr::from_octets(first), prefix_length))
     }
 
-    /// Also takes a bare address, which means itself alone.
+    /// Reads a range, or a bare address, which stands for the range of that address alone.
     pub fn or_single_address(node: &Node) -> Read<Self> {
         match node.text()?.trim().parse::<Ipv4Addr>() {
             Ok(address) => Ok(Self(address.into())),

@@ -1,4 +1,4 @@
-//! JSON or YAML bytes to a JSON value.
+//! Parses JSON or YAML into JSON values, within limits on their size.
 
 use std::cell::Cell;
 use std::fmt;
@@ -11,7 +11,8 @@ use super::quote;
 const MAX_NESTING: usize = 32;
 const MAX_KEY_BYTES: usize = 2048;
 const MAX_VALUES: usize = 100_000;
-/// Each value counts with the keys that lead to it, as it does in a fault or a changed path.
+/// The limit on a document once its aliases are expanded. Each value counts together with the keys
+/// that lead to it, because a fault or a changed path repeats those keys.
 const MAX_EXPANDED_BYTES: usize = 16 * 1024 * 1024;
 
 #[derive(Clone, Copy, Debug)]
@@ -21,13 +22,15 @@ pub enum Format {
 }
 
 impl Format {
-    /// YAML reads JSON too, but would take a `//` comment for part of the next key.
+    /// Chooses the format by the file's extension. The YAML parser reads JSON too, but it would
+    /// take a `//` comment for part of the next key.
     pub fn of_file(path: &std::path::Path) -> Self {
         let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
         if is_json { Self::Json } else { Self::Yaml }
     }
 }
 
+/// Why a document cannot be parsed. Each message completes a sentence such as "the body is".
 #[derive(Debug, thiserror::Error)]
 pub enum SyntaxError {
     #[error("not valid UTF-8; save it in that encoding")]
@@ -40,7 +43,11 @@ pub enum SyntaxError {
     NoBreakSpace(usize),
     #[error("{0} YAML documents, where one is wanted")]
     Several(usize),
-    #[error("not valid YAML: {}{}", .0.render_with_formatter(&serde_saphyr::UserMessageFormatter), advice_on(.0))]
+    #[error(
+        "not valid YAML: {}{}",
+        .0.render_with_formatter(&serde_saphyr::UserMessageFormatter),
+        advice_on(.0)
+    )]
     Yaml(Box<serde_saphyr::Error>),
 }
 
@@ -60,7 +67,7 @@ pub fn parse_document(bytes: &[u8], format: Format) -> Result<Value, SyntaxError
     }
 }
 
-/// Each of a YAML stream's documents that is not empty.
+/// Parses a YAML stream, and returns each document that is not empty.
 pub fn parse_documents(bytes: &[u8]) -> Result<Vec<Value>, SyntaxError> {
     let text = decode(bytes)?;
     let documents: Vec<Document> = serde_saphyr::from_multiple_with_options(&text, yaml_options())
@@ -105,7 +112,8 @@ fn advice_on(error: &serde_saphyr::Error) -> &'static str {
     }
 }
 
-/// Text that was copied from a web page has no-break spaces, which look like any other.
+/// Blames a no-break space if there is one near the error. Text copied from a web page often has
+/// them, and they look like plain spaces.
 fn yaml_error(text: &str, error: serde_saphyr::Error) -> SyntaxError {
     let end = error.location().map_or(0, |place| place.line() as usize);
     let mut near = text.lines().zip(1..=end).skip(end.saturating_sub(2));
@@ -123,12 +131,14 @@ fn json_error(text: &str, error: serde_json::Error) -> SyntaxError {
     }
 }
 
-/// Strict booleans keep `no` and `on` as text. A snippet could quote a secret.
+/// Returns the parser's options. Strict booleans keep `no` and `on` as text. Errors have no snippet
+/// of the input, since it could quote a secret.
 fn yaml_options() -> serde_saphyr::Options {
     serde_saphyr::options! {
         strict_booleans: true,
         with_snippet: false,
-        // Many aliases of one anchor are how people write a fleet. What they expand to is limited.
+        // People describe a fleet with many aliases of one anchor, so the limit is on what the
+        // aliases expand to, and not on their number.
         budget: serde_saphyr::budget! {
             enforce_alias_anchor_ratio: false,
             max_documents: 10_000,
@@ -149,8 +159,9 @@ impl<'de> Deserialize<'de> for Document {
     }
 }
 
-/// Builds a `Value`, refusing what `Value` itself lets through: a repeated key, which would lose
-/// input silently; NUL, which Postgres cannot store; and what takes far more memory than its text.
+/// Builds a `Value`, and refuses three things that `Value` itself allows: a repeated key, which
+/// would silently lose input; NUL, which Postgres cannot store; and a document that takes far more
+/// memory than its text.
 #[derive(Clone, Copy)]
 struct Strict<'a> {
     depth: usize,

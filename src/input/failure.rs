@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-/// Why work cannot be finished, in words for the user. A stored format.
+/// Why work cannot be finished, in words for the user. It is stored as JSON, so its fields cannot
+/// be renamed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Failure {

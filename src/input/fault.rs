@@ -29,7 +29,7 @@ impl Fault {
         Self { pointer, detail: detail.into() }
     }
 
-    /// With a dotted path, as in `aks.location: is required`.
+    /// Returns the fault as one line with a dotted path, such as `aks.location: is required`.
     pub fn in_words(&self) -> String {
         let path = self.path();
         if path.keys().is_empty() {
@@ -51,6 +51,7 @@ impl Fault {
     }
 }
 
+/// Appends `key` to a JSON pointer, escaped for a URI fragment.
 pub(super) fn descend(pointer: &str, key: &str) -> String {
     let token = key.replace('~', "~0").replace('/', "~1");
     format!("{pointer}/{}", utf8_percent_encode(&token, ESCAPED_IN_POINTERS))
@@ -72,6 +73,8 @@ impl Display for Faults {
     }
 }
 
+/// Returns the message for an unknown field. It suggests the nearest known field, or else lists
+/// them all.
 pub fn unknown_field(key: &str, known: &[&str]) -> String {
     match nearest(key, known.iter().copied()) {
         Some(nearest) => format!("{UNKNOWN_FIELD}; did you mean '{nearest}'?"),

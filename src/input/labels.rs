@@ -22,6 +22,7 @@ impl Labels {
         self.0.is_empty()
     }
 
+    /// Reads labels for nodes, which must also be ones that a kubelet may set.
     pub fn for_nodes(node: &Node) -> Read<Self> {
         let labels = node.map(MAX_LABELS, |key, node| {
             let value = node.text()?.trim();
@@ -48,7 +49,8 @@ impl FromInput for Labels {
     }
 }
 
-/// Why a kubelet would not start with this label for its node.
+/// Returns why a kubelet would refuse to start with this node label, or `None` if it would accept
+/// it.
 pub fn label_refused_by_kubelet(key: &str, value: &str) -> Option<String> {
     let domain = key.split_once('/').map_or("", |(domain, _)| domain);
     let within = |name: &str| {
@@ -90,7 +92,8 @@ pub(super) fn check_label_value(value: &str) -> Result<(), String> {
         .ok_or_else(|| format!("{} is not {WORD_RULE}", quote(value)))
 }
 
-/// Unlike DNS, Kubernetes limits only the whole, and not each part.
+/// Whether `text` can be the prefix of a label's key. Unlike DNS, Kubernetes limits only the length
+/// of the whole, and not of each part.
 fn is_prefix(text: &str) -> bool {
     let is_part = |part: &str| {
         !part.is_empty()

@@ -1,6 +1,6 @@
 //! Boilerplate for the commonest kinds of validated value.
 
-/// A string newtype, validated by its own `FromStr`.
+/// Declares a string newtype that its own `FromStr` validates.
 ///
 /// `Deserialize` does not validate: it reads stored values, which must open under later rules too.
 macro_rules! text_type {
@@ -33,7 +33,7 @@ macro_rules! text_type {
     };
 }
 
-/// An enum of fixed words, read ignoring case and word separators.
+/// Declares an enum of fixed words. Reading one ignores letter case and word separators.
 macro_rules! choice {
     (
         $(#[$attribute:meta])* $name:ident {

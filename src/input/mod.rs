@@ -1,4 +1,8 @@
-//! Turns what users send into valid values, or into a list of everything wrong with it.
+//! Turns what users send into valid values, or into a list of everything that is wrong with it.
+//!
+//! [`parse_document`] turns JSON or YAML into a JSON value, and [`read`] builds a type from that
+//! value. Each [`Fault`] points to a field, so its message leaves out the field's name, as in "is
+//! required".
 
 mod address;
 mod document;

@@ -13,7 +13,8 @@ impl Name {
         Self("default".into())
     }
 
-    /// Also takes a discovered cluster's, which is `NAME.SOURCE`.
+    /// Parses any cluster's name. That includes a discovered cluster's, which has the form
+    /// `NAME.SOURCE`.
     pub fn of_any_cluster(text: &str) -> Result<Self, String> {
         if is_dns_name(text) { Ok(Self(text.into())) } else { text.parse() }
     }
@@ -46,7 +47,7 @@ pub(super) fn is_dns_label(text: &str) -> bool {
         && !text.ends_with('-')
 }
 
-/// As Kubernetes wants the names of most objects.
+/// Whether `text` is a lower-case DNS name, which Kubernetes requires as the name of most objects.
 pub fn is_dns_name(text: &str) -> bool {
     text.len() <= 253 && text.split('.').all(is_dns_label)
 }

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-/// Keys from the root down. They are kept apart because a tag's name may hold a dot.
+/// The keys that lead from a document's root to a value. They are a list and not dotted text,
+/// because a tag's name may hold a dot.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Path(Vec<String>);
 
@@ -30,17 +31,18 @@ impl Path {
         self.0.strip_prefix(prefix.keys()).map(|rest| Self(rest.to_vec()))
     }
 
-    /// Whether one lies within the other.
+    /// Whether the two paths are equal, or one lies within the other.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).all(|(own, others)| own == others)
+        self.0.iter().zip(&other.0).all(|(left, right)| left == right)
     }
 
-    /// Null when there is nothing there.
+    /// Returns the value at this path, or null if there is none.
     pub fn find<'a>(&self, document: &'a Value) -> &'a Value {
         self.0.iter().fold(document, |value, key| &value[key])
     }
 
-    /// Every value below this path that is not an object.
+    /// Returns everything in `value` that is not an object, each with its path. `value` is taken to
+    /// be at this path.
     pub fn leaves<'a>(&self, value: &'a Value) -> Vec<(Self, &'a Value)> {
         match value {
             Value::Object(members) => members
@@ -51,13 +53,14 @@ impl Path {
         }
     }
 
-    /// Replaces what is here, where a merge would keep the old members. Null removes it.
+    /// Replaces the value at this path, unlike a merge, which would keep its old members. A null
+    /// removes the value.
     pub fn set(&self, document: &mut Value, value: &Value) {
         json_patch::merge(document, &self.patch(Value::Null));
         json_patch::merge(document, &self.patch(value.clone()));
     }
 
-    /// A merge patch that sets `value` here.
+    /// Returns a merge patch that sets `value` at this path.
     pub fn patch(&self, value: Value) -> Value {
         self.0.iter().rev().fold(value, |value, key| serde_json::json!({key: value}))
     }
@@ -92,23 +95,23 @@ impl Scope {
     }
 
     pub fn and(mut self, other: &Self) -> Self {
-        self.0.extend(
-            other.0.iter().filter(|path| !self.0.contains(path)).cloned().collect::<Vec<_>>(),
-        );
+        let added: Vec<_> = other.0.iter().filter(|path| !self.0.contains(path)).cloned().collect();
+        self.0.extend(added);
         self
     }
 
+    /// Whether any part of the value at `path` is in scope.
     pub fn touches(&self, path: &Path) -> bool {
-        self.0.iter().any(|own| own.overlaps(path))
+        self.0.iter().any(|field| field.overlaps(path))
     }
 
-    /// Whether all that is at `path` is in scope.
+    /// Whether the whole value at `path` is in scope.
     pub fn includes(&self, path: &Path) -> bool {
-        self.0.iter().any(|own| path.strip(own).is_some())
+        self.0.iter().any(|field| path.strip(field).is_some())
     }
 }
 
-/// The merge patch that turns one object into the other.
+/// Returns the merge patch that turns `old` into `new`.
 pub fn merge_patch(old: &Value, new: &Value) -> Value {
     let (Some(old), Some(new)) = (old.as_object(), new.as_object()) else { return new.clone() };
     let removed =
@@ -117,5 +120,5 @@ pub fn merge_patch(old: &Value, new: &Value) -> Value {
     let changed = changed.map(|(key, value)| {
         (key.clone(), merge_patch(old.get(key).unwrap_or(&Value::Null), value))
     });
-    Map::from_iter(removed.chain(changed)).into()
+    Value::Object(removed.chain(changed).collect())
 }

@@ -6,24 +6,28 @@ pub struct Preconditions {
 }
 
 impl Preconditions {
-    /// Whether a write may go ahead on a resource whose tag is `current`; none if it is absent.
+    /// Whether a write may go ahead. `current` is the resource's ETag, or `None` if it does not
+    /// exist.
     pub fn allow(&self, current: Option<&str>) -> bool {
         self.matches(current) && !current.is_some_and(|current| self.already_has(current))
     }
 
+    /// Whether `If-Match` is absent or names the current ETag.
     pub fn matches(&self, current: Option<&str>) -> bool {
         self.if_match.as_deref().is_none_or(|list| {
-            current.is_some_and(|current| list.split(',').any(|tag| names(tag, current)))
+            current.is_some_and(|current| list.split(',').any(|tag| tag_matches(tag, current)))
         })
     }
 
+    /// Whether `If-None-Match` names the current ETag.
     pub fn already_has(&self, current: &str) -> bool {
         let list = self.if_none_match.as_deref().unwrap_or_default();
-        list.split(',').any(|tag| names(tag.trim().trim_start_matches("W/"), current))
+        list.split(',').any(|tag| tag_matches(tag.trim().trim_start_matches("W/"), current))
     }
 }
 
-/// A shell often eats the quotes, so a bare tag counts too.
-fn names(tag: &str, current: &str) -> bool {
+/// Whether one entry of a header matches the current ETag. A tag without quotes counts too, since a
+/// shell often removes them.
+fn tag_matches(tag: &str, current: &str) -> bool {
     tag.trim() == "*" || tag.trim().trim_matches('"') == current
 }

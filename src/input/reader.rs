@@ -16,7 +16,8 @@ use super::{Fault, Faults, Path, quote, unknown_field};
 
 const MAX_FAULTS: usize = 500;
 
-/// Proof that a fault was recorded.
+/// Proof that a fault was recorded. Only [`Node::fault`] makes one, so a read cannot fail without a
+/// message.
 #[derive(Clone, Copy, Debug)]
 pub struct Reported(());
 
@@ -26,7 +27,7 @@ pub trait FromInput: Sized {
     fn from_input(node: &Node) -> Read<Self>;
 }
 
-/// Runs `build` on a document. Any fault fails the whole, whatever `build` returns.
+/// Runs `build` on a document. If any fault was recorded, the read fails even if `build` succeeded.
 pub fn read<T>(value: &Value, build: impl FnOnce(&Node) -> Read<T>) -> Result<T, Faults> {
     read_change(value, &Value::Null, build)
 }
@@ -58,12 +59,14 @@ impl<'a> Node<'a> {
         self.value
     }
 
-    /// What is stored at this place; null in a new document. A rule that an earlier release did not
-    /// have must let this value pass, so that the rest of the document can still be changed.
+    /// Returns the value that is stored at this place, or null in a new document. A rule that an
+    /// earlier release did not have must let this value pass, so that the rest of the document can
+    /// still be changed.
     pub fn stored(&self) -> &'a Value {
         self.stored
     }
 
+    /// Records what is wrong with this value.
     pub fn fault(&self, detail: impl Display) -> Reported {
         let mut faults = self.faults.borrow_mut();
         if faults.len() < MAX_FAULTS {
@@ -75,12 +78,12 @@ impl<'a> Node<'a> {
         Reported(())
     }
 
-    /// The member called `key`; null when there is none.
+    /// Returns the member called `key`. Its value is null if there is no such member.
     pub fn child(&self, key: &str) -> Node<'a> {
         self.descend(key, &self.value[key])
     }
 
-    /// The list's item at `index`; null when there is none.
+    /// Returns the list's item at `index`. Its value is null if there is no such item.
     pub fn item(&self, index: usize) -> Node<'a> {
         self.descend(&index.to_string(), &self.value[index])
     }
@@ -107,21 +110,22 @@ impl<'a> Node<'a> {
         self.fault(format!("must be {expected}, not {found}"))
     }
 
-    /// The text exactly as given.
+    /// Returns the text exactly as it was given.
     pub fn text(&self) -> Read<&'a str> {
         match self.value {
             Value::String(text) => Ok(text),
             Value::Number(_) | Value::Bool(_) => Err(self.wrong_type("text in quotes")),
             Value::Object(_) => Err(self.fault(
-                "must be text, not an object; to give a file's text in YAML, write | after the colon",
+                "must be text, not an object; \
+                to give a file's text in YAML, write | after the colon",
             )),
             _ => Err(self.wrong_type("text")),
         }
     }
 
-    /// Parses the text, less surrounding spaces.
+    /// Trims the text and parses it.
     pub fn parse<T: FromStr<Err: Display>>(&self) -> Read<T> {
-        // Quotes would not mend a number that is wrong as text too.
+        // If a number would be wrong as text too, say why, and do not ask for quotes.
         if let Value::Number(number) = self.value {
             number.to_string().parse::<T>().map_err(|error| self.fault(error))?;
         }
@@ -144,7 +148,8 @@ impl<'a> Node<'a> {
     /// Reads an object with fixed fields. Those that `build` does not ask for are faults.
     pub fn object<T>(&self, build: impl FnOnce(&mut Fields) -> Read<T>) -> Read<T> {
         let Some(members) = self.value.as_object() else {
-            // A run on nothing, with its faults thrown away, shows which fields there are.
+            // To list the fields in the message, run `build` on a blank value and discard its
+            // faults.
             let blank = Node {
                 value: &Value::Null,
                 stored: &Value::Null,
@@ -166,7 +171,8 @@ impl<'a> Node<'a> {
         built
     }
 
-    /// Reads a collection by name. A null member is absent, as in a merge patch.
+    /// Reads an object whose keys are names that the user chose. A null member counts as absent, as
+    /// in a merge patch.
     pub fn map<K: FromStr<Err: Display> + Ord, V>(
         &self,
         limit: usize,
@@ -199,6 +205,7 @@ impl<'a> Node<'a> {
         self.check_limit(items.len(), limit)?;
         let nodes =
             items.iter().zip(0..).map(|(item, index)| self.descend(&index.to_string(), item));
+        // Every item is read before the first error is returned, so that all faults are recorded.
         let every_result: Vec<_> = nodes.map(|node| read_item(&node)).collect();
         every_result.into_iter().collect()
     }
@@ -283,7 +290,7 @@ impl FromInput for bool {
     }
 }
 
-/// Text that is not empty, less surrounding spaces.
+/// A string is trimmed, and must not be empty.
 impl FromInput for String {
     fn from_input(node: &Node) -> Read<Self> {
         match node.text()?.trim() {

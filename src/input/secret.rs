@@ -9,16 +9,16 @@ use super::{FromInput, Node, Path, Read};
 
 const MAX_LENGTH: usize = 64 * 1024;
 
-/// Write-only. It reads back as `(set)`, and sending that keeps the stored value, unless the host
-/// that would receive it has changed.
+/// A write-only value. It reads back as `(set)`. Sending `(set)` keeps the stored value, unless the
+/// host that would receive the value has changed.
 #[derive(Clone, Debug, ToSchema)]
 #[schema(value_type = String, example = "(set)")]
 pub struct Secret(Option<SecretString>);
 
-/// A secret in its place.
+/// A secret, and where it is in a spec.
 pub struct SecretField<'a> {
     pub path: Path,
-    /// The host that it is sent to.
+    /// The host that the secret is sent to.
     pub recipient: String,
     pub secret: &'a mut Secret,
 }
@@ -30,18 +30,20 @@ impl Secret {
         Self(Some(text.into()))
     }
 
-    /// None until it is revealed, unless a request has just given it.
+    /// Returns the value if a request has just given it or a worker has revealed it, and otherwise
+    /// `None`.
     pub fn expose(&self) -> Option<&str> {
         self.0.as_ref().map(ExposeSecret::expose_secret)
     }
 
-    /// `tidy` checks the text, and gives its clean form. Its errors must not quote it.
-    pub fn read(node: &Node, tidy: impl FnOnce(&str) -> Result<String, String>) -> Read<Self> {
+    /// Reads a secret. `normalize` checks the text and returns its clean form, and its errors must
+    /// not quote the text.
+    pub fn read(node: &Node, normalize: impl FnOnce(&str) -> Result<String, String>) -> Read<Self> {
         match node.text()?.trim_start_matches('\u{feff}') {
             text if text.trim() == Self::SET => Ok(Self(None)),
             text if text.trim().is_empty() => Err(node.fault("must not be empty")),
             text if text.len() > MAX_LENGTH => Err(node.fault("is limited to 64 KiB")),
-            text => tidy(text).map(Self::new).map_err(|error| node.fault(error)),
+            text => normalize(text).map(Self::new).map_err(|error| node.fault(error)),
         }
     }
 }
@@ -52,7 +54,7 @@ impl FromInput for Secret {
     }
 }
 
-/// No reply, plan or stored spec can hold the value, since it has no written form.
+/// A secret is always written as `(set)`, so no reply, plan or stored spec can hold its value.
 impl Serialize for Secret {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(Self::SET)
@@ -65,7 +67,8 @@ impl<'de> Deserialize<'de> for Secret {
     }
 }
 
-/// A new value shows in the references that sealing gives, and not here.
+/// All secrets are equal, since a stored spec has no value to compare. A changed secret shows in
+/// the references that sealing it returns.
 impl PartialEq for Secret {
     fn eq(&self, _: &Self) -> bool {
         true

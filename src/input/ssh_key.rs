@@ -9,8 +9,8 @@ use super::text_type;
 const MAX_LENGTH: usize = 8192;
 
 text_type! {
-    /// An SSH public key: an OpenSSH line, also one that was wrapped, or an `SSH2 PUBLIC KEY` block.
-    /// It is stored as one OpenSSH line.
+    /// An SSH public key, given as an OpenSSH line or as an `SSH2 PUBLIC KEY` block. A line that
+    /// was wrapped is accepted too. The key is stored as one OpenSSH line.
     SshPublicKey
 }
 
@@ -30,7 +30,8 @@ impl FromStr for SshPublicKey {
         let line =
             if text.contains("BEGIN SSH2 PUBLIC KEY") { from_block(text) } else { from_line(text) };
         line.map(Self).ok_or(
-            "is not one SSH public key such as 'ssh-rsa AAAA…'; `ssh-keygen -i -m PKCS8 -f FILE` converts a PEM one",
+            "is not one SSH public key such as 'ssh-rsa AAAA…'; \
+            `ssh-keygen -i -m PKCS8 -f FILE` converts a PEM one",
         )
     }
 }
@@ -41,14 +42,15 @@ fn openssh_line(encoded: &str) -> Option<String> {
 
 fn from_line(text: &str) -> Option<String> {
     let words: Vec<&str> = text.split_whitespace().collect();
-    // Wrapping splits the key into several words. It ends where it first parses.
+    // Wrapping splits a key into several words, so words are joined until they parse as a key.
     let (key, comment) = (2..=words.len().min(64))
         .find_map(|end| Some((openssh_line(&words[1..end].concat())?, &words[end..])))?;
     let holds_another_key = comment.iter().any(|word| word.starts_with("AAAA"));
     (!holds_another_key).then(|| [&[key.trim()], comment].concat().join(" "))
 }
 
-/// RFC 4716. A header has a colon, and goes on in the next line after a backslash.
+/// Reads a block in the format of RFC 4716. A header line has a colon, and continues on the next
+/// line if it ends in a backslash.
 fn from_block(text: &str) -> Option<String> {
     let unfolded = text.replace('\r', "").replace("\\\n", "");
     let body = unfolded

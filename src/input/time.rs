@@ -20,7 +20,7 @@ use super::{FromInput, Node, Read, quote};
 pub struct Timestamp(#[serde(with = "time::serde::rfc3339")] OffsetDateTime);
 
 impl Timestamp {
-    /// This machine's clock. Jobs use the database's instead, which all replicas share.
+    /// Reads this machine's clock. Jobs use the database's clock instead, which all replicas share.
     pub fn now() -> Self {
         Self(OffsetDateTime::now_utc())
     }
@@ -29,7 +29,7 @@ impl Timestamp {
         self.0.unix_timestamp()
     }
 
-    /// Zero when `earlier` is in fact later.
+    /// Returns the time since `earlier`, or zero if `earlier` is in fact later.
     pub fn since(self, earlier: Self) -> Duration {
         (self.0 - earlier.0).try_into().unwrap_or_default()
     }
@@ -93,7 +93,7 @@ impl FromInput for Duration {
     }
 }
 
-/// Writes `1h30m`, to the second.
+/// Writes a duration such as `1h30m`, rounded down to the second.
 pub fn format_duration(duration: Duration) -> String {
     let seconds = duration.as_secs();
     let parts = [(seconds / 3600, 'h'), (seconds / 60 % 60, 'm'), (seconds % 60, 's')];

@@ -2,7 +2,7 @@ use url::{Host, Url};
 
 use super::{Node, Read};
 
-/// Of a service that is trusted with credentials or secrets.
+/// Reads the URL of a service that will be sent credentials or secrets.
 pub fn read_service_url(node: &Node) -> Read<Url> {
     let url: Url = node.parse()?;
     if is_safe_for_secrets(&url) {
@@ -12,6 +12,7 @@ pub fn read_service_url(node: &Node) -> Read<Url> {
     }
 }
 
+/// Whether a request to `url` is either encrypted or stays on this machine.
 pub fn is_safe_for_secrets(url: &Url) -> bool {
     url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))
 }

@@ -9,7 +9,8 @@ written_as_text!(
     example = "1.36"
 );
 
-/// A minor version sorts before all of its patches, so `running >= wanted` says that it is met.
+/// A Kubernetes version. A minor version sorts before all of its patches, so `running >= wanted`
+/// holds when any patch of a wanted minor version is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct KubernetesVersion {
     major: u16,
@@ -23,7 +24,7 @@ impl KubernetesVersion {
         Self { major: 1, minor, patch: None }
     }
 
-    /// As a server reports its own, such as `v1.33.5-gke.1200`.
+    /// Parses a version in the form that a server reports, such as `v1.33.5-gke.1200`.
     pub fn reported(text: &str) -> Option<Self> {
         text.split(['-', '+']).next()?.parse().ok()
     }
@@ -40,7 +41,8 @@ impl KubernetesVersion {
         self.without_patch() == other.without_patch()
     }
 
-    /// Negative when it is behind.
+    /// Returns how many minor versions this one is ahead of `other`, or a negative number if it is
+    /// behind.
     pub fn minors_ahead_of(self, other: Self) -> i64 {
         let position = |version: Self| (i64::from(version.major) << 16) + i64::from(version.minor);
         position(self) - position(other)

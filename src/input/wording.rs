@@ -1,4 +1,4 @@
-//! Users' words, in messages.
+//! Helpers for showing what a user typed in a message.
 
 /// Quotes a user's text for a message, cut to a readable length.
 pub fn quote(text: &str) -> String {
@@ -7,10 +7,10 @@ pub fn quote(text: &str) -> String {
     format!("'{}{cut}'", start.escape_debug())
 }
 
-/// The first few, and how many more.
+/// Lists the first five names, and says how many more there are.
 pub fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 5;
-    let names = Vec::from_iter(names);
+    let names: Vec<_> = names.into_iter().collect();
     match names.split_at_checked(SHOWN) {
         Some((first, rest)) if !rest.is_empty() => {
             format!("{} and {} more", first.join(", "), rest.len())
@@ -19,12 +19,12 @@ pub fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     }
 }
 
-/// The one of `known` that `typed` is most likely a slip for.
+/// Returns the one of `known` that `typed` is most likely a misspelling of, if any is close.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.trim().to_lowercase();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed, &name.to_lowercase());
+    let similarity = |name: &str| strsim::jaro_winkler(&typed, &name.to_lowercase());
     known
         .into_iter()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-        .filter(|name| likeness(name) > 0.75)
+        .max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
+        .filter(|name| similarity(name) > 0.75)
 }

@@ -18,7 +18,7 @@ const MAX_REQUIREMENTS: usize = 100;
 const MAX_VALUES: usize = 1000;
 const BLANK: &str = "is blank; to mean every cluster, write {}";
 
-/// All of its requirements must hold, so the empty selector matches everything.
+/// A label selector. All of its requirements must hold, so the empty selector matches everything.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selector(pub Vec<Requirement>);
 
@@ -31,7 +31,7 @@ pub struct Requirement {
 #[derive(Clone, Debug, PartialEq)]
 pub enum LabelTest {
     In(BTreeSet<String>),
-    /// Also holds when the label is absent.
+    /// The label has none of these values, or is absent.
     NotIn(BTreeSet<String>),
     Exists,
     Absent,
@@ -58,7 +58,8 @@ impl FromStr for Selector {
     }
 }
 
-/// Blanks are refused: they are what an unset variable leaves in a template.
+/// A blank selector is refused and does not match everything, because an unset variable in a
+/// template leaves a blank.
 impl FromInput for Selector {
     fn from_input(node: &Node) -> Read<Self> {
         match node.value().as_str().map(str::trim) {
@@ -74,23 +75,15 @@ impl FromInput for Selector {
                 for (key, _) in given.filter(|(_, value)| value.is_null()) {
                     node.child("matchLabels").child(key).fault("has no value");
                 }
-                if node
-                    .value()
-                    .as_object()
-                    .is_some_and(|own| !own.is_empty() && own.values().all(Value::is_null))
-                {
+                let members = node.value().as_object();
+                if members.is_some_and(|all| !all.is_empty() && all.values().all(Value::is_null)) {
                     node.fault(BLANK);
                 }
                 let equals =
                     |(key, value)| Requirement { key, test: LabelTest::In([value].into()) };
-                Ok(Self(
-                    labels?
-                        .0
-                        .into_iter()
-                        .map(equals)
-                        .chain(expressions?.unwrap_or_default())
-                        .collect(),
-                ))
+                let mut requirements: Vec<_> = labels?.0.into_iter().map(equals).collect();
+                requirements.extend(expressions?.unwrap_or_default());
+                Ok(Self(requirements))
             }),
         }
     }
@@ -107,7 +100,7 @@ fn read_expression(node: &Node) -> Read<Requirement> {
         let values = fields.optional_with("values", |list| {
             list.list(MAX_VALUES, |value| checked(value, check_label_value))
         });
-        let values = BTreeSet::from_iter(values?.unwrap_or_default());
+        let values: BTreeSet<_> = values?.into_iter().flatten().collect();
         let test = match (operator?, values.is_empty()) {
             (Operator::In, false) => LabelTest::In(values),
             (Operator::NotIn, false) => LabelTest::NotIn(values),
@@ -126,8 +119,9 @@ fn read_expression(node: &Node) -> Read<Requirement> {
 
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list =
-            |values: &BTreeSet<String>| Vec::from_iter(values.iter().map(String::as_str)).join(",");
+        let list = |values: &BTreeSet<String>| {
+            values.iter().map(String::as_str).collect::<Vec<_>>().join(",")
+        };
         let each = self.0.iter().map(|Requirement { key, test }| match test {
             LabelTest::In(values) if values.len() == 1 => format!("{key}={}", list(values)),
             LabelTest::NotIn(values) if values.len() == 1 => format!("{key}!={}", list(values)),
@@ -138,7 +132,7 @@ impl fmt::Display for Selector {
             LabelTest::Above(bound) => format!("{key}>{bound}"),
             LabelTest::Below(bound) => format!("{key}<{bound}"),
         });
-        f.write_str(&Vec::from_iter(each).join(","))
+        f.write_str(&each.collect::<Vec<_>>().join(","))
     }
 }
 
@@ -166,7 +160,10 @@ impl utoipa::PartialSchema for Selector {
         OneOfBuilder::new()
             .item(ObjectBuilder::new().schema_type(Type::String))
             .item(ObjectBuilder::new().schema_type(Type::Object))
-            .description(Some("A Kubernetes label selector: text, or `{matchLabels, matchExpressions}`. `{}` matches every cluster."))
+            .description(Some(
+                "A Kubernetes label selector: text, or `{matchLabels, matchExpressions}`. \
+                `{}` matches every cluster.",
+            ))
             .examples(["env in (staging,prod)"])
             .into()
     }

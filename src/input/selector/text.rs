@@ -1,4 +1,5 @@
-//! The text form. It takes and refuses exactly what the API server does, oddities included.
+//! Parses a selector's text form. It accepts and refuses exactly what Kubernetes' API server does,
+//! oddities included.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +11,8 @@ const SPACES: [char; 4] = [' ', '\t', '\r', '\n'];
 const SYMBOLS: [char; 7] = ['=', '!', '(', ')', ',', '>', '<'];
 
 pub(super) fn parse(text: &str) -> Result<Vec<Requirement>, String> {
-    let (mut tokens, mut requirements) = (Tokens(text), Vec::new());
+    let mut tokens = Tokens(text);
+    let mut requirements = Vec::new();
     while !tokens.peek().is_empty() {
         if !requirements.is_empty() && !tokens.take(",") {
             return Err(tokens.expected("a comma"));
@@ -65,15 +67,16 @@ fn bound(tokens: &mut Tokens) -> Result<i64, String> {
     value.parse().map_err(|_| format!("{} is not a whole number", quote(&value)))
 }
 
-/// A gap between commas or brackets is the empty value.
+/// Parses a list such as `(a,b)`. A gap between commas or brackets stands for the empty value.
 fn values(tokens: &mut Tokens) -> Result<BTreeSet<String>, String> {
     if !tokens.take("(") {
         return Err(tokens.expected("'('"));
     }
-    let (mut values, mut commas_in_a_row) = (BTreeSet::new(), 0);
+    let mut values = BTreeSet::new();
+    let mut commas_in_a_row = 0;
     loop {
         let word = tokens.word();
-        // Kubernetes reads commas in pairs, and wants more after a pair.
+        // Kubernetes reads consecutive commas in pairs, and refuses a list that ends after a pair.
         if word.is_none() && tokens.peek() == ")" && commas_in_a_row > 0 && commas_in_a_row % 2 == 0
         {
             return Err(tokens.expected("a value"));
@@ -90,11 +93,11 @@ fn values(tokens: &mut Tokens) -> Result<BTreeSet<String>, String> {
     }
 }
 
-/// What is left to read.
+/// The text that is left to parse.
 struct Tokens<'a>(&'a str);
 
 impl<'a> Tokens<'a> {
-    /// Empty at the end.
+    /// Returns the next token without taking it, or empty text at the end.
     fn peek(&self) -> &'a str {
         let rest = self.0.trim_start_matches(SPACES);
         let length = if rest.starts_with("==") || rest.starts_with("!=") {

@@ -206,7 +206,8 @@ fn refuse_dot_segments(path_and_query: &str) -> Result<(), Error> {
     Ok(())
 }
 
-/// Returns the message of a Kubernetes `Status`, or else the whole body, which a proxy may have sent.
+/// Returns the message of a Kubernetes `Status`. Any other body, such as a proxy's, is returned
+/// whole.
 fn error_message(body: &[u8]) -> String {
     let status: Value = serde_json::from_slice(body).unwrap_or_default();
     match status["message"].as_str() {

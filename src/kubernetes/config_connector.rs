@@ -72,7 +72,8 @@ fn ca_certificate(encoded: &Value) -> Result<String, Error> {
     let missing = || {
         Error::no_access(
             "CaCertificateMissing",
-            "The ContainerCluster has no masterAuth.clusterCaCertificate, in status.observedState or in spec.",
+            "The ContainerCluster has no masterAuth.clusterCaCertificate, \
+            in status.observedState or in spec.",
             STATUS_HINT,
         )
     };

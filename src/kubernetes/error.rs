@@ -50,7 +50,8 @@ impl Error {
         match self {
             Self::NoAccess { hint, .. } => hint,
             _ if self.is_passing() => {
-                "Check that the cluster is up, and that Fleetyard has a route to its API server; then try again."
+                "Check that the cluster is up, \
+                and that Fleetyard has a route to its API server; then try again."
             }
             Self::Refused { status: 401 | 403, .. } => {
                 "Give Fleetyard credentials that have these rights in the cluster; then try again."

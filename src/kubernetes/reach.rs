@@ -32,7 +32,8 @@ impl Reach {
             return Ok(());
         }
         let message = format!(
-            "With a simulated Azure, Fleetyard calls only loopback addresses, so it cannot call {}.",
+            "With a simulated Azure, Fleetyard calls only loopback addresses, \
+            so it cannot call {}.",
             url.host_str().unwrap_or_default()
         );
         Err(Error::no_access(

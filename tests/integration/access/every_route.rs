@@ -14,7 +14,7 @@ const OPEN: [&str; 5] = [
 ];
 const FOR_ADMINS: [&str; 3] = ["/api-keys", "/cluster-sources", "/clusters/{name}/node-bootstrap"];
 const SPANS_TEAMS: &str = "/metrics";
-/// These name nothing that belongs to a team.
+/// These routes name nothing that belongs to a team.
 const NOBODYS: [&str; 1] = ["/azure/"];
 
 #[tokio::test]
@@ -24,9 +24,10 @@ async fn no_operation_is_open_to_nobody_to_a_viewer_or_to_another_team() {
     let job = owner.with("idempotency-key", "one").begin_create(&member("scarlet-cluster")).await;
     owner.succeeds(&job).await;
     owner.succeeds(&owner.roll_out(&to_tag("scarlet-rollout", json!({}))).await).await;
-    let (viewer, other) =
-        (admin.as_a("viewer", &["scarlet"]).await, admin.as_a("operator", &["blue"]).await);
-    let (nobody, narrowed) = (Api::new(admin.url.clone()), admin.with("x-act-as-team", "blue"));
+    let viewer = admin.as_a("viewer", &["scarlet"]).await;
+    let other = admin.as_a("operator", &["blue"]).await;
+    let nobody = Api::new(admin.url.clone());
+    let narrowed = admin.with("x-act-as-team", "blue");
 
     let document = fleetyard::api::document();
     let mut operations = Vec::new();
@@ -38,7 +39,7 @@ async fn no_operation_is_open_to_nobody_to_a_viewer_or_to_another_team() {
                 .map(|(method, operation)| (template, method.to_uppercase(), operation)),
         );
     }
-    // Deletes come last, and the innermost first, so that all else finds what it names.
+    // Deletes come last, innermost first, so that every other route finds what it names.
     operations
         .sort_by_key(|(template, method, _)| (method == "DELETE", usize::MAX - template.len()));
     assert!(operations.len() > 50);
@@ -107,7 +108,7 @@ async fn no_operation_is_open_to_nobody_to_a_viewer_or_to_another_team() {
         .post("/clusters", &member("scarlet-cluster"))
         .await
         .problem(409, "NameTaken");
-    // A replay is no way back in to a cluster that has moved.
+    // Replaying a request must not give access to a cluster that has moved to another team.
     admin.patches("/clusters/scarlet-cluster", json!({"team": "blue"})).await;
     owner
         .with("idempotency-key", "one")

@@ -5,7 +5,8 @@ use crate::harness::*;
 #[tokio::test]
 async fn every_operation_but_the_open_ones_needs_a_key_and_every_write_needs_more_than_a_viewer() {
     let (_yard, api) = Yard::start().await;
-    let (nobody, viewer) = (Api::new(api.url.clone()), api.as_a("viewer", &["*"]).await);
+    let nobody = Api::new(api.url.clone());
+    let viewer = api.as_a("viewer", &["*"]).await;
     let document = nobody.get("/openapi.json").await.expect(200);
     let mut open = Vec::new();
     for (path, operations) in document["paths"].as_object().unwrap() {
@@ -40,7 +41,8 @@ async fn every_operation_but_the_open_ones_needs_a_key_and_every_write_needs_mor
 #[tokio::test]
 async fn another_teams_clusters_and_jobs_do_not_exist() {
     let (_yard, api) = Yard::start().await;
-    let (blue, red) = (api.as_a("operator", &["blue"]).await, api.as_a("operator", &["red"]).await);
+    let blue = api.as_a("operator", &["blue"]).await;
+    let red = api.as_a("operator", &["red"]).await;
     let job = blue.begin_create(&spec("secret")).await;
     assert_eq!(blue.succeeds(&job).await["createdBy"], "blue operator");
     assert_eq!(blue.cluster("secret").await["team"], "blue");
@@ -72,8 +74,8 @@ async fn another_teams_clusters_and_jobs_do_not_exist() {
 #[tokio::test]
 async fn only_an_admin_moves_a_cluster_to_another_team_and_its_history_goes_with_it() {
     let (yard, api) = Yard::start().await;
-    let (blue, both) =
-        (api.as_a("operator", &["blue"]).await, api.as_a("operator", &["blue", "red"]).await);
+    let blue = api.as_a("operator", &["blue"]).await;
+    let both = api.as_a("operator", &["blue", "red"]).await;
     yard.azure.hold_next_create().await;
     let job = blue.begin_create(&spec("moving")).await;
     let to_red = json!({"team": "red"});
@@ -92,7 +94,8 @@ async fn only_an_admin_moves_a_cluster_to_another_team_and_its_history_goes_with
 async fn a_portal_narrows_its_one_key_to_a_team() {
     let (_yard, api) = Yard::start().await;
     let portal = api.as_a("operator", &["blue", "red"]).await.with("idempotency-key", "1");
-    let (blue, red) = (portal.with("x-act-as-team", "blue"), portal.with("x-act-as-team", "red"));
+    let blue = portal.with("x-act-as-team", "blue");
+    let red = portal.with("x-act-as-team", "red");
     portal.post("/clusters", &spec("teamless")).await.problem(403, "Forbidden");
     blue.begin_create(&spec("one")).await;
     red.post("/clusters", &spec("one")).await.problem(409, "NameTaken");
@@ -113,10 +116,8 @@ async fn a_portal_narrows_its_one_key_to_a_team() {
 async fn a_key_is_shown_once_and_stops_when_revoked_or_expired() {
     let (yard, api) = Yard::start().await;
     let request = json!({"name": "ci", "role": "viewer", "teams": ["blue"], "expiresAt": "2999-01-01T01:00:00+01:00"});
-    let (revoked, expired) = (
-        api.post("/api-keys", &request).await.expect(201),
-        api.post("/api-keys", &request).await.expect(201),
-    );
+    let revoked = api.post("/api-keys", &request).await.expect(201);
+    let expired = api.post("/api-keys", &request).await.expect(201);
     assert_eq!(revoked["expiresAt"], "2999-01-01T00:00:00.000Z");
     let listed = api.get("/api-keys").await.expect(200)["items"].take();
     assert_eq!(

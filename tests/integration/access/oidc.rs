@@ -18,10 +18,11 @@ const GROUP: &str = "aaaaaaaa-0000-0000-0000-000000000001";
 static KEYS: LazyLock<[KeyPair; 2]> =
     LazyLock::new(|| [(); 2].map(|()| KeyPair::generate(KeySize::Rsa2048).unwrap()));
 
-/// Entra ID's two issuers of one tenant.
+/// A stand-in for one Entra ID tenant, which has an issuer for each version of its tokens.
 struct Tenant {
     url: String,
-    /// The key that it publishes, if it is up, and how often it was asked for that.
+    /// The index of the key that the tenant publishes, or `None` while it is down, and the number
+    /// of fetches so far.
     state: Arc<Mutex<(Option<usize>, usize)>>,
 }
 
@@ -83,7 +84,8 @@ fn unsigned(header: &Value, claims: &Value) -> String {
 }
 
 fn signed(header: &Value, claims: &Value, key: usize) -> String {
-    let (message, mut signature) = (unsigned(header, claims), [0; 256]);
+    let message = unsigned(header, claims);
+    let mut signature = [0; 256];
     KEYS[key]
         .sign(
             &RSA_PKCS1_SHA256,
@@ -135,7 +137,8 @@ async fn groups_and_app_roles_in_either_version_of_a_token_give_roles_and_teams(
 async fn a_token_that_is_expired_unsigned_forged_or_for_others_is_refused() {
     let tenant = Tenant::serve().await;
     let (_yard, api) = tenant.trusted_at(1.0).await;
-    let (now, claims) = (Timestamp::now().unix_seconds(), tenant.claims(json!({})));
+    let now = Timestamp::now().unix_seconds();
+    let claims = tenant.claims(json!({}));
     let refusals = [
         (tenant.token(0, json!({"exp": now - 120})), "has expired"),
         (tenant.token(0, json!({"exp": null})), "has no exp"),

@@ -9,7 +9,7 @@ async fn under(teams: Value) -> (Yard, Replica) {
     (yard, api)
 }
 
-/// The pointers of the breaches, sorted.
+/// Returns the sorted pointers of the policy's breaches.
 #[track_caller]
 fn breaches(reply: Reply) -> Vec<String> {
     let mut pointers: Vec<String> =
@@ -141,8 +141,8 @@ async fn limits_hold_under_requests_at_once_on_two_replicas_and_on_a_change_of_t
     assert_eq!(jobs.len(), 3);
     join_all(jobs.iter().map(|job| api.succeeds(job))).await;
 
-    let (names, grow) =
-        (api.names("/clusters").await, json!({"aks": {"nodePools": {"system": {"count": 5}}}}));
+    let names = api.names("/clusters").await;
+    let grow = json!({"aks": {"nodePools": {"system": {"count": 5}}}});
     let patches = items(&names).iter().zip(0..).map(async |(name, number)| {
         replicas[number % 2].patch(&format!("/clusters/{}", text(name)), &grow).await.status
     });

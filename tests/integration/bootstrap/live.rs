@@ -7,7 +7,8 @@ async fn an_aks_cluster_fills_in_the_request_and_gets_a_token() {
     let (yard, api) = Yard::start().await;
     let pools = json!({"system": {}, "work": {"labels": {"a": "b"}, "taints": ["c=d:NoSchedule"]}});
     api.create_from(&spec_with("demo", json!({"aks": {"nodePools": pools}}))).await;
-    let (route, cluster) = ("/clusters/demo/node-bootstrap", yard.azure.api_server("demo").await);
+    let route = "/clusters/demo/node-bootstrap";
+    let cluster = yard.azure.api_server("demo").await;
 
     api.as_a("operator", &["default"]).await.act(route).await.problem(403, "Forbidden");
     api.act(&format!("{route}?pool=absent")).await.problem(404, "PoolNotFound");
@@ -24,7 +25,8 @@ async fn an_aks_cluster_fills_in_the_request_and_gets_a_token() {
     let answer = reply.expect(200);
     assert_eq!(answer["SigImageConfig"]["Definition"], "2204gen2containerd");
     let settings = CloudConfig::of(&answer["CustomData"]).settings();
-    let (kubelet, in_azure) = (&settings["kubelet_config"], yard.azure.cluster("demo").await);
+    let kubelet = &settings["kubelet_config"];
+    let in_azure = yard.azure.cluster("demo").await;
     assert_eq!(
         ["agentpool", "a", "rack"].map(|label| text(&kubelet["kubelet_node_labels"][label])),
         ["work", "b", "7"]
@@ -34,7 +36,8 @@ async fn an_aks_cluster_fills_in_the_request_and_gets_a_token() {
     assert!(from_base64(&settings["kubernetes_ca_cert"]).starts_with("-----BEGIN CERTIFICATE"));
 
     let minted = cluster.get(TOKENS).await.expect(200)["items"][0]["stringData"].take();
-    let (id, secret) = (text(&minted["token-id"]), text(&minted["token-secret"]));
+    let id = text(&minted["token-id"]);
+    let secret = text(&minted["token-secret"]);
     assert_eq!(
         settings["bootstrapping_config"]["tls_bootstrapping_token"],
         format!("{id}.{secret}")

@@ -25,7 +25,7 @@ pub fn on_stock_image(request: Value) -> Value {
     )
 }
 
-/// What the route would answer, without HTTP.
+/// Returns the cloud-config that the route would answer with, without going through HTTP.
 pub fn render(request: &Value) -> Result<CloudConfig, String> {
     let answer = decode(request.to_string().as_bytes()).and_then(|request| answer(&request));
     answer
@@ -33,7 +33,7 @@ pub fn render(request: &Value) -> Result<CloudConfig, String> {
         .map_err(|refusal| refusal.to_string())
 }
 
-/// As a machine would read it: as YAML.
+/// A cloud-config, parsed as YAML as a machine would parse it.
 #[derive(Debug)]
 pub struct CloudConfig {
     pub text: String,
@@ -60,7 +60,7 @@ impl CloudConfig {
         serde_json::from_str(&self.files[path]).unwrap()
     }
 
-    /// For the controller on an AKS image.
+    /// Returns the settings for the controller on an AKS image.
     pub fn settings(&self) -> Value {
         self.json("/opt/azure/containers/aks-node-controller-config.json")
     }
@@ -70,7 +70,7 @@ impl CloudConfig {
         self.files[path].lines().map(|line| line.split_once('=').unwrap()).collect()
     }
 
-    /// On a stock image.
+    /// Returns the kubelet's flags on a stock image.
     pub fn kubelet_flags(&self) -> Value {
         self.assignments("/etc/kubernetes/kubelet.args")
     }

@@ -1,4 +1,4 @@
-//! Users' text stays text.
+//! Checks that a user's text never becomes syntax in a node's files.
 
 use fleetyard::input::Path;
 use proptest::prelude::*;
@@ -59,7 +59,7 @@ fn texts(value: &Value) -> Vec<String> {
     }
 }
 
-/// A file's values, as its reader would part them.
+/// Splits a file into values as the program that reads it would.
 fn values_in(path: &str, content: &str) -> Vec<String> {
     match serde_json::from_str(content) {
         Ok(document) => texts(&document),
@@ -99,7 +99,8 @@ pub fn assert_text_stays_text(requests: &[Value], cases: u32) {
 
 /// Returns whether the text reached the node.
 fn check(clean: &Value, place: Index, hostile: &str) -> bool {
-    let (mut places, mut request) = (text_places(clean, String::new()), clean.clone());
+    let mut places = text_places(clean, String::new());
+    let mut request = clean.clone();
     // These are lists, which AgentBaker's rules rewrite.
     places.retain(|place| !place.ends_with("--feature-gates"));
     let maps = ["KubeletConfig", "AgentPoolProfile.customNodeLabels"];
@@ -119,7 +120,7 @@ fn check(clean: &Value, place: Index, hostile: &str) -> bool {
     for (path, content) in &config.files {
         for value in values_in(path, content).iter().filter(|value| value.contains(START)) {
             assert!(!content.starts_with("#!"), "{path} is a script");
-            // A flag that holds a list is parted at its commas and signs.
+            // A flag that holds a list is split at its commas and equals signs.
             assert!(
                 value.contains(hostile)
                     || hostile.contains([',', '=']) && hostile.contains(value.as_str()),

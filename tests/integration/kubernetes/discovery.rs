@@ -1,4 +1,4 @@
-//! Config Connector's CRDs and the TokenRequest are real. Google's two endpoints are played.
+//! Config Connector's CRDs and the TokenRequest are real. Google's two endpoints are stand-ins.
 
 use std::sync::{Arc, Mutex};
 
@@ -20,7 +20,7 @@ const ACCOUNT: &str = "kcc@hawaii.iam.gserviceaccount.com";
 
 #[derive(Default)]
 struct Google {
-    /// What impersonation yields. Without it, impersonation is refused.
+    /// The token that impersonation returns. Without one, impersonation is refused.
     token: Option<String>,
     lasts_for_ever: bool,
     impersonations: usize,
@@ -28,11 +28,10 @@ struct Google {
 
 impl Google {
     async fn serve() -> (String, Arc<Mutex<Self>>) {
-        let (listener, google) = (
-            tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap(),
-            Arc::<Mutex<Self>>::default(),
-        );
-        let (url, own) = (format!("http://{}", listener.local_addr().unwrap()), google.clone());
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let google = Arc::<Mutex<Self>>::default();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let own = google.clone();
         let answer = move |uri: Uri, headers: HeaderMap, Json(body): Json<Value>| {
             let (status, reply) = own.lock().unwrap().answer(uri.path(), &headers, &body);
             async move { (status, Json(reply)) }
@@ -127,10 +126,12 @@ impl ControlPlane {
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "Kubernetes tier"]
 async fn gke_clusters_are_found_and_reached_through_the_whole_token_chain() {
-    let ((yard, _manifest), (google_url, google)) = (yard_with_flux().await, Google::serve().await);
+    let (yard, _manifest) = yard_with_flux().await;
+    let (google_url, google) = Google::serve().await;
     let yard = yard.set("GOOGLE_STS_URL", &google_url).set("GOOGLE_IAM_URL", &google_url);
-    let (api, management, gke) =
-        (yard.replica().await, ControlPlane::start(), ControlPlane::start());
+    let api = yard.replica().await;
+    let management = ControlPlane::start();
+    let gke = ControlPlane::start();
     let source = json!({"team": "islands", "configConnector": {"kubeconfig": management.admin_kubeconfig(), "selector": "env!=secret"}});
     api.put(SOURCE, &source).await.expect(201);
     let list = async || api.act(&format!("{SOURCE}/refresh")).await.expect(200)["status"].take();
@@ -141,8 +142,8 @@ async fn gke_clusters_are_found_and_reached_through_the_whole_token_chain() {
         "config view --raw --flatten -o jsonpath={.clusters[0].cluster.certificate-authority-data}",
         "",
     );
-    let (auth, endpoint) =
-        (json!({"masterAuth": {"clusterCaCertificate": ca}}), format!("127.0.0.1:{}", gke.port()));
+    let auth = json!({"masterAuth": {"clusterCaCertificate": ca}});
+    let endpoint = format!("127.0.0.1:{}", gke.port());
     management.describe(
         "maui",
         "prod",
@@ -219,7 +220,7 @@ async fn gke_clusters_are_found_and_reached_through_the_whole_token_chain() {
         .await
         .problem(409, "WrongClusterKind");
 
-    // One that leaves and comes back still owns what Fleetyard put in it.
+    // A cluster that leaves and comes back still owns what Fleetyard put in it.
     for (env, listed) in [("secret", 4), ("staging", 5)] {
         management.kubectl(
             &format!("label containercluster maui -n config-control env={env} --overwrite"),

@@ -1,4 +1,4 @@
-//! Flux's CRDs and CLI are real. Its controllers cannot run, so the tests play them.
+//! Flux's CRDs and CLI are real. Its controllers cannot run, so the tests stand in for them.
 
 use super::*;
 use crate::gitops::{config, samples};
@@ -6,7 +6,7 @@ use crate::gitops::{config, samples};
 const CONFIG: &str = "/clusters/real/gitops/platform";
 const OURS: &str = "gitrepositories,ocirepositories,buckets,kustomizations,secrets,serviceaccounts,rolebindings,clusterrolebindings -A -l fleetyard-record";
 
-/// A Fleetyard that installs the Flux that the CLI exports.
+/// Starts a Fleetyard that installs the manifest which Flux's CLI exports.
 pub async fn yard_with_flux() -> (Yard, tempfile::NamedTempFile) {
     let manifest = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&manifest, run(tool("flux").args(["install", "--export"]), "")).unwrap();
@@ -18,7 +18,8 @@ pub async fn yard_with_flux() -> (Yard, tempfile::NamedTempFile) {
 }
 
 impl ControlPlane {
-    /// As a controller would, for the object's present generation. With no revision, `message` is a failure.
+    /// Reports a status for the object's current generation, as a controller would. If there is no
+    /// revision, `message` describes a failure.
     pub fn report(&self, object: &str, outcome: Result<&str, &str>) {
         let object = format!("{object} -n flux-system");
         let metadata = self.get(&object)["metadata"].take();
@@ -53,7 +54,8 @@ impl ControlPlane {
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "Kubernetes tier"]
 async fn flux_is_installed_every_object_is_accepted_and_only_the_present_generation_counts() {
-    let ((yard, _manifest), cluster) = (yard_with_flux().await, ControlPlane::start());
+    let (yard, _manifest) = yard_with_flux().await;
+    let cluster = ControlPlane::start();
     let api = yard.replica().await;
     api.create_from(&registration("real", cluster.admin_kubeconfig())).await;
 
@@ -74,8 +76,9 @@ async fn flux_is_installed_every_object_is_accepted_and_only_the_present_generat
 
     let job = api.put(CONFIG, &config("native", json!({}))).await.job();
     api.waits_for(&job, "Source: Flux has not reported").await;
-    let (source, infra, apps) =
-        ("gitrepository platform", "kustomization platform-infra", "kustomization platform-apps");
+    let source = "gitrepository platform";
+    let infra = "kustomization platform-infra";
+    let apps = "kustomization platform-apps";
     for (object, revision) in
         [(source, "main@sha1:2"), (infra, "main@sha1:2"), (apps, "main@sha1:1")]
     {
@@ -109,7 +112,7 @@ async fn flux_is_installed_every_object_is_accepted_and_only_the_present_generat
         "Kustomization apps: path not found",
     );
 
-    // A field that somebody else set, and that would outrank ours.
+    // Somebody else sets a field that would take precedence over Fleetyard's.
     cluster.kubectl(
         &format!("patch {source} -n flux-system --type merge --patch-file /dev/stdin"),
         r#"{"spec": {"ref": {"tag": "theirs"}}}"#,

@@ -1,4 +1,4 @@
-//! What a simulated create sent to its machines, given to the real programs.
+//! Gives the real programs the data that a simulated create sent to its machines.
 
 use super::*;
 use crate::self_managed::{CLUSTER, start_with};
@@ -11,8 +11,8 @@ const ENDPOINT: &str = "api.cluster.internal:443";
 async fn kubeadm_takes_our_configs_and_authority_and_joins_a_node() {
     let pool = json!({"labels": {"tier": "batch"}, "taints": ["dedicated=batch:NoSchedule"]});
     let (yard, api) = start_with(json!({"nodePools": {"work": pool}})).await;
-    let (init, join) =
-        (yard.azure.boot_data("control-plane").await, yard.azure.boot_data("pool-work").await);
+    let init = yard.azure.boot_data("control-plane").await;
+    let join = yard.azure.boot_data("pool-work").await;
     [&init, &join].into_iter().for_each(assert_passes_linters);
     let endpoint = text(&api.status(CLUSTER).await["endpoint"]).to_owned();
 
@@ -38,10 +38,8 @@ async fn kubeadm_takes_our_configs_and_authority_and_joins_a_node() {
     let cluster = ControlPlane::on_authority(Some(&first.root.join("etc/kubernetes/pki")));
     let local = format!("127.0.0.1:{}", cluster.port());
     let as_user = async |query: &str, words: &str| {
-        let (kubeconfig, file) = (
-            api.act(&format!("{CLUSTER}/kubeconfig{query}")).await.expect(200),
-            tempfile::NamedTempFile::new().unwrap(),
-        );
+        let kubeconfig = api.act(&format!("{CLUSTER}/kubeconfig{query}")).await.expect(200);
+        let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text(&kubeconfig).replace(&endpoint, &format!("https://{local}")))
             .unwrap();
         run(cluster.tool("kubectl").env("KUBECONFIG", file.path()).args(words.split(' ')), "")

@@ -1,5 +1,6 @@
-//! Against a real API server, kubelet and kubeadm. Pods do not run. The scripts that start them are in
-//! the reference folder, and need root. Only the tests in `client` use stand-in servers instead.
+//! Tests against a real API server, kubelet and kubeadm, in which pods do not run. The scripts that
+//! start them are in the reference folder, and need root. Only the tests in `client` use stand-in
+//! servers instead.
 
 mod client;
 mod deploy;
@@ -46,7 +47,7 @@ fn attempt(command: &mut Command, input: &str) -> Output {
     })
 }
 
-/// Returns what it printed.
+/// Runs a command that must succeed, and returns what it printed.
 #[track_caller]
 fn run(command: &mut Command, input: &str) -> String {
     let output = attempt(command, input);
@@ -136,7 +137,7 @@ struct Machine {
 }
 
 impl Machine {
-    /// `port` on its loopback is its only way out.
+    /// Starts a machine that can reach nothing outside itself but `port` on its loopback.
     fn start(name: &str, port: Option<&str>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().join(name);
@@ -187,13 +188,13 @@ impl Drop for Machine {
                 std::fs::read_to_string(self.root.join("var/log/kubelet.log")).unwrap_or_default();
             eprintln!(
                 "--- end of the kubelet's log\n{}",
-                Vec::from_iter(log.lines().rev().take(15)).join("\n")
+                log.lines().rev().take(15).collect::<Vec<_>>().join("\n")
             );
         }
     }
 }
 
-/// `cloud-init schema` on the document, and shellcheck on each script in it.
+/// Runs `cloud-init schema` on the document, and shellcheck on each script in it.
 #[track_caller]
 fn assert_passes_linters(config: &crate::bootstrap::CloudConfig) {
     let file = tempfile::NamedTempFile::new().unwrap();

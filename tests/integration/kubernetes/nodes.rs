@@ -38,7 +38,8 @@ fn boot(name: &str, port: &str, config: &CloudConfig) -> Machine {
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "Kubernetes tier"]
 async fn a_real_kubelet_joins_a_registered_cluster_with_its_labels_and_taints() {
-    let ((_yard, api), cluster) = (Yard::start().await, ControlPlane::start());
+    let (_yard, api) = Yard::start().await;
+    let cluster = ControlPlane::start();
     api.create_from(&registration("real", cluster.admin_kubeconfig())).await;
     assert_eq!(api.cluster("real").await["status"]["kubernetesVersion"], "1.34.3");
 

@@ -11,7 +11,8 @@ const AT_ONCE: usize = 20;
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "Kubernetes tier"]
 async fn a_rollout_that_is_killed_mid_wave_changes_each_cluster_once_within_its_limit() {
-    let ((yard, _manifest), real) = (yard_with_flux().await, ControlPlane::start());
+    let (yard, _manifest) = yard_with_flux().await;
+    let real = ControlPlane::start();
     let api = yard.replica().await;
     api.create_from(&registration("c100-real", real.admin_kubeconfig())).await;
     let create = async |number| {
@@ -38,7 +39,8 @@ async fn a_rollout_that_is_killed_mid_wave_changes_each_cluster_once_within_its_
         .await;
     drop(api);
 
-    let (api, _second) = (yard.replica().await, yard.replica().await);
+    let api = yard.replica().await;
+    let _second = yard.replica().await;
     let own = eventually("the real cluster's turn", async || {
         api.rollout("v1").await["clusters"]["c100-real"]["job"].as_str().map(String::from)
     })

@@ -74,7 +74,10 @@ fn widen(path: Path, wanted: &Value, observed: &Value) -> Path {
     let mut prefix = Path::default();
     for key in path.keys().iter().take(2) {
         prefix = prefix.child(key);
-        let is_ref = matches!(prefix.keys(), [first, second] if first != "kustomizations" && second == "ref");
+        let is_ref = match prefix.keys() {
+            [first, second] => first != "kustomizations" && second == "ref",
+            _ => false,
+        };
         if is_ref || prefix.find(wanted).is_null() || prefix.find(observed).is_null() {
             return prefix;
         }
@@ -138,7 +141,7 @@ impl Subject<'_> {
         let (Some(config), Some(observation)) =
             (self.wanted.0.get(name), self.last_observation(name))
         else {
-            let message = "The configuration has not been applied yet.";
+            let message = "It has not been applied yet.";
             return (Status::blank(Compliance::Pending, message), Vec::new());
         };
         let drift: Vec<_> = self

@@ -59,7 +59,8 @@ fn arm_path(table: &SourceTable, field: &Field) -> Path {
     Path::dotted(block).join(&Path::dotted(field.arm))
 }
 
-/// Sets the value at `path`. Unlike a merge, this can store the null by which a PATCH clears a field.
+/// Sets the value at `path`. Unlike a merge, this can store the null by which a PATCH clears a
+/// field.
 fn set(body: &mut Value, path: &Path, value: Value) {
     *path.keys().iter().fold(body, |place, key| &mut place[key]) = value;
 }

@@ -26,7 +26,8 @@ async fn serves(client: &Client, collection: Collection) -> Result<bool, kuberne
     Ok(client.list(&collection, "no-such-label").await?.is_some())
 }
 
-/// Plans Flux's install. If the cluster has Flux, checks that it can serve the `new` configurations.
+/// Plans Flux's install. If the cluster has Flux, checks that it can serve the `new`
+/// configurations.
 pub async fn plan_install(
     site: &Site<'_>,
     presence: &Presence,

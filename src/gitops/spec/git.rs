@@ -1,3 +1,5 @@
+//! A Git repository as a source.
+
 use serde::{Deserialize, Serialize};
 use url::Url;
 use utoipa::ToSchema;
@@ -12,7 +14,8 @@ const FOR_SSH: [&str; 2] = ["sshPrivateKey", "knownHosts"];
 const FOR_HTTPS: [&str; 3] = ["httpsUser", "httpsKey", "caCertificate"];
 
 choice! {
-    /// Sign in with workload identity (`azure`), or as the GitHub App in `secretRef` (`github`).
+    /// How Flux signs in to the repository. `azure` uses workload identity, and `github` uses the
+    /// GitHub App in `secretRef`.
     GitProvider { Generic = "generic", Azure = "azure", Github = "github" }
 }
 
@@ -20,49 +23,52 @@ choice! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Git {
-    /// `https://`, `http://` or `ssh://`. The form `git@HOST:PATH` is stored as an `ssh://` URL.
+    /// The repository's `https://`, `http://` or `ssh://` URL. The form `git@HOST:PATH` is stored
+    /// as an `ssh://` URL.
     #[schema(example = "https://git.example.com/platform")]
     pub url: String,
     pub r#ref: GitRef,
-    /// How often it is fetched; `10m` by default.
+    /// How often Flux fetches the source. The default is `10m`.
     #[schema(required = false)]
     pub interval: Period,
-    /// For each fetch; `10m` by default.
+    /// The time limit for each fetch. The default is `10m`.
     #[schema(required = false)]
     pub timeout: Period,
-    /// Without one, Azure makes a pair, and `status.publicKey` has its public half.
+    /// The private key for an SSH URL. If it is left out, Azure makes a key pair, and
+    /// `status.publicKey` has the public half.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ssh_private_key: Option<Secret>,
     /// The server's SSH keys, one on each line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known_hosts: Option<String>,
-    /// Goes with `httpsKey`.
+    /// The user name for HTTPS. It requires `httpsKey`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub https_user: Option<String>,
-    /// A password or an access token.
+    /// The password or access token of `httpsUser`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub https_key: Option<Secret>,
-    /// The authorities to trust, as PEM.
+    /// The certificate authorities to trust, as PEM.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ca_certificate: Option<String>,
-    /// A Secret in the configuration's namespace that holds the credentials instead.
+    /// The name of a Secret in the configuration's namespace to take the credentials from, in place
+    /// of the fields here.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret_ref: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provider: Option<GitProvider>,
 }
 
-/// Exactly one of these.
+/// The revision that Flux fetches. Give exactly one field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct GitRef {
-    /// Follows its newest commit.
+    /// A branch, whose newest commit Flux follows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
-    /// A tag, by its name.
+    /// The name of a tag.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
-    /// Follows the newest tag in a range, such as `>=1.2 <2`.
+    /// A range of versions, such as `>=1.2 <2`. Flux follows the newest tag in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub semver: Option<String>,
     /// A whole commit hash.
@@ -77,12 +83,12 @@ impl Git {
                 clean_url(&read_line(node)?).map_err(|error| node.fault(error))
             });
             let r#ref = fields.required("ref");
-            let (interval, timeout) =
-                (Period::or_usual(fields, "interval"), Period::or_usual(fields, "timeout"));
+            let interval = Period::read_or_default(fields, "interval");
+            let timeout = Period::read_or_default(fields, "timeout");
             let ssh_private_key = fields.optional_with("sshPrivateKey", keys::read_private_key);
             let known_hosts = fields.optional_with("knownHosts", keys::read_known_hosts);
-            let (https_user, https_key) =
-                (fields.optional_with("httpsUser", read_line), fields.optional("httpsKey"));
+            let https_user = fields.optional_with("httpsUser", read_line);
+            let https_key = fields.optional("httpsKey");
             let ca_certificate = fields.optional_with("caCertificate", keys::read_certificates);
             let secret_ref = fields.optional_with("secretRef", values::read_object_name);
             let provider = fields.optional("provider");
@@ -111,12 +117,12 @@ impl Git {
 
 fn check_credentials(fields: &Fields, url: &Url, backend: Read<Backend>) {
     let is_ssh = url.scheme() == "ssh";
-    let (own, others): (&[&str], &[&str]) =
+    let (allowed, refused): (&[&str], &[&str]) =
         if is_ssh { (&FOR_SSH, &FOR_HTTPS) } else { (&FOR_HTTPS, &FOR_SSH) };
-    for name in others.iter().filter(|name| fields.has(name)) {
+    for name in refused.iter().filter(|name| fields.has(name)) {
         fields.fault(name, format!("does not fit a URL that starts with {}://", url.scheme()));
     }
-    values::refuse_beside(fields, "secretRef", own);
+    values::refuse_together(fields, "secretRef", allowed);
     if !is_ssh {
         values::require_both(fields, ["httpsUser", "httpsKey"]);
     } else if matches!(backend, Ok(Backend::Native)) && !fields.has("secretRef") {
@@ -129,7 +135,7 @@ fn check_credentials(fields: &Fields, url: &Url, backend: Read<Backend>) {
     }
 }
 
-/// In the one form that both back ends take.
+/// Parses a Git URL into the one form that both back ends accept.
 pub fn clean_url(text: &str) -> Result<Url, String> {
     let as_ssh = |address: &str| {
         let (host, path) = address
@@ -146,7 +152,8 @@ pub fn clean_url(text: &str) -> Result<Url, String> {
         ));
     }
     let mut text = as_ssh(text).unwrap_or(text.into());
-    // Azure DevOps puts the organisation where a user would be.
+    // Azure DevOps's clone URLs give the organisation as the user name. It is not a credential, so
+    // it is dropped and not refused.
     if let Ok(mut url) = text.parse::<Url>()
         && url.host_str() == Some("dev.azure.com")
         && url.password().is_none()
@@ -161,10 +168,19 @@ pub fn clean_url(text: &str) -> Result<Url, String> {
 impl FromInput for GitRef {
     fn from_input(node: &Node) -> Read<Self> {
         node.object(|fields| {
-let (branch, tag) = (fields.optional_with("branch", read_word), fields.optional_with("tag", read_word));
-let (semver, commit) = (fields.optional_with("semver", read_line), fields.optional_with("commit", read_commit));
-if ["branch", "tag", "semver", "commit"].iter().filter(|name| fields.has(name)).count() != 1 { node.fault("needs exactly one of branch, tag, semver and commit; in a patch, set the old one to null"); }
-Ok(Self { branch: branch?, tag: tag?, semver: semver?, commit: commit? }) })
+            let branch = fields.optional_with("branch", read_word);
+            let tag = fields.optional_with("tag", read_word);
+            let semver = fields.optional_with("semver", read_line);
+            let commit = fields.optional_with("commit", read_commit);
+            let kinds = ["branch", "tag", "semver", "commit"];
+            if kinds.iter().filter(|name| fields.has(name)).count() != 1 {
+                node.fault(
+                    "needs exactly one of branch, tag, semver and commit; in a patch, set the old \
+                     one to null",
+                );
+            }
+            Ok(Self { branch: branch?, tag: tag?, semver: semver?, commit: commit? })
+        })
     }
 }
 

@@ -1,4 +1,5 @@
-//! Keys, certificates and known hosts. No message quotes what may be a secret.
+//! Reading keys, certificates and known hosts. No message here quotes the input, because it may be
+//! a secret.
 
 use ssh_key::PrivateKey;
 use ssh_key::known_hosts::Entry;
@@ -7,7 +8,8 @@ use crate::input::{Node, Read, Secret};
 
 const MAX_TEXT_LENGTH: usize = 256 * 1024;
 
-/// Without a BOM, CRs or indentation, and with the last newline that SSH insists on.
+/// Cleans up pasted text. It removes a byte-order mark, carriage returns and indentation, and adds
+/// the final newline that SSH requires.
 pub fn tidy_lines(text: &str) -> String {
     text.trim_start_matches('\u{feff}')
         .trim()
@@ -34,8 +36,11 @@ pub(super) fn read_private_key(node: &Node) -> Read<Secret> {
                 "has a passphrase, which Flux cannot enter; `ssh-keygen -p -f FILE` removes it"
                     .into(),
             );
-        } else if openssh.is_err() && rcgen::KeyPair::from_pem(&key).is_err() {
-            return Err("must be the text of an RSA, ECDSA or Ed25519 private key from its -----BEGIN line on, and not its path or base64".into());
+        }
+        if openssh.is_err() && rcgen::KeyPair::from_pem(&key).is_err() {
+            let detail = "must be the text of an RSA, ECDSA or Ed25519 private key from its \
+                          -----BEGIN line on, and not its path or base64";
+            return Err(detail.into());
         }
         Ok(key)
     })
@@ -48,7 +53,8 @@ pub(super) fn read_certificates(node: &Node) -> Read<String> {
         block.tag() == "CERTIFICATE"
             && x509_parser::parse_x509_certificate(block.contents()).is_ok()
     };
-    // A last block with no end is passed over, and could be a key.
+    // The parser skips a last block that has no END line. That block could be a private key, which
+    // would then be stored in the clear.
     let is_whole = text.matches("-----BEGIN ").count() == blocks.len();
     if blocks.is_empty() || !is_whole || !blocks.iter().all(is_certificate) {
         return Err(node.fault(
@@ -66,11 +72,11 @@ pub(super) fn read_known_hosts(node: &Node) -> Read<String> {
         .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
         .peekable();
     if lines.peek().is_none() {
-        return Err(node.fault("holds no key"));
+        return Err(node.fault("holds no key; give the lines that `ssh-keyscan HOST` prints"));
     }
     for (line, number) in lines {
         let words: Vec<_> = line.split_whitespace().collect();
-        // Every key in base64 starts this way.
+        // Every SSH public key starts with AAAA in base64.
         if words.iter().filter(|word| word.starts_with("AAAA")).count() > 1 {
             return Err(
                 node.fault(format!("line {number} has several keys; give one key on each line"))

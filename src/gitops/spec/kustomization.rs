@@ -1,3 +1,5 @@
+//! Kustomizations, which say which folders of a source Flux applies, and in what order.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
@@ -7,7 +9,7 @@ use utoipa::ToSchema;
 use super::values::{self, FluxName, Period};
 use crate::input::{self, Fields, FromInput, Node, Read, choice, quote};
 
-/// The Azure CLI's.
+/// The name of the default kustomization. The Azure CLI uses the same one.
 pub const DEFAULT_NAME: &str = "kustomization-1";
 const MAX_KUSTOMIZATIONS: usize = 50;
 const MAX_VARIABLES: usize = 200;
@@ -16,28 +18,29 @@ const MAX_VARIABLES: usize = 200;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Kustomization {
-    /// From the source's root, which is the default.
+    /// The folder's path from the root of the source. The default is the root.
     #[schema(required = false, example = "./apps")]
     pub path: String,
     /// Kustomizations of the same configuration that must be ready first.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub depends_on: BTreeSet<FluxName>,
-    /// How often it is applied; `10m` by default.
+    /// How often Flux applies the folder. The default is `10m`.
     #[schema(required = false)]
     pub interval: Period,
-    /// For each apply and its health checks; `10m` by default.
+    /// The time limit for each apply and its health checks. The default is `10m`.
     #[schema(required = false)]
     pub timeout: Period,
-    /// How soon it is tried again after a failure; `interval` by default.
+    /// How soon Flux tries again after a failure. The default is `interval`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_interval: Option<Period>,
-    /// Delete objects that leave the source, and all of them when the kustomization is removed.
+    /// Whether Flux deletes the objects that leave the source, and all of the kustomization's
+    /// objects when it is removed.
     #[serde(default)]
     pub prune: bool,
-    /// Make an object anew when a field that cannot change does.
+    /// Whether Flux deletes and recreates an object in order to change an immutable field.
     #[serde(default)]
     pub force: bool,
-    /// Count as ready only once its objects are healthy. True by default.
+    /// Whether the kustomization is ready only once its objects are healthy. The default is true.
     #[schema(required = false)]
     pub wait: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,7 +60,7 @@ pub struct PostBuild {
 }
 
 choice! {
-    /// What holds variables.
+    /// The kind of object that holds variables.
     VariablesKind { ConfigMap = "ConfigMap", Secret = "Secret" }
 }
 
@@ -66,9 +69,9 @@ choice! {
 #[serde(rename_all = "camelCase")]
 pub struct Variables {
     pub kind: VariablesKind,
-    /// The object's.
+    /// The object's name.
     pub name: String,
-    /// Whether it may be missing.
+    /// Whether the object may be missing.
     #[serde(default)]
     pub optional: bool,
 }
@@ -87,14 +90,15 @@ impl Kustomization {
             let depends_on = fields.optional_with("dependsOn", |names| {
                 names.list(MAX_KUSTOMIZATIONS, FluxName::from_input)
             });
-            let (interval, timeout) =
-                (Period::or_usual(fields, "interval"), Period::or_usual(fields, "timeout"));
+            let interval = Period::read_or_default(fields, "interval");
+            let timeout = Period::read_or_default(fields, "timeout");
             let retry_interval = fields.optional("retryInterval");
-            let (prune, force, wait) =
-                (fields.or_default("prune"), fields.or_default("force"), fields.optional("wait"));
+            let prune = fields.or_default("prune");
+            let force = fields.or_default("force");
+            let wait = fields.optional("wait");
             let post_build = fields.optional::<PostBuild>("postBuild");
             fields.ignore("status");
-            values::read_own_name(fields, name);
+            values::check_name_field(fields, name);
             Ok(Self {
                 path: path?.unwrap_or_else(|| "./".into()),
                 depends_on: depends_on?.into_iter().flatten().collect(),
@@ -104,13 +108,15 @@ impl Kustomization {
                 prune: prune?,
                 force: force?,
                 wait: wait?.unwrap_or(true),
-                post_build: post_build?
-                    .filter(|own| !own.substitute.is_empty() || !own.substitute_from.is_empty()),
+                post_build: post_build?.filter(|given| {
+                    !given.substitute.is_empty() || !given.substitute_from.is_empty()
+                }),
             })
         })
     }
 }
 
+/// Reads the kustomizations of the configuration called `config`, or gives it the default one.
 pub(super) fn read_all(
     fields: &mut Fields,
     config: &str,
@@ -131,8 +137,10 @@ pub(super) fn read_all(
     });
     match (given?, too_long(DEFAULT_NAME)) {
         (Some(given), _) => Ok(given),
-        (None, Some(detail)) => Err(fields
-            .fault("kustomizations", format!("name one, since the default will not do: {detail}"))),
+        (None, Some(reason)) => {
+            let detail = format!("must be given, because the default cannot be used: {reason}");
+            Err(fields.fault("kustomizations", detail))
+        }
         (None, None) => Ok(BTreeMap::from([(
             DEFAULT_NAME.parse().expect("a valid name"),
             Kustomization::with_defaults(),
@@ -140,18 +148,19 @@ pub(super) fn read_all(
     }
 }
 
-/// From the input, so that other faults do not hide these.
+/// Reports missing dependencies and cycles. It reads the raw input, so that another fault in a
+/// kustomization does not hide these.
 fn check_dependencies(all: &Node) {
     let given = all
         .value()
         .as_object()
         .into_iter()
         .flatten()
-        .filter(|(_, own)| !own.is_null())
+        .filter(|(_, spec)| !spec.is_null())
         .take(MAX_KUSTOMIZATIONS + 1);
     let mut waiting: BTreeMap<&str, Vec<&str>> = given
-        .map(|(name, own)| {
-            let needs = own["dependsOn"].as_array().into_iter().flatten().take(MAX_KUSTOMIZATIONS);
+        .map(|(name, spec)| {
+            let needs = spec["dependsOn"].as_array().into_iter().flatten().take(MAX_KUSTOMIZATIONS);
             (name.trim(), needs.filter_map(|name| Some(name.as_str()?.trim())).collect())
         })
         .collect();
@@ -172,7 +181,8 @@ fn check_dependencies(all: &Node) {
     }
 }
 
-/// Drops from `waiting` all that can start, at once or in the end. Whatever is left leads into a cycle.
+/// Returns a cycle of dependencies, if there is one. It first drops from `waiting` every
+/// kustomization that could eventually start, so that whatever is left leads into a cycle.
 fn find_cycle<'a>(waiting: &mut BTreeMap<&'a str, Vec<&'a str>>) -> Option<Vec<&'a str>> {
     let blocker = |waiting: &BTreeMap<&'a str, Vec<&'a str>>, name: &str| {
         waiting[name].iter().copied().find(|need| waiting.contains_key(need))
@@ -183,9 +193,9 @@ fn find_cycle<'a>(waiting: &mut BTreeMap<&'a str, Vec<&'a str>>) -> Option<Vec<&
     let mut trail = vec![*waiting.keys().next()?];
     loop {
         let next = blocker(waiting, trail.last()?)?;
-        let seen_at = trail.iter().position(|name| *name == next);
+        let earlier_index = trail.iter().position(|name| *name == next);
         trail.push(next);
-        if let Some(start) = seen_at {
+        if let Some(start) = earlier_index {
             return Some(trail.split_off(start));
         }
     }
@@ -221,7 +231,8 @@ impl FromInput for PostBuild {
 impl FromInput for Variables {
     fn from_input(node: &Node) -> Read<Self> {
         node.object(|fields| {
-            let (kind, optional) = (fields.required("kind"), fields.or_default("optional"));
+            let kind = fields.required("kind");
+            let optional = fields.or_default("optional");
             let name = fields.required_with("name", values::read_object_name);
             Ok(Self { kind: kind?, name: name?, optional: optional? })
         })

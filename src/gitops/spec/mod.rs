@@ -1,4 +1,7 @@
-//! What can be asked of Flux. Defaults are filled in on reading, and stored.
+//! The spec of a Flux configuration, and its validation.
+//!
+//! Defaults are filled in when a request is read, and are stored. So a later release can change a
+//! default without changing any cluster.
 
 mod git;
 mod keys;
@@ -24,7 +27,8 @@ pub use self::values::{FluxName, Period};
 use super::fields::{SOURCES, SourceTable};
 use crate::input::{Name, Node, Path, Read, Secret, SecretField, choice};
 
-/// In the order of `Configuration::secret_places`.
+/// The path of every secret in a configuration. The order must match
+/// `Configuration::secret_places`.
 pub(super) const SECRET_PATHS: [&str; 9] = [
     "git.sshPrivateKey",
     "git.httpsKey",
@@ -38,34 +42,39 @@ pub(super) const SECRET_PATHS: [&str; 9] = [
 ];
 
 choice! {
-    /// `azure` is Azure's Flux extension, the default on AKS and Arc. `native` writes Flux's own objects.
+    /// How a configuration reaches the cluster. `azure` uses Azure's Flux extension, and is the
+    /// default on AKS and Arc. `native` writes Flux's own objects.
     Backend { Azure = "azure", Native = "native" }
 }
 
 choice! {
-    /// Where the kustomizations may make objects: anywhere (the default), or in their own namespace.
+    /// Where the kustomizations may make objects: anywhere (the default), or in their own
+    /// namespace.
     #[schema(as = GitopsScope)]
     Rights { Cluster = "cluster", Namespace = "namespace" }
 }
 
-/// A source, and what to apply from it. It has exactly one of `git`, `oci`, `bucket` and `azureBlob`.
+/// A source, and what to apply from it. It has exactly one of `git`, `oci`, `bucket` and
+/// `azureBlob`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Configuration {
     #[schema(required = false)]
     pub backend: Backend,
-    /// For Flux's objects; `flux-system` by default. Like `scope` and `backend`, it cannot change.
+    /// The namespace for Flux's objects. The default is `flux-system`. Like `scope` and `backend`,
+    /// it cannot change.
     #[schema(required = false)]
     pub namespace: Name,
     #[schema(required = false)]
     pub scope: Rights,
-    /// Stop syncing, and leave what is there.
+    /// Whether Flux stops syncing. What it has already applied stays in the cluster.
     #[serde(default)]
     pub suspend: bool,
-    /// Only admins set, change or delete a locked configuration.
+    /// Whether only admins may set, change or delete the configuration.
     #[serde(default)]
     pub locked: bool,
-    /// How long a job waits for the sync; `10m` by default. With `0s` it does not wait.
+    /// How long a job waits for Flux to sync. The default is `10m`. With `0s` the job does not
+    /// wait.
     #[schema(required = false)]
     pub ready_timeout: Period,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -76,7 +85,8 @@ pub struct Configuration {
     pub bucket: Option<Bucket>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub azure_blob: Option<AzureBlob>,
-    /// Up to 50, by name. If left out, `kustomization-1` applies the whole source.
+    /// Up to 50 kustomizations, by name. If this field is left out, one called `kustomization-1`
+    /// applies the whole source.
     #[schema(required = false)]
     pub kustomizations: BTreeMap<FluxName, Kustomization>,
 }
@@ -85,7 +95,8 @@ pub struct Configuration {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Configurations(pub BTreeMap<FluxName, Configuration>);
 
-/// Paths in jobs, plans and drift start at the root of the cluster's spec.
+/// Returns a configuration's path from the root of the cluster's spec, as jobs, plans and drift
+/// give it.
 pub fn config_path(name: &FluxName) -> Path {
     Path::dotted("gitops").child(name.as_str())
 }
@@ -101,28 +112,35 @@ impl Configurations {
         self.0.is_empty()
     }
 
-    /// `backends` are those that the cluster can use, its default first.
+    /// Reads a cluster's `gitops` section. `backends` lists the back ends that the cluster can use,
+    /// with its default first.
     pub fn read(node: &Node, backends: &[Backend]) -> Read<Self> {
         let all: BTreeMap<FluxName, _> =
             node.map(Self::LIMIT, |name, node| Configuration::read(node, name, backends))?;
-        let mut objects = BTreeMap::new();
-        for (name, config) in &all {
-            for own in config.kustomizations.keys() {
-                let object = format!("{}/{name}-{own}", config.namespace);
-                if let Some(other) = objects.insert(object.clone(), name) {
-                    node.child(name.as_str())
-                        .child("kustomizations")
-                        .child(own.as_str())
-                        .fault(format!("would be {object} in the cluster, as one of '{other}' is"));
-                }
-            }
-        }
+        check_name_clashes(node, &all);
         guard_locked_secrets(node, &all);
         Ok(Self(all))
     }
 
     pub fn secrets(&mut self) -> Vec<SecretField<'_>> {
         self.0.iter_mut().flat_map(|(name, config)| config.secrets(name)).collect()
+    }
+}
+
+/// Refuses two kustomizations that would be one object, such as `c` of `a-b` and `b-c` of `a`.
+fn check_name_clashes(node: &Node, all: &BTreeMap<FluxName, Configuration>) {
+    let mut owners = BTreeMap::new();
+    for (name, config) in all {
+        let kustomizations = node.child(name.as_str()).child("kustomizations");
+        for kustomization in config.kustomizations.keys() {
+            let object = format!("{}/{name}-{kustomization}", config.namespace);
+            if let Some(other) = owners.insert(object.clone(), name) {
+                kustomizations.child(kustomization.as_str()).fault(format!(
+                    "would be {object} in the cluster, as a kustomization of '{other}' is; rename \
+                     one of them"
+                ));
+            }
+        }
     }
 }
 
@@ -151,20 +169,22 @@ impl Configuration {
         node.object(|fields| {
             let backend = fields.optional("backend").map(|backend| backend.unwrap_or(backends[0]));
             if backend.is_ok_and(|backend| !backends.contains(&backend)) {
-                fields
-                    .fault("backend", format!("must be '{}' on this kind of cluster", backends[0]));
+                let detail = format!("must be '{}' on this kind of cluster", backends[0]);
+                fields.fault("backend", detail);
             }
             let namespace = fields.optional("namespace");
             let scope = fields.optional("scope");
-            let (suspend, locked) = (fields.or_default("suspend"), fields.or_default("locked"));
+            let suspend = fields.or_default("suspend");
+            let locked = fields.or_default("locked");
             let ready_timeout = fields.optional_with("readyTimeout", |node| node.parse());
             let git = fields.optional_with("git", |node| Git::read(node, backend));
-            let (oci, bucket, azure_blob) =
-                (fields.optional("oci"), fields.optional("bucket"), fields.optional("azureBlob"));
+            let oci = fields.optional("oci");
+            let bucket = fields.optional("bucket");
+            let azure_blob = fields.optional("azureBlob");
             let kustomizations = kustomization::read_all(fields, name);
             fields.ignore("status");
-            values::read_own_name(fields, name);
-            if SOURCES.iter().filter(|source| fields.has(source.name)).count() != 1 {
+            values::check_name_field(fields, name);
+            if SOURCES.iter().filter(|table| fields.has(table.name)).count() != 1 {
                 node.fault("needs exactly one of git, oci, bucket and azureBlob");
             }
             Ok(Self {
@@ -174,7 +194,7 @@ impl Configuration {
                 scope: scope?.unwrap_or(Rights::Cluster),
                 suspend: suspend?,
                 locked: locked?,
-                ready_timeout: ready_timeout?.unwrap_or(Period::USUAL),
+                ready_timeout: ready_timeout?.unwrap_or(Period::DEFAULT),
                 git: git?,
                 oci: oci?,
                 bucket: bucket?,
@@ -251,14 +271,15 @@ impl Configuration {
             ),
             None => (None, None, None),
         };
-        let [client_secret, certificate, password] = principal.map_or([None, None, None], |own| {
-            [
-                &mut own.client_secret,
-                &mut own.client_certificate,
-                &mut own.client_certificate_password,
-            ]
-            .map(Some)
-        });
+        let [client_secret, certificate, password] =
+            principal.map_or([None, None, None], |principal| {
+                [
+                    &mut principal.client_secret,
+                    &mut principal.client_certificate,
+                    &mut principal.client_certificate_password,
+                ]
+                .map(Some)
+            });
         let places: [_; SECRET_PATHS.len()] = [
             ssh_key,
             https_key,
@@ -277,7 +298,8 @@ impl Configuration {
             .collect()
     }
 
-    /// The values of those secrets that have been revealed, in their places. For request bodies alone.
+    /// Returns the revealed secrets in the clear, each at its path in the configuration. Use the
+    /// result only in the body of a request, and never store or log it.
     pub(super) fn exposed(&self) -> Value {
         let mut document = json!({});
         for (path, secret) in self.clone().secret_places() {

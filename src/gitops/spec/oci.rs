@@ -1,3 +1,5 @@
+//! An artifact in an OCI registry as a source.
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -8,7 +10,8 @@ use crate::input::{FromInput, Node, Read, Secret, choice};
 const MAX_IDENTITIES: usize = 20;
 
 choice! {
-    /// Unpack the layer (the default), or keep it as it is.
+    /// What Flux does with the layer. `extract`, the default, unpacks it, and `copy` keeps it as it
+    /// is.
     LayerOperation { Extract = "extract", Copy = "copy" }
 }
 
@@ -16,27 +19,27 @@ choice! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Oci {
-    /// With no tag or digest.
+    /// The artifact's URL, without a tag or digest. Those go in `ref`.
     #[schema(example = "oci://images.example.com/platform")]
     pub url: String,
     #[schema(required = false)]
     pub r#ref: OciRef,
-    /// How often it is fetched; `10m` by default.
+    /// How often Flux fetches the source. The default is `10m`.
     #[schema(required = false)]
     pub interval: Period,
-    /// For each fetch; `10m` by default.
+    /// The time limit for each fetch. The default is `10m`.
     #[schema(required = false)]
     pub timeout: Period,
-    /// Use plain HTTP.
+    /// Whether Flux reaches the registry over plain HTTP.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub insecure: bool,
-    /// Sign in to Azure Container Registry with workload identity.
+    /// Whether Flux signs in to Azure Container Registry with workload identity.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub use_workload_identity: bool,
-    /// A Docker config Secret in the configuration's namespace.
+    /// The name of a Docker config Secret in the configuration's namespace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret_ref: Option<String>,
-    /// A service account whose image pull secrets are used.
+    /// The name of a service account whose image pull secrets Flux uses.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub service_account_name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -47,17 +50,17 @@ pub struct Oci {
     pub verify: Option<Verify>,
 }
 
-/// One of these; the tag `latest` by default.
+/// The version that Flux fetches. Give exactly one field. The default is the tag `latest`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct OciRef {
-    /// A tag, by its name.
+    /// The name of a tag.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
-    /// Follows the newest tag in a range.
+    /// A range of versions. Flux follows the newest tag in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub semver: Option<String>,
-    /// Such as `sha256:…`.
+    /// The artifact's digest, such as `sha256:…`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
 }
@@ -66,20 +69,21 @@ pub struct OciRef {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LayerSelector {
-    /// The first layer of this type is used.
+    /// Flux uses the first layer that has this media type.
     pub media_type: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub operation: Option<LayerOperation>,
 }
 
-/// For a registry with its own authority, or that wants a client certificate. All are PEM.
+/// TLS settings for a registry that has its own certificate authority, or that wants a client
+/// certificate. Every field is PEM text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Tls {
-    /// The authorities to trust.
+    /// The certificate authorities to trust.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ca_certificate: Option<String>,
-    /// Goes with `privateKey`.
+    /// The certificate that Flux presents to the registry. It requires `privateKey`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client_certificate: Option<String>,
     /// The client certificate's key, as PEM. Write-only.
@@ -87,15 +91,15 @@ pub struct Tls {
     pub private_key: Option<Secret>,
 }
 
-/// Require a keyless Cosign signature.
+/// Makes Flux accept only an artifact that has a keyless Cosign signature.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Verify {
-    /// Up to 20. Any one of them may have signed.
+    /// Up to 20 signers. A signature by any one of them is enough.
     pub identities: Vec<Signer>,
 }
 
-/// Who may sign.
+/// An identity whose signature Flux accepts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Signer {
@@ -117,18 +121,16 @@ impl FromInput for Oci {
                 }
             });
             let r#ref = fields.optional("ref");
-            let (interval, timeout) =
-                (Period::or_usual(fields, "interval"), Period::or_usual(fields, "timeout"));
-            let (insecure, use_workload_identity) =
-                (fields.or_default("insecure"), fields.or_default("useWorkloadIdentity"));
+            let interval = Period::read_or_default(fields, "interval");
+            let timeout = Period::read_or_default(fields, "timeout");
+            let insecure = fields.or_default("insecure");
+            let use_workload_identity = fields.or_default("useWorkloadIdentity");
             let secret_ref = fields.optional_with("secretRef", values::read_object_name);
             let service_account_name =
                 fields.optional_with("serviceAccountName", values::read_object_name);
-            let (layer_selector, tls, verify) = (
-                fields.optional("layerSelector"),
-                fields.optional("tls"),
-                fields.optional("verify"),
-            );
+            let layer_selector = fields.optional("layerSelector");
+            let tls = fields.optional("tls");
+            let verify = fields.optional("verify");
             let latest = OciRef { tag: Some("latest".into()), semver: None, digest: None };
             Ok(Self {
                 url: url?.into(),
@@ -150,18 +152,25 @@ impl FromInput for Oci {
 impl FromInput for OciRef {
     fn from_input(node: &Node) -> Read<Self> {
         node.object(|fields| {
-let (tag, digest) = (fields.optional_with("tag", read_word), fields.optional_with("digest", read_word));
-let semver = fields.optional_with("semver", read_line);
-if ["tag", "semver", "digest"].iter().filter(|name| fields.has(name)).count() != 1 { node.fault("needs exactly one of tag, semver and digest; in a patch, set the old one to null"); }
-Ok(Self { tag: tag?, semver: semver?, digest: digest? }) })
+            let tag = fields.optional_with("tag", read_word);
+            let digest = fields.optional_with("digest", read_word);
+            let semver = fields.optional_with("semver", read_line);
+            if ["tag", "semver", "digest"].iter().filter(|name| fields.has(name)).count() != 1 {
+                node.fault(
+                    "needs exactly one of tag, semver and digest; in a patch, set the old one to \
+                     null",
+                );
+            }
+            Ok(Self { tag: tag?, semver: semver?, digest: digest? })
+        })
     }
 }
 
 impl FromInput for LayerSelector {
     fn from_input(node: &Node) -> Read<Self> {
         node.object(|fields| {
-            let (media_type, operation) =
-                (fields.required_with("mediaType", read_word), fields.optional("operation"));
+            let media_type = fields.required_with("mediaType", read_word);
+            let operation = fields.optional("operation");
             Ok(Self { media_type: media_type?, operation: operation? })
         })
     }
@@ -188,10 +197,8 @@ impl FromInput for Verify {
     fn from_input(node: &Node) -> Read<Self> {
         let read_signer = |node: &Node| {
             node.object(|fields| {
-                let (issuer, subject) = (
-                    fields.required_with("issuer", read_line),
-                    fields.required_with("subject", read_line),
-                );
+                let issuer = fields.required_with("issuer", read_line);
+                let subject = fields.required_with("subject", read_line);
                 Ok(Signer { issuer: issuer?, subject: subject? })
             })
         };
@@ -201,7 +208,7 @@ impl FromInput for Verify {
         if identities.is_empty() {
             return Err(node
                 .child("identities")
-                .fault("needs at least one, or anybody's signature would do"));
+                .fault("needs at least one signer, or anybody's signature would be accepted"));
         }
         Ok(Self { identities })
     }

@@ -20,19 +20,20 @@ pub struct Bucket {
     pub url: String,
     /// The bucket's name at that service.
     pub bucket_name: String,
-    /// How often it is fetched; `10m` by default.
+    /// How often Flux fetches the source. The default is `10m`.
     #[schema(required = false)]
     pub interval: Period,
-    /// For each fetch; `10m` by default.
+    /// The time limit for each fetch. The default is `10m`.
     #[schema(required = false)]
     pub timeout: Period,
-    /// Goes with `secretKey`.
+    /// The id of the access key. It requires `secretKey`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub access_key: Option<String>,
     /// The secret that goes with `accessKey`. Write-only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret_key: Option<Secret>,
-    /// A Secret in the configuration's namespace that holds the credentials instead.
+    /// The name of a Secret in the configuration's namespace to take the credentials from, in place
+    /// of the fields here.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret_ref: Option<String>,
 }
@@ -46,10 +47,10 @@ pub struct AzureBlob {
     pub url: String,
     /// The container's name in that account.
     pub container_name: String,
-    /// How often it is fetched; `10m` by default.
+    /// How often Flux fetches the source. The default is `10m`.
     #[schema(required = false)]
     pub interval: Period,
-    /// For each fetch; `10m` by default.
+    /// The time limit for each fetch. The default is `10m`.
     #[schema(required = false)]
     pub timeout: Period,
     /// The storage account's key. Write-only.
@@ -62,7 +63,8 @@ pub struct AzureBlob {
     pub managed_identity: Option<ManagedIdentity>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub service_principal: Option<ServicePrincipal>,
-    /// A Secret in the configuration's namespace that holds the credentials instead.
+    /// The name of a Secret in the configuration's namespace to take the credentials from, in place
+    /// of the fields here.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret_ref: Option<String>,
 }
@@ -71,7 +73,7 @@ pub struct AzureBlob {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ManagedIdentity {
-    /// The identity's.
+    /// The managed identity's client id.
     pub client_id: Uuid,
 }
 
@@ -79,11 +81,11 @@ pub struct ManagedIdentity {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ServicePrincipal {
-    /// The application's.
+    /// The id of the application's tenant.
     pub tenant_id: Uuid,
-    /// The application's.
+    /// The application's client id.
     pub client_id: Uuid,
-    /// In place of a certificate. Write-only.
+    /// The application's secret, to use in place of a certificate. Write-only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client_secret: Option<Secret>,
     /// The certificate and its private key, as PEM.
@@ -92,7 +94,7 @@ pub struct ServicePrincipal {
     /// The certificate's password, if it has one. Write-only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client_certificate_password: Option<Secret>,
-    /// Send the whole chain when signing in.
+    /// Whether Flux sends the whole certificate chain when it signs in.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub client_certificate_send_chain: bool,
 }
@@ -109,18 +111,18 @@ impl FromInput for Bucket {
                 }
             });
             let bucket_name = fields.required_with("bucketName", read_word);
-            let (interval, timeout) =
-                (Period::or_usual(fields, "interval"), Period::or_usual(fields, "timeout"));
-            let (access_key, secret_key) =
-                (fields.optional_with("accessKey", read_word), fields.optional("secretKey"));
+            let interval = Period::read_or_default(fields, "interval");
+            let timeout = Period::read_or_default(fields, "timeout");
+            let access_key = fields.optional_with("accessKey", read_word);
+            let secret_key = fields.optional("secretKey");
             let secret_ref = fields.optional_with("secretRef", values::read_object_name);
             if let (Ok(Some(insecure)), Ok(url)) = (fields.optional::<bool>("insecure"), &url)
                 && insecure != (url.scheme() == "http")
             {
-                fields.fault("insecure", "disagrees with the URL, whose scheme decides it");
+                fields.fault("insecure", "disagrees with the URL's scheme; leave it out");
             }
             values::require_both(fields, ["accessKey", "secretKey"]);
-            values::refuse_beside(fields, "secretRef", &["accessKey", "secretKey"]);
+            values::refuse_together(fields, "secretRef", &["accessKey", "secretKey"]);
             Ok(Self {
                 url: url?.origin().ascii_serialization(),
                 bucket_name: bucket_name?,
@@ -141,17 +143,17 @@ impl FromInput for AzureBlob {
                 values::read_url(node, &["https", "http"], "https://ACCOUNT.blob.core.windows.net")
             });
             let container_name = fields.required_with("containerName", read_word);
-            let (interval, timeout) =
-                (Period::or_usual(fields, "interval"), Period::or_usual(fields, "timeout"));
-            let (account_key, sas_token) =
-                (fields.optional("accountKey"), fields.optional("sasToken"));
+            let interval = Period::read_or_default(fields, "interval");
+            let timeout = Period::read_or_default(fields, "timeout");
+            let account_key = fields.optional("accountKey");
+            let sas_token = fields.optional("sasToken");
             let managed_identity = fields.optional_with("managedIdentity", |node| {
                 node.object(|fields| fields.required("clientId"))
             });
             let service_principal = fields.optional("servicePrincipal");
             let secret_ref = fields.optional_with("secretRef", values::read_object_name);
             if let Some(first) = BLOB_CREDENTIALS.iter().position(|name| fields.has(name)) {
-                values::refuse_beside(
+                values::refuse_together(
                     fields,
                     BLOB_CREDENTIALS[first],
                     &BLOB_CREDENTIALS[first + 1..],
@@ -175,7 +177,8 @@ impl FromInput for AzureBlob {
 impl FromInput for ServicePrincipal {
     fn from_input(node: &Node) -> Read<Self> {
         node.object(|fields| {
-            let (tenant_id, client_id) = (fields.required("tenantId"), fields.required("clientId"));
+            let tenant_id = fields.required("tenantId");
+            let client_id = fields.required("clientId");
             let client_secret = fields.optional("clientSecret");
             let client_certificate = fields.optional_with("clientCertificate", |node| {
                 Secret::read(node, |text| {
@@ -190,7 +193,7 @@ impl FromInput for ServicePrincipal {
             if fields.has("clientSecret") == fields.has("clientCertificate") {
                 node.fault("needs exactly one of clientSecret and clientCertificate");
             }
-            values::refuse_beside(fields, "clientSecret", &["clientCertificatePassword"]);
+            values::refuse_together(fields, "clientSecret", &["clientCertificatePassword"]);
             Ok(Self {
                 tenant_id: tenant_id?,
                 client_id: client_id?,

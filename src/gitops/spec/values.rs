@@ -1,4 +1,4 @@
-//! Names, durations and URLs. No message quotes what may be a secret.
+//! Reading names, durations and URLs. No message here quotes a URL, because it may hold a secret.
 
 use std::fmt;
 use std::str::FromStr;
@@ -10,12 +10,13 @@ use crate::input::{
     Fields, FromInput, Node, Read, format_duration, is_dns_name, quote, text_type, written_as_text,
 };
 
-const MAX_WORD_LENGTH: usize = 1024;
+const MAX_LINE_LENGTH: usize = 1024;
 
 const LONGEST_PERIOD: Duration = Duration::from_hours(365 * 24);
 
 text_type! {
-    /// Up to 63 lower-case letters, digits and inner `-` or `.`.
+    /// The name of a configuration or a kustomization. It has up to 63 lower-case letters, digits
+    /// and inner `-` or `.`.
     #[schema(example = "platform")]
     FluxName
 }
@@ -34,16 +35,20 @@ impl FromStr for FluxName {
     }
 }
 
-written_as_text!(Period, "Whole seconds, as hours, minutes and seconds.", example = "1h30m");
+written_as_text!(
+    Period,
+    "A duration in whole seconds, written in hours, minutes and seconds.",
+    example = "1h30m"
+);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Period(pub Duration);
 
 impl Period {
-    pub const USUAL: Self = Self(Duration::from_mins(10));
+    pub const DEFAULT: Self = Self(Duration::from_mins(10));
 
-    pub(super) fn or_usual(fields: &mut Fields, name: &'static str) -> Read<Self> {
-        Ok(fields.optional(name)?.unwrap_or(Self::USUAL))
+    pub(super) fn read_or_default(fields: &mut Fields, name: &'static str) -> Read<Self> {
+        Ok(fields.optional(name)?.unwrap_or(Self::DEFAULT))
     }
 }
 
@@ -58,10 +63,10 @@ impl FromStr for Period {
         let period = duration.map(Self).ok_or_else(|| {
             format!("{} is not whole seconds up to a year, such as 90s, 10m or 1h30m", quote(text))
         })?;
-        if lower
+        let has_unit_above_hour = lower
             .split(|c: char| !c.is_alphabetic())
-            .any(|unit| unit.starts_with(['d', 'w', 'y']) || unit.starts_with("mo"))
-        {
+            .any(|unit| unit.starts_with(['d', 'w', 'y']) || unit.starts_with("mo"));
+        if has_unit_above_hour {
             return Err(format!("Flux knows no unit above the hour; write {period}"));
         }
         Ok(period)
@@ -70,9 +75,11 @@ impl FromStr for Period {
 
 impl FromInput for Period {
     fn from_input(node: &Node) -> Read<Self> {
-        Some(node.parse::<Self>()?)
-            .filter(|period| !period.0.is_zero())
-            .ok_or_else(|| node.fault("must be at least 1s"))
+        let period: Self = node.parse()?;
+        if period.0.is_zero() {
+            return Err(node.fault("must be at least 1s"));
+        }
+        Ok(period)
     }
 }
 
@@ -82,35 +89,40 @@ impl fmt::Display for Period {
     }
 }
 
-/// What is read has a `name`, so that it can be sent back with one.
-pub(super) fn read_own_name(fields: &mut Fields, own: &str) {
-    if matches!(fields.optional::<String>("name"), Ok(Some(name)) if name != own) {
-        fields.fault("name", format!("must be {}; it cannot be renamed", quote(own)));
+/// Allows a `name` field if it repeats the `expected` name. Replies have that field, and must be
+/// accepted when they are sent back.
+pub(super) fn check_name_field(fields: &mut Fields, expected: &str) {
+    if matches!(fields.optional::<String>("name"), Ok(Some(name)) if name != expected) {
+        fields.fault("name", format!("must be {}; it cannot be renamed", quote(expected)));
     }
 }
 
-/// One line of text.
 pub(super) fn read_line(node: &Node) -> Read<String> {
     let line = String::from_input(node)?;
-    if line.len() > MAX_WORD_LENGTH || line.contains(char::is_control) {
-        return Err(node.fault(format!("must be one line of up to {MAX_WORD_LENGTH} characters")));
+    if line.len() > MAX_LINE_LENGTH || line.contains(char::is_control) {
+        return Err(node.fault(format!("must be one line of up to {MAX_LINE_LENGTH} characters")));
     }
     Ok(line)
 }
 
 pub(super) fn read_word(node: &Node) -> Read<String> {
-    Some(read_line(node)?)
-        .filter(|word| !word.contains(char::is_whitespace))
-        .ok_or_else(|| node.fault("may not contain spaces"))
+    let word = read_line(node)?;
+    if word.contains(char::is_whitespace) {
+        return Err(node.fault("may not contain spaces"));
+    }
+    Ok(word)
 }
 
 pub(super) fn read_object_name(node: &Node) -> Read<String> {
-    Some(String::from_input(node)?)
-        .filter(|name| is_dns_name(name))
-        .ok_or_else(|| node.fault("must be the name of a Kubernetes object, in lower case"))
+    let name = String::from_input(node)?;
+    if !is_dns_name(&name) {
+        return Err(node.fault("must be the name of a Kubernetes object, in lower case"));
+    }
+    Ok(name)
 }
 
-/// `forms` shows what is wanted, such as `oci://HOST/PATH`.
+/// Parses a URL that has one of `schemes` and holds no credentials. `forms` is what the error
+/// offers as the right form, such as `oci://HOST/PATH`.
 pub(super) fn parse_url(text: &str, schemes: &[&str], forms: &str) -> Result<Url, String> {
     let is_plain = |url: &Url| {
         schemes.contains(&url.scheme())
@@ -124,9 +136,8 @@ pub(super) fn parse_url(text: &str, schemes: &[&str], forms: &str) -> Result<Url
         || url.query().is_some()
         || (url.scheme() != "ssh" && !url.username().is_empty())
     {
-        return Err(
-            "may hold no credentials or query, since it is stored and shown in the clear".into()
-        );
+        let detail = "may hold no credentials or query, since it is stored and shown in the clear";
+        return Err(detail.into());
     }
     Ok(url)
 }
@@ -135,8 +146,8 @@ pub(super) fn read_url(node: &Node, schemes: &[&str], forms: &str) -> Read<Url> 
     parse_url(&read_line(node)?, schemes, forms).map_err(|error| node.fault(error))
 }
 
-/// Faults each of `others` that is given together with `name`.
-pub(super) fn refuse_beside(fields: &Fields, name: &str, others: &[&str]) {
+/// Reports a fault for each field in `others` that is given together with `name`.
+pub(super) fn refuse_together(fields: &Fields, name: &str, others: &[&str]) {
     for other in others.iter().filter(|other| fields.has(name) && fields.has(other)) {
         fields.fault(other, format!("cannot be given together with {name}"));
     }

@@ -4,6 +4,7 @@ mod azure;
 mod guards;
 mod lifecycle;
 pub mod native;
+mod planner;
 pub mod samples;
 pub mod sequences;
 mod validation;
@@ -41,7 +42,7 @@ pub fn in_azure(rest: &str) -> String {
 }
 
 impl Api {
-    /// These three return the finished job.
+    /// Sends a PUT, and returns its job once that has succeeded. So do `patches` and `deletes`.
     pub async fn puts(&self, path: &str, body: &Value) -> Value {
         self.succeeds(&self.put(path, body).await.job()).await
     }
@@ -58,7 +59,7 @@ impl Api {
         self.get(path).await.expect(200)["status"].take()
     }
 
-    /// After a fresh look.
+    /// Refreshes the configuration, and returns its status.
     pub async fn fresh_status(&self, path: &str) -> Value {
         self.succeeds(&self.act(&format!("{path}/refresh")).await.job()).await;
         self.status(path).await

@@ -17,6 +17,7 @@ pub mod gitops;
 pub mod input;
 pub mod jobs;
 pub mod kubernetes;
+pub mod nodes;
 pub mod rollouts;
 pub mod self_managed;
 pub mod simulator;

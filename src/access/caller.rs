@@ -30,7 +30,7 @@ impl Teams {
         (!self.0.iter().any(|team| team == EVERY_TEAM)).then_some(&self.0)
     }
 
-    pub fn include(&self, team: &Name) -> bool {
+    pub fn includes(&self, team: &Name) -> bool {
         self.filter().is_none_or(|teams| teams.iter().any(|name| name == team.as_str()))
     }
 
@@ -66,7 +66,7 @@ impl Teams {
     }
 
     /// Returns the first of `names` that is not included.
-    pub fn lack<'a>(&self, names: &'a [String]) -> Option<&'a str> {
+    pub fn first_missing<'a>(&self, names: &'a [String]) -> Option<&'a str> {
         let included = self.filter()?;
         names.iter().find(|name| !included.contains(name)).map(String::as_str)
     }
@@ -124,7 +124,7 @@ impl Caller {
     }
 
     pub fn require_team(&self, team: &Name) -> Result<(), Denied> {
-        if self.teams.include(team) { Ok(()) } else { Err(Denied::Team(team.to_string())) }
+        if self.teams.includes(team) { Ok(()) } else { Err(Denied::Team(team.to_string())) }
     }
 
     /// Narrows the caller to one of its teams. An admin becomes that team's operator.

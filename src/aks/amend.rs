@@ -4,12 +4,13 @@ use serde_json::{Value, json};
 
 use super::differences::{Kind, named_migrations, of_settings};
 use super::fields::{CLUSTER, Effect, Field, Rule, aks_path, field_at, pool_path};
-use super::seen::{highest_version, node_count, part, pool};
+use super::observation::{highest_version, node_count, part, pool};
 use super::spec::{Plugin, PluginMode};
 use super::support::identity_to_make;
-use super::{AksSpec, Memory, Owner, PoolName, Wanted, cluster_body};
+use super::{AksSpec, Memory, Owner, Wanted, cluster_body};
 use crate::azure::resource::text;
 use crate::input::{Fault, Faults, KubernetesVersion, Path, Scope};
+use crate::nodes::PoolName;
 
 /// What is known of the cluster when a change is asked for.
 pub struct Before<'a> {
@@ -144,7 +145,7 @@ pub fn review(
 ) -> Result<Consequences, Faults> {
     let old = before.spec;
     let changed = Scope::changed(&json!({"aks": old}), &json!({"aks": new}));
-    let wanted = Wanted { spec: new, retired: &memory.retired };
+    let wanted = Wanted { spec: new, pending: &memory.pending };
     let promised = cluster_body(old, before.owner);
     let faults = [
         moved(old, new),

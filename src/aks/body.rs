@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::Owner;
 use super::companions::add_companions;
 use super::fields::{CLUSTER, Slot, aks_path, lookup, store};
-use super::owner::OWNER_TAG;
-use super::seen::{node_count, pool, running_version};
+use super::observation::{node_count, pool, running_version};
 use super::spec::{AksSpec, NodePool};
 use super::support::identity_of;
 use super::wanted::Wanted;
+use crate::azure::ownership::OWNER_TAG;
 use crate::azure::resource::{items, pools, text};
 use crate::input::{KubernetesVersion, Path, Scope};
 

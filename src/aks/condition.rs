@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::seen::{is_automatic, is_stopped, working_system_pools};
+use super::observation::{is_automatic, is_stopped, working_system_pools};
 use crate::azure::resource::{State, pools, provisioning_state, text};
 use crate::azure::{ArmError, Failure};
 
@@ -21,7 +21,7 @@ impl Condition {
             State::Busy => None,
             State::Succeeded if is_stopped(cluster) => Some(Self::Stopped),
             _ if Breakage::of(cluster).is_some() => Some(Self::Broken),
-            _ => Some(Self::Running),
+            State::Succeeded | State::Broken | State::Deleting => Some(Self::Running),
         }
     }
 }

@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::fields::{Effect, Rule, aks_path, lookup, pool_at, pool_path};
 use super::import::import_pool;
-use super::seen::{is_stopped, part, pool, requested_version, running_version};
+use super::observation::{is_stopped, part, pool, requested_version, running_version};
 use super::wanted::{Setting, Wanted};
 use super::{Memory, Owner};
 use crate::azure::SupportPlan;
@@ -43,6 +43,11 @@ pub(super) enum Kind {
 impl Difference {
     fn new(kind: Kind, path: Path, wanted: Value, observed: Value) -> Self {
         Self { path, wanted, observed, kind, effect: Effect::Harmless }
+    }
+
+    /// Whether it is part of a change that broke off, so that Azure shows no reliable value for it.
+    pub fn is_unfinished(&self) -> bool {
+        matches!(self.kind, Kind::Unfinished(_))
     }
 
     pub(super) fn pool(&self) -> Option<String> {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::AksSpec;
 use super::fields::{CLUSTER, Field, POOL};
-use super::seen::running_version;
+use super::observation::running_version;
 use crate::azure::ResourceId;
 use crate::azure::resource::{pools, text};
 use crate::input::{self, Faults, FromInput, Name, Path};

@@ -5,9 +5,9 @@ use base64::engine::general_purpose::STANDARD;
 use reqwest::Method;
 
 use super::Owner;
+use super::observation::is_stopped;
 use super::observe::{cluster_call, read_cluster};
-use super::owner::cluster_is_stopped;
-use super::seen::is_stopped;
+use super::owner::stopped_cluster_failure;
 use crate::azure::{Error, Failure, Session};
 use crate::kubernetes::{self, Access};
 
@@ -34,9 +34,9 @@ pub async fn access(azure: Session<'_>, owner: &Owner) -> Result<Access, kuberne
         kubernetes::Error::no_access(&failure.code, failure.message, failure.hint)
     };
     let cluster = read_cluster(azure, &owner.resource).await?.filter(|cluster| owner.owns(cluster));
-    let cluster = cluster.ok_or_else(|| refuse(owner.is_missing()))?;
+    let cluster = cluster.ok_or_else(|| refuse(owner.missing_cluster_failure()))?;
     if is_stopped(&cluster) {
-        return Err(refuse(cluster_is_stopped()));
+        return Err(refuse(stopped_cluster_failure()));
     }
     let access = if cluster["properties"]["disableLocalAccounts"] == true {
         let token = azure.token_for(owner.resource.subscription(), API_SERVER_SCOPE).await?;

@@ -7,8 +7,8 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use super::AksSpec;
-use super::fields::pool_path;
-use super::seen::{node_count, part, pool};
+use super::fields::{pool_at, pool_path};
+use super::observation::{node_count, part, pool};
 use super::wanted::Wanted;
 use crate::azure::ResourceId;
 use crate::azure::resource::State;
@@ -18,15 +18,42 @@ use crate::input::{Path, Scope};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Memory {
-    /// Pools, tags and other settings that the spec once named and that are still to be taken out
-    /// of Azure. It is what tells Fleetyard's own from other people's. A pool's count is here while the
-    /// spec holds only a guess at it.
-    pub retired: BTreeSet<Path>,
+    #[serde(rename = "retired")]
+    pub pending: Pending,
     /// Changes that broke off, by pool; the cluster's own is under the empty name. Azure shows the
     /// wanted values on a failed resource too.
     pub interrupted: BTreeMap<String, Interruption>,
     /// Identities, role assignments and the like that were made for this cluster alone, oldest first.
     pub made: Vec<ResourceId>,
+}
+
+/// What earlier requests have left for a job to do, and that the spec itself cannot say.
+///
+/// Both sets are stored as one list of paths. A count is never retired, so its path tells them apart.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "BTreeSet<Path>", into = "BTreeSet<Path>")]
+pub struct Pending {
+    /// Pools, tags and other settings that have left the spec, and are still to be taken out of
+    /// Azure. This is how Fleetyard tells its own from those that other people added.
+    pub retired: BTreeSet<Path>,
+    /// The counts of pools for which the spec holds only a guess. A job leaves those counts alone.
+    pub guessed_counts: BTreeSet<Path>,
+}
+
+impl From<BTreeSet<Path>> for Pending {
+    fn from(paths: BTreeSet<Path>) -> Self {
+        let is_count = |path: &Path| {
+            pool_at(path).is_some_and(|pool| *path == pool_path(&pool).child("count"))
+        };
+        let (guessed_counts, retired) = paths.into_iter().partition(is_count);
+        Self { retired, guessed_counts }
+    }
+}
+
+impl From<Pending> for BTreeSet<Path> {
+    fn from(pending: Pending) -> Self {
+        &pending.retired | &pending.guessed_counts
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,8 +82,8 @@ impl Memory {
 
     pub fn spec_changed(&mut self, old: &AksSpec, new: &AksSpec) {
         let [before, after] = [old, new].map(Wanted::named_paths);
-        self.retired =
-            self.retired.union(&before).filter(|path| !after.contains(path)).cloned().collect();
+        self.pending.retired.extend(before);
+        self.pending.retired.retain(|path| !after.contains(path));
     }
 
     /// The autoscaler may have resized a pool since it was last seen. So where `request` turns
@@ -67,9 +94,9 @@ impl Memory {
             let is_fixed =
                 new.node_pools.get(name).is_some_and(|after| after.autoscaling.is_none());
             if !is_fixed || !count.find(request).is_null() {
-                self.retired.remove(&count);
+                self.pending.guessed_counts.remove(&count);
             } else if before.autoscaling.is_some() {
-                self.retired.insert(count);
+                self.pending.guessed_counts.insert(count);
             }
         }
     }
@@ -80,7 +107,7 @@ impl Memory {
             let count = pool_path(name.as_str()).child("count");
             let settled = |profile: &&Value| {
                 profile["enableAutoScaling"] != true
-                    && self.retired.contains(&count)
+                    && self.pending.guessed_counts.contains(&count)
                     && scope.touches(&count)
             };
             if let Some(profile) = pool(cluster, name.as_str()).filter(settled) {
@@ -89,12 +116,21 @@ impl Memory {
         }
     }
 
-    /// A job that set out with `retired` has succeeded.
-    pub fn job_succeeded(&mut self, retired: &BTreeSet<Path>, scope: &Scope) {
-        self.retired.retain(|path| !(retired.contains(path) && scope.touches(path)));
+    /// Forgets what a job has done: the entries that it set out with, and that lie in its scope.
+    ///
+    /// `changed_since` holds the fields that later requests changed. Such a request may have put a
+    /// pool back and removed it again, and then the entry is there for that request's own job.
+    pub fn job_succeeded(&mut self, started_with: &Pending, scope: &Scope, changed_since: &Scope) {
+        let forget_done = |now: &mut BTreeSet<Path>, then: &BTreeSet<Path>| {
+            now.retain(|path| {
+                !then.contains(path) || !scope.touches(path) || changed_since.touches(path)
+            })
+        };
+        forget_done(&mut self.pending.retired, &started_with.retired);
+        forget_done(&mut self.pending.guessed_counts, &started_with.guessed_counts);
     }
 
-    pub fn saw(&mut self, cluster: &Value) {
+    pub fn note_observation(&mut self, cluster: &Value) {
         let unsettled = |pool: &str| {
             part(cluster, Some(pool).filter(|pool| !pool.is_empty()))
                 .is_some_and(|part| State::among(part) != State::Succeeded)

@@ -1,21 +1,25 @@
 //! AKS clusters: what can be asked for, how to plan it, and the steps that carry a plan out.
 
+// A new step or kind of difference must not fall into an arm that was written without it in mind.
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 pub mod amend;
 mod body;
 mod companions;
 mod condition;
 mod differences;
-mod fields;
+pub mod fields;
 mod import;
 mod kubeconfig;
 mod memory;
+mod observation;
 mod observe;
 pub mod offers;
 mod owner;
-mod plan;
+pub mod plan;
 mod preflight;
+#[expect(clippy::wildcard_enum_match_arm, reason = "it matches on JSON, whose variants are fixed")]
 pub mod rancher;
-mod seen;
 mod spec;
 mod steps;
 mod support;
@@ -25,14 +29,14 @@ mod wanted;
 
 pub use self::body::cluster_body;
 pub use self::condition::{Breakage, Condition};
-pub use self::differences::differences;
+pub use self::differences::{Difference, differences};
 pub use self::import::import;
 pub use self::kubeconfig::{access, kubeconfig};
-pub use self::memory::{Memory, Note};
-pub use self::observe::read_cluster;
-pub use self::owner::{OWNER_TAG, Owner, cluster_is_stopped, unique_name};
-pub use self::seen::{PoolStatus, Seen, node_group};
-pub use self::spec::{AksSpec, Linux, PoolName, Taint, Tier, read_zones};
+pub use self::memory::{Memory, Note, Pending};
+pub use self::observation::{node_group, summarize};
+pub use self::observe::{Workspace, read_cluster};
+pub use self::owner::{Owner, stopped_cluster_failure};
+pub use self::spec::{AksSpec, Tier, check_overrides};
 pub use self::steps::{Context, Records, Step};
 pub use self::survey::{Goal, Subject, survey, survey_delete};
 pub use self::wanted::Wanted;

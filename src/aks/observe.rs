@@ -32,7 +32,7 @@ pub(super) async fn read_with_group(
     Ok((found(reply)?, group_exists))
 }
 
-pub(super) struct Workspace {
+pub struct Workspace {
     pub id: ResourceId,
     /// Where it is, or is to be made.
     pub region: Location,

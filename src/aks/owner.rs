@@ -4,9 +4,8 @@ use aws_lc_rs::digest::{SHA256, digest};
 use serde_json::Value;
 use uuid::Uuid;
 
+use crate::azure::ownership::{OWNER_TAG, unique_name};
 use crate::azure::{Failure, ResourceId, resource};
-
-pub const OWNER_TAG: &str = "fleetyard-cluster-id";
 
 /// A record in Fleetyard, and its hold on a resource in Azure.
 #[derive(Clone, Debug)]
@@ -42,7 +41,7 @@ impl Owner {
         format!("tmp{}", hex::encode(&hash.as_ref()[..4]))
     }
 
-    pub(super) fn name_is_taken(&self) -> Failure {
+    pub(super) fn taken_name_failure(&self) -> Failure {
         Failure::new(
             "ClusterAlreadyExists",
             format!("Azure already has {}, and this record did not create it.", self.resource),
@@ -51,7 +50,7 @@ impl Owner {
         )
     }
 
-    pub fn is_missing(&self) -> Failure {
+    pub fn missing_cluster_failure(&self) -> Failure {
         Failure::new(
             "ClusterMissing",
             format!("Azure no longer has the cluster that was at {}.", self.resource),
@@ -64,13 +63,6 @@ impl Owner {
     }
 }
 
-pub fn cluster_is_stopped() -> Failure {
+pub fn stopped_cluster_failure() -> Failure {
     Failure::new("ClusterStopped", "The cluster is stopped.", "Start it; then retry the job.")
-}
-
-/// `name`, cut to fit and made this record's alone.
-pub fn unique_name(record: Uuid, name: &str, longest: usize) -> String {
-    // The end of the id is its random part.
-    let suffix = format!("-{}", &record.simple().to_string()[24..]);
-    name.chars().take(longest - suffix.len()).chain(suffix.chars()).collect()
 }

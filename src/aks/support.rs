@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::owner::OWNER_TAG;
 use super::spec::Plugin;
 use super::{AksSpec, Owner};
 use crate::azure::kinds::IDENTITY_API_VERSION;
 use crate::azure::kinds::INSIGHTS_API_VERSION;
+use crate::azure::ownership::OWNER_TAG;
 use crate::azure::roles::{self, Grant, Role};
 use crate::azure::{Location, ResourceId, kinds};
 

@@ -5,10 +5,10 @@ use uuid::Uuid;
 
 use super::differences::{Kind, differences, of_support_plan};
 use super::fields::aks_path;
+use super::observation::pool;
 use super::plan::{self, BeforeCreate, BeforeUpdate};
-use super::seen::pool;
 use super::{Memory, Owner, Step, Wanted, observe, preflight, support};
-use crate::azure::group::Leavings;
+use crate::azure::group::Cleanup;
 use crate::azure::resource::operation_on;
 use crate::azure::{Catalog, Error, ResourceId, Session, SupportPlan};
 use crate::input::Scope;
@@ -83,12 +83,12 @@ impl Surveyor<'_> {
         let mut plan = match (goal, cluster) {
             (Goal::Refresh, _) => Plan::default(),
             (Goal::Create | Goal::Reconcile { .. }, None) if self.found.is_some() => {
-                plan::refuse("ownership", owner.name_is_taken())
+                plan::refuse("ownership", owner.taken_name_failure())
             }
             (Goal::Create, _) | (Goal::Reconcile { .. }, None) => {
                 self.create(cluster, catalog).await?
             }
-            (_, None) => plan::refuse("ownership", owner.is_missing()),
+            (_, None) => plan::refuse("ownership", owner.missing_cluster_failure()),
             (Goal::Update { scope, allow_replace }, Some(cluster)) => {
                 self.update(cluster, scope, allow_replace, catalog).await?
             }
@@ -206,6 +206,6 @@ pub async fn survey_delete(
 ) -> Result<Plan<Step>, Error> {
     let cluster =
         if owner.claimed { observe::read_cluster(azure, &owner.resource).await? } else { None };
-    let groups = Leavings::of(azure, groups, installation).await?;
+    let groups = Cleanup::of(azure, groups, installation).await?;
     Ok(plan::delete(owner, memory, cluster.as_ref(), groups))
 }

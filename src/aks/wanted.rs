@@ -4,18 +4,17 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::AksSpec;
 use super::fields::{CLUSTER, Field, POOL, Slot, aks_path, lookup, pool_at, pool_path};
-use super::seen::running_version;
+use super::observation::running_version;
 use super::spec::{NodePool, Tier};
+use super::{AksSpec, Pending};
 use crate::azure::{RegionVersions, SupportPlan};
 use crate::input::{KubernetesVersion, Path};
 
 #[derive(Clone, Copy)]
 pub struct Wanted<'a> {
     pub spec: &'a AksSpec,
-    /// See [`Memory`](super::Memory).
-    pub retired: &'a BTreeSet<Path>,
+    pub pending: &'a Pending,
 }
 
 pub struct Setting {
@@ -26,8 +25,9 @@ pub struct Setting {
 
 impl<'a> Wanted<'a> {
     pub fn only(spec: &'a AksSpec) -> Self {
-        static NOTHING: BTreeSet<Path> = BTreeSet::new();
-        Self { spec, retired: &NOTHING }
+        static NOTHING: Pending =
+            Pending { retired: BTreeSet::new(), guessed_counts: BTreeSet::new() };
+        Self { spec, pending: &NOTHING }
     }
 
     /// All that would have to be undone in Azure if the spec stopped naming it.
@@ -52,7 +52,10 @@ impl<'a> Wanted<'a> {
     }
 
     pub(super) fn retired_pools(self) -> impl Iterator<Item = String> {
-        self.retired.iter().filter_map(|path| pool_at(path).filter(|name| *path == pool_path(name)))
+        self.pending
+            .retired
+            .iter()
+            .filter_map(|path| pool_at(path).filter(|name| *path == pool_path(name)))
     }
 
     pub(super) fn cluster_settings(self) -> Vec<Setting> {
@@ -61,13 +64,18 @@ impl<'a> Wanted<'a> {
             // Azure drops a disabled add-on's configuration.
             json_patch::merge(&mut spec, &json!({"monitoring": {"workspaceId": null}}));
         }
-        self.settings(CLUSTER, &aks_path(""), &spec)
+        let mut settings = self.settings(CLUSTER, &aks_path(""), &spec);
+        // An override wins over a field's default, and over a value that was stored before it.
+        let overrides = self.overrides();
+        settings.retain(|own| overrides.iter().all(|(path, _)| !own.slot.field.overlaps(path)));
+        settings
     }
 
     pub(super) fn pool_settings(self, name: &str) -> Vec<Setting> {
         let Some(pool) = self.pool(name) else { return Vec::new() };
         let (root, mut spec) = (pool_path(name), json!(pool));
-        if pool.autoscaling.is_some() || self.retired.contains(&root.child("count")) {
+        if pool.autoscaling.is_some() || self.pending.guessed_counts.contains(&root.child("count"))
+        {
             // The count is the autoscaler's.
             spec["count"] = Value::Null;
         }
@@ -86,7 +94,9 @@ impl<'a> Wanted<'a> {
 
     fn settings(self, table: &'static [Field], root: &Path, spec: &Value) -> Vec<Setting> {
         let mut settings: Vec<_> = table.iter().flat_map(|field| field.settings(spec)).collect();
-        for slot in self.retired.iter().filter_map(|path| Slot::at(table, &path.strip(root)?)) {
+        for slot in
+            self.pending.retired.iter().filter_map(|path| Slot::at(table, &path.strip(root)?))
+        {
             let named_again = settings.iter().any(|(named, _)| named.identity() == slot.identity());
             settings.extend(slot.unset().filter(|_| !named_again).map(|value| (slot, value)));
         }

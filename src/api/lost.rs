@@ -1,15 +1,12 @@
 //! Answers for requests that fit no route, with the way to one that would.
 
-use std::sync::LazyLock;
-
 use axum::extract::MatchedPath;
 use axum::http::{Method, StatusCode, Uri};
 use serde_json::Value;
 
+use super::openapi::DOCUMENT;
 use super::problem::Problem;
 use crate::input::nearest;
-
-static PATHS: LazyLock<Value> = LazyLock::new(|| super::document()["paths"].take());
 
 fn keys(object: &Value) -> impl Iterator<Item = &str> {
     object.as_object().into_iter().flatten().map(|(key, _)| key.as_str())
@@ -17,14 +14,16 @@ fn keys(object: &Value) -> impl Iterator<Item = &str> {
 
 pub async fn no_such_route(uri: Uri) -> Problem {
     let start = String::from_iter(uri.path().chars().take(100));
-    let advice = nearest(&start, keys(&PATHS)).map(|path| format!("; did you mean {path}?"));
+    let advice =
+        nearest(&start, keys(&DOCUMENT["paths"])).map(|path| format!("; did you mean {path}?"));
     let detail = format!("there is no such route{}", advice.as_deref().unwrap_or("; see /docs"));
     Problem::new(StatusCode::NOT_FOUND, "RouteNotFound", detail)
 }
 
 pub async fn wrong_method(method: Method, path: Option<MatchedPath>) -> Problem {
-    let listed =
-        path.map(|path| Vec::from_iter(keys(&PATHS[path.as_str()])).join(", ").to_uppercase());
+    let listed = path.map(|path| {
+        Vec::from_iter(keys(&DOCUMENT["paths"][path.as_str()])).join(", ").to_uppercase()
+    });
     let allowed = listed.as_deref().filter(|listed| !listed.is_empty()).unwrap_or("GET");
     let detail = format!("this route takes {allowed}, and not {method}");
     Problem::new(StatusCode::METHOD_NOT_ALLOWED, "MethodNotAllowed", detail)

@@ -8,15 +8,16 @@ mod openapi;
 mod paging;
 mod problem;
 mod replies;
-mod routes;
+pub mod routes;
 mod server;
 mod trace;
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::http::HeaderValue;
 use axum::response::IntoResponse;
+use axum::routing::get;
+use axum::{Json, Router};
 
 use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
@@ -27,7 +28,7 @@ use utoipa_swagger_ui::{Config, SwaggerUi};
 pub use self::gate::{Gate, rate_limiter};
 pub use self::openapi::document;
 use self::problem::Problem;
-pub use self::server::serve;
+pub use self::server::{Limits, serve};
 
 use crate::clusters::Clusters;
 use crate::jobs::Changes;
@@ -56,13 +57,13 @@ impl App {
 
 /// Pages from `origins` may call the API.
 pub fn router(app: App, origins: Vec<HeaderValue>) -> Router {
-    let docs = SwaggerUi::new("/docs")
-        .external_url_unchecked("/openapi.json", document())
-        .config(Config::from("../openapi.json").validator_url("none"));
+    let docs =
+        SwaggerUi::new("/docs").config(Config::from("../openapi.json").validator_url("none"));
     let router = Router::from(routes::all())
         .merge(crate::console::routes())
         .merge(routes::agent_baker::redirects())
         .merge(docs)
+        .route("/openapi.json", get(async || Json(&*openapi::DOCUMENT)))
         .fallback(lost::no_such_route)
         .method_not_allowed_fallback(lost::wrong_method)
         .layer(CatchPanicLayer::custom(|_| Problem::internal("a handler panicked").into_response()))

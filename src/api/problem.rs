@@ -12,6 +12,7 @@ use utoipa::ToSchema;
 use crate::access::{Denied, TokenError};
 use crate::azure::{self, Failure, Remedy};
 use crate::input::{Fault, Faults};
+use crate::jobs::Warning;
 use crate::{clusters, db, kubernetes, rollouts};
 
 pub(super) const MEDIA_TYPE: &str = "application/problem+json";
@@ -35,13 +36,17 @@ pub struct Problem {
     /// What went wrong this time, for people.
     pub(super) detail: String,
     /// With `InvalidContent` or `PolicyViolation`, every fault in the body.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[schema(required = false)]
-    errors: Vec<Fault>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    #[schema(required = false, value_type = Vec<Fault>)]
+    errors: Box<[Fault]>,
     /// From a conversion that was refused: what it would have dropped.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     #[schema(required = false, value_type = Vec<String>)]
     warnings: Box<[String]>,
+    /// The same warnings, each with its code.
+    #[serde(rename = "warningDetails", skip_serializing_if = "<[_]>::is_empty")]
+    #[schema(required = false, value_type = Vec<Warning>)]
+    warning_details: Box<[Warning]>,
     /// In seconds.
     #[serde(skip)]
     retry_after: Option<u16>,
@@ -60,21 +65,26 @@ impl Problem {
             status: status.as_u16(),
             code,
             detail: detail.to_string(),
-            errors: Vec::new(),
+            errors: Box::default(),
             warnings: Box::default(),
+            warning_details: Box::default(),
             retry_after: (status == StatusCode::SERVICE_UNAVAILABLE).then_some(5),
         }
     }
 
-    pub fn with_warnings(self, warnings: Vec<String>) -> Self {
-        Self { warnings: warnings.into(), ..self }
+    pub fn with_warnings(self, warnings: Vec<Warning>) -> Self {
+        Self {
+            warnings: Warning::messages(&warnings).into(),
+            warning_details: warnings.into(),
+            ..self
+        }
     }
 
     pub fn retry_after(self, wait: std::time::Duration) -> Self {
         Self { retry_after: Some(wait.as_secs_f64().ceil().max(1.0) as u16), ..self }
     }
 
-    pub fn is_passing(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         self.retry_after.is_some()
     }
 
@@ -134,7 +144,7 @@ impl From<clusters::Error> for Problem {
             Invalid(faults) => return faults.into(),
             Policy(ref faults) => {
                 return Self {
-                    errors: faults.0.clone(),
+                    errors: faults.0.clone().into(),
                     ..Self::new(StatusCode::FORBIDDEN, "PolicyViolation", &error)
                 };
             }
@@ -156,10 +166,7 @@ impl From<clusters::Error> for Problem {
             Busy(_) => (conflict, "ClusterBusy"),
             NotReady => (conflict, "ClusterNotReady"),
             Stopped => (conflict, "ClusterStopped"),
-            RemovalUnconfirmed(_)
-            | ReplacementUnconfirmed(_)
-            | MigrationUnconfirmed(_)
-            | PruneUnconfirmed(_) => (conflict, "ConfirmationRequired"),
+            Unconfirmed(_) => (conflict, "ConfirmationRequired"),
             SubscriptionNotCovered(_) => (StatusCode::NOT_FOUND, "SubscriptionNotFound"),
             RegionNotFound(..) => (StatusCode::NOT_FOUND, "RegionNotFound"),
             JobEnded(_) => (conflict, "JobEnded"),
@@ -200,7 +207,7 @@ impl From<Faults> for Problem {
             count => format!("the body has {count} faults; see errors"),
         };
         Self {
-            errors: faults.0,
+            errors: faults.0.into(),
             ..Self::new(StatusCode::UNPROCESSABLE_ENTITY, "InvalidContent", detail)
         }
     }
@@ -229,7 +236,7 @@ impl From<azure::Error> for Problem {
 
 impl From<kubernetes::Error> for Problem {
     fn from(error: kubernetes::Error) -> Self {
-        let (status, code) = if error.is_passing() {
+        let (status, code) = if error.is_transient() {
             (StatusCode::SERVICE_UNAVAILABLE, "ClusterUnreachable")
         } else {
             (StatusCode::BAD_GATEWAY, "ClusterRefused")
@@ -240,7 +247,12 @@ impl From<kubernetes::Error> for Problem {
 
 impl From<sqlx::Error> for Problem {
     fn from(error: sqlx::Error) -> Self {
-        if !db::is_outage(&error) {
+        if db::is_outdated(&error) {
+            let detail = "a newer release of Fleetyard is taking over from this replica, and nothing \
+                          was stored; send the request again";
+            return Self::new(StatusCode::SERVICE_UNAVAILABLE, "ReplicaOutdated", detail)
+                .retry_after(std::time::Duration::from_secs(1));
+        } else if !db::is_outage(&error) {
             return Self::internal(error);
         }
         tracing::warn!(%error, "the database is unavailable");

@@ -30,15 +30,33 @@ fn connections_allowed() -> u32 {
     (limit / 5 * 4).min(MAX_CONNECTIONS.into()) as u32
 }
 
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// How many connections are served at once.
+    pub connections: u32,
+    /// How long a client may take over a request's head, or stall while it reads a reply.
+    pub patience: Duration,
+}
+
+impl Limits {
+    pub fn of_this_machine() -> Self {
+        Self { connections: connections_allowed(), patience: PATIENCE }
+    }
+}
+
 /// Returns after `shutdown`, once the requests in hand are answered. `axum::serve` has no timeouts.
-pub async fn serve(mut listener: TcpListener, router: Router, shutdown: CancellationToken) {
-    let allowed = connections_allowed();
+pub async fn serve(
+    mut listener: TcpListener,
+    router: Router,
+    Limits { connections: allowed, patience }: Limits,
+    shutdown: CancellationToken,
+) {
     let places = Arc::new(Semaphore::new(allowed as usize));
     let accepting = async {
         loop {
             let place = places.clone().acquire_owned().await;
             let (stream, _) = Listener::accept(&mut listener).await;
-            let conversation = converse(stream, router.clone(), shutdown.clone());
+            let conversation = converse(stream, router.clone(), patience, shutdown.clone());
             tokio::spawn(async move {
                 if let Err(error) = conversation.await {
                     tracing::debug!(%error, "a connection ended early");
@@ -55,15 +73,16 @@ pub async fn serve(mut listener: TcpListener, router: Router, shutdown: Cancella
 async fn converse(
     stream: TcpStream,
     router: Router,
+    patience: Duration,
     shutdown: CancellationToken,
 ) -> anyhow::Result<()> {
     stream.set_nodelay(true)?;
     let mut stream = TimeoutWriter::new(stream);
-    stream.set_timeout(Some(PATIENCE));
+    stream.set_timeout(Some(patience));
     let mut connection = pin!(
         http1::Builder::new()
             .timer(TokioTimer::new())
-            .header_read_timeout(PATIENCE)
+            .header_read_timeout(patience)
             .max_buf_size(MAX_HEAD_BYTES)
             .serve_connection(TokioIo::new(Box::pin(stream)), TowerToHyperService::new(router))
     );

@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 
 use sqlx::PgPool;
 
+use super::Error;
 use super::limits::Limit;
-use super::{Error, Pace};
+use crate::input::Pace;
 
 /// The rest of each limit is left for the subscription's other users.
 const OUR_SHARE: f64 = 0.8;

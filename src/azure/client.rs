@@ -14,7 +14,8 @@ use super::budget::{Budget, Spender};
 use super::catalog::Caches;
 use super::credentials::Tokens;
 use super::metrics::Metrics;
-use super::{Error, Pace, Profile, Session, Subscriptions};
+use super::{Error, Profile, Session};
+use crate::input::Pace;
 use crate::input::is_loopback;
 
 /// ARM gives a provider 60 seconds.
@@ -122,14 +123,7 @@ impl Azure {
     }
 
     pub(super) fn tokens(&self, subscription: Uuid) -> Result<&Tokens, Error> {
-        let listed = self.profiles.iter().find(|tokens| {
-            matches!(&tokens.profile().subscriptions, Subscriptions::Listed(own) if own.contains(&subscription))
-        });
-        let catch_all = || {
-            self.profiles
-                .iter()
-                .find(|tokens| tokens.profile().subscriptions == Subscriptions::AllOthers)
-        };
-        listed.or_else(catch_all).ok_or(Error::NoProfile(subscription))
+        Profile::choose(self.profiles.iter(), Tokens::profile, subscription)
+            .ok_or(Error::NoProfile(subscription))
     }
 }

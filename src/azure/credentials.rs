@@ -133,7 +133,7 @@ impl Tokens {
     fn explain(&self, error: &azure_core::Error) -> SignInError {
         let mut causes = std::iter::successors(Some(error), |error| error.downcast_ref());
         let passing = causes.any(|cause| match cause.kind() {
-            ErrorKind::HttpResponse { status, .. } => is_passing((*status).into()),
+            ErrorKind::HttpResponse { status, .. } => is_transient((*status).into()),
             kind => matches!(kind, ErrorKind::Connection | ErrorKind::Io),
         });
         let mut detail = with_causes(error);
@@ -144,7 +144,7 @@ impl Tokens {
     }
 }
 
-fn is_passing(status: u16) -> bool {
+fn is_transient(status: u16) -> bool {
     matches!(status, 408 | 429 | 500..)
 }
 
@@ -164,7 +164,7 @@ impl HttpClient for SignInTransport {
         }
         let response = self.http.execute_request(&request).await?;
         // A gateway's HTML page would otherwise surface as a parse error, and count as lasting.
-        if is_passing(response.status().into()) {
+        if is_transient(response.status().into()) {
             let message = format!("the token service answered {}", response.status());
             return Err(azure_core::Error::with_message(ErrorKind::Io, message));
         }

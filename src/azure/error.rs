@@ -280,7 +280,7 @@ impl From<&kubernetes::Error> for Failure {
 impl From<Error> for kubernetes::Error {
     fn from(error: Error) -> Self {
         let Failure { code, message, hint, .. } = (&error).into();
-        Self::NoAccess { code, message, hint, passing: error.remedy() == Remedy::Retry }
+        Self::NoAccess { code, message, hint, transient: error.remedy() == Remedy::Retry }
     }
 }
 

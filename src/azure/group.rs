@@ -16,7 +16,7 @@ use super::{
 const API_VERSION: &str = "2021-04-01";
 const MAKER_TAG: &str = "fleetyard-installation";
 
-pub fn look(group: &ResourceId) -> Call {
+pub fn read_call(group: &ResourceId) -> Call {
     Call::on(Method::GET, group, API_VERSION)
 }
 
@@ -33,8 +33,8 @@ pub struct CreateGroup<'a> {
 }
 
 impl Change for CreateGroup<'_> {
-    fn look(&self) -> Call {
-        look(self.id)
+    fn read(&self) -> Call {
+        read_call(self.id)
     }
 
     fn write(&self) -> Call {
@@ -69,8 +69,8 @@ pub struct DeleteGroup<'a> {
 
 #[async_trait]
 impl Change for DeleteGroup<'_> {
-    fn look(&self) -> Call {
-        look(self.id)
+    fn read(&self) -> Call {
+        read_call(self.id)
     }
 
     fn write(&self) -> Call {
@@ -98,7 +98,7 @@ impl Change for DeleteGroup<'_> {
         if let Some(reason) = doubt_about_contents(azure, self.id).await? {
             return Ok(Some(reason));
         }
-        let contents = azure.list(&self.look().below("resources")).await?;
+        let contents = azure.list(&self.read().below("resources")).await?;
         for item in &contents {
             // This list lags, and can still show something that was deleted a moment ago.
             if let Some(id) = resource::id(item).filter(|id| kinds::api_version(id).is_some())
@@ -150,41 +150,41 @@ pub fn still_shared(group: &ResourceId) -> Progress {
 
 /// What becomes of the groups that a cluster claims, when it is deleted.
 #[derive(Default)]
-pub struct Leavings {
+pub struct Cleanup {
     /// Each with its step's summary.
     pub to_delete: Vec<(ResourceId, String)>,
     /// About those that stay.
     pub warnings: Vec<String>,
 }
 
-impl Leavings {
+impl Cleanup {
     pub async fn of(
         azure: Session<'_>,
         groups: Vec<ResourceId>,
         installation: Uuid,
     ) -> Result<Self, Error> {
-        let mut leavings = Self::default();
+        let mut cleanup = Self::default();
         for id in groups {
             let name = id.name();
-            match azure.find(&look(&id)).await {
+            match azure.find(&read_call(&id)).await {
                 Ok(None) => {}
                 Ok(Some(found)) if is_made_by(installation, &found) => {
                     let summary = format!("Delete resource group {name}, if it is empty");
                     match doubt_about_contents(azure, &id).await? {
-                        Some(reason) => leavings.warnings.push(reason),
-                        None => leavings.to_delete.push((id, summary)),
+                        Some(reason) => cleanup.warnings.push(reason),
+                        None => cleanup.to_delete.push((id, summary)),
                     }
                 }
-                Ok(Some(_)) => leavings.warnings.push(not_ours(&id)),
+                Ok(Some(_)) => cleanup.warnings.push(not_ours(&id)),
                 // A create that failed for want of access must not leave a record that cannot be deleted.
                 Err(error) if error.remedy() == Remedy::GiveUp => {
-                    leavings
+                    cleanup
                         .warnings
                         .push(format!("The resource group {name} stays, if it exists: {error}"));
                 }
                 Err(error) => return Err(error),
             }
         }
-        Ok(leavings)
+        Ok(cleanup)
     }
 }

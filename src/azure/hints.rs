@@ -5,7 +5,7 @@
 
 use super::ArmError;
 use super::locks::SCOPE_LOCKED;
-use crate::input::some_of;
+use crate::input::abbreviated_list;
 
 const BY_CODE: [(&[&str], &str); 7] = [
     (
@@ -75,8 +75,11 @@ fn for_blocked_drain(message: &str) -> String {
         .collect();
     budgets.sort_unstable();
     budgets.dedup();
-    let budgets =
-        if budgets.is_empty() { "that the message names".into() } else { some_of(budgets) };
+    let budgets = if budgets.is_empty() {
+        "that the message names".into()
+    } else {
+        abbreviated_list(budgets)
+    };
     format!(
         "Let the PodDisruptionBudget {budgets} allow an eviction, by relaxing it or by adding replicas; then retry the job."
     )

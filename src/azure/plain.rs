@@ -15,7 +15,7 @@ pub struct Ensure<'a> {
 }
 
 impl Change for Ensure<'_> {
-    fn look(&self) -> Call {
+    fn read(&self) -> Call {
         Call::on(Method::GET, self.id, self.api_version)
     }
 
@@ -51,7 +51,7 @@ pub struct Remove<'a> {
 }
 
 impl Change for Remove<'_> {
-    fn look(&self) -> Call {
+    fn read(&self) -> Call {
         Call::on(Method::GET, self.id, self.api_version)
     }
 

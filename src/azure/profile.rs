@@ -144,11 +144,19 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn could_cover(&self, subscription: Uuid) -> bool {
-        match &self.subscriptions {
-            Subscriptions::AllOthers => true,
-            Subscriptions::Listed(all) => all.contains(&subscription),
-        }
+    /// Chooses the candidate whose profile lists the subscription, or else the one for all others.
+    pub fn choose<'a, T>(
+        candidates: impl Iterator<Item = &'a T> + Clone,
+        profile_of: impl Fn(&T) -> &Self,
+        subscription: Uuid,
+    ) -> Option<&'a T> {
+        let lists_it = |candidate: &&T| match &profile_of(candidate).subscriptions {
+            Subscriptions::Listed(listed) => listed.contains(&subscription),
+            Subscriptions::AllOthers => false,
+        };
+        let takes_all_others =
+            |candidate: &&T| profile_of(candidate).subscriptions == Subscriptions::AllOthers;
+        candidates.clone().find(lists_it).or_else(|| candidates.clone().find(takes_all_others))
     }
 
     pub fn shares_subscriptions_with(&self, other: &Self) -> bool {

@@ -11,7 +11,8 @@ use uuid::Uuid;
 use super::budget::Spender;
 use super::limits::{Limit, Limits};
 use super::permit::Permit;
-use super::{Azure, Call, Catalog, Error, Pace, Remedy, Reply};
+use super::{Azure, Call, Catalog, Error, Remedy, Reply};
+use crate::input::Pace;
 
 /// How long a caller that cannot come back later is kept waiting.
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -13,7 +13,7 @@ mod images;
 mod json;
 mod kubelet;
 mod live;
-mod names;
+pub mod names;
 mod node;
 mod request;
 mod stock;

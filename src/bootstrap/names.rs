@@ -68,7 +68,7 @@ impl Names {
 /// The id is the first number that Go's `math/rand` draws when it is seeded with the text's FNV-1a
 /// hash. That number is the sum of two of the generator's 607 words, so only those two are
 /// computed.
-fn derived_id(text: &str) -> String {
+pub fn derived_id(text: &str) -> String {
     const MODULUS: u64 = (1 << 31) - 1;
     const MULTIPLIER: u64 = 48271;
     const fn jump(steps: u64) -> u64 {
@@ -100,13 +100,4 @@ fn derived_id(text: &str) -> String {
     });
     let number = (first.wrapping_add(second) & (u64::MAX >> 1)) >> 31;
     format!("{number:08}")[..8].into()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn derived_ids_are_agentbakers() {
-        let ids = ["", "demo-dns", "fleet-prod-westeurope", "c147"].map(super::derived_id);
-        assert_eq!(ids, ["12857252", "98537448", "22763881", "05104437"]);
-    }
 }

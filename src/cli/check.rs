@@ -6,9 +6,10 @@ use sqlx::PgPool;
 
 use super::config::Config;
 use crate::access::Oidc;
+use crate::azure::Azure;
 use crate::azure::probe::{self, Finding};
-use crate::azure::{Azure, Pace};
 use crate::db::{self, Vault};
+use crate::input::Pace;
 
 pub async fn run(config: Config) -> anyhow::Result<()> {
     let mut findings =
@@ -58,7 +59,8 @@ async fn database(config: &Config) -> anyhow::Result<String> {
 }
 
 fn policy(config: &Config) -> anyhow::Result<String> {
-    let is_covered = |id| config.profiles.values().any(|profile| profile.could_cover(id));
+    let is_covered =
+        |id| crate::azure::Profile::choose(config.profiles.values(), |own| own, id).is_some();
     if let Some((team, id)) = config.policy.subscriptions().find(|(_, id)| !is_covered(*id)) {
         bail!("policy.teams.{team} names the subscription {id}, which no Azure profile covers");
     }

@@ -15,9 +15,10 @@ use super::environment;
 use super::listening::parse_address;
 use super::logging::LogSettings;
 use crate::access::{OidcSettings, Policy};
-use crate::azure::{Pace, Profile, Simulated};
+use crate::azure::{Profile, Simulated};
 use crate::db::{Retention, SealingKey};
 use crate::events::Webhook;
+use crate::input::Pace;
 use crate::input::{self, Fields, Format, FromInput, Node, Read, parse_document};
 use crate::kubernetes::{GoogleSettings, Reach};
 use crate::{gitops, self_managed};
@@ -89,12 +90,12 @@ impl Config {
     }
 
     pub fn reach(&self) -> Reach {
-        Reach::beside(self.simulator.as_ref().map(Simulated::url))
+        Reach::for_simulator(self.simulator.as_ref().map(Simulated::url))
     }
 
     pub fn read(document: &Value) -> anyhow::Result<Self> {
         input::read(document, Self::from_input).map_err(|faults| {
-            let lines = faults.0.iter().map(|fault| format!("\n  {}", fault.in_words()));
+            let lines = faults.0.iter().map(|fault| format!("\n  {}", fault.to_line()));
             anyhow!("the configuration is not valid:{}", lines.collect::<String>())
         })
     }

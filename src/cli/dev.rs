@@ -18,9 +18,10 @@ use super::listening::{listen, parse_address};
 use super::service::{Mode, Service};
 use super::{demo, environment, logging, simulate};
 use crate::access::{Caller, KeyRequest, Keys, Role, Teams};
-use crate::azure::{Pace, Simulated};
+use crate::azure::Simulated;
 use crate::client::Server;
 use crate::db::LocalPostgres;
+use crate::input::Pace;
 use crate::simulator::{self, Simulator};
 
 #[derive(Args)]
@@ -60,8 +61,8 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     }
     let keeps_state = azure_url.is_none() || database_url.is_none();
     let lock = keeps_state.then(|| lock(&data_dir)).transpose()?;
-    // Before Postgres is set up for nothing.
-    drop(listen(address).await?);
+    // The port comes first, so that Postgres is not set up for nothing.
+    let listener = listen(address).await?;
 
     let (azure_url, scene_routes) = match azure_url {
         Some(url) => (url.to_string(), Router::new()),
@@ -105,7 +106,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     );
     let config = Config::read(&settings)?;
     logging::start(&config.log)?;
-    let service = Service::start(config).await?;
+    let service = Service::start(config, listener).await?;
     let url = format!("http://{}", service.address()?);
     lock.as_ref().map(|mut lock| write!(lock, "at {url}")).transpose()?;
     if require_auth {

@@ -37,7 +37,7 @@ pub async fn run(command: Command) -> anyhow::Result<()> {
         let lines = faults
             .0
             .iter()
-            .map(|fault| format!("--{}", fault.in_words().replacen("expiresAt", "expires-at", 1)));
+            .map(|fault| format!("--{}", fault.to_line().replacen("expiresAt", "expires-at", 1)));
         anyhow!(Vec::from_iter(lines).join("; "))
     })?;
     let config = Config::load(file.config.as_deref())?;

@@ -4,7 +4,9 @@ mod check;
 mod config;
 mod demo;
 mod dev;
+mod dispatch;
 mod environment;
+mod handover;
 mod keys;
 mod listening;
 mod logging;
@@ -95,7 +97,8 @@ pub async fn run() -> anyhow::Result<ExitCode> {
             if config.policy.team_count() == 0 {
                 tracing::warn!("policy.teams is empty, so no team can create a cluster");
             }
-            Service::start(config)
+            let listener = listening::listen(config.listen).await?;
+            Service::start(config, listener)
                 .await?
                 .run(Mode { require_auth: true, hold }, axum::Router::new())
                 .await

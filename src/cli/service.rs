@@ -7,13 +7,14 @@ use std::time::Duration;
 use axum::Router;
 
 use secrecy::ExposeSecret;
-use sqlx::PgPool;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::config::Config;
-use super::listening::{listen, shutdown_signal};
+use super::dispatch::Dispatch;
+use super::handover;
+use super::listening::shutdown_signal;
 use crate::access::{Keys, Oidc};
 use crate::api::{self, App, Gate, rate_limiter};
 use crate::azure::{Azure, Sweeper};
@@ -22,7 +23,7 @@ use crate::db::{self, SealingKey, Vault};
 use crate::events::Courier;
 use crate::jobs::{Changes, Queue, Worker};
 use crate::kubernetes::Google;
-use crate::rollouts::{Dispatch, Rollouts};
+use crate::rollouts::Rollouts;
 use crate::sources::{Management, Sources};
 
 /// Within Kubernetes' default grace of 30 s. What is cut off then resumes as after a crash.
@@ -30,7 +31,6 @@ const DRAIN_TIME: Duration = Duration::from_secs(25);
 /// A source that was just put, on any replica, is listed this soon.
 const DISCOVERY_EVERY: Duration = Duration::from_secs(1);
 const EXPIRY_EVERY: Duration = Duration::from_secs(1);
-const FORMAT_CHECK_EVERY: Duration = Duration::from_secs(1);
 const UPKEEP_EVERY: Duration = Duration::from_secs(3600);
 
 pub struct Service {
@@ -48,7 +48,7 @@ pub struct Mode {
 }
 
 impl Service {
-    pub async fn start(config: Config) -> anyhow::Result<Self> {
+    pub async fn start(config: Config, listener: TcpListener) -> anyhow::Result<Self> {
         let pool =
             db::open(config.database.url.expose_secret(), config.database.max_connections).await?;
         let installation = db::installation_id(&pool).await?;
@@ -81,7 +81,7 @@ impl Service {
             clusters.azure.pace,
         )
         .await?;
-        Ok(Self { listener: listen(config.listen).await?, config, clusters, management, courier })
+        Ok(Self { listener, config, clusters, management, courier })
     }
 
     pub fn address(&self) -> std::io::Result<SocketAddr> {
@@ -105,7 +105,6 @@ impl Service {
             .clone()
             .map(|settings| Oidc::new(settings, config.reach(), clusters.azure.pace))
             .transpose()?;
-        db::raise_format(&clusters.pool).await?;
         let gate = Arc::new(Gate {
             keys,
             oidc,
@@ -134,7 +133,7 @@ impl Service {
             Sweeper { azure: clusters.azure.clone(), waker: Arc::new(clusters.queue.clone()) };
         let worker = Worker {
             queue: clusters.queue.clone(),
-            handler: Arc::new(Dispatch(rollouts.clone())),
+            handler: Arc::new(Dispatch { clusters: clusters.clone(), rollouts: rollouts.clone() }),
             concurrency: config.jobs.concurrency as usize,
         };
         let observer = Observer { clusters: clusters.clone(), interval: config.observer_interval };
@@ -149,7 +148,7 @@ impl Service {
             shutdown: shutdown.clone(),
         };
         let router = api::router(app, config.api.cors_origins).merge(extra_routes);
-        let server = api::serve(listener, router, shutdown.clone());
+        let server = api::serve(listener, router, api::Limits::of_this_machine(), shutdown.clone());
 
         // A panic in any of these ends the process, rather than leaving a replica that only looks alive.
         let background = async {
@@ -157,6 +156,10 @@ impl Service {
                 return tracing::warn!(
                     "held: no job runs, and nothing expires, until a replica starts without --hold"
                 );
+            }
+            let taking_over = handover::take_over(&clusters.pool, clusters.azure.pace);
+            if shutdown.run_until_cancelled(taking_over).await.is_none() {
+                return;
             }
             let discovery = every(DISCOVERY_EVERY, "list cluster sources", &shutdown, async || {
                 sources.discover_due().await
@@ -172,8 +175,13 @@ impl Service {
             );
         };
         let running = async { tokio::join!(server, background) };
+        let mut outcome = Ok(());
         let out_of_time = async {
-            shutdown.cancelled().await;
+            let outdated = handover::until_outdated(&clusters.pool);
+            if let Some(error) = shutdown.run_until_cancelled(outdated).await {
+                outcome = Err(error);
+                shutdown.cancel();
+            }
             tracing::info!("shutting down");
             tokio::time::sleep(DRAIN_TIME).await;
             tracing::warn!(
@@ -181,20 +189,10 @@ impl Service {
             );
         };
         tokio::select! {
-            _ = running => Ok(()),
-            () = out_of_time => Ok(()),
-            outdated = until_outdated(&clusters.pool) => outdated,
+            _ = running => {}
+            () = out_of_time => {}
         }
-    }
-}
-
-/// Ends, as an error, once a newer release has raised the stored format. That one takes over the jobs.
-async fn until_outdated(pool: &PgPool) -> anyhow::Result<()> {
-    loop {
-        tokio::time::sleep(FORMAT_CHECK_EVERY).await;
-        if let Ok(format) = db::stored_format(pool).await {
-            db::require_known(format)?;
-        }
+        outcome
     }
 }
 

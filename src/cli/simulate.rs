@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::listening::{listen, parse_address, shutdown_signal};
-use crate::azure::Pace;
+use crate::input::Pace;
 use crate::simulator::Simulator;
 
 /// The slowest recorded create then takes 23 seconds, and a typical one five.

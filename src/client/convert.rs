@@ -7,7 +7,7 @@ use clap::Args;
 use reqwest::Method;
 
 use super::Session;
-use super::documents::{read_values, unlisted};
+use super::documents::read_values;
 use super::output::Format;
 use super::replies::Conversion;
 
@@ -35,7 +35,7 @@ impl Convert {
             ("rancher", count) => {
                 bail!("the input has {count} documents; give Rancher's options as exactly one")
             }
-            _ => documents.into_iter().flat_map(unlisted).collect(),
+            _ => crate::input::flatten_lists(documents).into(),
         };
         let request = server.request(Method::POST, &["convert", &tool]).json(&body);
         let conversion: Conversion = server.send_as(request).await?;

@@ -49,7 +49,8 @@ fn is_shown_in_a_step(plan: &Plan, spec_change: &FieldChange) -> bool {
     plan.steps
         .iter()
         .flat_map(|step| &step.changes)
-        .any(|step_change| spec_change.path.starts_with(&*step_change.path))
+        .filter_map(|step_change| spec_change.path.strip_prefix(&*step_change.path))
+        .any(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// Prints each step with the fields that it changes. A rollout's step lists its wave's clusters.

@@ -41,7 +41,7 @@ pub fn read_all(paths: &[PathBuf]) -> anyhow::Result<Vec<Document>> {
     let mut documents: Vec<Document> = Vec::new();
     for path in paths {
         let file = path.display();
-        let bodies: Vec<_> = read_values(path)?.into_iter().flat_map(unlisted).collect();
+        let bodies = crate::input::flatten_lists(read_values(path)?);
         ensure!(!bodies.is_empty(), "{file} holds no document; add a cluster or a rollout to it");
         for (body, number) in bodies.into_iter().zip(1..) {
             let name = check_kind(&body)
@@ -75,11 +75,6 @@ fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     std::io::stdin().read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// A list's items, or else the document itself.
-pub fn unlisted(value: Value) -> Vec<Value> {
-    value.as_array().or(value["items"].as_array()).cloned().unwrap_or(vec![value])
 }
 
 /// Refuses the kinds of file that are often mistaken for a spec.

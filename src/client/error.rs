@@ -44,7 +44,7 @@ fn describe_refusal(status: StatusCode, problem: &Problem) -> String {
     let Problem { code, detail, errors } = problem;
     if !errors.is_empty() {
         let faults: Vec<_> =
-            errors.iter().map(|fault| format!("  {}", Text::from(fault.in_words()))).collect();
+            errors.iter().map(|fault| format!("  {}", Text::from(fault.to_line()))).collect();
         return format!("{code}\n{}", faults.join("\n"));
     }
     if status != StatusCode::UNAUTHORIZED {

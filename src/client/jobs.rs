@@ -56,6 +56,9 @@ pub struct Filter {
     /// List only the jobs of this rollout
     #[arg(long)]
     rollout: Option<String>,
+    /// List only the jobs that this job started
+    #[arg(long, value_name = "ID")]
+    parent: Option<String>,
     /// List only the jobs with this status
     #[arg(long)]
     status: Option<String>,
@@ -84,8 +87,12 @@ impl Jobs {
 }
 
 pub(super) async fn list(Session { server, out }: &Session, filter: &Filter) -> anyhow::Result<()> {
-    let filters =
-        [("cluster", &filter.cluster), ("rollout", &filter.rollout), ("status", &filter.status)];
+    let filters = [
+        ("cluster", &filter.cluster),
+        ("rollout", &filter.rollout),
+        ("parent", &filter.parent),
+        ("status", &filter.status),
+    ];
     let jobs: Vec<Reply<Job>> = server.list_as("jobs", &filters, filter.limit.get()).await?;
     out.list("jobs", &jobs, "ID KIND FOR STATUS AGE BY", |job| {
         vec![

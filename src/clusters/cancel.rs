@@ -1,10 +1,11 @@
 use serde_json::json;
 use uuid::Uuid;
 
+use super::error::Error;
 use super::order::StoredOrder;
 use super::read::visible_job;
 use super::record::Record;
-use super::{Clusters, Error};
+use super::service::Clusters;
 use crate::access::{Caller, Role};
 use crate::events::{AuditEntry, audit};
 use crate::input::Preconditions;

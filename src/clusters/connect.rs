@@ -1,41 +1,21 @@
 //! Ways in to clusters' API servers.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
-
 use async_trait::async_trait;
-use serde_json::json;
 use uuid::Uuid;
 
+use super::kind::{Kind, Route};
 use super::record::Record;
-use super::sight::Sight;
-use super::spec::Kind;
-use super::{ClusterSpec, Clusters, external};
+use super::service::Clusters;
+use super::spec::ClusterSpec;
 use crate::aks;
 use crate::azure::{self, Session};
 use crate::gitops::{Connector, Site};
 use crate::input::Secret;
 use crate::kubernetes::{Access, Client, Error, Reach};
+use crate::self_managed::{Authority, Memory};
 
-const KEEP_FOR: Duration = Duration::from_secs(300);
-
-/// A record, and which of its successive clusters.
-type Key = (Uuid, Option<String>);
-
-/// Clients whose credentials cost calls to Azure.
-#[derive(Clone, Default)]
-pub struct Connections(Arc<Mutex<HashMap<Key, (Instant, Client)>>>);
-
-impl Connections {
-    fn fresh(&self) -> MutexGuard<'_, HashMap<Key, (Instant, Client)>> {
-        let mut clients = self.0.lock().expect("no panic while it is held");
-        clients.retain(|_, (made_at, _)| made_at.elapsed() < KEEP_FOR);
-        clients
-    }
-}
-
-struct Route<'a> {
+/// Connects when GitOps first needs the API server, since many of its jobs never do.
+struct LazyClient<'a> {
     clusters: &'a Clusters,
     azure: Session<'a>,
     record: &'a Record,
@@ -44,7 +24,7 @@ struct Route<'a> {
 }
 
 #[async_trait]
-impl Connector for Route<'_> {
+impl Connector for LazyClient<'_> {
     async fn connect(&self) -> Result<Client, Error> {
         self.client
             .get_or_try_init(|| self.clusters.connect(self.azure, self.record, self.spec))
@@ -60,8 +40,13 @@ impl Clusters {
         record: &'a Record,
         spec: &'a ClusterSpec,
     ) -> Site<'a> {
-        let connector =
-            Box::new(Route { clusters: self, azure, record, spec, client: Default::default() });
+        let connector = Box::new(LazyClient {
+            clusters: self,
+            azure,
+            record,
+            spec,
+            client: Default::default(),
+        });
         Site {
             azure,
             resource: spec.resource_id(),
@@ -73,7 +58,7 @@ impl Clusters {
     }
 
     pub(super) fn reach(&self) -> Reach {
-        Reach::beside(self.azure.simulator_url())
+        Reach::for_simulator(self.azure.simulator_url())
     }
 
     /// `spec` has its secrets revealed.
@@ -83,57 +68,61 @@ impl Clusters {
         record: &Record,
         spec: &ClusterSpec,
     ) -> Result<Client, Error> {
-        match spec.kind() {
-            Kind::Aks(aks) => {
-                let owner = record.owner(aks);
-                let key = (record.id, owner.resource_uid.clone());
-                if let Some((_, client)) = self.connections.fresh().get(&key) {
-                    return Ok(client.clone());
+        match record.kind_in(spec) {
+            Kind::Aks(cluster) => {
+                let key = (record.id, cluster.owner.resource_uid.clone());
+                if let Some(client) = self.connections.get(&key) {
+                    return Ok(client);
                 }
-                let client = Client::connect(aks::access(azure, &owner).await?, self.reach())?;
-                self.connections.fresh().insert(key, (Instant::now(), client.clone()));
+                let client =
+                    Client::connect(aks::access(azure, &cluster.owner).await?, self.reach())?;
+                self.connections.insert(key, client.clone());
                 Ok(client)
             }
-            Kind::SelfManaged(spec) => {
-                let authority = self.authority_of(record).await.map_err(azure::Error::from)?;
-                record.subject(spec, &record.shown()).connect(&self.azure, authority.as_ref())
+            Kind::SelfManaged(cluster) => {
+                let authority = self.authority_of(record.id, cluster.memory).await;
+                cluster
+                    .subject()
+                    .connect(&self.azure, authority.map_err(azure::Error::from)?.as_ref())
             }
-            Kind::Kubeconfig(kubeconfig) => connect_by(kubeconfig, self.reach()),
-            Kind::Discovered(origin) => {
-                Client::connect(self.sources.access_to(origin).await?, self.reach())
-            }
-            Kind::Arc(_) | Kind::Adopting(_) => Err(Error::no_access(
-                "NoCredentials",
-                "Fleetyard has no credentials for this cluster's API server.",
-                "Register it by its kubeconfig.",
-            )),
+            Kind::Adopting(_) => Err(no_credentials()),
+            Kind::External(cluster) => self.connect_by_route(cluster.route).await,
         }
     }
 
-    /// At a cluster of any kind but AKS.
-    pub(super) async fn look(
-        &self,
-        azure: Session<'_>,
-        record: &Record,
-        spec: &ClusterSpec,
-    ) -> Result<Sight, azure::Error> {
-        if let Kind::Arc(id) = spec.kind() {
-            return external::look_at_arc(azure, id).await;
-        } else if let Kind::SelfManaged(spec) = spec.kind() {
-            let authority = self.authority_of(record).await?;
-            return record
-                .subject(spec, &record.shown())
-                .look(&self.azure, azure, authority.as_ref())
-                .await
-                .map(Sight::SelfManaged);
+    pub(super) async fn connect_by_route(&self, route: Route<'_>) -> Result<Client, Error> {
+        match route {
+            Route::Kubeconfig(kubeconfig) => connect_by(kubeconfig, self.reach()),
+            Route::Source(origin) => {
+                Client::connect(self.sources.access_to(origin).await?, self.reach())
+            }
+            Route::Arc(_) => Err(no_credentials()),
         }
-        let seen = async {
-            let client = self.connect(azure, record, spec).await?;
-            let endpoint = client.access().server.as_str().trim_end_matches('/');
-            Ok(json!({"kubernetesVersion": client.version().await?, "endpoint": endpoint}))
-        };
-        Ok(seen.await.map_or_else(Sight::Unreachable, Sight::Reached))
     }
+
+    /// Puts the values of the spec's secrets into the record's own copy of it.
+    pub(super) async fn reveal(&self, record: &mut Record) -> sqlx::Result<()> {
+        self.vault.reveal(&self.pool, record.id, &record.secrets, record.spec.secrets()).await
+    }
+
+    /// Unseals a self-managed cluster's certificate authority, if it has one yet.
+    pub(super) async fn authority_of(
+        &self,
+        cluster: Uuid,
+        memory: &Memory,
+    ) -> sqlx::Result<Option<Authority>> {
+        let sealed = self.vault.open(&self.pool, cluster, memory.authority.as_slice()).await?;
+        let authority = sealed.values().next().map(|text| serde_json::from_str(text));
+        authority.transpose().map_err(|error| sqlx::Error::Decode(error.into()))
+    }
+}
+
+fn no_credentials() -> Error {
+    Error::no_access(
+        "NoCredentials",
+        "Fleetyard has no credentials for this cluster's API server.",
+        "Register it by its kubeconfig.",
+    )
 }
 
 /// `kubeconfig` has been revealed.

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::error::Error;
+use super::kind::{AksCluster, ExternalCluster, Kind, Route};
+use super::phase::Phase;
 use super::record::Record;
-use super::spec::Kind;
+use super::service::Clusters;
 use super::view::Row;
-use super::{Clusters, Error, Phase};
 use crate::access::{Caller, Role};
 use crate::aks;
 use crate::azure::resource::{pools, text};
@@ -36,27 +38,25 @@ impl Clusters {
     ) -> Result<String, Error> {
         caller.require_role(if admin { Role::Admin } else { Role::Operator })?;
         let row = self.row(caller, name).await?;
-        if matches!(
-            row.record.spec.kind(),
-            Kind::Kubeconfig(_) | Kind::Arc(_) | Kind::Discovered(_)
-        ) {
-            return Err(Error::WrongKind(
-                "an external or discovered cluster's credentials never leave Fleetyard",
-            ));
+        let never_leaves = Error::WrongKind(
+            "an external or discovered cluster's credentials never leave Fleetyard",
+        );
+        if let Kind::External(_) = row.record.kind() {
+            return Err(never_leaves);
         }
         let record = running(row, preconditions)?;
-        let kubeconfig = match record.spec.kind() {
-            Kind::Aks(spec) => {
-                aks::kubeconfig(self.azure.patiently(), &record.owner(spec), admin).await?
+        let kubeconfig = match record.kind() {
+            Kind::Aks(cluster) => {
+                aks::kubeconfig(self.azure.patiently(), &cluster.owner, admin).await?
             }
-            Kind::SelfManaged(spec) => self.authority_of(&record).await?.and_then(|authority| {
-                record.subject(spec, &record.shown()).kubeconfig(
-                    &authority,
-                    &caller.actor.id,
-                    admin,
-                )
-            }),
-            _ => None,
+            Kind::SelfManaged(cluster) => {
+                let authority = self.authority_of(record.id, cluster.memory).await?;
+                let user = &caller.actor.id;
+                authority
+                    .and_then(|authority| cluster.subject().kubeconfig(&authority, user, admin))
+            }
+            Kind::Adopting(_) => None,
+            Kind::External(_) => return Err(never_leaves),
         }
         .ok_or(Error::NotReady)?;
         self.audit_handout(caller, &record, "cluster.kubeconfig", json!({"admin": admin})).await?;
@@ -71,7 +71,7 @@ impl Clusters {
         preconditions: &Preconditions,
     ) -> Result<NodeBootstrapping, Error> {
         let mut record = running(self.row(caller, name).await?, preconditions)?;
-        if matches!(record.spec.kind(), Kind::Arc(_)) {
+        if let Kind::External(ExternalCluster { route: Route::Arc(_), .. }) = record.kind() {
             return Err(Error::WrongKind(
                 "Fleetyard has no credentials for an Arc cluster's API server",
             ));
@@ -80,8 +80,11 @@ impl Clusters {
         let aks = aks_facts(&record, node.pool)?;
         let client = self.connect(self.azure.patiently(), &record, &record.spec).await?;
         let mut cluster = live_facts(&client, aks).await?;
-        let shown = record.shown();
-        let own = record.spec.self_managed.as_ref().map(|spec| record.subject(spec, &shown));
+        let kind = record.kind();
+        let own = match &kind {
+            Kind::SelfManaged(cluster) => Some(cluster.subject()),
+            Kind::Aks(_) | Kind::Adopting(_) | Kind::External(_) => None,
+        };
         if let Some(endpoint) = own.and_then(Subject::endpoint) {
             cluster.api_server = endpoint.trim_start_matches("https://").into();
         }
@@ -129,12 +132,12 @@ fn running(row: Row, preconditions: &Preconditions) -> Result<Record, Error> {
         Phase::Stopped => Err(Error::Stopped),
         Phase::Provisioning | Phase::Missing => Err(Error::NotReady),
         _ if !row.record.owned => Err(Error::NotReady),
-        _ => Ok(row.record),
+        Phase::Ready | Phase::Updating | Phase::Failed => Ok(row.record),
     }
 }
 
 fn aks_facts<'a>(record: &'a Record, pool: Option<&str>) -> Result<Option<AksFacts<'a>>, Error> {
-    let (Kind::Aks(spec), Some(cluster)) = (record.spec.kind(), &record.observed) else {
+    let Kind::Aks(AksCluster { spec, observation: Some(cluster), .. }) = record.kind() else {
         return pool
             .map_or(Ok(None), |_| Err(Error::WrongKind("pool applies to AKS clusters only")));
     };

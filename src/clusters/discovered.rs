@@ -2,40 +2,21 @@
 
 use std::collections::HashMap;
 
-use async_trait::async_trait;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sqlx::types::Json;
 use sqlx::{FromRow, PgConnection};
-use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::accept::enqueue_refresh;
+use super::accept::submit::enqueue_refresh;
+use super::error::Error;
+use super::kind_spec::{Discovered, KindSpec};
 use super::record::{Record, columns};
-use super::spec::read_gitops;
-use super::{ClusterSpec, Clusters, Error};
+use super::service::Clusters;
+use super::spec::{ClusterSpec, read_gitops};
 use crate::access::Caller;
 use crate::events::{AuditEntry, audit};
 use crate::gitops::Configurations;
 use crate::input::{Labels, Name, Scope};
-use crate::jobs::Part;
-use crate::kubernetes::{self, Access};
-
-/// Where a cluster was found. In replies only.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Discovered {
-    /// The name of the cluster source that found it.
-    pub source: Name,
-    /// Of its `ContainerCluster`, in the management cluster.
-    pub namespace: String,
-    /// Of its `ContainerCluster`.
-    pub name: String,
-}
-
-#[async_trait]
-pub trait Gateway: Send + Sync {
-    async fn access_to(&self, cluster: &Discovered) -> Result<Access, kubernetes::Error>;
-}
 
 /// A cluster as its source lists it.
 pub struct Listed {
@@ -140,11 +121,7 @@ async fn insert(
         labels: cluster.labels,
         deletion_protection: false,
         expires_at: None,
-        aks: None,
-        self_managed: None,
-        external: None,
-        adopt: None,
-        discovered: Some(cluster.origin),
+        kind: KindSpec::Discovered(cluster.origin),
         gitops: Configurations::default(),
     };
     // If it was here before, its history goes with it.
@@ -162,7 +139,7 @@ async fn insert(
     .fetch_one(&mut *transaction)
     .await?;
     note(transaction, caller, "cluster.discover", &record).await?;
-    enqueue_refresh(transaction, caller, record, Part::None).await.map(drop)
+    enqueue_refresh(transaction, caller, record, None).await.map(drop)
 }
 
 async fn update(
@@ -182,7 +159,7 @@ async fn update(
     if known.route_digest != cluster.route_digest {
         let statement = sqlx::query("UPDATE clusters SET route_digest = $2 WHERE id = $1");
         statement.bind(cluster.id).bind(cluster.route_digest).execute(&mut *transaction).await?;
-        enqueue_refresh(transaction, caller, record, Part::None).await?;
+        enqueue_refresh(transaction, caller, record, None).await?;
     }
     Ok(())
 }

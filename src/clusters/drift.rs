@@ -1,44 +1,72 @@
 //! Where a cluster differs from its spec, and the event that says so.
 
+use std::ops::Not;
+
+use serde::Serialize;
 use serde_json::{Value, json};
 use sqlx::PgConnection;
+use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::Phase;
+use super::kind::{AksCluster, Kind};
+use super::phase::Phase;
 use super::record::{Record, columns};
-use super::view::Drift;
-use crate::aks::{self, Wanted};
+use crate::aks;
 use crate::events::{Event, emit};
+use crate::jobs::FieldChange;
 
 const MOST_PATHS: usize = 100;
 
+/// A field that is not as the spec says.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Drift {
+    /// Its place in the spec.
+    #[schema(example = "aks.nodePools.work.count")]
+    pub path: String,
+    /// Null for something that should be gone.
+    pub wanted: Value,
+    /// Null for something that is absent.
+    pub observed: Value,
+    /// True if a change of the field broke off, so that `observed` is no real value. Left out otherwise.
+    #[serde(skip_serializing_if = "Not::not")]
+    #[schema(required = false)]
+    pub unfinished: bool,
+}
+
+impl From<FieldChange> for Drift {
+    fn from(change: FieldChange) -> Self {
+        Self { path: change.path, wanted: change.to, observed: change.from, unfinished: false }
+    }
+}
+
 impl Record {
-    /// All but that within its Flux configurations, which have their own.
+    /// Returns all drift but that within the Flux configurations, each of which has its own list.
     pub(super) fn drift(&self) -> Vec<Drift> {
-        let cluster = self.observed.as_ref().filter(|_| self.idle_phase != Phase::Missing);
-        let own = match (&self.spec.aks, &self.spec.self_managed, cluster) {
-            (_, Some(spec), Some(_)) => {
-                self.subject(spec, &self.shown()).drift().into_iter().map(Drift::from).collect()
+        let own = match self.kind() {
+            _ if !self.has_observation() || self.idle_phase == Phase::Missing => Vec::new(),
+            Kind::Aks(cluster) => aks_drift(&cluster),
+            Kind::SelfManaged(cluster) => {
+                cluster.subject().drift().into_iter().map(Drift::from).collect()
             }
-            (Some(spec), _, Some(cluster)) => {
-                let wanted = Wanted { spec, retired: &self.aks.retired };
-                let mut differences =
-                    aks::differences(wanted, &self.aks, &self.owner(spec), cluster);
-                differences.sort_by(|a, b| a.path.cmp(&b.path));
-                differences.dedup_by(|later, first| later.path == first.path);
-                differences
-                    .into_iter()
-                    .map(|found| Drift {
-                        path: found.path.to_string(),
-                        wanted: found.wanted,
-                        observed: found.observed,
-                    })
-                    .collect()
-            }
-            _ => Vec::new(),
+            Kind::Adopting(_) | Kind::External(_) => Vec::new(),
         };
         own.into_iter().chain(self.gitops_leftovers()).collect()
     }
+}
+
+fn aks_drift(cluster: &AksCluster) -> Vec<Drift> {
+    let Some(observation) = cluster.observation else { return Vec::new() };
+    let mut differences =
+        aks::differences(cluster.wanted(), cluster.memory, &cluster.owner, observation);
+    differences.sort_by(|a, b| a.path.cmp(&b.path));
+    differences.dedup_by(|later, first| later.path == first.path);
+    let as_drift = |difference: aks::Difference| Drift {
+        unfinished: difference.is_unfinished(),
+        path: difference.path.to_string(),
+        wanted: difference.wanted,
+        observed: difference.observed,
+    };
+    differences.into_iter().map(as_drift).collect()
 }
 
 /// After a look at the cluster. Drift is announced when it is new, and not while a job other than the

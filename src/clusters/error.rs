@@ -44,16 +44,8 @@ pub enum Error {
     NotReady,
     #[error("the cluster is stopped; start it first")]
     Stopped,
-    #[error("this removes the pool '{0}' with its nodes, which needs ?confirmRemove=true")]
-    RemovalUnconfirmed(String),
-    #[error("this replaces the pool '{0}' and restarts its pods, which needs ?allowReplace=true")]
-    ReplacementUnconfirmed(String),
-    #[error("changing {0} replaces nodes and restarts their pods, which needs ?allowReplace=true")]
-    MigrationUnconfirmed(Path),
-    #[error(
-        "this deletes the workloads of the kustomization '{0}', which needs ?confirmPrune=true"
-    )]
-    PruneUnconfirmed(String),
+    #[error("this {}, which needs ?{}=true", .0.consequence(), .0.parameter())]
+    Unconfirmed(Destruction),
     #[error("the cluster has no Flux configuration called '{0}'")]
     ConfigurationNotFound(String),
     #[error("the configuration has no kustomization called '{0}'")]
@@ -78,15 +70,47 @@ pub enum Error {
     Database(#[from] sqlx::Error),
 }
 
-impl Error {
-    /// Notes in a dry run's plan that the real request lacks a confirmation.
-    pub fn foretell(&self, plan: &mut Preview) {
-        plan.warnings.push(format!("The real request will be refused: {self}."));
-        plan.confirmations.extend(match self {
-            Self::RemovalUnconfirmed(_) => Some("confirmRemove"),
-            Self::ReplacementUnconfirmed(_) | Self::MigrationUnconfirmed(_) => Some("allowReplace"),
-            Self::PruneUnconfirmed(_) => Some("confirmPrune"),
-            _ => None,
-        });
+/// Something that a request destroys, and so must confirm.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Destruction {
+    PoolRemoval(String),
+    PoolReplacement(String),
+    /// A change of this field gives pools new nodes in place.
+    Migration(Path),
+    /// The workloads of this kustomization are deleted.
+    Prune(String),
+}
+
+impl Destruction {
+    /// The query parameter that confirms it.
+    fn parameter(&self) -> &'static str {
+        match self {
+            Self::PoolRemoval(_) => "confirmRemove",
+            Self::PoolReplacement(_) | Self::Migration(_) => "allowReplace",
+            Self::Prune(_) => "confirmPrune",
+        }
+    }
+
+    fn consequence(&self) -> String {
+        match self {
+            Self::PoolRemoval(pool) => format!("removes the pool '{pool}' with its nodes"),
+            Self::PoolReplacement(pool) => {
+                format!("replaces the pool '{pool}' and restarts its pods")
+            }
+            Self::Migration(path) => {
+                format!("replaces nodes and restarts their pods, to change {path}")
+            }
+            Self::Prune(name) => format!("deletes the workloads of the kustomization '{name}'"),
+        }
+    }
+
+    /// Says in a dry run's plan that the real request would be refused without a confirmation.
+    pub fn add_to_dry_run(&self, plan: &mut Preview) {
+        plan.warn("DestructiveChange", format!("This {}.", self.consequence()));
+        if plan.confirmations.insert(self.parameter()) {
+            let message =
+                format!("The real request will be refused without ?{}=true.", self.parameter());
+            plan.warn("ConfirmationMissing", message);
+        }
     }
 }

@@ -5,8 +5,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
+use super::error::Error;
 use super::record::{Record, columns};
-use super::{Clusters, Error};
+use super::service::Clusters;
 use crate::access::Caller;
 use crate::events::{Event, emit};
 use crate::input::Timestamp;

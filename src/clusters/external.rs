@@ -1,49 +1,41 @@
-//! Clusters that run elsewhere. Fleetyard looks at them, and never changes or deletes them.
+//! Observing clusters that run elsewhere. Fleetyard never changes or deletes them.
 
 use reqwest::Method;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-use utoipa::ToSchema;
 
-use super::sight::Sight;
+use super::kind::{ExternalCluster, Route};
+use super::observation::Observation;
+use super::service::Clusters;
 use crate::azure::resource::text;
-use crate::azure::{ARC_API_VERSION, ARC_CLUSTER, Call, Error, ResourceId, Session};
-use crate::input::{FromInput, KubernetesVersion, Node, Read, Secret};
-use crate::kubernetes::{self, Access};
+use crate::azure::{ARC_API_VERSION, Call, Error, ResourceId, Session};
+use crate::input::KubernetesVersion;
+use crate::kubernetes;
+use crate::nodes::Summary;
 
-/// A cluster that runs elsewhere, given by one of these two. Admins only.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct External {
-    /// A kubeconfig's text, with a token or a client certificate in it. Its current context is used.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub kubeconfig: Option<Secret>,
-    /// A cluster that is connected to Azure Arc.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub arc_resource_id: Option<ResourceId>,
-}
-
-pub fn read_kubeconfig(node: &Node) -> Read<Secret> {
-    Secret::read(node, |text| Access::from_kubeconfig(text).map(|_| text.replace("\r\n", "\n")))
-}
-
-impl FromInput for External {
-    fn from_input(node: &Node) -> Read<Self> {
-        node.object(|fields| {
-            let kubeconfig = fields.optional_with("kubeconfig", read_kubeconfig);
-            let arc =
-                fields.optional_with("arcResourceId", |id| ResourceId::read_a(ARC_CLUSTER, id));
-            if fields.has("kubeconfig") == fields.has("arcResourceId") {
-                node.fault("needs exactly one of kubeconfig and arcResourceId");
-            }
-            Ok(Self { kubeconfig: kubeconfig?, arc_resource_id: arc? })
-        })
+impl Clusters {
+    /// The cluster's spec must have its secrets revealed.
+    pub(super) async fn observe_external(
+        &self,
+        azure: Session<'_>,
+        cluster: &ExternalCluster<'_>,
+    ) -> Result<Observation, Error> {
+        if let Route::Arc(id) = cluster.route {
+            return observe_through_arc(azure, id).await;
+        }
+        let summary = async {
+            let client = self.connect_by_route(cluster.route).await?;
+            Ok(Summary {
+                kubernetes_version: Some(client.version().await?),
+                endpoint: Some(client.access().server.as_str().trim_end_matches('/').into()),
+                ..Summary::default()
+            })
+        };
+        Ok(summary.await.map_or_else(Observation::Unreachable, Observation::External))
     }
 }
 
-pub(super) async fn look_at_arc(azure: Session<'_>, id: &ResourceId) -> Result<Sight, Error> {
+async fn observe_through_arc(azure: Session<'_>, id: &ResourceId) -> Result<Observation, Error> {
     let trouble = |code, message: String, hint| {
-        Ok(Sight::Unreachable(kubernetes::Error::no_access(code, message, hint)))
+        Ok(Observation::Unreachable(kubernetes::Error::no_access(code, message, hint)))
     };
     let Some(cluster) = azure.find(&Call::on(Method::GET, id, ARC_API_VERSION)).await? else {
         return trouble(
@@ -60,6 +52,7 @@ pub(super) async fn look_at_arc(azure: Session<'_>, id: &ResourceId) -> Result<S
             "Check Arc's agents in the cluster.",
         );
     }
-    let version = KubernetesVersion::reported(text(&properties["kubernetesVersion"]));
-    Ok(Sight::Reached(json!({"kubernetesVersion": version})))
+    let kubernetes_version =
+        KubernetesVersion::from_git_version(text(&properties["kubernetesVersion"]));
+    Ok(Observation::External(Summary { kubernetes_version, ..Summary::default() }))
 }

@@ -4,9 +4,11 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::accept::request::GitopsPlace;
+use super::drift::Drift;
+use super::error::Error;
 use super::record::Record;
-use super::view::Drift;
-use super::{Clusters, Error, GitopsPlace};
+use super::service::Clusters;
 use crate::access::Caller;
 use crate::gitops::{
     Configuration, FluxName, Kustomization, PartStatus, Status, config_path, kustomization_path,
@@ -29,7 +31,7 @@ pub struct ConfigurationView {
 #[derive(Debug, Serialize, ToSchema)]
 pub struct GitopsStatus {
     #[serde(flatten)]
-    seen: Status,
+    status: Status,
     /// Where the cluster differs from the spec.
     pub(super) drift: Vec<Drift>,
 }
@@ -52,15 +54,19 @@ impl Record {
         let leftovers =
             self.gitops.iter().filter(|(name, _)| !self.spec.gitops.0.contains_key(name));
         leftovers.filter_map(|(name, deployed)| {
-            let observed =
-                deployed.seen.as_ref().map(|seen| seen.shape.clone()).filter(Value::is_object)?;
-            Some(Drift { path: config_path(name).to_string(), wanted: Value::Null, observed })
+            let observed = serde_json::json!(deployed.observation.as_ref()?.shape.as_ref()?);
+            Some(Drift {
+                path: config_path(name).to_string(),
+                wanted: Value::Null,
+                observed,
+                unfinished: false,
+            })
         })
     }
 
     pub(super) fn gitops_status(&self, name: &FluxName) -> GitopsStatus {
-        let (seen, changes) = self.gitops_subject().status(name);
-        GitopsStatus { seen, drift: changes.into_iter().map(Drift::from).collect() }
+        let (status, changes) = self.gitops_subject().status(name);
+        GitopsStatus { status, drift: changes.into_iter().map(Drift::from).collect() }
     }
 }
 
@@ -109,7 +115,7 @@ impl Clusters {
         let record = self.row(caller, &place.cluster).await?.record;
         let config =
             record.spec.gitops.0.get(&place.config).ok_or_else(|| place.not_found(false))?;
-        let statuses = record.gitops_status(&place.config).seen.kustomizations;
+        let statuses = record.gitops_status(&place.config).status.kustomizations;
         let view = |(name, spec): (&FluxName, &Kustomization)| KustomizationView {
             name: name.clone(),
             spec: spec.clone(),

@@ -1,9 +1,15 @@
 //! The inventory: accepting a change to a cluster, running its job, and reading the result.
+//!
+//! Files here import each other by their own paths, and never in a circle. A test checks that.
+
+// A new task, step or kind of cluster must not fall into an arm that was written without it in mind.
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod accept;
-mod advice;
 mod cancel;
 mod connect;
+mod connections;
+mod convert;
 mod credentials;
 mod discovered;
 mod drift;
@@ -12,55 +18,38 @@ mod expiry;
 mod external;
 mod gitops_view;
 mod groups;
-
+mod kind;
+mod kind_spec;
+mod observation;
 mod observer;
+mod offers;
 mod order;
+mod phase;
 mod read;
 mod record;
 mod run;
 mod selection;
-mod self_managed;
-mod sight;
+mod service;
 mod spec;
+mod task;
 mod view;
 
-use std::sync::Arc;
-
-use sqlx::PgPool;
-use uuid::Uuid;
-
-pub use self::accept::{
-    Amended, Amendment, Confirmations, Edit, GitopsPlace, Mandate, Outcome, Request, Terms,
-};
-pub use self::advice::Converted;
-pub use self::connect::{Connections, connect_by};
+pub use self::accept::fleet::{ChangeTarget, FleetChange, Mandate, StartedChange};
+pub use self::accept::request::{Edit, GitopsPlace, Outcome, Request, Terms};
+pub use self::connect::connect_by;
+pub use self::connections::Connections;
+pub use self::convert::Converted;
 pub use self::credentials::NewNode;
-pub use self::discovered::{Discovered, Gateway, Listed};
-pub use self::error::Error;
-pub use self::external::read_kubeconfig;
+pub use self::discovered::Listed;
+pub use self::error::{Destruction, Error};
 pub use self::gitops_view::{ConfigurationView, KustomizationView};
+pub use self::kind_spec::{Discovered, KindSpec, read_kubeconfig};
 pub use self::observer::Observer;
-pub use self::order::Task;
+pub use self::order::Confirmations;
+pub use self::phase::Phase;
 pub use self::read::visible_job;
 pub use self::selection::{Selected, select};
+pub use self::service::{Clusters, Gateway};
 pub use self::spec::ClusterSpec;
-pub use self::view::{Cluster, ClusterFilter, Phase};
-use crate::access::Policy;
-use crate::azure::Azure;
-use crate::db::Vault;
-use crate::gitops;
-use crate::jobs::Queue;
-
-#[derive(Clone)]
-pub struct Clusters {
-    pub pool: PgPool,
-    pub queue: Queue,
-    pub azure: Arc<Azure>,
-    pub vault: Vault,
-    pub connections: Connections,
-    pub sources: Arc<dyn Gateway>,
-    pub policy: Arc<Policy>,
-    pub gitops: Arc<gitops::Settings>,
-    pub self_managed: Arc<crate::self_managed::Settings>,
-    pub installation: Uuid,
-}
+pub use self::task::Task;
+pub use self::view::{Cluster, ClusterFilter};

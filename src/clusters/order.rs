@@ -1,13 +1,16 @@
 //! What a cluster's job stores of its request.
 
 use std::collections::BTreeSet;
+use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
 
-use super::{ClusterSpec, Confirmations};
+use super::spec::ClusterSpec;
+use super::task::Task;
+use crate::aks::Pending;
 use crate::db::SecretRefs;
 use crate::gitops::FluxName;
 use crate::input::{Path, Scope};
@@ -22,11 +25,15 @@ pub(super) struct Order {
     pub spec: ClusterSpec,
     pub secrets: SecretRefs,
     pub generation: i64,
-    pub retired: BTreeSet<Path>,
+    #[serde(rename = "retired")]
+    pub pending: Pending,
     /// The fields that the job may touch.
     pub scope: Scope,
     /// The fields to which the request gave a new value.
     pub changed: Scope,
+    /// For a retry, the fields that the first job's request changed. Their locks bind the retry too.
+    #[serde(default)]
+    pub changed_earlier: Scope,
     /// Flux configurations to take out of the cluster.
     pub removed: BTreeSet<FluxName>,
     /// The part of the spec that the request's URL named.
@@ -34,61 +41,18 @@ pub(super) struct Order {
     pub confirmations: Confirmations,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Task {
-    Create,
-    /// `protect` turns deletion protection on, once the cluster is ours.
-    Adopt {
-        protect: bool,
-    },
-    Update,
-    Reconcile,
-    Refresh,
-    Start,
-    Stop,
-    UpgradeNodeImages,
-    ApplyGitops,
-    DeleteGitops,
-    RefreshGitops,
-    Delete,
-    /// Forget the cluster, and leave Azure alone.
-    Orphan,
-}
-
-impl Task {
-    pub fn kind(self) -> &'static str {
-        match self {
-            Self::Create => "cluster.create",
-            Self::Adopt { .. } => "cluster.adopt",
-            Self::Update => "cluster.update",
-            Self::Reconcile => "cluster.reconcile",
-            Self::Refresh => "cluster.refresh",
-            Self::Start => "cluster.start",
-            Self::Stop => "cluster.stop",
-            Self::UpgradeNodeImages => "cluster.upgradeNodeImages",
-            Self::ApplyGitops => "gitops.apply",
-            Self::DeleteGitops => "gitops.delete",
-            Self::RefreshGitops => "gitops.refresh",
-            Self::Delete | Self::Orphan => "cluster.delete",
-        }
-    }
-
-    pub(super) fn provisions(self) -> bool {
-        matches!(self, Self::Create | Self::Adopt { .. })
-    }
-
-    pub(super) fn removes_cluster(self) -> bool {
-        matches!(self, Self::Delete | Self::Orphan)
-    }
-
-    pub(super) fn is_refresh(self) -> bool {
-        matches!(self, Self::Refresh | Self::RefreshGitops)
-    }
-
-    pub(super) fn is_power(self) -> bool {
-        matches!(self, Self::Start | Self::Stop)
-    }
+/// Only those that are set are written, so that adding one changes no earlier request's form.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Confirmations {
+    #[serde(skip_serializing_if = "Not::not")]
+    pub confirm_remove: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub allow_replace: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub confirm_prune: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub force: bool,
 }
 
 #[derive(FromRow)]

@@ -3,8 +3,9 @@
 use sqlx::PgExecutor;
 use uuid::Uuid;
 
-use super::view::Row;
-use super::{Cluster, ClusterFilter, Clusters, Error};
+use super::error::Error;
+use super::service::Clusters;
+use super::view::{Cluster, ClusterFilter, Row};
 use crate::access::Caller;
 use crate::input::Name;
 use crate::jobs::{Job, JobFilter};
@@ -61,7 +62,7 @@ pub async fn visible_job(db: impl PgExecutor<'_>, caller: &Caller, id: Uuid) -> 
 
 fn visible(job: Option<Job>, caller: &Caller, id: Uuid) -> Result<Job, Error> {
     let job = job.filter(|job| {
-        caller.teams.include(&job.team) && caller.teams.lack(&job.other_teams).is_none()
+        caller.teams.includes(&job.team) && caller.teams.first_missing(&job.other_teams).is_none()
     });
     job.ok_or_else(|| Error::JobNotFound(id.to_string()))
 }

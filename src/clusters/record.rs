@@ -6,13 +6,16 @@ use sqlx::types::Json;
 use sqlx::{FromRow, PgConnection, PgExecutor};
 use uuid::Uuid;
 
-use super::order::{Order, StoredOrder, Task};
-use super::{ClusterSpec, Clusters, Error, Phase};
-use crate::aks::{AksSpec, Memory, Owner, Seen};
+use super::error::Error;
+use super::kind::{Kind, KindColumns};
+use super::order::Order;
+use super::phase::Phase;
+use super::spec::ClusterSpec;
+use super::task::Task;
 use crate::db::{SecretRefs, Vault};
 use crate::gitops::{self, Deployed, FluxName};
 use crate::input::{Name, Path};
-use crate::jobs::JobError;
+use crate::{aks, self_managed};
 
 #[derive(Debug, FromRow)]
 pub(super) struct Record {
@@ -23,13 +26,10 @@ pub(super) struct Record {
     pub secrets: SecretRefs,
     pub generation: i64,
     pub owned: bool,
-    #[sqlx(json)]
-    pub aks: Memory,
+    #[sqlx(flatten)]
+    pub columns: KindColumns,
     #[sqlx(json)]
     pub gitops: gitops::Memory,
-    #[sqlx(json)]
-    pub self_managed: crate::self_managed::Memory,
-    pub observed: Option<Value>,
     pub idle_phase: Phase,
 }
 
@@ -86,19 +86,24 @@ impl Record {
         let changes_its_scope = order.task == Task::ApplyGitops
             || (order.task == Task::Update && order.confirmations.confirm_prune);
         let changed = if changes_its_scope { &order.scope } else { &order.changed };
+        let changed = changed.clone().union(&order.changed_earlier);
         all.filter(|(_, is_locked)| *is_locked).any(|(name, _)| {
             order.removed.contains(name) || changed.touches(&gitops::config_path(name))
         })
     }
 
-    /// `spec` is a job's own copy, which says where that job's resource is.
-    pub fn owner(&self, spec: &AksSpec) -> Owner {
-        Owner {
-            cluster_id: self.id,
-            resource: spec.resource_id(&self.spec.name),
-            claimed: self.owned,
-            resource_uid: self.observed.as_ref().and_then(Owner::uid_of).map(String::from),
-        }
+    pub fn kind(&self) -> Kind<'_> {
+        self.kind_in(&self.spec)
+    }
+
+    /// The cluster's kind with the spec that a job was accepted with, in place of the latest.
+    pub fn kind_in<'a>(&'a self, spec: &'a ClusterSpec) -> Kind<'a> {
+        self.columns.kind(self.id, self.owned, spec)
+    }
+
+    /// Whether the cluster has ever been observed.
+    pub fn has_observation(&self) -> bool {
+        self.columns.has_observation()
     }
 
     pub async fn find(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<Option<Self>> {
@@ -172,7 +177,7 @@ impl Record {
     ) -> Result<(), Error> {
         if spec == self.spec && secrets == self.secrets {
             return Ok(Self::remember_aks(transaction, self.id, |memory| {
-                *memory = self.aks.clone()
+                *memory = self.columns.aks_memory().clone()
             })
             .await?);
         }
@@ -184,7 +189,7 @@ impl Record {
         .bind(Json(&spec))
         .bind(&spec.team)
         .bind(resource_key(&spec))
-        .bind(Json(&self.aks))
+        .bind(Json(self.columns.aks_memory()))
         .bind(Json(&secrets))
         .execute(&mut *transaction)
         .await
@@ -229,7 +234,7 @@ impl Record {
     pub async fn remember_aks(
         transaction: &mut PgConnection,
         id: Uuid,
-        change: impl FnOnce(&mut Memory),
+        change: impl FnOnce(&mut aks::Memory),
     ) -> sqlx::Result<()> {
         let query = sqlx::query_scalar("SELECT aks FROM clusters WHERE id = $1 FOR NO KEY UPDATE");
         let Some(Json(mut memory)) = query.bind(id).fetch_optional(&mut *transaction).await? else {
@@ -238,6 +243,38 @@ impl Record {
         change(&mut memory);
         let statement = sqlx::query("UPDATE clusters SET aks = $2 WHERE id = $1 AND aks <> $2");
         statement.bind(id).bind(Json(memory)).execute(transaction).await.map(drop)
+    }
+
+    /// Returns the memory of a self-managed cluster, and locks its row.
+    pub async fn lock_self_managed(
+        transaction: &mut PgConnection,
+        id: Uuid,
+    ) -> sqlx::Result<Option<self_managed::Memory>> {
+        let query =
+            sqlx::query_scalar("SELECT self_managed FROM clusters WHERE id = $1 FOR NO KEY UPDATE");
+        Ok(query.bind(id).fetch_optional(transaction).await?.map(|Json(memory)| memory))
+    }
+
+    pub async fn store_self_managed(
+        transaction: &mut PgConnection,
+        id: Uuid,
+        memory: &self_managed::Memory,
+    ) -> sqlx::Result<()> {
+        let statement = sqlx::query("UPDATE clusters SET self_managed = $2 WHERE id = $1");
+        statement.bind(id).bind(Json(memory)).execute(transaction).await.map(drop)
+    }
+
+    /// Updates one resource in the observation of a self-managed cluster.
+    pub async fn store_part(
+        db: impl PgExecutor<'_>,
+        id: Uuid,
+        part: &self_managed::Part,
+        resource: &Value,
+    ) -> sqlx::Result<()> {
+        let statement = sqlx::query(
+            "UPDATE clusters SET observed = coalesce(observed, '{}') || jsonb_build_object($2, $3) WHERE id = $1",
+        );
+        statement.bind(id).bind(part.key()).bind(resource).execute(db).await.map(drop)
     }
 
     /// None forgets the configuration.
@@ -254,106 +291,12 @@ impl Record {
         statement.bind(id).bind(name).bind(change).execute(db).await.map(drop)
     }
 
-    /// Stores the minor version that Azure chose, where the request left that to Azure.
-    pub async fn learn_default_version(
-        transaction: &mut PgConnection,
-        id: Uuid,
-    ) -> sqlx::Result<()> {
-        let cluster = Self::find(&mut *transaction, id).await?.and_then(|record| record.observed);
-        let Some(version) = cluster.and_then(|cluster| Seen::of(&cluster).kubernetes_version)
-        else {
-            return Ok(());
-        };
-        sqlx::query(
-            "UPDATE clusters SET generation = generation + 1, spec = jsonb_set(spec, '{aks,kubernetesVersion}', $2)
-             WHERE id = $1 AND is_listed AND spec#>>'{aks,kubernetesVersion}' IS NULL",
-        )
-        .bind(id)
-        .bind(Json(version.without_patch()))
-        .execute(transaction)
-        .await
-        .map(drop)
-    }
-
-    /// Keeps the error of the job that left the cluster failed, since later jobs take its place as the
-    /// last one. That is a job that set out to make the cluster, or whose change broke off in Azure.
-    pub async fn keep_cause_of_failure(
-        transaction: &mut PgConnection,
-        id: Uuid,
-        job: Uuid,
-        order: &Order,
-        error: &JobError,
-    ) -> sqlx::Result<()> {
-        let Some(record) = Self::find(&mut *transaction, id).await? else { return Ok(()) };
-        let is_unbuilt = record.spec.self_managed.is_some() && !record.self_managed.is_built;
-        let is_cause = order.task.provisions()
-            || (is_unbuilt && !order.task.is_refresh())
-            || record.aks.interrupted.values().any(|change| change.job == job);
-        if !is_cause {
-            return Ok(());
-        }
-        let statement =
-            sqlx::query("UPDATE clusters SET problem = $2 WHERE id = $1 AND idle_phase = 'failed'");
-        statement.bind(id).bind(Json(error)).execute(transaction).await.map(drop)
-    }
-
-    /// After a change has succeeded.
-    pub async fn settle(
-        transaction: &mut PgConnection,
-        id: Uuid,
-        order: &Order,
-    ) -> sqlx::Result<()> {
-        let Some(mut record) = Self::lock_by_id(transaction, id).await? else {
-            return Ok(());
-        };
-        if let (Some(spec), Some(cluster)) = (&mut record.spec.aks, &record.observed) {
-            record.aks.correct_guessed_counts(spec, &order.scope, cluster);
-        }
-        record.aks.job_succeeded(&order.retired, &order.scope);
-        sqlx::query(
-            "UPDATE clusters SET spec = $2, aks = $3, generation = generation + (spec <> $2)::int
-             WHERE id = $1",
-        )
-        .bind(id)
-        .bind(Json(record.spec))
-        .bind(Json(record.aks))
-        .execute(transaction)
-        .await
-        .map(drop)
-    }
-
-    /// Keeps those that the spec, or a job other than the `ending` one, still needs.
-    pub async fn prune_secrets(
-        transaction: &mut PgConnection,
-        id: Uuid,
-        ending: Uuid,
-    ) -> sqlx::Result<()> {
-        let Some(record) = Self::lock_by_id(transaction, id).await? else { return Ok(()) };
-        let jobs = StoredOrder::unfinished(&mut *transaction, id).await?;
-        let of_jobs =
-            jobs.iter().filter(|job| job.id != ending).flat_map(|job| job.order.secrets.ids());
-        Vault::forget_all_but(
-            transaction,
-            id,
-            &Vec::from_iter(
-                of_jobs.chain(record.secrets.ids()).chain(record.self_managed.authority),
-            ),
-        )
-        .await
-    }
-
     pub async fn remove(transaction: &mut PgConnection, id: Uuid) -> sqlx::Result<()> {
         sqlx::query("DELETE FROM clusters WHERE id = $1")
             .bind(id)
             .execute(&mut *transaction)
             .await?;
         Vault::forget_all_but(transaction, id, &[]).await
-    }
-}
-
-impl Clusters {
-    pub(super) async fn reveal(&self, record: &mut Record) -> sqlx::Result<()> {
-        self.vault.reveal(&self.pool, record.id, &record.secrets, record.spec.secrets()).await
     }
 }
 

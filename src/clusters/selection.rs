@@ -15,7 +15,7 @@ pub struct Selected {
     /// The position of the first group that matches it too.
     pub group: Option<i32>,
     /// Changes with the cluster's spec, and with how it stands.
-    pub mark: String,
+    pub fingerprint: String,
 }
 
 /// By name.
@@ -26,7 +26,7 @@ pub async fn select(
     groups: &[Selector],
 ) -> sqlx::Result<Vec<Selected>> {
     let mut query = QueryBuilder::new(
-        "SELECT id, name, generation || ' ' || idle_phase AS mark, CASE WHEN false THEN 0",
+        "SELECT id, name, generation || ' ' || idle_phase AS fingerprint, CASE WHEN false THEN 0",
     );
     for (group, position) in groups.iter().zip(0_i32..) {
         query.push(" WHEN true");

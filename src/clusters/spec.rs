@@ -3,18 +3,10 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::discovered::Discovered;
-use super::external::External;
-use crate::aks::AksSpec;
-use crate::azure::{AKS_CLUSTER, ResourceId};
+use super::kind_spec::{External, KindSpec};
+use crate::azure::ResourceId;
 use crate::gitops::{Backend, Configurations};
-use crate::input::{
-    self, Faults, FromInput, Labels, Name, Node, Path, Read, Secret, SecretField, Timestamp,
-};
-use crate::self_managed::SelfManagedSpec;
-
-/// A spec has exactly one of these.
-pub(super) const KINDS: [&str; 4] = ["aks", "selfManaged", "external", "adopt"];
+use crate::input::{self, Faults, Labels, Name, Node, Path, SecretField, Timestamp};
 
 /// What is asked of a cluster. It has exactly one of `aks`, `selfManaged`, `external` and `adopt`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -33,39 +25,11 @@ pub struct ClusterSpec {
     /// When to delete it. It can be moved or removed until then, and cannot go with `deletionProtection`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expires_at: Option<Timestamp>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub aks: Option<AksSpec>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub self_managed: Option<SelfManagedSpec>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub external: Option<External>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub adopt: Option<Adoption>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(read_only)]
-    pub discovered: Option<Discovered>,
+    #[serde(flatten)]
+    pub kind: KindSpec,
     /// A request sets the configurations that it names, and leaves others alone.
     #[serde(default, skip_serializing_if = "Configurations::is_empty")]
     pub gitops: Configurations,
-}
-
-/// Take over an existing AKS cluster, with no write to Azure. The job replaces this with `aks`, and
-/// turns `deletionProtection` on unless the request names it. Admins only.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Adoption {
-    /// The AKS cluster's id in Azure.
-    pub resource_id: ResourceId,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Kind<'a> {
-    Aks(&'a AksSpec),
-    SelfManaged(&'a SelfManagedSpec),
-    Adopting(&'a ResourceId),
-    Kubeconfig(&'a Secret),
-    Arc(&'a ResourceId),
-    Discovered(&'a Discovered),
 }
 
 impl ClusterSpec {
@@ -106,10 +70,7 @@ impl ClusterSpec {
                 if fields.has("expiresAt") && is_protected {
                     fields.fault("expiresAt", "needs deletionProtection to be false");
                 }
-                let aks = fields.optional("aks");
-                let self_managed = fields.optional("selfManaged");
-                let external = fields.optional("external");
-                let adopt = fields.optional("adopt");
+                let kind = KindSpec::read(fields);
                 let gitops = fields
                     .optional_with("gitops", |node| Configurations::read(node, backends(document)));
                 if fields.has("adopt") && fields.has("gitops") {
@@ -119,34 +80,13 @@ impl ClusterSpec {
                     );
                 }
                 fields.ignore("status");
-                match *Vec::from_iter(KINDS.into_iter().filter(|kind| fields.has(kind))) {
-                    [] => {
-                        return Err(fields.fault(
-                            "aks",
-                            format!(
-                                "is required, unless one of these is given: {}",
-                                KINDS[1..].join(", ")
-                            ),
-                        ));
-                    }
-                    [first, second, ..] => {
-                        return Err(
-                            fields.fault(second, format!("cannot be given together with {first}"))
-                        );
-                    }
-                    [_] => {}
-                }
                 Ok(Self {
                     name: name?,
                     team: team?.unwrap_or_else(|| default_team.clone()),
                     labels: labels?,
                     deletion_protection: deletion_protection?,
                     expires_at: expires_at?,
-                    aks: aks?,
-                    self_managed: self_managed?,
-                    external: external?,
-                    adopt: adopt?,
-                    discovered: None,
+                    kind: kind?,
                     gitops: gitops?.unwrap_or_default(),
                 })
             })
@@ -158,62 +98,30 @@ impl ClusterSpec {
         document["team"].as_str()?.trim().parse().ok()
     }
 
-    pub(super) fn kind(&self) -> Kind<'_> {
-        match self {
-            Self { aks: Some(aks), .. } => Kind::Aks(aks),
-            Self { self_managed: Some(spec), .. } => Kind::SelfManaged(spec),
-            Self { discovered: Some(origin), .. } => Kind::Discovered(origin),
-            Self { adopt: Some(adoption), .. } => Kind::Adopting(&adoption.resource_id),
-            Self { external: Some(External { kubeconfig: Some(text), .. }), .. } => {
-                Kind::Kubeconfig(text)
-            }
-            Self { external: Some(External { arc_resource_id: Some(id), .. }), .. } => {
-                Kind::Arc(id)
-            }
-            _ => unreachable!("a spec has one kind"),
-        }
-    }
-
-    /// Or will be, once it is adopted.
-    pub(super) fn is_aks(&self) -> bool {
-        matches!(self.kind(), Kind::Aks(_) | Kind::Adopting(_))
-    }
-
+    /// The cluster's id in Azure, if Azure has it as one resource.
     pub fn resource_id(&self) -> Option<ResourceId> {
-        match self.kind() {
-            Kind::Aks(aks) => Some(aks.resource_id(&self.name)),
-            Kind::Adopting(id) | Kind::Arc(id) => Some(id.clone()),
-            Kind::Kubeconfig(_) | Kind::SelfManaged(_) | Kind::Discovered(_) => None,
+        match &self.kind {
+            KindSpec::Aks(aks) => Some(aks.resource_id(&self.name)),
+            KindSpec::Adopt(adoption) => Some(adoption.resource_id.clone()),
+            KindSpec::External(External::ArcResourceId(id)) => Some(id.clone()),
+            KindSpec::External(External::Kubeconfig(_))
+            | KindSpec::SelfManaged(_)
+            | KindSpec::Discovered(_) => None,
         }
     }
 
     /// The resource group that the cluster has a claim on.
     pub(super) fn group_id(&self) -> Option<ResourceId> {
-        match self.kind() {
-            Kind::SelfManaged(spec) => Some(spec.group_id()),
-            Kind::Arc(_) => None,
-            _ => self.resource_id().map(|id| id.group()),
+        match &self.kind {
+            KindSpec::Aks(aks) => Some(aks.group_id()),
+            KindSpec::SelfManaged(spec) => Some(spec.group_id()),
+            KindSpec::Adopt(adoption) => Some(adoption.resource_id.group()),
+            KindSpec::External(_) | KindSpec::Discovered(_) => None,
         }
     }
 
     pub(super) fn secrets(&mut self) -> Vec<SecretField<'_>> {
-        let kubeconfig = self.external.as_mut().and_then(|external| external.kubeconfig.as_mut());
-        // A kubeconfig names its own server.
-        let kubeconfig = kubeconfig.map(|secret| SecretField {
-            path: Path::dotted("external.kubeconfig"),
-            recipient: String::new(),
-            secret,
-        });
-        kubeconfig.into_iter().chain(self.gitops.secrets()).collect()
-    }
-}
-
-impl FromInput for Adoption {
-    fn from_input(node: &Node) -> Read<Self> {
-        let id = node.object(|fields| {
-            fields.required_with("resourceId", |id| ResourceId::read_a(AKS_CLUSTER, id))
-        });
-        Ok(Self { resource_id: id? })
+        self.kind.secrets().into_iter().chain(self.gitops.secrets()).collect()
     }
 }
 

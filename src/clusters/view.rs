@@ -3,43 +3,21 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use sqlx::{FromRow, PgExecutor, QueryBuilder};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::ClusterSpec;
+use super::drift::Drift;
 use super::gitops_view::GitopsStatus;
+use super::phase::Phase;
 use super::record::{Record, columns};
 use super::selection::and_matching;
-use crate::aks::{Condition, PoolStatus, Seen};
+use super::spec::ClusterSpec;
+use super::task::Task;
 use crate::azure::ResourceId;
-use crate::input::{KubernetesVersion, Name, Selector, Timestamp, choice};
-use crate::jobs::{FieldChange, JobError, JobStatus};
-
-choice! {
-    /// `provisioning`, `updating` and `deleting` while a job is unfinished; otherwise how the cluster
-    /// was last seen. One that was never made, that does not answer, or that has a failed pool is `failed`.
-    Phase {
-        Provisioning = "provisioning",
-        Ready = "ready",
-        Updating = "updating",
-        Stopped = "stopped",
-        Deleting = "deleting",
-        Failed = "failed",
-        Missing = "missing",
-    }
-}
-
-impl From<Condition> for Phase {
-    fn from(condition: Condition) -> Self {
-        match condition {
-            Condition::Running => Self::Ready,
-            Condition::Stopped => Self::Stopped,
-            Condition::Broken => Self::Failed,
-        }
-    }
-}
+use crate::input::{KubernetesVersion, Name, Selector, Timestamp};
+use crate::jobs::{JobError, JobStatus};
+use crate::nodes::PoolStatus;
 
 /// What was asked for, and in `status` what was seen. It can be sent back as it is.
 #[derive(Debug, Serialize, ToSchema)]
@@ -78,24 +56,6 @@ pub struct ClusterStatus {
     pub problem: Option<JobError>,
     /// When it was last looked at.
     pub observed_at: Option<Timestamp>,
-}
-
-/// A field that is not as the spec says.
-#[derive(Debug, Serialize, ToSchema)]
-pub struct Drift {
-    /// Its place in the spec.
-    #[schema(example = "aks.nodePools.work.count")]
-    pub path: String,
-    /// Null for something that should be gone.
-    pub wanted: Value,
-    /// Null for something that is absent.
-    pub observed: Value,
-}
-
-impl From<FieldChange> for Drift {
-    fn from(change: FieldChange) -> Self {
-        Self { path: change.path, wanted: change.to, observed: change.from }
-    }
 }
 
 /// One of a cluster's jobs, in brief.
@@ -151,20 +111,28 @@ impl Row {
         limit: i64,
     ) -> sqlx::Result<Vec<Self>> {
         let mut query = QueryBuilder::new(concat!(
-            "SELECT ", columns!(), ", observed_at, problem, phase, (",
+            "SELECT ",
+            columns!(),
+            ", observed_at, problem, phase, (",
             select_job_summary!(),
             " AND finished_at IS NULL ORDER BY seq LIMIT 1) AS active_job, (",
             select_job_summary!(),
             " AND finished_at IS NOT NULL ORDER BY finished_at DESC LIMIT 1) AS last_job
-             FROM clusters, LATERAL (
-                 SELECT CASE WHEN bool_or(kind = 'cluster.delete') THEN 'deleting'
-                             WHEN bool_or(kind IN ('cluster.create', 'cluster.adopt')) THEN 'provisioning'
-                             WHEN bool_or(kind NOT LIKE '%.refresh') THEN 'updating'
-                             ELSE idle_phase END AS phase
-                 FROM jobs WHERE queue = clusters.id AND finished_at IS NULL
-             ) AS unfinished
-             WHERE name > "
+             FROM clusters, LATERAL (SELECT CASE"
         ));
+        for phase in [Phase::Deleting, Phase::Provisioning, Phase::Updating] {
+            let kinds = Task::kinds_with_phase(phase);
+            query
+                .push(" WHEN bool_or(kind = ANY(")
+                .push_bind(kinds)
+                .push(")) THEN ")
+                .push_bind(phase);
+        }
+        query.push(
+            " ELSE idle_phase END AS phase
+              FROM jobs WHERE queue = clusters.id AND finished_at IS NULL) AS unfinished
+              WHERE name > ",
+        );
         query.push_bind(after);
         if let Some(teams) = filter.teams {
             query.push(" AND team = ANY(").push_bind(teams).push(")");
@@ -188,49 +156,28 @@ impl Row {
 
 impl From<Row> for Cluster {
     fn from(row: Row) -> Self {
-        let etag = row.record.etag();
-        let drift = row.record.drift();
-        let gitops = row
-            .record
-            .spec
-            .gitops
-            .0
-            .keys()
-            .map(|name| (name.to_string(), row.record.gitops_status(name)))
-            .collect();
-        let own = row
-            .record
-            .spec
-            .self_managed
-            .as_ref()
-            .map(|spec| row.record.subject(spec, &row.record.shown()).seen());
-        let Record { spec, observed, idle_phase, .. } = row.record;
-        let resource_id = spec.resource_id().filter(|_| observed.is_some());
-        let seen = match (&spec.aks, &observed) {
-            (_, None) => Seen::default(),
-            (Some(_), Some(cluster)) => Seen::of(cluster),
-            (None, Some(seen)) => {
-                Seen::deserialize(own.as_ref().unwrap_or(seen)).unwrap_or_default()
-            }
-        };
+        let record = row.record;
+        let mut summary = record.kind().summary();
+        if record.idle_phase == Phase::Missing {
+            summary.node_pools.clear();
+        }
+        let configurations = record.spec.gitops.0.keys();
         let status = ClusterStatus {
             phase: row.phase,
-            kubernetes_version: seen.kubernetes_version,
-            endpoint: seen.endpoint,
-            oidc_issuer_url: seen.oidc_issuer_url,
-            resource_id,
-            drift,
-            node_pools: if idle_phase == Phase::Missing {
-                BTreeMap::new()
-            } else {
-                seen.node_pools
-            },
+            kubernetes_version: summary.kubernetes_version,
+            endpoint: summary.endpoint,
+            oidc_issuer_url: summary.oidc_issuer_url,
+            resource_id: record.spec.resource_id().filter(|_| record.has_observation()),
+            node_pools: summary.node_pools,
             active_job: row.active_job,
             last_job: row.last_job,
-            gitops,
+            drift: record.drift(),
+            gitops: configurations
+                .map(|name| (name.to_string(), record.gitops_status(name)))
+                .collect(),
             problem: row.problem,
             observed_at: row.observed_at,
         };
-        Self { spec, status, etag }
+        Self { etag: record.etag(), spec: record.spec, status }
     }
 }

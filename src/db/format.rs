@@ -1,4 +1,6 @@
 //! Keeps a release away from data that a newer one has stored, and that it would misread or drop.
+//!
+//! The fence itself is in the database: triggers refuse a write by a replica whose format is too old.
 
 use anyhow::ensure;
 use sqlx::PgExecutor;
@@ -7,12 +9,34 @@ use sqlx::PgExecutor;
 /// a new field or variant raises it, and still reads every earlier format.
 pub const FORMAT: i16 = 2;
 
-/// For a replica that is ready to serve, since it sends any older ones away.
-pub async fn raise_format(db: impl PgExecutor<'_>) -> anyhow::Result<()> {
+/// The SQLSTATE with which the fence refuses a write.
+const OUTDATED: &str = "57F01";
+
+/// Every connection goes by this name, from which the database learns the replica's format.
+pub(super) fn application_name() -> String {
+    format!("fleetyard format {FORMAT}")
+}
+
+/// Whether the database refused a write because a newer release has taken over.
+pub fn is_outdated(error: &sqlx::Error) -> bool {
+    error.as_database_error().is_some_and(|error| error.code().as_deref() == Some(OUTDATED))
+}
+
+/// Whether a replica with an older format is connected, and has not yet been told to give way.
+pub async fn older_replica_is_serving(db: impl PgExecutor<'_>) -> sqlx::Result<bool> {
     let query = sqlx::query_scalar(
-        "UPDATE installation SET format = greatest(format, $1) RETURNING format",
+        "SELECT format < $1 AND EXISTS (
+             SELECT FROM pg_stat_activity
+             WHERE datname = current_database() AND format_of(application_name) < $1)
+         FROM installation",
     );
-    require_known(query.bind(FORMAT).fetch_one(db).await?)
+    query.bind(FORMAT).fetch_one(db).await
+}
+
+/// Fences out every replica with an older format. Each of those then drains, and exits.
+pub async fn raise_format(db: impl PgExecutor<'_>) -> sqlx::Result<()> {
+    let statement = sqlx::query("UPDATE installation SET format = $1 WHERE format < $1");
+    statement.bind(FORMAT).execute(db).await.map(drop)
 }
 
 pub async fn stored_format(db: impl PgExecutor<'_>) -> sqlx::Result<i16> {

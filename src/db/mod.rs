@@ -16,7 +16,9 @@ use sqlx::{Connection, Executor, PgConnection, PgPool};
 use uuid::Uuid;
 
 pub use self::batched::Batched;
-pub use self::format::{FORMAT, raise_format, require_known, stored_format};
+pub use self::format::{
+    FORMAT, is_outdated, older_replica_is_serving, raise_format, require_known, stored_format,
+};
 pub use self::gauge::gauge;
 pub use self::local::{LocalPostgres, postgres_programs};
 pub use self::retention::Retention;
@@ -62,7 +64,7 @@ async fn connect(url: &str) -> anyhow::Result<(PgConnectOptions, PgConnection)> 
     let options = url
         .parse::<PgConnectOptions>()
         .context("the database URL is not valid")?
-        .application_name("fleetyard");
+        .application_name(&format::application_name());
     let attempt =
         tokio::time::timeout(Duration::from_secs(15), PgConnection::connect_with(&options)).await;
     let cause = match attempt {
@@ -132,4 +134,12 @@ pub fn is_outage(error: &sqlx::Error) -> bool {
             .is_some_and(|code| ["08", "53", "57"].iter().any(|class| code.starts_with(class))),
         _ => false,
     }
+}
+
+/// Whether the same statement may well succeed later, with nothing changed in Fleetyard or its data.
+pub fn is_transient(error: &sqlx::Error) -> bool {
+    // SQLSTATE classes: invalid transaction state, transaction rollback, object not in the right state.
+    let code = error.as_database_error().and_then(|error| error.code());
+    is_outage(error)
+        || code.is_some_and(|code| ["25", "40", "55"].iter().any(|class| code.starts_with(class)))
 }

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::Webhook;
-use crate::azure::Pace;
+use crate::input::Pace;
 use crate::input::Timestamp;
 use crate::kubernetes::Reach;
 

@@ -21,7 +21,7 @@ pub struct Webhook {
 }
 
 impl Webhook {
-    pub(super) fn signature(&self, id: &str, timestamp: i64, body: &str) -> String {
+    pub fn signature(&self, id: &str, timestamp: i64, body: &str) -> String {
         let signed = format!("{id}.{timestamp}.{body}");
         Vec::from_iter(
             self.keys
@@ -60,23 +60,4 @@ fn read_key(node: &Node) -> Read<hmac::Key> {
         node.fault("must be whsec_ and 24 to 64 bytes in base64, as from `openssl rand -base64 32`")
     })?;
     Ok(hmac::Key::new(hmac::HMAC_SHA256, &bytes))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_known_message_has_its_known_signature() {
-        let secret = format!("whsec_{}", STANDARD.encode(Vec::from_iter(0..32)));
-        let webhook = crate::input::read(
-            &serde_json::json!({"url": "https://example.com", "secrets": [secret]}),
-            Webhook::from_input,
-        )
-        .unwrap();
-        assert_eq!(
-            webhook.signature("evt_1", 1_700_000_000, r#"{"type":"job.succeeded"}"#),
-            "v1,H9aCFSWwGsPysmae//KS/BJrcp/SQZEeYGo6fMpbyDQ="
-        );
-    }
 }

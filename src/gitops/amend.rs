@@ -147,7 +147,7 @@ fn pruned_kustomizations(
     let is_removed =
         |name: &str| after.is_none_or(|after| is_ours(name) && !after.has_kustomization(name));
     let specified = before.map(Shape::of);
-    let observed = deployed.and_then(|deployed| deployed.seen.as_ref()?.shape());
+    let observed = deployed.and_then(|deployed| deployed.observation.as_ref()?.shape.clone());
     specified
         .iter()
         .chain(&observed)

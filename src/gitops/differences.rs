@@ -145,7 +145,7 @@ impl Subject<'_> {
             return (Status::blank(Compliance::Pending, message), Vec::new());
         };
         let drift: Vec<_> = self
-            .differences(name, config, observation.shape().as_ref())
+            .differences(name, config, observation.shape.as_ref())
             .iter()
             .map(|difference| difference.to_field_change(name))
             .collect();

@@ -5,7 +5,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::spec::Rights;
 use super::{Backend, Compliance, Configuration, FluxName, Shape, Status};
@@ -32,7 +31,8 @@ pub struct Deployed {
     /// A new secret changes no object's generation, so nothing else shows that Flux has used it.
     pub sync_request: Option<String>,
     /// The last observation of the configuration.
-    pub seen: Option<Observation>,
+    #[serde(rename = "seen")]
+    pub observation: Option<Observation>,
 }
 
 impl Deployed {
@@ -46,7 +46,7 @@ impl Deployed {
             kustomizations: BTreeSet::new(),
             secrets: SecretRefs::default(),
             sync_request: None,
-            seen: None,
+            observation: None,
         }
     }
 }
@@ -55,8 +55,8 @@ impl Deployed {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Observation {
-    /// The shape as JSON, for replies. To decide anything from it, call [`Self::shape`].
-    pub shape: Value,
+    /// None if the cluster does not have the configuration.
+    pub shape: Option<Shape>,
     /// Whether the configuration's last write failed, or an object that it needs is gone.
     pub broken: bool,
     pub status: Status,
@@ -68,7 +68,7 @@ pub struct Observation {
 
 impl Observation {
     pub fn new(shape: Option<Shape>, status: Status) -> Self {
-        Self { shape: json!(shape), broken: false, status, foreign_object: None }
+        Self { shape, broken: false, status, foreign_object: None }
     }
 
     /// Returns the observation of a configuration that the cluster does not have.
@@ -79,10 +79,5 @@ impl Observation {
             ..Status::blank(Compliance::NonCompliant, message)
         };
         Self::new(None, status)
-    }
-
-    /// Returns the configuration's shape, or `None` if the cluster does not have it.
-    pub fn shape(&self) -> Option<Shape> {
-        Deserialize::deserialize(&self.shape).expect("the JSON was written from a shape")
     }
 }

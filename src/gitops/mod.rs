@@ -10,7 +10,7 @@
 pub mod amend;
 mod azure;
 mod differences;
-mod fields;
+pub mod fields;
 mod memory;
 mod native;
 mod plan;

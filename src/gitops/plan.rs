@@ -57,7 +57,7 @@ struct Planner<'a> {
 impl<'a> Planner<'a> {
     /// Returns the observation of a configuration, but only if the cluster has the configuration.
     fn existing(&self, name: &FluxName) -> Option<&'a Observation> {
-        self.observations.get(name).filter(|observation| observation.shape().is_some())
+        self.observations.get(name).filter(|observation| observation.shape.clone().is_some())
     }
 
     /// Returns the resource that a step's preview names.
@@ -76,7 +76,9 @@ impl<'a> Planner<'a> {
         let mut steps = Vec::new();
         for &(name, deployed) in removed {
             match self.presence {
-                Presence::Gone(_) | Presence::ToBeMade => steps.push(self.forget(name, deployed)),
+                Presence::Gone(_) | Presence::ToBeCreated => {
+                    steps.push(self.forget(name, deployed))
+                }
                 Presence::Stopped(failure) if !self.goal.force => {
                     return self.refuse("power", failure.clone());
                 }
@@ -94,8 +96,8 @@ impl<'a> Planner<'a> {
 
     fn remove(&mut self, name: &FluxName, deployed: &Deployed) -> (Step, StepPreview) {
         // A forced delete may have no fresh observation. The last one then says what is pruned.
-        let observation = self.observations.get(name).or(deployed.seen.as_ref());
-        let observed = observation.and_then(Observation::shape);
+        let observation = self.observations.get(name).or(deployed.observation.as_ref());
+        let observed = observation.and_then(|observation| observation.shape.clone());
         let prunes =
             observed.as_ref().is_some_and(|shape| self.check_pruning(name, shape, |_| true));
 
@@ -128,9 +130,12 @@ impl<'a> Planner<'a> {
         }
         let pruning = pruned.join(", ");
         if observed.suspend == Suspension::On {
-            self.plan.warnings.push(format!(
-                "{name} is suspended, so Flux will leave the workloads of {pruning} running."
-            ));
+            self.plan.warn(
+                "WorkloadsKept",
+                format!(
+                    "{name} is suspended, so Flux will leave the workloads of {pruning} running."
+                ),
+            );
         }
         if !self.goal.confirm_prune {
             let message = format!(
@@ -176,10 +181,16 @@ impl<'a> Planner<'a> {
         self.plan.together(waits);
     }
 
-    /// Whether the configuration matched its spec when it was last observed.
+    /// Whether the configuration matched its spec, and had synced, when it was last observed. Only then
+    /// does a job have nothing to do for it on a stopped cluster.
     fn last_matched_spec(&self, name: &FluxName, config: &Configuration) -> bool {
         self.subject.last_observation(name).is_some_and(|observation| {
-            self.subject.differences(name, config, observation.shape().as_ref()).is_empty()
+            let is_settled = match observation.status.compliance {
+                Compliance::Compliant | Compliance::Suspended => !observation.broken,
+                Compliance::Pending | Compliance::NonCompliant | Compliance::Unknown => false,
+            };
+            is_settled
+                && self.subject.differences(name, config, observation.shape.as_ref()).is_empty()
         })
     }
 
@@ -190,8 +201,11 @@ impl<'a> Planner<'a> {
             return Some(not_ours(object));
         }
         // A cluster that is about to be created holds nothing, whatever Fleetyard remembers.
-        let deployed =
-            self.subject.memory.get(name).filter(|_| !matches!(self.presence, Presence::ToBeMade));
+        let deployed = self
+            .subject
+            .memory
+            .get(name)
+            .filter(|_| !matches!(self.presence, Presence::ToBeCreated));
         let Some(earlier) = deployed else {
             // Azure's configurations carry no label, so only the memory proves who made one.
             let is_foreign = config.backend == Backend::Azure && self.existing(name).is_some();
@@ -215,7 +229,7 @@ impl<'a> Planner<'a> {
     /// Returns the step that creates or updates the configuration, unless it needs no write.
     fn write(&mut self, name: &FluxName, config: &Configuration) -> Option<(Step, StepPreview)> {
         let observation = self.existing(name);
-        let observed = observation.and_then(Observation::shape);
+        let observed = observation.and_then(|observation| observation.shape.clone());
         let secrets = self.subject.secrets.within(&config_path(name));
         let knows_secrets = !secrets.any_unknown();
 
@@ -288,22 +302,31 @@ impl<'a> Planner<'a> {
                 .iter()
                 .any(|difference| difference.kustomization() == Some(DEFAULT_NAME));
         if has_only_default && adds_default {
-            self.plan.warnings.push(format!(
-                "{name} names no kustomization, so {DEFAULT_NAME} applies the whole source."
-            ));
+            self.plan.warn(
+                "WholeSourceApplied",
+                format!(
+                    "{name} names no kustomization, so {DEFAULT_NAME} applies the whole source."
+                ),
+            );
         } else if config.kustomizations.is_empty() {
-            self.plan.warnings.push(format!(
-                "{name} has no kustomization, so its source is fetched and nothing is applied."
-            ));
+            self.plan.warn(
+                "NothingApplied",
+                format!(
+                    "{name} has no kustomization, so its source is fetched and nothing is applied."
+                ),
+            );
         }
         let lacks_ssh_key = config.git.as_ref().is_some_and(|git| {
             git.url.starts_with("ssh:") && git.ssh_private_key.is_none() && git.secret_ref.is_none()
         });
         if is_new && lacks_ssh_key {
-            self.plan.warnings.push(format!(
-                "Azure will make an SSH key for {name}. Flux can sync once you give the key in \
+            self.plan.warn(
+                "SshKeyNeedsAccess",
+                format!(
+                    "Azure will make an SSH key for {name}. Flux can sync once you give the key in \
                  status.publicKey read access to the repository."
-            ));
+                ),
+            );
         }
     }
 }

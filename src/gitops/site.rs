@@ -76,10 +76,10 @@ impl From<sqlx::Error> for Error {
 
 impl Error {
     /// Whether the error is temporary, so that another try may succeed.
-    pub fn is_passing(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         match self {
             Self::Azure(error) => error.remedy() == Remedy::Retry,
-            Self::Kubernetes(error) => error.is_passing(),
+            Self::Kubernetes(error) => error.is_transient(),
         }
     }
 }

@@ -109,7 +109,7 @@ fn changed_meanwhile(what: &str) -> Failure {
 /// Whether two observations have the same shape and status, apart from when they were made.
 fn is_unchanged(last: &Observation, fresh: &Observation) -> bool {
     let undated = |status: &Status| Status { observed_at: None, ..status.clone() };
-    undated(&last.status) == undated(&fresh.status) && last.shape() == fresh.shape()
+    undated(&last.status) == undated(&fresh.status) && last.shape == fresh.shape
 }
 
 impl Step {
@@ -130,11 +130,11 @@ impl Step {
         let azure = context.site.azure;
         let failing_for = now.since(*state.trouble_since.get_or_insert(now));
         match &error {
-            Error::Azure(cause) if error.is_passing() => Progress::Wait {
+            Error::Azure(cause) if error.is_transient() => Progress::Wait {
                 delay: azure.retry_delay(cause, failing_for),
                 reason: cause.waiting_for(),
             },
-            _ if error.is_passing() && failing_for < azure.pace().real(UNREACHABLE_TIMEOUT) => {
+            _ if error.is_transient() && failing_for < azure.pace().real(UNREACHABLE_TIMEOUT) => {
                 Progress::Wait {
                     delay: azure.pace().backoff(failing_for),
                     reason: format!("Another try. {}", Failure::from(&error).message),
@@ -210,7 +210,7 @@ impl Context<'_> {
             if sent_credentials {
                 deployed.secrets = self.subject.secrets.within(&config_path(name));
             }
-            deployed.seen = self.site.observe(name, &deployed, None).await.ok();
+            deployed.observation = self.site.observe(name, &deployed, None).await.ok();
             self.records.remember(name, Some(&deployed)).await?;
         }
         Ok(progress)
@@ -229,13 +229,13 @@ impl Context<'_> {
         let message = observation.status.message.clone().unwrap_or_default();
 
         // The job has already written everything in its scope, so any difference there is new.
-        let differences = self.subject.differences(name, config, observation.shape().as_ref());
+        let differences = self.subject.differences(name, config, observation.shape.as_ref());
         let overwritten = in_scope(name, scope, false, differences)
             .first()
             .map(|difference| difference.to_field_change(name).path);
 
-        if !deployed.seen.as_ref().is_some_and(|last| is_unchanged(last, &observation)) {
-            let deployed = Deployed { seen: Some(observation), ..deployed.clone() };
+        if !deployed.observation.as_ref().is_some_and(|last| is_unchanged(last, &observation)) {
+            let deployed = Deployed { observation: Some(observation), ..deployed.clone() };
             self.records.remember(name, Some(&deployed)).await?;
         }
         let timeout = config.ready_timeout;

@@ -43,7 +43,7 @@ pub enum Presence {
         on_service_principal: bool,
     },
     /// Earlier steps of the same job will create the cluster.
-    ToBeMade,
+    ToBeCreated,
     Stopped(Failure),
     Gone(Failure),
 }
@@ -58,7 +58,7 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn last_observation(self, name: &FluxName) -> Option<&'a Observation> {
-        self.memory.get(name)?.seen.as_ref()
+        self.memory.get(name)?.observation.as_ref()
     }
 }
 
@@ -101,7 +101,9 @@ pub async fn survey(
         subject
             .to_apply(goal)
             .into_iter()
-            .filter(|(name, _)| observations.get(*name).and_then(Observation::shape).is_none())
+            .filter(|(name, _)| {
+                observations.get(*name).and_then(|observation| observation.shape.clone()).is_none()
+            })
             .map(|(_, config)| config)
             .filter(|config| config.backend == backend)
             .collect()
@@ -121,7 +123,7 @@ pub async fn survey(
     for (name, observation) in observations {
         let Some(deployed) = subject.memory.get(&name).cloned() else { continue };
         let locked = subject.wanted.0.get(&name).map_or(deployed.locked, |config| config.locked);
-        memory.insert(name, Deployed { seen: Some(observation), locked, ..deployed });
+        memory.insert(name, Deployed { observation: Some(observation), locked, ..deployed });
     }
     Ok((steps, memory))
 }
@@ -163,13 +165,13 @@ pub async fn observe(
             Err(Error::Azure(error @ crate::azure::Error::Budget { .. })) => return Err(error),
             Err(error) => {
                 let blank = || Observation::new(None, Status::blank(Compliance::Unknown, ""));
-                let mut last = deployed.seen.clone().unwrap_or_else(blank);
+                let mut last = deployed.observation.clone().unwrap_or_else(blank);
                 last.status.compliance = Compliance::Unknown;
                 last.status.message = Some(Failure::from(&error).message);
                 last
             }
         };
-        fresh.insert(name.clone(), Deployed { seen: Some(observation), ..deployed.clone() });
+        fresh.insert(name.clone(), Deployed { observation: Some(observation), ..deployed.clone() });
     }
     Ok(fresh)
 }

@@ -30,7 +30,7 @@ impl Fault {
     }
 
     /// Returns the fault as one line with a dotted path, such as `aks.location: is required`.
-    pub fn in_words(&self) -> String {
+    pub fn to_line(&self) -> String {
         let path = self.path();
         if path.keys().is_empty() {
             self.detail.clone()
@@ -68,7 +68,7 @@ impl Faults {
 
 impl Display for Faults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let each = self.0.iter().map(Fault::in_words);
+        let each = self.0.iter().map(Fault::to_line);
         f.write_str(&each.collect::<Vec<_>>().join("; "))
     }
 }

@@ -94,7 +94,7 @@ impl Scope {
         Self(changed)
     }
 
-    pub fn and(mut self, other: &Self) -> Self {
+    pub fn union(mut self, other: &Self) -> Self {
         let added: Vec<_> = other.0.iter().filter(|path| !self.0.contains(path)).cloned().collect();
         self.0.extend(added);
         self

@@ -25,7 +25,7 @@ impl KubernetesVersion {
     }
 
     /// Parses a version in the form that a server reports, such as `v1.33.5-gke.1200`.
-    pub fn reported(text: &str) -> Option<Self> {
+    pub fn from_git_version(text: &str) -> Option<Self> {
         text.split(['-', '+']).next()?.parse().ok()
     }
 

@@ -8,7 +8,7 @@ pub fn quote(text: &str) -> String {
 }
 
 /// Lists the first five names, and says how many more there are.
-pub fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+pub fn abbreviated_list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 5;
     let names: Vec<_> = names.into_iter().collect();
     match names.split_at_checked(SHOWN) {

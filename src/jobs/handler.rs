@@ -21,6 +21,17 @@ pub trait Handler: Send + Sync {
         job: &Assignment,
         ending: &Ending,
     ) -> sqlx::Result<()>;
+
+    /// Records a child's outcome for its parent, in the transaction that ends the child. The parent is
+    /// woken afterwards. It is called for a retry too, which may stand in for a child that failed.
+    async fn child_ended(
+        &self,
+        _transaction: &mut PgConnection,
+        _child: &Assignment,
+        _ending: &Ending,
+    ) -> sqlx::Result<()> {
+        Ok(())
+    }
 }
 
 pub enum Planning {
@@ -34,6 +45,12 @@ pub enum Move {
     /// The reason becomes one of the job's warnings.
     Skipped(String),
     Wait {
+        delay: Duration,
+        reason: String,
+    },
+    /// A wait for a time, a person or a child, during which the job has no work under way. It does not
+    /// use up the job's time limit, which starts afresh when the job wakes.
+    Idle {
         delay: Duration,
         reason: String,
     },
@@ -75,4 +92,15 @@ pub enum Interrupted {
     LeaseLost,
     #[error("the stored job cannot be read: {0}")]
     Unreadable(#[from] serde_json::Error),
+}
+
+impl Interrupted {
+    /// Whether the cause lies outside the job, so that it must not count against the job.
+    pub(super) fn is_transient(&self) -> bool {
+        match self {
+            Self::Database(error) => crate::db::is_transient(error),
+            Self::LeaseLost => true,
+            Self::Unreadable(_) => false,
+        }
+    }
 }

@@ -11,6 +11,7 @@ use sqlx::{FromRow, PgExecutor, PgPool, QueryBuilder};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::Warning;
 use crate::input::{Failure, Name, Timestamp, choice};
 
 choice! {
@@ -85,7 +86,7 @@ pub struct Step {
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredStep {
     #[serde(flatten)]
-    pub shown: Step,
+    pub public: Step,
     pub stage: usize,
     pub intent: Value,
     pub state: Value,
@@ -121,6 +122,9 @@ pub struct Job {
     pub waiting_for: Option<String>,
     /// Things to know that did not stop the job.
     pub warnings: Vec<String>,
+    /// The same warnings, each with its code.
+    #[sqlx(json)]
+    pub warning_details: Vec<Warning>,
     /// Set when the job has failed.
     #[sqlx(json(nullable))]
     pub error: Option<JobError>,
@@ -128,6 +132,8 @@ pub struct Job {
     pub cancel_requested: bool,
     /// The job that this one repeats.
     pub retry_of: Option<Uuid>,
+    /// The job that started this one, such as a rollout's own.
+    pub parent: Option<Uuid>,
     /// The caller's name.
     pub created_by: String,
     /// When the request was accepted.
@@ -149,14 +155,24 @@ pub struct JobFilter<'a> {
     pub teams: Option<&'a [String]>,
     pub cluster: Option<&'a str>,
     pub rollout: Option<&'a str>,
+    pub parent: Option<Uuid>,
     pub status: Option<JobStatus>,
     pub kind: Option<&'a str>,
 }
 
+/// The first word of a job's kind says what its subject is. This gives the subject if it is a cluster.
+macro_rules! cluster_of_job {
+    () => {
+        "CASE WHEN split_part(kind, '.', 1) IN ('cluster', 'gitops') THEN subject END"
+    };
+}
+pub(super) use cluster_of_job;
+
 macro_rules! select_jobs {
     () => {
-        "SELECT id, '/jobs/' || id AS url, kind, rollout, team, other_teams, status,
-                CASE WHEN rollout IS NULL OR parent IS NOT NULL THEN subject END AS cluster,
+        concat!("SELECT ", cluster_of_job!(), " AS cluster,
+                id, '/jobs/' || id AS url, kind, rollout, parent, team, other_teams, status,
+                coded_warnings(warnings, warning_codes, 'Other') AS warning_details,
                 finished_at IS NOT NULL AS done,
                 coalesce(steps, '[]') AS steps, warnings, error, cancel_requested, retry_of,
                 created_by, created_at, started_at, finished_at, seq, queue,
@@ -165,7 +181,7 @@ macro_rules! select_jobs {
                     WHERE ahead.queue = jobs.queue AND ahead.seq < jobs.seq AND ahead.finished_at IS NULL
                     ORDER BY ahead.seq DESC LIMIT 1
                 ) ELSE waiting_for END AS waiting_for
-         FROM jobs "
+         FROM jobs ")
     };
 }
 
@@ -209,11 +225,14 @@ impl Job {
         }
         if let Some(cluster) = filter.cluster {
             query
-                .push(" AND (rollout IS NULL OR parent IS NOT NULL) AND subject = ")
+                .push(concat!(" AND ", cluster_of_job!(), " IS NOT NULL AND subject = "))
                 .push_bind(cluster);
         }
         if let Some(rollout) = filter.rollout {
             query.push(" AND rollout = ").push_bind(rollout);
+        }
+        if let Some(parent) = filter.parent {
+            query.push(" AND parent = ").push_bind(parent);
         }
         if let Some(status) = filter.status {
             query.push(" AND status = ").push_bind(status);

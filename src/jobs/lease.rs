@@ -10,11 +10,13 @@ use sqlx::{FromRow, PgConnection, PgExecutor, PgTransaction};
 use uuid::Uuid;
 
 use super::changes::announce;
-use super::{Ending, Interrupted, Queue};
+use super::job::cluster_of_job;
+use super::{Ending, Interrupted, Queue, Warning};
 use crate::db::FORMAT;
 use crate::input::{Name, Timestamp};
 
 pub(super) const LEASE: Duration = Duration::from_secs(6);
+const AFTER_INTERRUPTION: Duration = Duration::from_secs(1);
 
 /// What a worker needs to know of its job.
 #[derive(Debug, FromRow)]
@@ -23,14 +25,20 @@ pub struct Assignment {
     pub queue: Uuid,
     pub kind: String,
     pub subject: String,
+    /// The subject again, if it is a cluster.
+    pub cluster: Option<String>,
     pub team: Name,
     pub input: Value,
+    /// The job's place in the order of all jobs.
+    pub seq: i64,
     pub retry_of: Option<Uuid>,
     pub parent: Option<Uuid>,
     pub rollout: Option<String>,
     pub created_at: Timestamp,
     pub request_id: Option<String>,
     pub started_at: Timestamp,
+    /// How many turns in a row have ended in a fault in Fleetyard itself.
+    pub(super) interruptions: i16,
 }
 
 /// The parts of a job that its holder writes.
@@ -38,12 +46,13 @@ pub struct Assignment {
 pub(super) struct StoredState {
     pub steps: Option<Value>,
     pub waiting_for: Option<String>,
-    pub warnings: Vec<String>,
+    #[sqlx(json)]
+    pub warnings: Vec<Warning>,
 }
 
 /// The parts that others may change during a lease.
 #[derive(Clone, Copy, FromRow)]
-struct Orders {
+struct Limits {
     cancel_requested: bool,
     deadline: Timestamp,
 }
@@ -55,9 +64,17 @@ struct Claim {
     #[sqlx(flatten)]
     state: StoredState,
     #[sqlx(flatten)]
-    orders: Orders,
+    limits: Limits,
     epoch: i64,
     claimed_at: Timestamp,
+}
+
+/// How long a job lets go of its lease, and why.
+pub(super) struct Wait {
+    pub delay: Duration,
+    pub reason: String,
+    /// Whether the wait is free of the job's deadline.
+    pub is_idle: bool,
 }
 
 pub struct Lease {
@@ -65,7 +82,7 @@ pub struct Lease {
     pub(super) state_when_claimed: StoredState,
     pub(super) queue: Queue,
     epoch: i64,
-    orders: Mutex<Orders>,
+    limits: Mutex<Limits>,
     claimed_at: (Timestamp, Instant),
 }
 
@@ -77,7 +94,7 @@ impl Queue {
     }
 
     pub async fn claim_except(&self, teams: &[String], limit: usize) -> sqlx::Result<Vec<Lease>> {
-        let claims: Vec<Claim> = sqlx::query_as(
+        let claims: Vec<Claim> = sqlx::query_as(concat!(
             "WITH due AS MATERIALIZED (
                  SELECT id FROM jobs
                  WHERE finished_at IS NULL AND run_at <= now() AND format <= $1 AND team <> ALL($5)
@@ -90,12 +107,14 @@ impl Queue {
              SET epoch = epoch + 1, format = $1, leased = true, woken = false, run_at = now() + $3 * interval '1s',
                  status = CASE WHEN cancel_requested THEN status ELSE 'running' END,
                  started_at = coalesce(started_at, now()),
-                 deadline = coalesce(deadline, now() + $4 * interval '1s')
+                 deadline = coalesce(CASE WHEN cancel_requested OR NOT idle THEN deadline END, now() + $4 * interval '1s')
              FROM due WHERE jobs.id = due.id
              RETURNING jobs.id, queue, kind, subject, team, input, retry_of, parent, rollout, created_at, request_id,
-                 started_at, steps, waiting_for, warnings, cancel_requested, deadline, epoch,
-                 clock_timestamp() AS claimed_at",
-        )
+                 seq, started_at, steps, waiting_for, cancel_requested, deadline, epoch, interruptions,
+                 coded_warnings(warnings, warning_codes, 'Other') AS warnings, clock_timestamp() AS claimed_at, ",
+            cluster_of_job!(),
+            " AS cluster"
+        ))
         .bind(FORMAT)
         .bind(i64::try_from(limit).unwrap_or(i64::MAX))
         .bind(LEASE.as_secs_f64())
@@ -107,7 +126,7 @@ impl Queue {
             state_when_claimed: claim.state,
             queue: self.clone(),
             epoch: claim.epoch,
-            orders: Mutex::new(claim.orders),
+            limits: Mutex::new(claim.limits),
             claimed_at: (claim.claimed_at, Instant::now()),
         };
         Ok(claims.into_iter().map(lease).collect())
@@ -132,15 +151,15 @@ impl Lease {
     }
 
     pub fn canceled(&self) -> bool {
-        self.orders().cancel_requested
+        self.limits().cancel_requested
     }
 
     pub fn deadline(&self) -> Timestamp {
-        self.orders().deadline
+        self.limits().deadline
     }
 
-    fn orders(&self) -> std::sync::MutexGuard<'_, Orders> {
-        self.orders.lock().expect("no panic while it is held")
+    fn limits(&self) -> std::sync::MutexGuard<'_, Limits> {
+        self.limits.lock().expect("no panic while it is held")
     }
 
     pub async fn renew(&self) -> Result<(), Interrupted> {
@@ -148,7 +167,7 @@ impl Lease {
     }
 
     async fn renew_in(&self, db: impl PgExecutor<'_>) -> Result<(), Interrupted> {
-        let orders: Option<Orders> = sqlx::query_as(
+        let limits: Option<Limits> = sqlx::query_as(
             "UPDATE jobs SET run_at = clock_timestamp() + $3 * interval '1s'
              WHERE id = $1 AND epoch = $2 AND leased RETURNING cancel_requested, deadline",
         )
@@ -157,7 +176,7 @@ impl Lease {
         .bind(LEASE.as_secs_f64())
         .fetch_optional(db)
         .await?;
-        *self.orders() = orders.ok_or(Interrupted::LeaseLost)?;
+        *self.limits() = limits.ok_or(Interrupted::LeaseLost)?;
         Ok(())
     }
 
@@ -177,13 +196,26 @@ impl Lease {
         self.write(&mut *self.queue.pool.acquire().await?, state, None, None).await
     }
 
-    /// Stores progress and lets go of the job until `delay` has passed, or its deadline.
-    pub(super) async fn sleep(
-        &self,
-        state: &StoredState,
-        delay: Duration,
-    ) -> Result<(), Interrupted> {
-        self.write(&mut *self.queue.pool.acquire().await?, state, Some(delay), None).await
+    /// Stores progress, and lets go of the job until the wait is over or its deadline has come.
+    pub(super) async fn sleep(&self, state: &StoredState, wait: &Wait) -> Result<(), Interrupted> {
+        self.write(&mut *self.queue.pool.acquire().await?, state, Some(wait), None).await
+    }
+
+    /// Counts a turn that ended in a fault, and lets go of the job as it was last stored.
+    pub(super) async fn record_interruption(&self) -> sqlx::Result<()> {
+        let mut connection = self.queue.pool.acquire().await?;
+        sqlx::query(
+            "UPDATE jobs SET interruptions = interruptions + 1, leased = false, waiting_for = $3,
+                 run_at = now() + $4 * interval '1s'
+             WHERE id = $1 AND epoch = $2 AND leased",
+        )
+        .bind(self.job.id)
+        .bind(self.epoch)
+        .bind("Another try, after a fault in Fleetyard. The service's log has the cause.")
+        .bind(AFTER_INTERRUPTION.as_secs_f64())
+        .execute(&mut *connection)
+        .await?;
+        announce(&mut connection, self.job.id).await
     }
 
     pub(super) async fn finish(
@@ -192,7 +224,7 @@ impl Lease {
         state: &StoredState,
         ending: &Ending,
     ) -> Result<(), Interrupted> {
-        self.write(&mut transaction, state, Some(Duration::ZERO), Some(ending)).await?;
+        self.write(&mut transaction, state, None, Some(ending)).await?;
         transaction.commit().await?;
         Ok(self.queue.wake(self.job.parent.as_slice()).await?)
     }
@@ -201,14 +233,18 @@ impl Lease {
         &self,
         connection: &mut PgConnection,
         state: &StoredState,
-        release_for: Option<Duration>,
+        wait: Option<&Wait>,
         ending: Option<&Ending>,
     ) -> Result<(), Interrupted> {
-        let orders: Option<Orders> = sqlx::query_as(
+        let keeps_lease = wait.is_none() && ending.is_none();
+        let codes: Vec<_> = state.warnings.iter().map(|warning| warning.code.as_str()).collect();
+        let limits: Option<Limits> = sqlx::query_as(
             "UPDATE jobs
-             SET steps = $3, waiting_for = $4, warnings = $5, leased = $6,
+             SET steps = $3, waiting_for = $4, warnings = $5, warning_codes = $10, leased = $6,
+                 idle = coalesce($11, idle), interruptions = CASE WHEN $6 THEN interruptions ELSE 0 END,
                  run_at = CASE WHEN $6 THEN now() + $7 * interval '1s'
                                WHEN woken THEN now()
+                               WHEN $11 AND NOT cancel_requested THEN now() + $7 * interval '1s'
                                ELSE least(now() + $7 * interval '1s', deadline) END,
                  status = coalesce($8, status), error = $9,
                  finished_at = CASE WHEN $8 IS NOT NULL THEN clock_timestamp() END
@@ -218,14 +254,16 @@ impl Lease {
         .bind(self.epoch)
         .bind(&state.steps)
         .bind(&state.waiting_for)
-        .bind(&state.warnings)
-        .bind(release_for.is_none())
-        .bind(release_for.unwrap_or(LEASE).as_secs_f64())
+        .bind(Warning::messages(&state.warnings))
+        .bind(keeps_lease)
+        .bind(wait.map_or(LEASE, |wait| wait.delay).as_secs_f64())
         .bind(ending.map(Ending::status))
         .bind(ending.and_then(Ending::error).map(Json))
+        .bind(codes)
+        .bind(wait.map(|wait| wait.is_idle))
         .fetch_optional(&mut *connection)
         .await?;
-        *self.orders() = orders.ok_or(Interrupted::LeaseLost)?;
+        *self.limits() = limits.ok_or(Interrupted::LeaseLost)?;
         // Most turns end in the same wait as they began, which is no news to anyone.
         let same_wait = ending.is_none()
             && state.waiting_for == self.state_when_claimed.waiting_for

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::JobError;
+use super::{JobError, Warning};
 use crate::input::{Path, choice};
 
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub struct Plan<Intent> {
     pub stages: Vec<Vec<PlannedStep<Intent>>>,
     /// A failed check fails the job before its first step.
     pub checks: Vec<Check>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Debug)]
@@ -42,6 +42,14 @@ impl<Intent> Plan<Intent> {
         let stage: Vec<_> =
             steps.into_iter().map(|(intent, preview)| PlannedStep { intent, preview }).collect();
         self.stages.extend(Some(stage).filter(|stage| !stage.is_empty()));
+    }
+
+    /// Adds a warning, unless the plan has it already.
+    pub fn warn(&mut self, code: &str, message: impl Into<String>) {
+        let warning = Warning::new(code, message);
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     /// Adds the other's stages after these.
@@ -106,7 +114,8 @@ impl<Intent> Plan<Intent> {
             estimated_seconds: self.stages.iter().filter_map(longest).sum::<Duration>().as_secs(),
             steps: self.stages.into_iter().flatten().map(|step| step.preview).collect(),
             checks: self.checks,
-            warnings: self.warnings,
+            warnings: Warning::messages(&self.warnings),
+            warning_details: self.warnings,
             spec_changes: Vec::new(),
             confirmations: BTreeSet::new(),
         }
@@ -123,7 +132,9 @@ pub struct Preview {
     /// If one has failed, the real request's job fails before its first write.
     pub checks: Vec<Check>,
     /// Things to know beforehand.
-    pub warnings: Vec<String>,
+    warnings: Vec<String>,
+    /// The same warnings, each with its code.
+    warning_details: Vec<Warning>,
     /// What changes in the stored spec of a cluster that exists. A label, for one, needs no step.
     pub spec_changes: Vec<FieldChange>,
     /// The query parameters that the real request must add, such as `confirmRemove`.
@@ -131,6 +142,13 @@ pub struct Preview {
     pub confirmations: BTreeSet<&'static str>,
     /// From the median durations of Azure's operations.
     pub estimated_seconds: u64,
+}
+
+impl Preview {
+    pub fn warn(&mut self, code: &str, message: String) {
+        self.warnings.push(message.clone());
+        self.warning_details.push(Warning::new(code, message));
+    }
 }
 
 /// One step that a request would take.
@@ -210,6 +228,9 @@ pub struct Check {
     #[schema(example = "ownership")]
     pub name: &'static str,
     pub status: CheckStatus,
+    /// For a failed check, the code that the job's error would have.
+    #[schema(example = "QuotaExceeded")]
+    pub code: Option<String>,
     /// What was found.
     pub detail: String,
     #[serde(skip)]
@@ -218,7 +239,7 @@ pub struct Check {
 
 impl Check {
     pub fn passed(name: &'static str, detail: impl Into<String>) -> Self {
-        Self { name, status: CheckStatus::Passed, detail: detail.into(), error: None }
+        Self { name, status: CheckStatus::Passed, code: None, detail: detail.into(), error: None }
     }
 
     pub fn of(name: &'static str, finding: Result<String, JobError>) -> Self {
@@ -241,6 +262,7 @@ impl Check {
         Self {
             name,
             status: CheckStatus::Unknown,
+            code: None,
             detail: format!("Not checked: {cause}"),
             error: None,
         }
@@ -248,6 +270,7 @@ impl Check {
 
     pub fn failed(name: &'static str, error: JobError) -> Self {
         let detail = format!("{} {}", error.message, error.hint);
-        Self { name, status: CheckStatus::Failed, detail, error: Some(error) }
+        let code = Some(error.code.clone());
+        Self { name, status: CheckStatus::Failed, code, detail, error: Some(error) }
     }
 }

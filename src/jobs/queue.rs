@@ -26,18 +26,12 @@ pub struct NewJob<'a> {
     pub input: Value,
     pub retry_of: Option<Uuid>,
     pub actor: &'a Actor,
-    pub part: Part<'a>,
-}
-
-/// A job's part in a rollout.
-#[derive(Clone, Copy, Default)]
-pub enum Part<'a> {
-    #[default]
-    None,
-    /// It runs the rollout, and has no deadline. Its readers must belong to these teams too.
-    Leader { other_teams: &'a [String] },
-    /// Its end wakes the job that runs the rollout.
-    Member { rollout: &'a Name, leader: Uuid },
+    /// A reader must belong to these teams as well as to `team`.
+    pub other_teams: &'a [String],
+    /// The job that this one is a child of. It is woken when this one ends.
+    pub parent: Option<Uuid>,
+    /// The rollout that the job runs. A child has its parent's.
+    pub rollout: Option<&'a Name>,
 }
 
 #[derive(Clone)]
@@ -64,18 +58,14 @@ impl Queue {
     /// The caller must hold a lock on whatever the queue stands for. Otherwise a later job could
     /// commit first, and be claimed before the earlier one.
     pub async fn enqueue(transaction: &mut PgConnection, job: NewJob<'_>) -> sqlx::Result<Uuid> {
-        let (rollout, parent, other_teams) = match job.part {
-            Part::None => (None, None, None),
-            Part::Leader { other_teams } => (Some(job.subject), None, Some(other_teams)),
-            Part::Member { rollout, leader } => (Some(rollout), Some(leader), None),
-        };
         sqlx::query_scalar(
             "INSERT INTO jobs (id, format, queue, kind, subject, team, input, retry_of, created_by, request_id,
-                               rollout, parent, other_teams, deadline)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, coalesce($13::text[], '{}'),
-                     CASE WHEN $13 IS NOT NULL THEN now() + interval '100 years' END)
+                               other_teams, parent, rollout)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12,
+                     coalesce($13, (SELECT rollout FROM jobs WHERE id = $12)))
              RETURNING id",
-).bind(Uuid::now_v7())
+        )
+        .bind(Uuid::now_v7())
         .bind(FORMAT)
         .bind(job.queue)
         .bind(job.kind)
@@ -84,7 +74,7 @@ impl Queue {
         .bind(job.input)
         .bind(job.retry_of)
         .bind(&job.actor.name)
-        .bind(&job.actor.request_id).bind(rollout).bind(parent).bind(other_teams)
+        .bind(&job.actor.request_id).bind(job.other_teams).bind(job.parent).bind(job.rollout)
         .fetch_one(transaction)
         .await
     }
@@ -111,7 +101,8 @@ impl Queue {
         wind_down: Duration,
     ) -> sqlx::Result<()> {
         sqlx::query(
-            "UPDATE jobs SET cancel_requested = true, deadline = least(deadline, now() + $2 * interval '1s')
+            "UPDATE jobs SET cancel_requested = true,
+                 deadline = least(CASE WHEN cancel_requested OR NOT idle THEN deadline END, now() + $2 * interval '1s')
              WHERE id = ANY($1) AND finished_at IS NULL",
         )
         .bind(jobs)

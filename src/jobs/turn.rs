@@ -1,7 +1,5 @@
 //! One turn at a job: plan it if need be, move its steps until they must wait, and let go.
 
-use std::time::Duration;
-
 use futures_util::future::join_all;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -10,12 +8,16 @@ use sqlx::PgConnection;
 use tokio::sync::Mutex;
 
 use super::job::{Step, StoredStep};
-use super::lease::StoredState;
+use super::lease::{StoredState, Wait};
 use super::{
     Assignment, Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning, StepStatus,
+    Warning,
 };
 use crate::events::{Event, emit};
 use crate::input::format_duration;
+
+/// A job fails once this many turns in a row have ended in a fault in Fleetyard itself.
+const MOST_INTERRUPTIONS: i16 = 5;
 
 pub(super) struct Turn<'a> {
     lease: &'a Lease,
@@ -28,7 +30,7 @@ pub(super) struct Turn<'a> {
 struct JobState {
     steps: Option<Vec<StoredStep>>,
     waiting_for: Option<String>,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl JobState {
@@ -47,7 +49,7 @@ impl JobState {
 }
 
 enum Next {
-    Wait { delay: Duration, reason: String },
+    Wait(Wait),
     End(Ending),
 }
 
@@ -80,7 +82,7 @@ impl ActiveStep<'_> {
     }
 
     /// Adds to the job's warnings, once.
-    pub async fn warn(&self, warning: String) {
+    pub async fn warn(&self, warning: Warning) {
         let warnings = &mut self.turn.state.lock().await.warnings;
         if !warnings.contains(&warning) {
             warnings.push(warning);
@@ -98,20 +100,16 @@ impl<'a> Turn<'a> {
     pub async fn take(lease: &'a Lease, handler: &'a dyn Handler) -> Result<(), Interrupted> {
         let turn = Self { lease, handler, state: Mutex::default() };
         let next = match turn.work().await {
-            Err(error @ Interrupted::Unreadable(_)) => {
-                let hint =
-                    "This is a fault in Fleetyard; please report it, and send the request again.";
-                Next::End(Ending::Failed(JobError::new("InternalError", error.to_string(), hint)))
-            }
+            Err(error @ Interrupted::Unreadable(_)) => Next::End(internal_error(error.to_string())),
             next => next?,
         };
         match next {
             Next::End(ending) => turn.end(ending).await,
-            Next::Wait { delay, reason } => {
-                tracing::debug!(reason, ?delay, "job waits");
+            Next::Wait(wait) => {
+                tracing::debug!(reason = wait.reason, delay = ?wait.delay, "job waits");
                 let mut state = turn.state.lock().await;
-                state.waiting_for = Some(reason);
-                lease.sleep(&state.to_stored()?, delay).await
+                state.waiting_for = Some(wait.reason.clone());
+                lease.sleep(&state.to_stored()?, &wait).await
             }
         }
     }
@@ -122,7 +120,13 @@ impl<'a> Turn<'a> {
         let steps = steps.map(serde_json::from_value).transpose()?;
         *self.state.lock().await = JobState { steps, waiting_for, warnings };
 
-        if self.lease.now() >= self.lease.deadline() {
+        if self.lease.job.interruptions >= MOST_INTERRUPTIONS {
+            let message = format!(
+                "The job met a fault in Fleetyard {MOST_INTERRUPTIONS} times in a row. The service's \
+                 log has the cause, under the job's id. Work that the job had started may go on."
+            );
+            return Ok(Next::End(internal_error(message)));
+        } else if self.lease.now() >= self.lease.deadline() {
             return Ok(Next::End(self.out_of_time().await));
         }
         if !planned && let Some(next) = self.plan().await? {
@@ -135,8 +139,10 @@ impl<'a> Turn<'a> {
             };
             let waits = join_all(moving.iter().map(|step| self.make_move(step))).await;
             let waits = waits.into_iter().collect::<Result<Vec<_>, _>>()?;
-            if let Some((delay, reason)) = waits.into_iter().flatten().min() {
-                return Ok(Next::Wait { delay, reason });
+            let is_idle = waits.iter().flatten().all(|wait| wait.is_idle);
+            let waits = waits.into_iter().flatten().map(|wait| (wait.delay, wait.reason));
+            if let Some((delay, reason)) = waits.min() {
+                return Ok(Next::Wait(Wait { delay, reason, is_idle }));
             }
         }
     }
@@ -148,7 +154,9 @@ impl<'a> Turn<'a> {
         }
         let plan = match self.handler.plan(self.lease).await? {
             Planning::Ready(plan) => plan,
-            Planning::Wait { delay, reason } => return Ok(Some(Next::Wait { delay, reason })),
+            Planning::Wait { delay, reason } => {
+                return Ok(Some(Next::Wait(Wait { delay, reason, is_idle: false })));
+            }
             Planning::Failed(error) => return Ok(Some(Next::End(Ending::Failed(error)))),
         };
         if let Some(error) = plan.refusal() {
@@ -165,7 +173,7 @@ impl<'a> Turn<'a> {
     async fn steps_to_move(&self) -> Result<Vec<ActiveStep<'_>>, Ending> {
         let mut state = self.state.lock().await;
         let steps = state.steps();
-        let first = |status| steps.iter().find(|step| step.shown.status == status);
+        let first = |status| steps.iter().find(|step| step.public.status == status);
         if first(StepStatus::Running).is_none() {
             if let Some(error) = steps.iter().find_map(|step| step.error.clone()) {
                 return Err(Ending::Failed(error));
@@ -177,13 +185,13 @@ impl<'a> Turn<'a> {
                 Some(step) => step.stage,
             };
             for step in steps.iter_mut().filter(|step| step.stage == stage) {
-                tracing::info!(step = step.shown.name, "step started");
-                step.shown.status = StepStatus::Running;
-                step.shown.started_at = Some(self.lease.now());
+                tracing::info!(step = step.public.name, "step started");
+                step.public.status = StepStatus::Running;
+                step.public.started_at = Some(self.lease.now());
             }
         }
         let running =
-            steps.iter().enumerate().filter(|(_, step)| step.shown.status == StepStatus::Running);
+            steps.iter().enumerate().filter(|(_, step)| step.public.status == StepStatus::Running);
         let activate = |(index, step): (usize, &StoredStep)| ActiveStep {
             turn: self,
             index,
@@ -194,31 +202,31 @@ impl<'a> Turn<'a> {
     }
 
     /// Returns the wait that the step asks for, if it has not ended.
-    async fn make_move(
-        &self,
-        active: &ActiveStep<'_>,
-    ) -> Result<Option<(Duration, String)>, Interrupted> {
+    async fn make_move(&self, active: &ActiveStep<'_>) -> Result<Option<Wait>, Interrupted> {
         let outcome = self.handler.advance(active).await?;
         let mut state = self.state.lock().await;
         let status = match outcome {
-            Move::Wait { delay, reason } => return Ok(Some((delay, reason))),
+            Move::Wait { delay, reason } => {
+                return Ok(Some(Wait { delay, reason, is_idle: false }));
+            }
+            Move::Idle { delay, reason } => return Ok(Some(Wait { delay, reason, is_idle: true })),
             Move::Done => StepStatus::Succeeded,
             Move::Stopped => StepStatus::Canceled,
             Move::Skipped(reason) => {
-                state.warnings.push(reason);
+                state.warnings.push(Warning::new("StepSkipped", reason));
                 StepStatus::Skipped
             }
             Move::Failed(error) => {
                 let step = &mut state.steps()[active.index];
-                step.error = Some(JobError { step: Some(step.shown.name.clone()), ..error });
+                step.error = Some(JobError { step: Some(step.public.name.clone()), ..error });
                 StepStatus::Failed
             }
         };
         state.waiting_for = None;
         let step = &mut state.steps()[active.index];
-        tracing::info!(step = step.shown.name, %status, "step ended");
-        step.shown.status = status;
-        step.shown.finished_at = Some(self.lease.now());
+        tracing::info!(step = step.public.name, %status, "step ended");
+        step.public.status = status;
+        step.public.finished_at = Some(self.lease.now());
         step.state = Value::Null;
         drop(state);
         self.save().await.map(|()| None)
@@ -235,17 +243,17 @@ impl<'a> Turn<'a> {
         let wait = state.waiting_for.take().unwrap_or_else(|| "a worker".into());
         if self.lease.canceled() {
             if state.steps.is_some() {
-                state.warnings.push(format!(
-                    "Work that the job started may go on. It was waiting for: {wait}"
-                ));
+                let message =
+                    format!("Work that the job started may go on. It was waiting for: {wait}");
+                state.warnings.push(Warning::new("WorkMayGoOn", message));
             }
             return Ending::Canceled;
         }
         let message = format!("The job gave up after {ran_for}. It was waiting for: {wait}");
         let hint =
             "Work that it had started may still be going on. Retry the job to take it up again.";
-        let running = state.steps().iter().find(|step| step.shown.status == StepStatus::Running);
-        let step = running.map(|step| step.shown.name.clone());
+        let running = state.steps().iter().find(|step| step.public.status == StepStatus::Running);
+        let step = running.map(|step| step.public.name.clone());
         Ending::Failed(JobError { step, ..JobError::new("DeadlineExceeded", message, hint) })
     }
 
@@ -253,23 +261,33 @@ impl<'a> Turn<'a> {
         let mut state = self.state.into_inner();
         state.waiting_for = None;
         for step in state.steps() {
-            if step.shown.status == StepStatus::Pending {
-                step.shown.status = StepStatus::Skipped;
-            } else if step.shown.status == StepStatus::Running {
-                step.shown.status = if ending.error().is_some() {
+            if step.public.status == StepStatus::Pending {
+                step.public.status = StepStatus::Skipped;
+            } else if step.public.status == StepStatus::Running {
+                step.public.status = if ending.error().is_some() {
                     StepStatus::Failed
                 } else {
                     StepStatus::Canceled
                 };
-                step.shown.finished_at = Some(self.lease.now());
+                step.public.finished_at = Some(self.lease.now());
             }
         }
         if self.lease.canceled() && matches!(ending, Ending::Succeeded) {
-            state.warnings.push("The cancel came too late: the work was finished.".into());
+            let message = "The cancel came too late: the work was finished.";
+            state.warnings.push(Warning::new("CancelTooLate", message));
         }
         let mut transaction = self.lease.begin().await?;
-        self.handler.conclude(&mut transaction, &self.lease.job, &ending).await?;
-        announce_end(&mut transaction, &self.lease.job, &ending).await?;
+        let job = &self.lease.job;
+        // The fault may lie in one of these two calls. Each further interruption leaves out one more,
+        // so that the job always ends.
+        if job.interruptions <= MOST_INTERRUPTIONS {
+            self.handler.conclude(&mut transaction, job, &ending).await?;
+        }
+        let may_be_child = job.parent.is_some() || job.retry_of.is_some();
+        if may_be_child && job.interruptions <= MOST_INTERRUPTIONS + 1 {
+            self.handler.child_ended(&mut transaction, job, &ending).await?;
+        }
+        announce_end(&mut transaction, job, &ending).await?;
         self.lease.finish(transaction, &state.to_stored()?, &ending).await?;
         self.lease.queue.metrics.record(
             &self.lease.job.kind,
@@ -280,6 +298,11 @@ impl<'a> Turn<'a> {
         tracing::info!(status = %ending.status(), code, "job ended");
         Ok(())
     }
+}
+
+fn internal_error(message: String) -> Ending {
+    let hint = "This is a fault in Fleetyard; please report it, and send the request again.";
+    Ending::Failed(JobError::new("InternalError", message, hint))
 }
 
 async fn announce_end(
@@ -296,7 +319,7 @@ async fn announce_end(
         "id": job.id,
         "url": format!("/jobs/{}", job.id),
         "kind": job.kind,
-        "cluster": (job.rollout.is_none() || job.parent.is_some()).then_some(&job.subject),
+        "cluster": job.cluster,
         "rollout": job.rollout,
         "team": job.team,
         "status": ending.status(),
@@ -310,7 +333,7 @@ fn stored_steps(plan: Plan<Value>) -> Vec<StoredStep> {
     let staged = staged.flat_map(|(stage, steps)| steps.into_iter().map(move |step| (stage, step)));
     staged
         .map(|(stage, step)| StoredStep {
-            shown: Step {
+            public: Step {
                 name: step.preview.summary,
                 status: StepStatus::Pending,
                 started_at: None,

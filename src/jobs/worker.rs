@@ -1,7 +1,9 @@
 use std::collections::HashSet;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use futures_util::FutureExt;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
@@ -98,15 +100,25 @@ impl Worker {
 }
 
 async fn take_turn(lease: Lease, handler: Arc<dyn Handler>) {
-    let turn = Turn::take(&lease, handler.as_ref());
+    // Nothing of a turn is used after it has panicked, since the next one starts from what was stored.
+    let turn = AssertUnwindSafe(Turn::take(&lease, handler.as_ref())).catch_unwind();
     tokio::pin!(turn);
     let result = tokio::select! {
         result = &mut turn => result,
         // Either the turn is just letting go, or its next write will be refused.
         () = renew_until_lost(&lease) => turn.await,
     };
-    if let Err(error) = result {
-        tracing::warn!(%error, "a turn was interrupted; the job resumes from its last stored state");
+    let cause = match result {
+        Ok(Ok(())) => return,
+        Ok(Err(error)) if error.is_transient() => {
+            return tracing::warn!(%error, "a turn was cut off; the job resumes from what was stored");
+        }
+        Ok(Err(error)) => error.to_string(),
+        Err(_) => "a panic".into(),
+    };
+    tracing::error!(cause, "a turn ended in a fault");
+    if let Err(error) = lease.record_interruption().await {
+        tracing::warn!(%error, "cannot count the fault against the job");
     }
 }
 

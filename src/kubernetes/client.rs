@@ -50,7 +50,7 @@ impl Client {
 
     pub async fn version(&self) -> Result<KubernetesVersion, Error> {
         let about = self.send(Method::GET, "/version", None).await?;
-        let version = about["gitVersion"].as_str().and_then(KubernetesVersion::reported);
+        let version = about["gitVersion"].as_str().and_then(KubernetesVersion::from_git_version);
         version
             .ok_or_else(|| Error::Unreachable("the server at its address is not Kubernetes".into()))
     }

@@ -151,6 +151,6 @@ pub(super) fn in_management(attempt: &str, error: &Error) -> Error {
         code: "ManagementClusterFailed".into(),
         message: format!("In the management cluster, Fleetyard could not {attempt}: {error}"),
         hint: error.hint().into(),
-        passing: error.is_passing(),
+        transient: error.is_transient(),
     }
 }

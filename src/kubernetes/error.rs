@@ -8,7 +8,7 @@ pub enum Error {
     /// Fleetyard could not get what the request needs, such as credentials. `passing` says whether
     /// the failure may go away by itself.
     #[error("{message}")]
-    NoAccess { code: String, message: String, hint: String, passing: bool },
+    NoAccess { code: String, message: String, hint: String, transient: bool },
 }
 
 impl Error {
@@ -17,7 +17,7 @@ impl Error {
             code: code.into(),
             message: message.into(),
             hint: hint.into(),
-            passing: false,
+            transient: false,
         }
     }
 
@@ -29,18 +29,18 @@ impl Error {
     }
 
     /// Whether the failure may go away by itself, so that the request is worth repeating.
-    pub fn is_passing(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         match self {
             Self::Unreachable(_) => true,
             Self::Refused { status, .. } => matches!(status, 408 | 429 | 500..),
-            Self::NoAccess { passing, .. } => *passing,
+            Self::NoAccess { transient, .. } => *transient,
         }
     }
 
     pub fn code(&self) -> &str {
         match self {
             Self::NoAccess { code, .. } => code,
-            _ if self.is_passing() => "ClusterUnreachable",
+            _ if self.is_transient() => "ClusterUnreachable",
             Self::Refused { status: 401 | 403, .. } => "ClusterAccessDenied",
             _ => "ClusterRefused",
         }
@@ -49,7 +49,7 @@ impl Error {
     pub fn hint(&self) -> &str {
         match self {
             Self::NoAccess { hint, .. } => hint,
-            _ if self.is_passing() => {
+            _ if self.is_transient() => {
                 "Check that the cluster is up, \
                 and that Fleetyard has a route to its API server; then try again."
             }

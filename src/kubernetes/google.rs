@@ -101,14 +101,14 @@ impl Google {
             "audience": audience,
             "scope": "https://www.googleapis.com/auth/iam",
         }));
-        let failed = |TokenFailure { cause, passing }| Error::NoAccess {
+        let failed = |TokenFailure { cause, transient }| Error::NoAccess {
             code: "TokenExchangeFailed".into(),
             message: format!(
                 "Google's STS gave no token for {audience}: {}",
                 cause.replace(token, "(secret)")
             ),
             hint: "Check that workload identity is on for the management cluster.".into(),
-            passing,
+            transient,
         };
         request_token(request, "access_token").await.map(|(token, _)| token).map_err(failed)
     }
@@ -124,7 +124,7 @@ impl Google {
             .post(&self.settings.iam, &path)?
             .bearer_auth(token)
             .json(&json!({"scope": ["https://www.googleapis.com/auth/cloud-platform"]}));
-        let failed = |TokenFailure { cause, passing }| Error::NoAccess {
+        let failed = |TokenFailure { cause, transient }| Error::NoAccess {
             code: "ImpersonationFailed".into(),
             message: format!(
                 "Google gave no token for {account}: {}",
@@ -133,7 +133,7 @@ impl Google {
             hint: "Give Config Connector's service account roles/iam.workloadIdentityUser \
                 on that Google service account."
                 .into(),
-            passing,
+            transient,
         };
         let (token, reply) = request_token(request, "accessToken").await.map_err(failed)?;
         let expiry =
@@ -152,7 +152,7 @@ impl Google {
 struct TokenFailure {
     cause: String,
     /// Whether the failure may go away by itself.
-    passing: bool,
+    transient: bool,
 }
 
 /// Sends a request for a token. Returns the token, which the reply has in `field`, and the reply.
@@ -163,7 +163,7 @@ async fn request_token(
     let response = request
         .send()
         .await
-        .map_err(|error| TokenFailure { cause: root_cause(error), passing: true })?;
+        .map_err(|error| TokenFailure { cause: root_cause(error), transient: true })?;
     let status = response.status();
     let reply: Value = response.json().await.unwrap_or_default();
     if let Some(token) = non_empty_text(&reply[field]).filter(|_| status.is_success()) {
@@ -174,7 +174,7 @@ async fn request_token(
         .find_map(non_empty_text);
     Err(TokenFailure {
         cause: format!("{status}, {}", reason.unwrap_or("with no reason").replace('\0', "")),
-        passing: status.is_server_error() || status == 429,
+        transient: status.is_server_error() || status == 429,
     })
 }
 
@@ -231,12 +231,12 @@ async fn account_token(
 
 /// Reads a token's issuer without checking its signature. That is safe because the token has just
 /// come from the API server, and STS verifies the token that is exchanged.
-fn issuer_of(token: &str) -> Option<String> {
+pub fn issuer_of(token: &str) -> Option<String> {
     let claims: Value = jsonwebtoken::dangerous::insecure_decode_claims(token).ok()?;
     non_empty_text(&claims["iss"]).map(String::from)
 }
 
-fn pool_of(issuer: &str) -> Option<String> {
+pub fn pool_of(issuer: &str) -> Option<String> {
     let mut path = issuer
         .strip_prefix("https://container.googleapis.com/")?
         .split('/')
@@ -244,29 +244,4 @@ fn pool_of(issuer: &str) -> Option<String> {
     path.nth(1)
         .filter(|project| !project.is_empty())
         .map(|project| format!("{project}.svc.id.goog"))
-}
-
-#[cfg(test)]
-mod tests {
-    use base64::Engine;
-    use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-
-    use super::*;
-
-    #[test]
-    fn a_gke_issuer_names_the_pool() {
-        let issuer =
-            "https://container.googleapis.com/v1/projects/hawaii/locations/us-west1/clusters/admin";
-        let token =
-            format!("e30.{}.c2ln", URL_SAFE_NO_PAD.encode(json!({"iss": issuer}).to_string()));
-        assert_eq!(issuer_of(&token).as_deref(), Some(issuer));
-        assert_eq!(pool_of(issuer).as_deref(), Some("hawaii.svc.id.goog"));
-        for other in [
-            "https://kubernetes.default.svc/projects/a",
-            "https://container.googleapis.com/v1/projects/",
-            "",
-        ] {
-            assert_eq!(pool_of(other), None);
-        }
-    }
 }

@@ -78,9 +78,9 @@ impl Manifest {
             response.error_for_status()?.bytes().await
         };
         fetch.await.map(Vec::from).map_err(|error: reqwest::Error| {
-            let passing =
+            let transient =
                 error.status().is_none_or(|status| status.is_server_error() || status == 429);
-            self.unusable(format!("cannot be fetched: {}", root_cause(error)), passing)
+            self.unusable(format!("cannot be fetched: {}", root_cause(error)), transient)
         })
     }
 
@@ -95,13 +95,13 @@ impl Manifest {
         objects.map_err(|error| self.unusable(format!("is not valid YAML: {error}"), false))
     }
 
-    fn unusable(&self, cause: String, passing: bool) -> Error {
+    fn unusable(&self, cause: String, transient: bool) -> Error {
         let message = format!("The manifest {cause}.");
         let hint = format!(
             "Ask Fleetyard's operator to check the setting {}; then retry the job.",
             self.setting
         );
-        Error::NoAccess { code: "ManifestUnusable".into(), message, hint, passing }
+        Error::NoAccess { code: "ManifestUnusable".into(), message, hint, transient }
     }
 
     /// Creates each of `objects` that the cluster lacks, and leaves the others as they are. The

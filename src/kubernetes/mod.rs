@@ -7,7 +7,7 @@ mod access;
 mod client;
 pub mod config_connector;
 mod error;
-mod google;
+pub mod google;
 mod manifest;
 mod object;
 mod reach;

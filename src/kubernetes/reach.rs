@@ -12,7 +12,7 @@ pub enum Reach {
 }
 
 impl Reach {
-    pub fn beside(simulator: Option<&Url>) -> Self {
+    pub fn for_simulator(simulator: Option<&Url>) -> Self {
         if simulator.is_some() { Self::Loopback } else { Self::Anywhere }
     }
 

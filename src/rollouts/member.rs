@@ -1,6 +1,6 @@
-//! A cluster's place in a rollout.
+//! A cluster's place in a rollout. Every change of that place is in `transitions`.
 
-use sqlx::{FromRow, PgConnection, PgExecutor};
+use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
 
 use crate::input::{Timestamp, choice};
@@ -8,7 +8,7 @@ use crate::input::{Timestamp, choice};
 choice! {
     /// `running` while the cluster's job is unfinished. `skipped` and `failed` come with a reason.
     #[schema(as = RolloutClusterState)]
-    Standing {
+    MemberStatus {
         Pending = "pending",
         Running = "running",
         Succeeded = "succeeded",
@@ -19,24 +19,37 @@ choice! {
 }
 
 #[derive(Clone, Debug, FromRow)]
-pub(super) struct Member {
+pub struct Member {
     pub name: String,
     pub cluster_id: Uuid,
+    /// The index of its wave. None if it matches no wave.
     pub wave: Option<i32>,
-    pub status: Standing,
+    pub status: MemberStatus,
     pub reason: Option<String>,
+    /// The job that makes the rollout's change to the cluster.
     pub job: Option<Uuid>,
+    /// When that job ended.
     pub finished_at: Option<Timestamp>,
-    pub mark: Option<String>,
-    pub earlier: Option<Uuid>,
-    pub ailing: Vec<String>,
-    pub look: Option<Uuid>,
+    /// The cluster's fingerprint when it last matched the selector. A skipped cluster gets another
+    /// chance when that changes. None once the cluster has stopped matching.
+    #[sqlx(rename = "mark")]
+    pub fingerprint: Option<String>,
+    /// The sealed snapshot of its configurations from before the change, which a rollback restores.
+    #[sqlx(rename = "earlier")]
+    pub snapshot: Option<Uuid>,
+    /// The configurations that were non-compliant before the change, and so do not fail its soak.
+    #[sqlx(rename = "ailing")]
+    pub already_non_compliant: Vec<String>,
+    /// The job that observes the cluster afresh at the end of its soak.
+    #[sqlx(rename = "look")]
+    pub refresh_job: Option<Uuid>,
+    /// Whether its soak is over.
     pub soaked: bool,
 }
 
 impl Member {
-    /// By name.
-    pub async fn all(db: impl PgExecutor<'_>, rollout: Uuid) -> sqlx::Result<Vec<Self>> {
+    /// Returns the rollout's members, in order of name.
+    pub(super) async fn all(db: impl PgExecutor<'_>, rollout: Uuid) -> sqlx::Result<Vec<Self>> {
         let query = sqlx::query_as(
             "SELECT name, cluster_id, wave, status, reason, job, finished_at, mark, earlier, ailing, look, soaked
              FROM rollout_members WHERE rollout = $1 ORDER BY name",
@@ -44,34 +57,11 @@ impl Member {
         query.bind(rollout).fetch_all(db).await
     }
 
-    pub async fn settle(
-        &self,
-        transaction: &mut PgConnection,
-        rollout: Uuid,
-        status: Standing,
-        reason: &str,
-    ) -> sqlx::Result<()> {
-        let statement = sqlx::query(
-            "UPDATE rollout_members SET status = $3, reason = $4 WHERE rollout = $1 AND name = $2",
-        );
-        statement
-            .bind(rollout)
-            .bind(&self.name)
-            .bind(status)
-            .bind(reason)
-            .execute(transaction)
-            .await
-            .map(drop)
-    }
-
-    pub async fn skip_pending(
-        transaction: &mut PgConnection,
-        rollout: Uuid,
-        reason: &str,
-    ) -> sqlx::Result<()> {
-        let statement = sqlx::query(
-            "UPDATE rollout_members SET status = 'skipped', reason = $2 WHERE rollout = $1 AND status = 'pending'",
-        );
-        statement.bind(rollout).bind(reason).execute(transaction).await.map(drop)
+    /// Its own reason, and whether it has stopped matching the selector.
+    pub(super) fn full_reason(&self) -> Option<String> {
+        let departure = "it no longer matches the selector, and keeps what it has";
+        let departure = self.fingerprint.is_none().then_some(departure);
+        let reasons: Vec<_> = self.reason.as_deref().into_iter().chain(departure).collect();
+        (!reasons.is_empty()).then(|| reasons.join("; "))
     }
 }

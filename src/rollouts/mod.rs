@@ -3,24 +3,26 @@
 
 mod member;
 mod membership;
+pub mod plan;
 mod record;
 mod rivals;
 mod rollback;
 mod run;
-mod schedule;
+pub mod schedule;
 mod spec;
 mod start;
 mod steer;
-
+mod transitions;
 mod view;
 
 use serde_json::Value;
 use sqlx::PgConnection;
 
-pub use self::run::Dispatch;
+pub use self::member::{Member, MemberStatus};
+pub use self::plan::RolloutPlan;
 pub use self::spec::RolloutSpec;
 pub use self::steer::Steering;
-pub use self::view::{Rollout, RolloutPhase, RolloutPlan};
+pub use self::view::{Rollout, RolloutPhase};
 use crate::access::Caller;
 use crate::clusters::{self, Clusters, Terms};
 use crate::input::Name;

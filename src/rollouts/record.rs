@@ -11,7 +11,7 @@ use crate::clusters::{self, Mandate};
 use crate::db;
 use crate::events::{AuditEntry, audit};
 use crate::input::{Name, Preconditions, Timestamp};
-use crate::jobs::{NewJob, Part, Queue};
+use crate::jobs::{NewJob, Queue};
 
 pub(super) const RUN: &str = "rollout.run";
 pub(super) const ROLL_BACK: &str = "rollout.rollback";
@@ -96,10 +96,6 @@ impl Record {
         self.id.simple().to_string()
     }
 
-    pub fn part(&self) -> Part<'_> {
-        Part::Member { rollout: &self.spec.name, leader: self.job }
-    }
-
     pub async fn set_phase(
         &mut self,
         transaction: &mut PgConnection,
@@ -167,7 +163,6 @@ pub(super) async fn enqueue(
     kind: &str,
 ) -> sqlx::Result<Uuid> {
     let (team, other_teams) = spec.teams.names().split_first().expect("a rollout has a team");
-    let part = Part::Leader { other_teams };
     Queue::enqueue(
         transaction,
         NewJob {
@@ -178,13 +173,18 @@ pub(super) async fn enqueue(
             input: json!({}),
             retry_of: None,
             actor: &caller.actor,
-            part,
+            other_teams,
+            parent: None,
+            rollout: Some(&spec.name),
         },
     )
     .await
 }
 
 impl Rollouts {
+    /// The kinds of the jobs that run rollouts. Each such job is the parent of its clusters' jobs.
+    pub const JOB_KINDS: [&str; 2] = [RUN, ROLL_BACK];
+
     /// JSON that was sealed for the rollout.
     pub(super) async fn unseal<T: DeserializeOwned>(
         &self,

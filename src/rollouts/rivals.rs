@@ -47,7 +47,7 @@ impl Rival {
     }
 
     pub fn described_to(&self, caller: &Caller) -> String {
-        if caller.teams.lack(self.teams.names()).is_none() {
+        if caller.teams.first_missing(self.teams.names()).is_none() {
             format!("the rollout '{}'", self.name)
         } else {
             "a rollout that spans other teams".into()
@@ -63,12 +63,12 @@ impl Rival {
         let Some(mut record) = Record::by_id(&mut *transaction, self.id).await? else {
             return Ok(());
         };
-        yield_clusters(transaction, self.id, &self.shared).await?;
+        Member::hand_over(transaction, self.id, &self.shared).await?;
         let keeps_some = sqlx::query_scalar(
             "SELECT EXISTS (SELECT FROM rollout_members WHERE rollout = $1 AND NOT taken_over AND mark IS NOT NULL AND status <> 'skipped')",
         );
         let keeps_some: bool = keeps_some.bind(self.id).fetch_one(&mut *transaction).await?;
-        if !keeps_some && caller.teams.lack(self.teams.names()).is_none() {
+        if !keeps_some && caller.teams.first_missing(self.teams.names()).is_none() {
             record
                 .set_phase(
                     transaction,
@@ -100,20 +100,7 @@ pub(super) async fn yields(
         .fetch_one(&mut *transaction)
         .await?;
     if is_taken {
-        yield_clusters(transaction, rollout.id, std::slice::from_ref(&member.name)).await?;
+        Member::hand_over(transaction, rollout.id, std::slice::from_ref(&member.name)).await?;
     }
     Ok(is_taken)
-}
-
-async fn yield_clusters(
-    transaction: &mut PgConnection,
-    rollout: Uuid,
-    names: &[String],
-) -> sqlx::Result<()> {
-    let statement = sqlx::query(
-        "UPDATE rollout_members SET taken_over = true, soaked = true, reason = 'a newer rollout has taken it over',
-             status = CASE WHEN status IN ('pending', 'failed') THEN 'skipped' ELSE status END
-         WHERE rollout = $1 AND name = ANY($2)",
-    );
-    statement.bind(rollout).bind(names).execute(transaction).await.map(drop)
 }

@@ -8,13 +8,13 @@ use serde_json::json;
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use super::member::{Member, Standing};
+use super::member::{Member, MemberStatus};
 use super::record::{ROLL_BACK, Record, enqueue};
 use super::rivals::Rival;
 use super::start::take_unconfirmed;
 use super::{Error, Outcome, RolloutPhase, RolloutPlan, Rollouts, accepted};
 use crate::access::Caller;
-use crate::clusters::{Amendment, Clusters, Mandate, Terms};
+use crate::clusters::{Clusters, FleetChange, Mandate, Terms};
 use crate::input::Name;
 use crate::jobs::{Queue, WIND_DOWN};
 
@@ -54,14 +54,16 @@ impl Rollouts {
         };
         record.rolls_back = true;
         let mut touched = Member::all(&mut *transaction, record.id).await?;
-        touched.retain(|member| member.earlier.is_some() && member.status != Standing::RolledBack);
+        touched.retain(|member| {
+            member.snapshot.is_some() && member.status != MemberStatus::RolledBack
+        });
         let mut restorations = Vec::new();
         for member in &touched {
             restorations
                 .push((member.cluster_id, self.restoration(transaction, &record, member).await?));
         }
         let restorations: HashMap<_, _> =
-            restorations.iter().map(|(id, amendment)| (*id, amendment)).collect();
+            restorations.iter().map(|(id, change)| (*id, change)).collect();
         let mut refusals =
             Clusters::foresee(&mut *transaction, &record.mandate, &restorations).await?;
         let unconfirmed = take_unconfirmed(&mut refusals, terms)?;
@@ -69,15 +71,16 @@ impl Rollouts {
             Vec::from_iter(restorations.into_keys().filter(|id| !refusals.contains_key(id)));
         Rival::all(&mut *transaction, caller, record.id, &record.spec, &taking).await?;
 
-        Member::skip_pending(transaction, record.id, "the rollout was rolled back before its turn")
-            .await?;
-        sqlx::query("UPDATE rollout_members SET status = 'pending', reason = NULL, job = NULL WHERE rollout = $1 AND name = ANY($2)")
-            .bind(record.id).bind(Vec::from_iter(touched.iter().map(|member| &member.name))).execute(&mut *transaction).await?;
+        Member::skip_all_pending(
+            transaction,
+            record.id,
+            "the rollout was rolled back before its turn",
+        )
+        .await?;
+        Member::queue_for_rollback(transaction, record.id, &touched).await?;
         for member in &touched {
             if let Some(refusal) = refusals.get(&member.cluster_id) {
-                member
-                    .settle(transaction, record.id, Standing::Skipped, &refusal.to_string())
-                    .await?;
+                member.skip(transaction, record.id, &refusal.to_string()).await?;
             }
         }
         if terms.dry_run {
@@ -89,7 +92,7 @@ impl Rollouts {
         let in_flight = Vec::from_iter(
             touched
                 .iter()
-                .filter(|member| member.status == Standing::Running)
+                .filter(|member| member.status == MemberStatus::Running)
                 .filter_map(|member| member.job),
         );
         Queue::request_cancel(transaction, &in_flight, WIND_DOWN).await?;
@@ -105,13 +108,13 @@ impl Rollouts {
         transaction: &mut PgConnection,
         rollout: &Record,
         member: &Member,
-    ) -> sqlx::Result<Amendment> {
+    ) -> sqlx::Result<FleetChange> {
         let query = sqlx::query_as(
             "SELECT earlier, later FROM rollout_members WHERE rollout = $1 AND name = $2",
         );
         let (earlier, Json(later)) =
             query.bind(rollout.id).bind(&member.name).fetch_one(&mut *transaction).await?;
-        Ok(Amendment::Restore {
+        Ok(FleetChange::Restore {
             earlier: self.unseal(transaction, rollout.id, earlier).await?,
             later,
         })

@@ -6,7 +6,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::access::Teams;
-use crate::clusters::Amendment;
+use crate::clusters::FleetChange;
 use crate::gitops::{Backend, Configurations, FluxName, amend};
 use crate::input::{
     self, Faults, FromInput, KubernetesVersion, Name, Node, Read, Selector, choice, format_duration,
@@ -86,7 +86,7 @@ pub struct Wave {
 
 impl RolloutSpec {
     /// The change still holds its secrets.
-    pub(super) fn read(document: &Value, default_teams: &Teams) -> Result<Self, Faults> {
+    pub fn read(document: &Value, default_teams: &Teams) -> Result<Self, Faults> {
         input::read(document, |node| {
             node.object(|fields| {
                 let (name, teams) = (fields.required("name"), fields.optional::<Teams>("teams"));
@@ -122,19 +122,21 @@ impl RolloutSpec {
 
 impl Change {
     /// Leaves a change that can be shown.
-    pub(super) fn take_amendment(&mut self) -> Amendment {
-        let amendment = match self.clone() {
-            Self { gitops: Some(configs), .. } => Amendment::Gitops(configs),
-            Self { gitops_patch: Some(patches), .. } => Amendment::GitopsPatch(patches),
-            Self { kubernetes_version: Some(version), .. } => Amendment::KubernetesVersion(version),
-            _ => Amendment::NodeImages,
+    pub(super) fn take_fleet_change(&mut self) -> FleetChange {
+        let change = match self.clone() {
+            Self { gitops: Some(configs), .. } => FleetChange::Gitops(configs),
+            Self { gitops_patch: Some(patches), .. } => FleetChange::GitopsPatch(patches),
+            Self { kubernetes_version: Some(version), .. } => {
+                FleetChange::KubernetesVersion(version)
+            }
+            _ => FleetChange::NodeImages,
         };
         for config in
             self.gitops.iter_mut().chain(&mut self.gitops_patch).flat_map(BTreeMap::values_mut)
         {
             *config = amend::without_secrets(config);
         }
-        amendment
+        change
     }
 
     pub(super) fn is_reversible(&self) -> bool {
@@ -220,7 +222,7 @@ impl Wave {
         }
     }
 
-    pub(super) fn soak(&self) -> Option<Duration> {
+    pub fn soak(&self) -> Option<Duration> {
         humantime::parse_duration(self.soak.as_ref()?).ok()
     }
 }

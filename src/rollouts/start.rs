@@ -6,12 +6,13 @@ use serde_json::{Value, json};
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use super::membership::{NO_WAVE, enlist, matching};
+use super::member::Member;
+use super::membership::{NO_WAVE, matching};
 use super::record::{RUN, Record, columns, enqueue, lock_what_it_sets};
 use super::rivals::Rival;
 use super::{Error, Outcome, RolloutPlan, RolloutSpec, Rollouts, accepted};
 use crate::access::{Caller, Denied, Role, Teams};
-use crate::clusters::{self, Amendment, Clusters, Mandate, Terms};
+use crate::clusters::{self, Clusters, Destruction, FleetChange, Mandate, Terms};
 use crate::input::{self, Fault, Faults, FromInput, Path};
 
 impl Rollouts {
@@ -42,22 +43,22 @@ impl Rollouts {
             return Err(clusters::Error::PreconditionFailed.into());
         }
         let mut spec = RolloutSpec::read(document, &caller.teams)?;
-        let (id, amendment) = (Uuid::now_v7(), spec.change.take_amendment());
+        let (id, change) = (Uuid::now_v7(), spec.change.take_fleet_change());
         let mandate = Mandate {
             caller: Caller { teams: spec.teams.clone(), ..caller.clone() },
             confirm_prune,
         };
         lock_what_it_sets(transaction, &spec).await?;
-        let mut record = self.insert(transaction, id, &spec, &amendment, &mandate).await?;
+        let mut record = self.insert(transaction, id, &spec, &change, &mandate).await?;
 
         let matches = matching(&mut *transaction, &spec).await?;
         let in_waves: HashMap<_, _> = matches
             .iter()
             .filter(|cluster| cluster.group.is_some())
-            .map(|cluster| (cluster.id, &amendment))
+            .map(|cluster| (cluster.id, &change))
             .collect();
         let mut refusals = Clusters::foresee(&mut *transaction, &mandate, &in_waves).await?;
-        if let Some(faults) = fits_nowhere(&refusals, in_waves.len(), &amendment) {
+        if let Some(faults) = fits_nowhere(&refusals, in_waves.len(), &change) {
             return Err(faults.into());
         }
         let unconfirmed = take_unconfirmed(&mut refusals, terms)?;
@@ -82,12 +83,14 @@ impl Rollouts {
                 },
             )
         }));
-        enlist(transaction, id, &members).await?;
+        Member::enlist(transaction, id, &members).await?;
         if terms.dry_run {
             let mut plan = RolloutPlan::of(transaction, &record, unconfirmed).await?;
-            plan.plan.warnings.extend(rivals.iter().map(|rival| {
-                format!("It takes clusters over from {}.", rival.described_to(caller))
-            }));
+            for rival in &rivals {
+                let message =
+                    format!("It takes clusters over from {}.", rival.described_to(caller));
+                plan.plan.warn("RolloutTakenOver", message);
+            }
             return Ok(Outcome::Planned(plan.into()));
         }
 
@@ -105,11 +108,11 @@ impl Rollouts {
         transaction: &mut PgConnection,
         id: Uuid,
         spec: &RolloutSpec,
-        amendment: &Amendment,
+        change: &FleetChange,
         mandate: &Mandate,
     ) -> Result<Record, Error> {
         let sealed =
-            self.clusters.vault.seal(&mut *transaction, id, &json!(amendment).to_string()).await?;
+            self.clusters.vault.seal(&mut *transaction, id, &json!(change).to_string()).await?;
         let inserted = sqlx::query_as(concat!(
             "INSERT INTO rollouts (id, name, teams, spec, sealed_change, sets, mandate, job)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $1) ON CONFLICT DO NOTHING RETURNING ",
@@ -130,8 +133,8 @@ impl Rollouts {
             Ok(other) if json!(other.spec) == json!(spec) => {
                 let sealed: Value = self.unseal(transaction, other.id, other.sealed_change).await?;
                 // A document that was read back has its secrets hidden.
-                let as_shown = spec.change.clone().take_amendment();
-                let is_same = [sealed, json!(as_shown)].contains(&json!(amendment));
+                let as_shown = spec.change.clone().take_fleet_change();
+                let is_same = [sealed, json!(as_shown)].contains(&json!(change));
                 Err(if is_same { Error::AlreadyStarted(name) } else { Error::NameTaken(name) })
             }
             Ok(_) | Err(Error::NotFound(_)) => Err(Error::NameTaken(name)),
@@ -142,7 +145,7 @@ impl Rollouts {
 
 fn check_rights(caller: &Caller, document: &Value) -> Result<(), Denied> {
     if let Ok(teams) = input::read(&document["teams"], Teams::from_input)
-        && let Some(team) = caller.teams.lack(teams.names())
+        && let Some(team) = caller.teams.first_missing(teams.names())
     {
         return Err(Denied::Team(team.into()));
     }
@@ -161,14 +164,14 @@ fn check_rights(caller: &Caller, document: &Value) -> Result<(), Denied> {
 fn fits_nowhere(
     refusals: &HashMap<Uuid, clusters::Error>,
     clusters: usize,
-    amendment: &Amendment,
+    change: &FleetChange,
 ) -> Option<Faults> {
     let invalid = refusals.values().filter_map(|error| {
         if let clusters::Error::Invalid(faults) = error { Some(faults) } else { None }
     });
     let faults =
         invalid.min_by_key(|faults| faults.to_string()).filter(|_| refusals.len() == clusters)?;
-    let root = Path::dotted(if matches!(amendment, Amendment::Gitops(_)) {
+    let root = Path::dotted(if matches!(change, FleetChange::Gitops(_)) {
         "change.gitops"
     } else {
         "change.gitopsPatch"
@@ -186,11 +189,15 @@ fn fits_nowhere(
 pub(super) fn take_unconfirmed(
     refusals: &mut HashMap<Uuid, clusters::Error>,
     terms: &Terms,
-) -> Result<Option<clusters::Error>, clusters::Error> {
-    let pruning =
-        refusals.extract_if(|_, error| matches!(error, clusters::Error::PruneUnconfirmed(_)));
-    match pruning.map(|(_, error)| error).min_by_key(ToString::to_string) {
-        Some(error) if !terms.dry_run => Err(error),
-        error => Ok(error),
+) -> Result<Option<Destruction>, clusters::Error> {
+    let unconfirmed =
+        refusals.extract_if(|_, error| matches!(error, clusters::Error::Unconfirmed(_)));
+    let destructions = unconfirmed.filter_map(|(_, error)| match error {
+        clusters::Error::Unconfirmed(destruction) => Some(destruction),
+        _ => None,
+    });
+    match destructions.min() {
+        Some(destruction) if !terms.dry_run => Err(clusters::Error::Unconfirmed(destruction)),
+        destruction => Ok(destruction),
     }
 }

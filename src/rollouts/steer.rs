@@ -6,7 +6,7 @@ use serde_json::json;
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use super::member::{Member, Standing};
+use super::member::{Member, MemberStatus};
 use super::record::{RUN, Record, enqueue};
 use super::rivals::Rival;
 use super::{Error, Rollout, RolloutPhase as Phase, Rollouts};
@@ -107,7 +107,7 @@ impl Record {
         transaction: &mut PgConnection,
         reason: Option<String>,
     ) -> sqlx::Result<()> {
-        Member::skip_pending(transaction, self.id, "the rollout was canceled before its turn")
+        Member::skip_all_pending(transaction, self.id, "the rollout was canceled before its turn")
             .await?;
         self.set_phase(transaction, Phase::Canceled, reason).await
     }
@@ -124,7 +124,7 @@ async fn resume(
         let failed = Vec::from_iter(
             members
                 .iter()
-                .filter(|member| member.status == Standing::Failed)
+                .filter(|member| member.status == MemberStatus::Failed)
                 .map(|member| member.cluster_id),
         );
         if failed.is_empty() {
@@ -134,10 +134,6 @@ async fn resume(
         Queue::request_cancel(transaction, &[record.job], Duration::ZERO).await?;
         record.job = enqueue(transaction, caller, record.id, &record.spec, RUN).await?;
     }
-    let retry = sqlx::query(
-        "UPDATE rollout_members SET reason = NULL, status = CASE WHEN mark IS NULL AND NOT $2 THEN 'skipped' ELSE 'pending' END
-         WHERE rollout = $1 AND status = 'failed'",
-    );
-    retry.bind(record.id).bind(record.rolls_back).execute(&mut *transaction).await?;
+    Member::retry_failed(transaction, record.id, record.rolls_back).await?;
     Ok(record.set_phase(transaction, Phase::Running, None).await?)
 }

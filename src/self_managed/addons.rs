@@ -5,7 +5,7 @@ use url::Url;
 
 use super::kubeadm::API_HOST;
 use super::{API_PORT, Part, Subject};
-use crate::aks::OWNER_TAG;
+use crate::azure::ownership::OWNER_TAG;
 use crate::azure::{Cloud, Failure};
 use crate::input::{Fields, Path, Read};
 use crate::kubernetes::{Collection, Manifest};

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::spec::SubnetName;
-use super::{Memory, Part, SelfManagedSpec, Shown, spec_path};
+use super::{Memory, Part, Resources, SelfManagedSpec, spec_path};
 use crate::input::{Fault, Faults, Scope};
 
 const FIXED: [&str; 8] = [
@@ -45,15 +45,15 @@ pub fn review(
     old: &SelfManagedSpec,
     new: &SelfManagedSpec,
     memory: &Memory,
-    shown: &Shown,
+    resources: &Resources,
     scope: &Scope,
     has_unfinished_job: bool,
 ) -> Result<Vec<String>, Faults> {
     let mut comparable = new.clone();
     // When Azure has refused the first machine, what it refused can be corrected.
     let has_machines = memory.is_built
-        || shown.has(&Part::Machine)
-        || old.node_pools.keys().any(|name| shown.has(&Part::Pool(name.clone())));
+        || resources.has(&Part::Machine)
+        || old.node_pools.keys().any(|name| resources.has(&Part::Pool(name.clone())));
     if !has_machines && !has_unfinished_job {
         comparable.linux = old.linux.clone();
         comparable.control_plane.vm_size = old.control_plane.vm_size.clone();
@@ -62,7 +62,7 @@ pub fn review(
     comparable.network.subnets.retain(|name, _| old.network.subnets.contains_key(name));
     // One that was named by mistake, and so never got its role, can be taken back.
     let is_unused = |name: &SubnetName| {
-        old.network.vnet_id.is_some() && !shown.has(&Part::SubnetRole(name.clone()))
+        old.network.vnet_id.is_some() && !resources.has(&Part::SubnetRole(name.clone()))
     };
     comparable.network.subnets.extend(
         old.network

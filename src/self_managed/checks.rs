@@ -26,12 +26,13 @@ impl Subject<'_> {
             asked.iter().any(|own| own.part == **part && own.remedy == Remedy::Write)
         }) {
             match part {
-                Part::Machine if !self.shown.has(part) => {
+                Part::Machine if self.resources.has(part) => {}
+                Part::Machine => {
                     additions.push(Addition { machines: &spec.control_plane, count: 1 })
                 }
                 Part::Pool(name) => {
                     let (pool, present) =
-                        (&spec.node_pools[name], capacity(self.shown.of(part)).unwrap_or(0));
+                        (&spec.node_pools[name], capacity(self.resources.of(part)).unwrap_or(0));
                     additions.push(Addition {
                         machines: &pool.machines,
                         count: (i64::from(pool.count) - present as i64).max(0),
@@ -46,7 +47,19 @@ impl Subject<'_> {
                         checks.push(Check::failed("customData", failure.into()));
                     }
                 }
-                _ => {}
+                Part::Identity
+                | Part::Members
+                | Part::OutboundAddress
+                | Part::ApiAddress
+                | Part::Gateway
+                | Part::NodeRules
+                | Part::ControlPlaneRules
+                | Part::NetworkRole
+                | Part::MachineRole
+                | Part::SubnetRole(_)
+                | Part::Network
+                | Part::Balancer
+                | Part::Interface => {}
             }
         }
         if additions.is_empty() {

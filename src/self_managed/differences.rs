@@ -48,7 +48,7 @@ impl Subject<'_> {
     }
 
     fn differences_in(self, part: &Part) -> Vec<Difference> {
-        let (current, mut found) = (self.shown.of(part), Vec::new());
+        let (current, mut found) = (self.resources.of(part), Vec::new());
         let mut note = |remedy, path: Path, from, to| {
             found.push(Difference {
                 part: part.clone(),
@@ -58,34 +58,21 @@ impl Subject<'_> {
             })
         };
         let wanted = part.path().find(&json!({"selfManaged": self.spec})).clone();
-        match part {
-            Part::Pool(name) if wanted.is_null() => {
-                note(Remedy::Remove, part.path(), json!(self.memory.pools.get(name)), wanted);
-                return found;
-            }
-            _ if current.is_null() => {
-                note(
-                    Remedy::Write,
-                    part.path(),
-                    Value::Null,
-                    if wanted.is_null() { part.title().into() } else { wanted },
-                );
-                return found;
-            }
-            Part::Pool(_) if current["sku"]["capacity"] != wanted["count"] => {
-                let remedy = if capacity(current) > wanted["count"].as_u64() {
-                    Remedy::Shrink
-                } else {
-                    Remedy::Write
-                };
-                note(
-                    remedy,
-                    part.path().child("count"),
-                    current["sku"]["capacity"].clone(),
-                    wanted["count"].clone(),
-                );
-            }
-            _ => {}
+        if let Some(name) = part.pool().filter(|_| wanted.is_null()) {
+            note(Remedy::Remove, part.path(), json!(self.memory.pools.get(name)), wanted);
+            return found;
+        } else if current.is_null() {
+            let wanted = if wanted.is_null() { part.title().into() } else { wanted };
+            note(Remedy::Write, part.path(), Value::Null, wanted);
+            return found;
+        } else if part.pool().is_some() && current["sku"]["capacity"] != wanted["count"] {
+            let is_too_large = capacity(current) > wanted["count"].as_u64();
+            note(
+                if is_too_large { Remedy::Shrink } else { Remedy::Write },
+                part.path().child("count"),
+                current["sku"]["capacity"].clone(),
+                wanted["count"].clone(),
+            );
         }
         // A write would ask again for the capacity that Azure may just have refused.
         let shrinks = matches!(part, Part::Pool(_)) && capacity(current) > wanted["count"].as_u64();
@@ -132,7 +119,7 @@ impl Subject<'_> {
     pub(super) fn tags_taken_out(&self) -> Vec<String> {
         let is_gone = |name: &&String| {
             self.wanted_tag(name).is_none()
-                && self.shown.0.values().all(|part| resource::tag(part, name).is_none())
+                && self.resources.0.values().all(|part| resource::tag(part, name).is_none())
         };
         self.memory.tags.iter().filter(is_gone).cloned().collect()
     }
@@ -172,7 +159,7 @@ fn meets(wanted: &Value, current: &Value) -> bool {
         Value::String(text) => {
             current.as_str().is_some_and(|other| other.eq_ignore_ascii_case(text))
         }
-        _ => wanted == current,
+        Value::Bool(_) | Value::Number(_) => wanted == current,
     }
 }
 

@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 
 use super::spec::{BalancerKind, SubnetName};
 use super::{Subject, spec_path};
-use crate::aks::{OWNER_TAG, PoolName, unique_name};
+use crate::azure::ownership::{OWNER_TAG, unique_name};
 use crate::azure::roles::{Grant, Role};
 use crate::azure::{Failure, ResourceId, kinds};
 use crate::input::Path;
+use crate::nodes::PoolName;
 
 /// It leaves room for a pool's name in the 58 characters of a host name's prefix.
 const LONGEST_STEM: usize = 40;
@@ -80,6 +81,11 @@ impl Part {
         .into()
     }
 
+    /// The pool that the part is, if it is one.
+    pub(super) fn pool(&self) -> Option<&PoolName> {
+        if let Self::Pool(name) = self { Some(name) } else { None }
+    }
+
     /// None for a role assignment.
     pub(super) fn kind(&self) -> Option<&'static str> {
         Some(match self {
@@ -104,7 +110,17 @@ impl Part {
             Self::Network => spec_path("network.subnets"),
             Self::SubnetRole(name) => spec_path("network.subnets").child(name.as_str()),
             Self::Pool(name) => spec_path("nodePools").child(name.as_str()),
-            _ => spec_path("resources").child(&self.key()),
+            Self::Identity
+            | Self::Members
+            | Self::OutboundAddress
+            | Self::ApiAddress
+            | Self::Gateway
+            | Self::NodeRules
+            | Self::NetworkRole
+            | Self::MachineRole
+            | Self::Balancer
+            | Self::Interface
+            | Self::Machine => spec_path("resources").child(&self.key()),
         }
     }
 }
@@ -119,7 +135,15 @@ impl Subject<'_> {
             Part::SubnetRole(_) => !is_new,
             Part::ApiAddress => spec.has_public_api(),
             Part::Balancer => spec.balancer().is_some(),
-            _ => true,
+            Part::Identity
+            | Part::Members
+            | Part::NodeRules
+            | Part::ControlPlaneRules
+            | Part::NetworkRole
+            | Part::MachineRole
+            | Part::Interface
+            | Part::Machine
+            | Part::Pool(_) => true,
         };
         [
             vec![Part::Identity, Part::Members, Part::OutboundAddress, Part::ApiAddress],
@@ -175,7 +199,7 @@ impl Subject<'_> {
     }
 
     fn principal(self) -> Option<uuid::Uuid> {
-        self.shown.of(&Part::Identity)["properties"]["principalId"].as_str()?.parse().ok()
+        self.resources.of(&Part::Identity)["properties"]["principalId"].as_str()?.parse().ok()
     }
 
     /// What the cloud provider needs to make load balancers, and to put nodes behind them.
@@ -190,7 +214,18 @@ impl Subject<'_> {
             Part::SubnetRole(name) => {
                 Grant { role: Role::NetworkContributor, scope: self.subnet_id(name) }
             }
-            _ => return None,
+            Part::Identity
+            | Part::Members
+            | Part::OutboundAddress
+            | Part::ApiAddress
+            | Part::Gateway
+            | Part::NodeRules
+            | Part::ControlPlaneRules
+            | Part::Network
+            | Part::Balancer
+            | Part::Interface
+            | Part::Machine
+            | Part::Pool(_) => return None,
         })
     }
 
@@ -208,7 +243,7 @@ impl Subject<'_> {
 
     /// Something that Azure chose for an earlier part.
     pub(super) fn fact(self, part: &Part, pointer: &str) -> Result<String, Failure> {
-        self.shown
+        self.resources
             .of(part)
             .pointer(pointer)
             .and_then(Value::as_str)
@@ -230,13 +265,15 @@ impl Subject<'_> {
     }
 
     pub(super) fn api_address(self) -> Result<String, Failure> {
-        match self.api_front() {
-            Part::ApiAddress => self.fact(&Part::ApiAddress, "/properties/ipAddress"),
-            Part::Balancer => self.fact(
+        match self.spec.balancer() {
+            _ if self.spec.has_public_api() => {
+                self.fact(&Part::ApiAddress, "/properties/ipAddress")
+            }
+            Some(_) => self.fact(
                 &Part::Balancer,
                 "/properties/frontendIPConfigurations/0/properties/privateIPAddress",
             ),
-            _ => self.machine_address(),
+            None => self.machine_address(),
         }
     }
 
@@ -254,10 +291,27 @@ impl Subject<'_> {
         }
         let mut body = json!({"location": self.spec.location, "tags": self.spec.tags});
         body["tags"][OWNER_TAG] = json!(self.record);
+        let standard = |properties| json!({"sku": {"name": "Standard"}, "properties": properties});
         let own = match part {
+            Part::OutboundAddress | Part::ApiAddress => standard(
+                json!({"publicIPAllocationMethod": "Static", "publicIPAddressVersion": "IPv4"}),
+            ),
+            Part::Gateway => {
+                standard(json!({"publicIpAddresses": [self.link(&Part::OutboundAddress)]}))
+            }
+            Part::Balancer => standard(self.balancer()),
+            Part::NodeRules => json!({"properties": {"securityRules": self.closing_rules()}}),
+            Part::ControlPlaneRules => {
+                json!({"properties": {"securityRules": self.control_plane_rules()?}})
+            }
+            Part::Network => json!({"properties": self.network()}),
+            Part::Interface => json!({"properties": self.interface()}),
             Part::Machine => self.machine_body(),
             Part::Pool(name) => self.scale_set_body(name),
-            _ => self.network_body(part)?,
+            // These two have no properties to set.
+            Part::Identity | Part::Members => json!({}),
+            // A role's body was returned above.
+            Part::NetworkRole | Part::MachineRole | Part::SubnetRole(_) => json!({}),
         };
         json_patch::merge(&mut body, &own);
         Ok(body)

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::network::named;
 use super::spec::Machines;
 use super::{Part, Subject};
-use crate::aks::PoolName;
+use crate::nodes::PoolName;
 
 impl Subject<'_> {
     pub(super) fn machine_body(self) -> Value {

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::Part;
 use super::spec::Pool;
-use crate::aks::PoolName;
+use crate::nodes::PoolName;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -32,6 +32,12 @@ pub enum Note {
 }
 
 impl Memory {
+    /// The sealed secrets that the cluster needs. Any that is not listed here is deleted.
+    pub fn secrets(&self) -> Vec<Uuid> {
+        let Self { authority, is_built: _, pools: _, tags: _ } = self;
+        authority.iter().copied().collect()
+    }
+
     pub fn take(&mut self, note: Note) {
         match note {
             Note::Built => self.is_built = true,
@@ -45,9 +51,9 @@ impl Memory {
 
 /// The resources that exist, by their parts' keys.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Shown(pub(super) BTreeMap<String, Value>);
+pub struct Resources(pub(super) BTreeMap<String, Value>);
 
-impl Shown {
+impl Resources {
     /// Null if it is absent.
     pub(super) fn of(&self, part: &Part) -> &Value {
         self.0.get(&part.key()).unwrap_or(&Value::Null)

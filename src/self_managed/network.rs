@@ -1,5 +1,6 @@
 //! The bodies of the network's parts. A null in one is left out.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::spec::BalancerKind;
@@ -9,28 +10,8 @@ use crate::azure::Failure;
 pub const API_RULE: &str = "AllowKubernetesAPI";
 
 impl Subject<'_> {
-    pub(super) fn network_body(self, part: &Part) -> Result<Value, Failure> {
-        let standard = |properties| json!({"sku": {"name": "Standard"}, "properties": properties});
-        Ok(match part {
-            Part::OutboundAddress | Part::ApiAddress => standard(
-                json!({"publicIPAllocationMethod": "Static", "publicIPAddressVersion": "IPv4"}),
-            ),
-            Part::Gateway => {
-                standard(json!({"publicIpAddresses": [self.link(&Part::OutboundAddress)]}))
-            }
-            Part::Balancer => standard(self.balancer()),
-            Part::NodeRules => json!({"properties": {"securityRules": self.closing_rules()}}),
-            Part::ControlPlaneRules => {
-                json!({"properties": {"securityRules": self.control_plane_rules()?}})
-            }
-            Part::Network => json!({"properties": self.network()}),
-            Part::Interface => json!({"properties": self.interface()}),
-            _ => json!({}),
-        })
-    }
-
     /// The subnets go in their network's own write, since Azure takes one write to a network at a time.
-    fn network(self) -> Value {
+    pub(super) fn network(self) -> Value {
         let network = &self.spec.network;
         let subnets = network.subnets.iter().map(|(name, subnet)| {
             named(
@@ -49,10 +30,12 @@ impl Subject<'_> {
         json!({"privateIPAllocationMethod": "Dynamic", "subnet": {"id": self.subnet_id(&self.spec.control_plane.subnet)}})
     }
 
-    fn balancer(self) -> Value {
+    pub(super) fn balancer(self) -> Value {
         let front = match self.spec.balancer() {
             Some(BalancerKind::Internal) => self.in_control_plane_subnet(),
-            _ => json!({"publicIPAddress": self.link(&Part::ApiAddress)}),
+            Some(BalancerKind::Public) | None => {
+                json!({"publicIPAddress": self.link(&Part::ApiAddress)})
+            }
         };
         let rule = json!({
             "protocol": "Tcp", "frontendPort": API_PORT, "backendPort": API_PORT,
@@ -70,7 +53,7 @@ impl Subject<'_> {
     }
 
     /// Made before its machine, so that the machine's address is known before it boots.
-    fn interface(self) -> Value {
+    pub(super) fn interface(self) -> Value {
         let mut address = self.in_control_plane_subnet();
         address["applicationSecurityGroups"] = json!([self.link(&Part::Members)]);
         if self.spec.balancer().is_some() {
@@ -86,21 +69,23 @@ impl Subject<'_> {
         json!({"sourceApplicationSecurityGroups": [self.link(&Part::Members)]})
     }
 
-    fn control_plane_rules(self) -> Result<Vec<Value>, Failure> {
+    pub(super) fn control_plane_rules(self) -> Result<Vec<Value>, Failure> {
         let port = API_PORT.to_string();
         let mut rules = vec![
             rule(
+                Access::Allow,
                 API_RULE,
                 200,
                 &port,
                 json!({"sourceAddressPrefixes": self.spec.api_server.allowed_cidrs}),
             ),
-            rule("DenyNodesToEtcd", 300, "2379-2381", self.members_as_source()),
+            rule(Access::Deny, "DenyNodesToEtcd", 300, "2379-2381", self.members_as_source()),
         ];
         if self.nodes_use_balancer() && self.spec.has_public_api() {
             // They arrive from the NAT gateway, and so not as members.
             let outbound = self.fact(&Part::OutboundAddress, "/properties/ipAddress")?;
             rules.push(rule(
+                Access::Allow,
                 "AllowNodesToKubernetesAPI",
                 210,
                 &port,
@@ -112,16 +97,17 @@ impl Subject<'_> {
     }
 
     /// Last, so that the rules which the cloud provider adds for services come before them.
-    fn closing_rules(self) -> [Value; 3] {
+    pub(super) fn closing_rules(self) -> [Value; 3] {
         [
-            rule("AllowMembers", 4094, "*", self.members_as_source()),
+            rule(Access::Allow, "AllowMembers", 4094, "*", self.members_as_source()),
             rule(
+                Access::Allow,
                 "AllowAzureLoadBalancer",
                 4095,
                 "*",
                 json!({"sourceAddressPrefix": "AzureLoadBalancer"}),
             ),
-            rule("DenyAll", 4096, "*", json!({"sourceAddressPrefix": "*"})),
+            rule(Access::Deny, "DenyAll", 4096, "*", json!({"sourceAddressPrefix": "*"})),
         ]
     }
 }
@@ -130,14 +116,19 @@ pub fn named(name: &str, properties: Value) -> Value {
     json!({"name": name, "properties": properties})
 }
 
-/// Its name says whether it allows or denies.
-fn rule(name: &str, priority: u16, ports: &str, mut source: Value) -> Value {
+#[derive(Serialize)]
+enum Access {
+    Allow,
+    Deny,
+}
+
+fn rule(access: Access, name: &str, priority: u16, ports: &str, mut source: Value) -> Value {
     json_patch::merge(
         &mut source,
         &json!({
             "priority": priority,
             "direction": "Inbound",
-            "access": if name.starts_with("Allow") { "Allow" } else { "Deny" },
+            "access": access,
             "protocol": if ports == "*" { "*" } else { "Tcp" },
             "sourcePortRange": "*",
             "destinationAddressPrefix": "*",

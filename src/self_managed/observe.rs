@@ -4,19 +4,19 @@ use std::collections::BTreeSet;
 
 use futures_util::future::try_join_all;
 use reqwest::Method;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::differences::capacity;
-use super::{Authority, Part, Shown, Subject};
-use crate::aks::PoolName;
+use super::{Authority, Part, Resources, Subject};
 use crate::azure::resource::{items, text};
 use crate::azure::{Azure, Error, Session, kinds};
 use crate::kubernetes::{self, Client, Collection};
+use crate::nodes::{PoolName, PoolStatus, Summary};
 
 const UNINITIALIZED: &str = "node.cloudprovider.kubernetes.io/uninitialized";
 
-pub struct Look {
-    pub shown: Shown,
+pub struct Observation {
+    pub resources: Resources,
     pub condition: Condition,
 }
 
@@ -31,38 +31,39 @@ pub enum Condition {
 }
 
 /// One machine of a pool.
-pub(super) struct Instance {
+#[derive(Clone)]
+pub struct Instance {
     pub id: String,
     pub node: String,
 }
 
 impl Subject<'_> {
-    pub async fn look(
+    pub async fn observe(
         self,
         azure: &Azure,
         session: Session<'_>,
         authority: Option<&Authority>,
-    ) -> Result<Look, Error> {
-        let shown = self.read_parts(session).await?;
+    ) -> Result<Observation, Error> {
+        let resources = self.read_parts(session).await?;
         let nodes = async || {
-            ready_nodes(&Subject { shown: &shown, ..self }.connect(azure, authority)?).await
+            ready_nodes(&Subject { resources: &resources, ..self }.connect(azure, authority)?).await
         };
-        let condition = match (self.memory.is_built, shown.has(&Part::Machine)) {
+        let condition = match (self.memory.is_built, resources.has(&Part::Machine)) {
             (false, false) => Condition::Unbuilt(BTreeSet::new()),
             (false, true) => Condition::Unbuilt(nodes().await.unwrap_or_default()),
             (true, false) => Condition::Lost,
             (true, true) => nodes().await.map_or_else(Condition::Unreachable, Condition::Answering),
         };
-        Ok(Look { shown, condition })
+        Ok(Observation { resources, condition })
     }
 
     /// The roles come last, since their ids follow from the identity.
-    pub(super) async fn read_parts(self, session: Session<'_>) -> Result<Shown, Error> {
-        let (resources, roles): (Vec<_>, Vec<_>) =
+    pub(super) async fn read_parts(self, session: Session<'_>) -> Result<Resources, Error> {
+        let (others, roles): (Vec<_>, Vec<_>) =
             self.parts().into_iter().partition(|part| part.kind().is_some());
-        let mut shown = Shown::default();
-        for parts in [resources, roles] {
-            let known = Subject { shown: &shown, ..self };
+        let mut resources = Resources::default();
+        for parts in [others, roles] {
+            let known = Subject { resources: &resources, ..self };
             let reads = parts
                 .iter()
                 .filter_map(|part| Some((part, kinds::call(Method::GET, &known.locate(part)?))));
@@ -78,9 +79,9 @@ impl Subject<'_> {
                 }
             }))
             .await?;
-            shown.0.extend(found.into_iter().flatten());
+            resources.0.extend(found.into_iter().flatten());
         }
-        Ok(shown)
+        Ok(resources)
     }
 
     /// Oldest first.
@@ -90,7 +91,7 @@ impl Subject<'_> {
         pool: &PoolName,
     ) -> Result<Vec<Instance>, Error> {
         let part = Part::Pool(pool.clone());
-        if !self.shown.has(&part) {
+        if !self.resources.has(&part) {
             return Ok(Vec::new());
         }
         let listed = session
@@ -104,14 +105,20 @@ impl Subject<'_> {
         Ok(instances)
     }
 
-    /// In the form of [`aks::Seen`](crate::aks::Seen).
-    pub fn seen(self) -> Value {
-        let version = self.shown.has(&Part::Machine).then_some(self.spec.kubernetes_version);
+    pub fn summarize(self) -> Summary {
+        let kubernetes_version =
+            self.resources.has(&Part::Machine).then_some(self.spec.kubernetes_version);
         let pools = self.memory.pools.keys().filter_map(|name| {
-            let count = capacity(self.shown.of(&Part::Pool(name.clone())))?;
-            Some((name.as_str(), json!({"count": count, "kubernetesVersion": version})))
+            let count = capacity(self.resources.of(&Part::Pool(name.clone())))?.try_into().ok()?;
+            let status = PoolStatus { count, kubernetes_version, node_image_version: None };
+            Some((name.to_string(), status))
         });
-        json!({"kubernetesVersion": version, "endpoint": self.endpoint(), "nodePools": Value::from_iter(pools)})
+        Summary {
+            kubernetes_version,
+            endpoint: self.endpoint(),
+            oidc_issuer_url: None,
+            node_pools: pools.collect(),
+        }
     }
 }
 

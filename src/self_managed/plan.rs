@@ -1,13 +1,15 @@
 //! From differences to steps: the one path that both a job and its dry run take.
 
+use std::collections::BTreeMap;
+
 use super::differences::{Difference, Remedy, capacity};
 use super::observe::Instance;
 use super::spec::EVERYWHERE;
 use super::{Condition, Part, Step, Subject, spec_path};
-use crate::aks::PoolName;
 use crate::azure::{Error, Session, group};
-use crate::input::Scope;
-use crate::jobs::{JobError, Plan, StepPreview};
+use crate::input::{Path, Scope};
+use crate::jobs::{JobError, Plan, StepPreview, Warning};
+use crate::nodes::PoolName;
 
 /// Estimates, in seconds. No recording holds these.
 const BRIEFLY: u64 = 10;
@@ -25,25 +27,61 @@ struct Planner<'a> {
     asked: Vec<Difference>,
 }
 
+/// What a plan needs from Azure, beyond the cluster's own resources.
+#[derive(Default)]
+pub struct Findings {
+    pub group_exists: bool,
+    /// The machines of each pool that the request is about, oldest first.
+    pub instances: BTreeMap<PoolName, Vec<Instance>>,
+}
+
 impl Subject<'_> {
-    /// `self` shows what has just been seen.
-    pub async fn plan(
+    /// Reads what the plan needs, plans, and checks the plan. `self` holds a fresh observation.
+    pub async fn survey(
         self,
         session: Session<'_>,
         goal: Goal<'_>,
         condition: &Condition,
     ) -> Result<Plan<Step>, Error> {
+        let group = group::read_call(&self.spec.group_id());
+        let group_exists = self.memory.is_built || session.find(&group).await?.is_some();
+        let mut instances = BTreeMap::new();
+        for pool in self.pools_in(goal.scope) {
+            instances.insert(pool.clone(), self.instances(session, &pool).await?);
+        }
+        let asked = self.differences_in_scope(goal.scope);
+        let mut plan = self.plan(goal, condition, Findings { group_exists, instances });
+        if plan.refusal().is_none() {
+            plan.checks = self.check(session.catalog(), &asked).await;
+        }
+        Ok(plan)
+    }
+
+    /// Until a create has finished, every request is about the whole cluster.
+    fn is_in_scope(self, scope: &Scope, path: &Path) -> bool {
+        !self.memory.is_built || scope.touches(path)
+    }
+
+    fn differences_in_scope(self, scope: &Scope) -> Vec<Difference> {
+        self.differences().into_iter().filter(|own| self.is_in_scope(scope, &own.path)).collect()
+    }
+
+    fn pools_in(self, scope: &Scope) -> Vec<PoolName> {
+        let parts = self.parts().into_iter().filter(|part| self.is_in_scope(scope, &part.path()));
+        parts.filter_map(|part| part.pool().cloned()).collect()
+    }
+
+    /// Turns differences into steps, with no I/O.
+    pub fn plan(self, goal: Goal<'_>, condition: &Condition, mut findings: Findings) -> Plan<Step> {
         let is_building = !self.memory.is_built;
-        let is_asked = |path: &_| is_building || goal.scope.touches(path);
-        let asked = self.differences().into_iter().filter(|own| is_asked(&own.path)).collect();
+        let asked = self.differences_in_scope(goal.scope);
         let mut planner = Planner { plan: Plan::default(), subject: self, asked };
         if let Some(error) = planner.obstacle(condition, goal.confirm_remove) {
-            return Ok(Plan::refused("cluster", error));
+            return Plan::refused("cluster", error);
         }
-        planner.plan.checks = self.check(session.catalog(), &planner.asked).await;
 
         if is_building {
-            planner.begin(session.find(&group::look(&self.spec.group_id())).await?.is_some());
+            planner.begin(findings.group_exists);
         }
         for stage in self.stages() {
             planner.write(&stage);
@@ -58,18 +96,9 @@ impl Subject<'_> {
             );
         }
 
-        let pools = Vec::from_iter(
-            self.parts()
-                .into_iter()
-                .filter_map(|part| match part {
-                    Part::Pool(name) => Some(name),
-                    _ => None,
-                })
-                .filter(|name| is_asked(&Part::Pool(name.clone()).path())),
-        );
         let (mut awaited, mut leaving) = (Vec::new(), Vec::new());
-        for name in pools {
-            let mut staying = self.instances(session, &name).await?;
+        for name in self.pools_in(goal.scope) {
+            let mut staying = findings.instances.remove(&name).unwrap_or_default();
             let is_ready = |instance: &Instance| matches!(condition, Condition::Answering(ready) | Condition::Unbuilt(ready) if ready.contains(&instance.node));
             // Nodes that are not Ready go first, and then the newest.
             staying.sort_by_key(|instance| !is_ready(instance));
@@ -95,9 +124,9 @@ impl Subject<'_> {
         planner.tag();
         planner.warn(is_building);
         if !planner.plan.stages.is_empty() {
-            planner.in_cluster(Step::Look, "read", "Read the cluster's state".into(), 1);
+            planner.in_cluster(Step::Observe, "read", "Read the cluster's state".into(), 1);
         }
-        Ok(planner.plan)
+        planner.plan
     }
 }
 
@@ -109,7 +138,7 @@ impl Planner<'_> {
     fn obstacle(&self, condition: &Condition, confirm_remove: bool) -> Option<JobError> {
         const START_OVER: &str =
             "Make a new cluster under another name, and move the workloads to it.";
-        let Subject { shown, memory, spec, .. } = self.subject;
+        let Subject { resources, memory, spec, .. } = self.subject;
         let front = self.subject.api_front();
         if matches!(condition, Condition::Lost) {
             return Some(JobError::new(
@@ -117,7 +146,7 @@ impl Planner<'_> {
                 "The control plane's machine is gone, and the cluster's state with it.",
                 START_OVER,
             ));
-        } else if shown.has(&Part::Machine) && !shown.has(&front) {
+        } else if resources.has(&Part::Machine) && !resources.has(&front) {
             let message = format!(
                 "Azure no longer has {}, whose address is in the API server's certificate.",
                 front.title()
@@ -133,28 +162,23 @@ impl Planner<'_> {
                 error.hint(),
             ));
         }
-        self.asked.iter().find_map(|own| match &own.part {
-            Part::Pool(name) if own.remedy == Remedy::Remove && !confirm_remove => {
-                Some(JobError::new(
+        self.asked.iter().find_map(|own| {
+            let name = own.part.pool()?;
+            if own.remedy == Remedy::Remove && !confirm_remove {
+                return Some(JobError::new(
                     "RemovalNotConfirmed",
                     format!("The pool {name} has left the spec, and is still in Azure."),
                     "Send the request again with ?confirmRemove=true.",
-                ))
+                ));
             }
-            Part::Pool(name)
-                if memory
-                    .pools
-                    .get(name)
-                    .zip(spec.node_pools.get(name))
-                    .is_some_and(|(made, wanted)| !made.is_like(wanted)) =>
-            {
-                Some(JobError::new(
+            let is_another_pool = !memory.pools.get(name)?.is_like(spec.node_pools.get(name)?);
+            is_another_pool.then(|| {
+                JobError::new(
                     "EarlierPoolRemains",
                     format!("An earlier pool called {name} is still in Azure."),
                     "Remove the pool; then add it again.",
-                ))
-            }
-            _ => None,
+                )
+            })
         })
     }
 
@@ -208,7 +232,7 @@ impl Planner<'_> {
     fn write(&mut self, parts: &[Part]) {
         let steps = Vec::from_iter(
             parts.iter().filter(|part| self.wants(part, &Remedy::Write)).map(|part| {
-                let (action, verb) = if self.subject.shown.has(part) {
+                let (action, verb) = if self.subject.resources.has(part) {
                     ("update", "Update")
                 } else {
                     ("create", "Create")
@@ -264,7 +288,7 @@ impl Planner<'_> {
                 self.preview(&part, "update", "Shrink", is_its).disruptive(),
             );
             // A scale-out that failed can leave capacity with no machines behind it.
-            let left = capacity(self.subject.shown.of(&part))
+            let left = capacity(self.subject.resources.of(&part))
                 .map(|all| all.saturating_sub(nodes.len() as u64));
             if !nodes.is_empty() && left > Some(self.subject.spec.node_pools[&pool].count.into()) {
                 let step = Step::Shrink { pool, instances: Vec::new(), drained: Vec::new() };
@@ -290,7 +314,7 @@ impl Planner<'_> {
                 self.asked.iter().filter(|own| own.part == part).filter_map(|own| {
                     match &own.remedy {
                         Remedy::Tag(name) => Some(name.clone()),
-                        _ => None,
+                        Remedy::Write | Remedy::Shrink | Remedy::Remove => None,
                     }
                 });
             let names = Some(Vec::from_iter(names)).filter(|names| !names.is_empty())?;
@@ -306,22 +330,20 @@ impl Planner<'_> {
         let is_open = spec.api_server.allowed_cidrs.contains(&EVERYWHERE);
         let sets_ranges =
             self.asked.iter().any(|own| own.path == spec_path("apiServer.allowedCidrs"));
-        let warnings = [
-            (
-                sets_ranges && is_open && spec.has_public_api(),
-                "The API server is open to the whole internet; apiServer.allowedCidrs narrows that.",
-            ),
-            (
-                sets_ranges && !is_open,
-                "Fleetyard's own address must be in apiServer.allowedCidrs, or it cannot manage the cluster's nodes.",
-            ),
-            (
-                is_building && !spec.has_public_api(),
-                "The API server has a private address, so Fleetyard needs a route into the cluster's network.",
-            ),
-        ];
-        self.plan.warnings.extend(
-            warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.into()),
-        );
+        let mut warn = |code, message: &str| self.plan.warnings.push(Warning::new(code, message));
+        if sets_ranges && is_open && spec.has_public_api() {
+            let message = "The API server is open to the whole internet; apiServer.allowedCidrs narrows that.";
+            warn("ApiServerOpen", message);
+        }
+        if sets_ranges && !is_open {
+            let message = "Fleetyard's own address must be in apiServer.allowedCidrs, or it cannot \
+                           manage the cluster's nodes.";
+            warn("RouteToClusterNeeded", message);
+        }
+        if is_building && !spec.has_public_api() {
+            let message = "The API server has a private address, so Fleetyard needs a route into \
+                           the cluster's network.";
+            warn("RouteToClusterNeeded", message);
+        }
     }
 }

@@ -2,11 +2,11 @@
 
 use super::plan::FOR_MACHINES;
 use super::{Step, Subject};
-use crate::aks::OWNER_TAG;
 use crate::azure::kinds::{
     APPLICATION_GROUP, DISK, IDENTITY, INTERFACE, LOAD_BALANCER, MACHINE, NAT_GATEWAY, NETWORK,
     PUBLIC_IP, SCALE_SET, SECURITY_GROUP,
 };
+use crate::azure::ownership::OWNER_TAG;
 use crate::azure::{Error, ResourceId, Session, group, resource};
 use crate::jobs::{Plan, StepPreview};
 
@@ -24,15 +24,20 @@ const MADE_FOR_IT: [&str; 3] = [DISK, LOAD_BALANCER, PUBLIC_IP];
 
 impl Subject<'_> {
     /// `has_written` says whether any of its resources was ever sent to Azure. `groups` are those that it claims.
-    pub async fn plan_delete(
+    pub async fn survey_delete(
         self,
         session: Session<'_>,
         has_written: bool,
         groups: Vec<ResourceId>,
         installation: uuid::Uuid,
     ) -> Result<Plan<Step>, Error> {
-        let mut plan = Plan::default();
         let made = if has_written { self.find_made(session).await? } else { Vec::new() };
+        Ok(self.plan_delete(&made, group::Cleanup::of(session, groups, installation).await?))
+    }
+
+    /// `made` holds the resources that exist, each with its title.
+    pub fn plan_delete(self, made: &[(ResourceId, String)], groups: group::Cleanup) -> Plan<Step> {
+        let mut plan = Plan::default();
         let stage_of =
             |id: &ResourceId| ORDER.iter().position(|kinds| kinds.iter().any(|kind| id.is_a(kind)));
         // Role assignments are in no stage of the order. They follow the machine that uses them.
@@ -52,34 +57,33 @@ impl Subject<'_> {
                 },
             ));
         }
-        plan.warnings.extend(
-            self.spec
-                .network
-                .vnet_id
-                .as_ref()
-                .map(|id| format!("The network {} stays: Fleetyard did not make it.", id.name())),
-        );
-        let groups = group::Leavings::of(session, groups, installation).await?;
-        plan.warnings.extend(groups.warnings);
+        if let Some(network) = &self.spec.network.vnet_id {
+            let message =
+                format!("The network {} stays: Fleetyard did not make it.", network.name());
+            plan.warn("ResourceKept", message);
+        }
+        for reason in groups.warnings {
+            plan.warn("GroupKept", reason);
+        }
         for (id, summary) in groups.to_delete {
             let preview = StepPreview::new("delete", &id, summary, 10);
             plan.then(Step::DeleteGroup { id }, preview);
         }
-        Ok(plan)
+        plan
     }
 
     /// Each with its title. Parts are read one by one, since a group's list lags.
     async fn find_made(self, session: Session<'_>) -> Result<Vec<(ResourceId, String)>, Error> {
-        let shown = self.read_parts(session).await?;
-        let known = Subject { shown: &shown, ..self };
+        let resources = self.read_parts(session).await?;
+        let known = Subject { resources: &resources, ..self };
         let mut made = Vec::from_iter(
             self.parts()
                 .iter()
-                .filter(|part| shown.has(part))
+                .filter(|part| resources.has(part))
                 .filter_map(|part| Some((known.locate(part)?, part.title()))),
         );
         let listed =
-            match session.list(&group::look(&self.spec.group_id()).below("resources")).await {
+            match session.list(&group::read_call(&self.spec.group_id()).below("resources")).await {
                 Err(error) if error.status() == Some(404) => Vec::new(),
                 listed => listed?,
             };

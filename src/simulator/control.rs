@@ -41,7 +41,9 @@ fn read<T: DeserializeOwned>(body: &str) -> Outcome<T> {
 
 async fn stats(State(simulator): State<Simulator>) -> Json<Value> {
     let world = simulator.world();
-    Json(json!({"requests": world.requests, "throttled": world.throttled}))
+    Json(
+        json!({"requests": world.requests, "throttled": world.throttled, "unfiredFaults": world.unfired_faults()}),
+    )
 }
 
 async fn operations(State(simulator): State<Simulator>) -> Json<Value> {

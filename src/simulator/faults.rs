@@ -16,6 +16,8 @@ pub struct Fault {
     path: String,
     /// How many requests it meets; one by default.
     times: Option<u64>,
+    #[serde(skip)]
+    has_fired: bool,
 
     /// The real answer is held back for this many of Azure's seconds.
     pub slow_by: Option<f64>,
@@ -65,6 +67,15 @@ impl World {
     pub fn take_fault(&mut self, request: &Request) -> Option<Fault> {
         let fault = self.faults.iter_mut().find(|fault| fault.meets(request))?;
         fault.times = Some(fault.times.unwrap_or(1) - 1);
+        fault.has_fired = true;
         Some(fault.clone())
+    }
+
+    /// The method and path of each fault that has met no request.
+    pub fn unfired_faults(&self) -> Vec<String> {
+        let unfired = self.faults.iter().filter(|fault| !fault.has_fired);
+        unfired
+            .map(|fault| format!("{} {}", fault.method.as_deref().unwrap_or("*"), fault.path))
+            .collect()
     }
 }

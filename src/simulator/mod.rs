@@ -7,7 +7,7 @@ mod aks;
 mod catalog;
 mod compute;
 mod control;
-mod durations;
+pub mod durations;
 mod faults;
 mod flux;
 mod gateway;
@@ -59,6 +59,11 @@ impl Simulator {
     pub async fn serve(self, listener: TcpListener) -> std::io::Result<()> {
         let router = control::routes().fallback(gateway::handle).with_state(self);
         axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), router).await
+    }
+
+    /// The scripted faults that have met no request, so that a test can tell that it proved nothing.
+    pub fn unfired_faults(&self) -> Vec<String> {
+        self.world().unfired_faults()
     }
 
     /// The world as it is now, with every operation that has fallen due finished.

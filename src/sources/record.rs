@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::SourceSpec;
 use crate::db::SecretRefs;
 use crate::input::{Name, Timestamp};
-use crate::jobs::JobError;
+use crate::jobs::{JobError, Warning};
 
 #[derive(FromRow)]
 pub(super) struct Record {
@@ -47,11 +47,15 @@ pub struct SourceStatus {
     problem: Option<JobError>,
     /// Objects that were left out, and why.
     warnings: Vec<String>,
+    /// The same warnings, each with its code.
+    #[sqlx(json)]
+    warning_details: Vec<Warning>,
 }
 
 macro_rules! select_sources {
     () => {
         "SELECT id, spec, secrets, generation, listed_at, problem, warnings, clock_timestamp() AS read_at,
+                coded_warnings(warnings, '{}', 'ClusterLeftOut') AS warning_details,
                 (SELECT count(*) FROM clusters WHERE source = own.name COLLATE \"default\") AS clusters
          FROM cluster_sources AS own "
     };

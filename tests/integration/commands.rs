@@ -21,7 +21,7 @@ async fn dev_needs_nothing_and_comes_back_from_kill_9_with_its_clusters_and_jobs
     let data_dir = folder.path().join("a folder's name");
     let (process, api) = dev(&data_dir, &[]).await;
     api.create("done").await;
-    let azure = Azure { api: api.clone() };
+    let azure = Azure::at(api.clone());
     azure.hold_next_create().await;
     let job = api.begin_create(&spec("midway")).await;
     api.waits_for(&job, "Azure is creating").await;
@@ -34,7 +34,7 @@ async fn dev_needs_nothing_and_comes_back_from_kill_9_with_its_clusters_and_jobs
     drop(process);
 
     let (mut process, api) = dev(&data_dir, &[]).await;
-    let azure = Azure { api: api.clone() };
+    let azure = Azure::at(api.clone());
     azure.release().await;
     api.succeeds(&job).await;
     api.run("again", "refresh").await;

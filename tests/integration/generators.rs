@@ -35,7 +35,7 @@ fn field(name: &'static str, choices: Value) -> BoxedStrategy<Value> {
 }
 
 /// Merges some of the parts.
-fn some_of(parts: Vec<BoxedStrategy<Value>>) -> BoxedStrategy<Value> {
+fn abbreviated_list(parts: Vec<BoxedStrategy<Value>>) -> BoxedStrategy<Value> {
     let parts: Vec<_> = parts.into_iter().map(|part| weighted(0.4, part)).collect();
     parts.prop_map(|parts| parts.iter().flatten().fold(json!({}), merged)).boxed()
 }
@@ -149,11 +149,11 @@ pub fn any_request() -> impl Strategy<Value = Value> {
         btree_map("[a-z]{1,9}", "[a-z]{0,9}", 0..3),
         btree_map("t[a-z: ]{0,9}[a-z]", "\\PC{0,20}", 0..3),
     );
-    let others = btree_map("p[a-z0-9]{0,11}", some_of(other_pool_parts()), 0..3);
-    let pools = (others, some_of(system_pool_parts()))
+    let others = btree_map("p[a-z0-9]{0,11}", abbreviated_list(other_pool_parts()), 0..3);
+    let pools = (others, abbreviated_list(system_pool_parts()))
         .prop_map(|(others, system)| merged(json!(others), &json!({"system": system})));
     let linux = json!([{"sshPublicKeys": [format!("{} me\r\n", ssh_key(1))]}]);
-    let features = some_of([cluster_parts(), vec![field("linux", linux)]].concat());
+    let features = abbreviated_list([cluster_parts(), vec![field("linux", linux)]].concat());
     (names, place, maps, of(pools), of(any_network()), features).prop_map(
         |(names, place, maps, pools, network, features)| {
             let aks = json!({
@@ -176,7 +176,7 @@ pub fn any_linked_request() -> impl Strategy<Value = Value> {
     let links = (
         of(one_of(networks)),
         weighted(0.3, one_of(private)),
-        some_of(vec![
+        abbreviated_list(vec![
             any_monitoring(),
             field("identity", json!([{"userAssignedId": landing_zone::identity()}])),
         ]),

@@ -139,3 +139,50 @@ async fn logs_are_json_and_tie_a_job_to_its_request() {
     assert_eq!(yard.audit().await[0]["request_id"], "portal-17");
     assert_eq!(api.get("/clusters").await.header("x-request-id").len(), 36);
 }
+
+#[tokio::test]
+async fn a_job_whose_cluster_cannot_be_read_ends_with_an_error() {
+    let yard = Yard::new().await;
+    let job = yard.held_replica().await.begin_create(&spec("garbled")).await;
+    yard.store_in_spec("garbled", json!({"aks": {"nodePools": 7}})).await;
+    yard.replica().await.fails_with(&job, "InternalError").await;
+}
+
+#[tokio::test]
+async fn a_task_that_a_kind_cannot_do_fails_and_never_passes_for_done() {
+    let (yard, api) = crate::self_managed::start_with(json!({})).await;
+    let elsewhere = yard.azure.run_elsewhere("theirs").await;
+    api.create_from(&registration("outside", kubeconfig(&elsewhere.url, "simulated"))).await;
+    drop(api);
+    let held = yard.held_replica().await;
+    let mut jobs = Vec::new();
+    for name in ["own", "outside"] {
+        held.act(&format!("/clusters/{name}/stop")).await.problem(409, "WrongClusterKind");
+        jobs.push(held.act(&format!("/clusters/{name}/refresh")).await.job());
+    }
+    // This stands for a later task that admission lets through by mistake.
+    let mistake =
+        r#"UPDATE jobs SET input = input || '{"task": "stop"}' WHERE finished_at IS NULL"#;
+    sqlx::query(mistake).execute(&yard.db).await.unwrap();
+    let api = yard.replica().await;
+    for job in jobs {
+        api.fails_with(&job, "WrongClusterKind").await;
+    }
+}
+
+#[tokio::test]
+async fn warnings_and_failed_checks_have_codes_in_plans_and_in_jobs() {
+    let (_yard, api) = Yard::start().await;
+    let pools = json!({"nodePools": {"system": {}, "work": {}}, "appRouting": true});
+    let job =
+        api.succeeds(&api.begin_create(&spec_with("demo", json!({"aks": pools}))).await).await;
+    assert_eq!(each(&job["warningDetails"], "code"), json!(["FeatureRetired"]));
+    assert_eq!(each(&job["warningDetails"], "message"), job["warnings"]);
+
+    let plan =
+        api.plan("demo", json!({"nodePools": {"work": null, "huge": {"count": 1000}}})).await;
+    let codes = json!(["DestructiveChange", "ConfirmationMissing"]);
+    assert_eq!(each(&plan["warningDetails"], "code"), codes);
+    assert_eq!(each(&plan["warningDetails"], "message"), plan["warnings"]);
+    assert_mentions(&each(&plan["checks"], "code"), "PodRangeTooSmall");
+}

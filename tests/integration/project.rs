@@ -1,5 +1,6 @@
 //! Rules of the repository itself.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -16,6 +17,7 @@ const LAYERS: &[&str] = &[
     "aks",
     "gitops",
     "bootstrap",
+    "nodes",
     "access",
     "jobs",
     "events",
@@ -26,6 +28,8 @@ const LAYERS: &[&str] = &[
     "simulator",
 ];
 const FEATURES: &[&str] = &["self_managed", "aks", "gitops", "bootstrap"];
+/// The order of the layers would allow these imports.
+const APART: &[(&str, &str)] = &[("jobs", "azure"), ("events", "azure"), ("self_managed", "aks")];
 
 fn sources(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -66,7 +70,7 @@ fn imports_point_down_and_features_hold_no_sql() {
                 !["client", "console"].contains(layer) || ["client", "input"].contains(&import),
                 "{layer} must use the public API alone"
             );
-            assert!(import != "azure" || *layer != "jobs", "jobs know nothing of Azure");
+            assert!(!APART.contains(&(layer, import)), "{layer} must not import {import}");
         }
         assert!(!FEATURES.contains(layer) || !source.contains("sqlx::query"), "{layer} holds SQL");
     }
@@ -78,4 +82,64 @@ fn no_statement_returns_whatever_columns_a_table_has() {
     for star in ["SELECT *", "RETURNING *", ".*, "] {
         assert!(!source.contains(star), "'{star}' breaks when a migration adds a column");
     }
+}
+
+/// Adds each module below `folder` with its source, by a path such as `clusters::run::plan`.
+fn add_modules(folder: &Path, path: &str, modules: &mut BTreeMap<String, String>) {
+    for entry in fs::read_dir(folder).unwrap() {
+        let file = entry.unwrap().path();
+        match file.file_stem().unwrap().to_str().unwrap() {
+            name if file.is_dir() => add_modules(&file, &format!("{path}::{name}"), modules),
+            "mod" => drop(modules.insert(path.into(), fs::read_to_string(&file).unwrap())),
+            name => {
+                drop(modules.insert(format!("{path}::{name}"), fs::read_to_string(&file).unwrap()))
+            }
+        }
+    }
+}
+
+/// The whole paths that the `use` statements of `module` name.
+fn used_paths(module: &str, source: &str) -> Vec<String> {
+    let parent = module.rsplit_once("::").map_or("", |(parent, _)| parent);
+    let mut paths = Vec::new();
+    for statement in source.replace("\npub use ", "\nuse ").split("\nuse ").skip(1) {
+        let statement: String = statement.split(';').next().unwrap().split_whitespace().collect();
+        let (start, names) = statement.split_once('{').unwrap_or(("", &statement));
+        for name in names.trim_end_matches(['}', ',']).split(',') {
+            let path = format!("{start}{name}");
+            paths.extend(match path.split_once("::").unwrap_or_default() {
+                ("crate", rest) => Some(rest.to_owned()),
+                ("super", rest) => Some(format!("{parent}::{rest}")),
+                ("self", rest) => Some(format!("{module}::{rest}")),
+                _ => None,
+            });
+        }
+    }
+    paths
+}
+
+#[test]
+fn the_files_of_clusters_import_each_other_in_no_circle() {
+    let mut modules = BTreeMap::new();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/clusters");
+    add_modules(&folder, "clusters", &mut modules);
+    let module_of = |path: String| {
+        modules.keys().filter(|own| format!("{path}::").starts_with(&format!("{own}::"))).max()
+    };
+    let mut imports: BTreeMap<_, Vec<_>> = modules
+        .iter()
+        .map(|(name, source)| {
+            (name, used_paths(name, source).into_iter().filter_map(module_of).collect())
+        })
+        .collect();
+    assert!(imports.values().flatten().count() > 100);
+
+    // A file whose imports have all been taken away is in no circle, so it is taken away too.
+    while let Some(leaf) =
+        imports.iter().find(|(_, own)| own.iter().all(|other| !imports.contains_key(other)))
+    {
+        let name = *leaf.0;
+        imports.remove(name);
+    }
+    assert!(imports.is_empty(), "there is a circle among {:#?}", imports.keys());
 }

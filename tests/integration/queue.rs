@@ -13,22 +13,28 @@ use sqlx::{PgConnection, PgPool};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use crate::harness::{eventually, items, new_database};
+use crate::harness::{eventually, items, migrated_database};
 
 const HOUR: Duration = Duration::from_secs(3600);
 
 async fn open() -> PgPool {
-    fleetyard::db::open(&new_database().await, 10).await.unwrap()
+    fleetyard::db::open(&migrated_database().await, 10).await.unwrap()
 }
 
 async fn enqueue(pool: &PgPool, queue: Uuid, input: Value) -> Uuid {
+    enqueue_child(pool, queue, input, None).await
+}
+
+async fn enqueue_child(pool: &PgPool, queue: Uuid, input: Value, parent: Option<Uuid>) -> Uuid {
     let (name, actor) = (Name::default_team(), Caller::local("test").actor);
     let job = NewJob {
         queue,
         kind: "test",
         subject: &name,
         team: name.as_str(),
-        part: Default::default(),
+        other_teams: &[],
+        parent,
+        rollout: None,
         input,
         retry_of: None,
         actor: &actor,
@@ -210,4 +216,115 @@ async fn other_teams_backlogs_do_not_stand_before_a_single_job() {
     .await;
     assert!(place < 200, "{place} went first");
     stop.cancel();
+}
+
+/// A job's input says how it behaves.
+struct Family {
+    pool: PgPool,
+    /// A parent idles until this is set, and then starts one child in this queue.
+    window: Mutex<Option<Uuid>>,
+    ended_children: Mutex<Vec<Uuid>>,
+}
+
+#[async_trait]
+impl Handler for Family {
+    async fn plan(&self, lease: &Lease) -> Result<Planning, Interrupted> {
+        let mut plan = Plan::default();
+        plan.then(lease.job.input.clone(), StepPreview::new("test", &"", "step".into(), 0));
+        Ok(Planning::Ready(plan))
+    }
+
+    async fn advance(&self, step: &ActiveStep<'_>) -> Result<Move, Interrupted> {
+        let wait = |reason: &str| (HOUR, reason.to_owned());
+        let window = *self.window.lock().unwrap();
+        let (delay, reason) =
+            match (step.intent::<String>()?.as_str(), step.state::<Option<Uuid>>()?, window) {
+                ("panics", ..) => panic!("scripted"),
+                ("waits", ..) => return Ok(Move::Wait { delay: HOUR, reason: "work".into() }),
+                ("parent", None, None) => wait("its window"),
+                ("parent", None, Some(queue)) => {
+                    let parent = Some(step.lease().job.id);
+                    step.remember(&enqueue_child(&self.pool, queue, json!("works"), parent).await)
+                        .await?;
+                    wait("its child")
+                }
+                ("parent", Some(child), _)
+                    if !self.ended_children.lock().unwrap().contains(&child) =>
+                {
+                    wait("its child")
+                }
+                _ => return Ok(Move::Done),
+            };
+        Ok(Move::Idle { delay, reason })
+    }
+
+    async fn conclude(&self, _: &mut PgConnection, _: &Assignment, _: &Ending) -> sqlx::Result<()> {
+        Ok(())
+    }
+
+    async fn child_ended(
+        &self,
+        _: &mut PgConnection,
+        child: &Assignment,
+        _: &Ending,
+    ) -> sqlx::Result<()> {
+        self.ended_children.lock().unwrap().push(child.id);
+        Ok(())
+    }
+}
+
+async fn start_family() -> (PgPool, Queue, Arc<Family>) {
+    let pool = open().await;
+    let queue = Queue::new(pool.clone(), HOUR);
+    let handler = Arc::new(Family {
+        pool: pool.clone(),
+        window: Mutex::default(),
+        ended_children: Mutex::default(),
+    });
+    let worker = Worker { queue: queue.clone(), handler: handler.clone(), concurrency: 4 };
+    tokio::spawn(worker.run(CancellationToken::new()));
+    (pool, queue, handler)
+}
+
+async fn ended(pool: &PgPool, id: Uuid) -> Job {
+    eventually("the job to end", async || Job::find(pool, id).await.unwrap().filter(|job| job.done))
+        .await
+}
+
+#[tokio::test]
+async fn a_parent_waits_past_its_deadline_blocks_nobody_and_is_woken_by_its_child() {
+    let (pool, queue, handler) = start_family().await;
+    let cluster = Uuid::new_v4();
+    let parent = enqueue(&pool, Uuid::new_v4(), json!("parent")).await;
+    let ordinary = enqueue(&pool, Uuid::new_v4(), json!("waits")).await;
+    for id in [parent, ordinary] {
+        eventually("a wait", async || Job::find(&pool, id).await.unwrap()?.waiting_for).await;
+    }
+    let urgent = enqueue(&pool, cluster, json!("works")).await;
+    assert_eq!(ended(&pool, urgent).await.status, JobStatus::Succeeded);
+
+    sqlx::query("UPDATE jobs SET deadline = now()").execute(&pool).await.unwrap();
+    *handler.window.lock().unwrap() = Some(cluster);
+    queue.wake(&[parent, ordinary]).await.unwrap();
+    assert_eq!(ended(&pool, ordinary).await.error.unwrap().code, "DeadlineExceeded");
+    assert_eq!(ended(&pool, parent).await.status, JobStatus::Succeeded);
+
+    let filter = JobFilter { parent: Some(parent), ..JobFilter::default() };
+    let children = Job::list(&pool, &filter, None, 10).await.unwrap();
+    let children: Vec<_> = children.iter().map(|child| (child.queue, child.status)).collect();
+    assert_eq!(children, [(cluster, JobStatus::Succeeded)]);
+}
+
+#[tokio::test]
+async fn a_job_that_panics_at_every_turn_says_so_and_then_fails() {
+    let (pool, ..) = start_family().await;
+    let cluster = Uuid::new_v4();
+    let poisoned = enqueue(&pool, cluster, json!("panics")).await;
+    let next = enqueue(&pool, cluster, json!("works")).await;
+    let reason =
+        eventually("a reason", async || Job::find(&pool, poisoned).await.unwrap()?.waiting_for)
+            .await;
+    assert!(reason.contains("a fault in Fleetyard"), "{reason}");
+    assert_eq!(ended(&pool, poisoned).await.error.unwrap().code, "InternalError");
+    assert_eq!(ended(&pool, next).await.status, JobStatus::Succeeded);
 }

@@ -127,7 +127,7 @@ async fn the_published_limits_and_the_token_are_enforced() {
 #[tokio::test]
 async fn an_operation_finishes_at_its_own_time_whether_or_not_anyone_asks() {
     let azure = with_group(10_000.0).await;
-    let client = Azure { api: azure.api.with("x-ms-client-request-id", "mine") };
+    let client = Azure::at(azure.api.with("x-ms-client-request-id", "mine"));
     client.put_cluster("g", "c", json!({})).await.expect(201);
     tokio::time::sleep(std::time::Duration::from_millis(300)).await;
 
@@ -141,7 +141,7 @@ async fn an_operation_finishes_at_its_own_time_whether_or_not_anyone_asks() {
 
 /// As a caller who has signed in, and so holds the `permissions` setting.
 fn signed_in(azure: &Azure) -> Azure {
-    Azure { api: azure.api.with_key("simulator-token-0") }
+    Azure::at(azure.api.with_key("simulator-token-0"))
 }
 
 #[tokio::test]

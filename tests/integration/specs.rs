@@ -1,4 +1,4 @@
-//! Seeded properties of the parsers and the planner.
+//! Seeded properties of the parsers, and of the bodies that specs give.
 
 use fleetyard::azure::ResourceId;
 use fleetyard::clusters::ClusterSpec;
@@ -103,5 +103,5 @@ pub fn body_of(spec: &ClusterSpec) -> Value {
         claimed: true,
         resource_uid: None,
     };
-    fleetyard::aks::cluster_body(spec.aks.as_ref().unwrap(), &owner)
+    fleetyard::aks::cluster_body(spec.kind.as_aks().unwrap(), &owner)
 }

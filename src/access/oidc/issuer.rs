@@ -11,8 +11,8 @@ use serde_json::Value;
 use url::Url;
 
 use super::TokenError;
-use crate::azure::Pace;
 use crate::azure::resource::items;
+use crate::input::Pace;
 use crate::input::is_safe_for_secrets;
 use crate::kubernetes::Reach;
 

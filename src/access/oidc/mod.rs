@@ -10,8 +10,8 @@ use serde_json::Value;
 use self::issuer::Issuer;
 pub use self::settings::OidcSettings;
 use super::{Caller, Denied, Role, Teams};
-use crate::azure::Pace;
 use crate::events::Actor;
+use crate::input::Pace;
 use crate::kubernetes::Reach;
 
 /// The claims that can give the name shown in jobs and audit entries, in order of preference.

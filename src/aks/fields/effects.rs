@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::aks::seen::{provisions_nodes, running_version};
+use crate::aks::observation::{provisions_nodes, running_version};
 use crate::azure::resource::{pools, text};
 use crate::input::KubernetesVersion;
 

@@ -44,8 +44,6 @@ pub struct Field {
     pub rule: Rule,
     /// Whether a `PUT` that leaves the field out keeps its stored value.
     pub is_kept: bool,
-    /// Whether `armOverrides` could set its place in ARM before the field existed, and so still can.
-    pub is_overridable: bool,
     /// What a change that the rule allows does to the cluster.
     effect: fn(&Transition) -> Effect,
     form: Form,
@@ -58,7 +56,6 @@ pub(super) const fn field(name: &'static str, arm: &'static str) -> Field {
         arm,
         rule: Rule::Mutable,
         is_kept: false,
-        is_overridable: false,
         effect: |_| Effect::Harmless,
         form: Form::Plain,
         unset: None,
@@ -90,10 +87,6 @@ impl Field {
         Self { is_kept: true, ..self }
     }
 
-    pub(super) const fn overridable(self) -> Self {
-        Self { is_overridable: true, ..self }
-    }
-
     pub(super) const fn one_way(self) -> Self {
         Self { rule: Rule::OneWay, ..self }
     }
@@ -102,6 +95,12 @@ impl Field {
     /// back to. A field without one is left as it is when removed.
     pub(super) const fn unset(self, json: &'static str) -> Self {
         Self { unset: Some(json), ..self }
+    }
+
+    /// Whether a path in the ARM body is at, above or below this field. ARM ignores letter case.
+    pub fn overlaps(&self, arm_path: &Path) -> bool {
+        let folded = |text: &str| Path::dotted(&text.to_lowercase());
+        folded(self.arm).overlaps(&folded(&arm_path.to_string()))
     }
 
     fn has_members(&self) -> bool {
@@ -119,7 +118,9 @@ impl Field {
             Value::Array(members) if self.has_members() => {
                 members.iter().map(|name| (member(text(name)), true.into())).collect()
             }
-            value => vec![(self.whole(), value.clone())],
+            value @ (Value::Bool(_) | Value::Number(_) | Value::String(_) | Value::Array(_)) => {
+                vec![(self.whole(), value.clone())]
+            }
         }
     }
 

@@ -14,11 +14,7 @@ pub const CLUSTER: &[Field] = &[
     field("tags", "tags").form(Form::Tags),
     field("displayName", "tags.displayName").form(Form::Exact).unset("null"),
     field("dnsPrefix", "properties.dnsPrefix").fixed(),
-    field("automatic", "sku.name")
-        .form(Form::Switch(["Base", "Automatic"]))
-        .unset("false")
-        .fixed()
-        .overridable(),
+    field("automatic", "sku.name").form(Form::Switch(["Base", "Automatic"])).unset("false").fixed(),
     field("tier", "sku.tier").words(&["Free", "Standard", "Premium"]).unset(r#""free""#),
     field("upgradeChannel", "properties.autoUpgradeProfile.upgradeChannel")
         .words(&["none", "patch", "stable", "rapid", "node-image"])

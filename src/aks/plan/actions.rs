@@ -4,8 +4,10 @@ use serde_json::Value;
 
 use super::{pool_id, refuse, usually};
 use crate::aks::fields::pool_path;
-use crate::aks::owner::cluster_is_stopped;
-use crate::aks::seen::{is_stopped, pool, provisions_nodes, requested_version, running_version};
+use crate::aks::observation::{
+    is_stopped, pool, provisions_nodes, requested_version, running_version,
+};
+use crate::aks::owner::stopped_cluster_failure;
 use crate::aks::{Owner, Step};
 use crate::azure::Failure;
 use crate::azure::resource::State;
@@ -41,15 +43,18 @@ pub fn power(owner: &Owner, cluster: &Value, on: bool) -> Plan<Step> {
 /// `latest` has the newest image for each pool.
 pub fn node_images(owner: &Owner, cluster: &Value, latest: &[(&str, String)]) -> Plan<Step> {
     if is_stopped(cluster) {
-        return refuse("power", cluster_is_stopped());
+        return refuse("power", stopped_cluster_failure());
     }
     let mut plan = Plan::default();
     for (name, image) in latest {
         let Some(profile) = pool(cluster, name) else { continue };
         if requested_version(profile) > running_version(profile) {
-            plan.warnings.push(format!(
-                "The pool {name} is left out: its upgrade is unfinished. Reconcile the cluster."
-            ));
+            plan.warn(
+                "PoolSkipped",
+                format!(
+                    "The pool {name} is left out: its upgrade is unfinished. Reconcile the cluster."
+                ),
+            );
         } else if profile["nodeImageVersion"] != *image || State::among(profile) == State::Broken {
             let path = pool_path(name).child("nodeImageVersion").to_string();
             let change = FieldChange {

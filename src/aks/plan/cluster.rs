@@ -14,9 +14,12 @@ pub(super) fn plan(plan: &mut Plan<Step>, owner: &Owner, asked: &[&Difference]) 
         asked.iter().copied().filter(|difference| difference.pool().is_none()).collect();
     for Difference { path, observed, wanted, effect, .. } in &own {
         if let Effect::Impossible(reason) = effect {
-            plan.warnings.push(format!("{path} is {observed} in Azure, and stays so: {reason}."));
+            plan.warn(
+                "FieldCannotChange",
+                format!("{path} is {observed} in Azure, and stays so: {reason}."),
+            );
         } else if *path == aks_path("appRouting") && *wanted == true {
-            plan.warnings.push(APP_ROUTING_WARNING.into());
+            plan.warn("FeatureRetired", APP_ROUTING_WARNING);
         }
     }
     let id = &owner.resource;

@@ -31,7 +31,9 @@ pub fn create(subject: Subject, before: &BeforeCreate) -> Plan<Step> {
         return refuse("automatic", failure);
     }
     let mut plan = Plan::default();
-    plan.warnings.extend((spec.app_routing == Some(true)).then(|| APP_ROUTING_WARNING.into()));
+    if spec.app_routing == Some(true) {
+        plan.warn("FeatureRetired", APP_ROUTING_WARNING);
+    }
     plan.checks.push(Check::passed(
         "ownership",
         format!("Nobody else has a cluster called {name} in the resource group."),
@@ -130,13 +132,13 @@ pub fn delete(
     owner: &Owner,
     memory: &Memory,
     cluster: Option<&Value>,
-    groups: group::Leavings,
+    groups: group::Cleanup,
 ) -> Plan<Step> {
     let mut plan = Plan::default();
     let link = support::rule_association(owner);
     let replaced = cluster.is_some_and(|cluster| !owner.owns(cluster));
     match cluster {
-        Some(_) if replaced => plan.warnings.push(owner.someone_elses()),
+        Some(_) if replaced => plan.warn("ResourceKept", owner.someone_elses()),
         Some(cluster) => {
             // A link that goes with its cluster can keep the collection rule in use for a while.
             remove_made(&mut plan, owner, memory.made.iter().filter(|id| **id == link));
@@ -154,10 +156,12 @@ pub fn delete(
     // The link is gone by now, or is somebody else's.
     remove_made(&mut plan, owner, memory.made.iter().filter(|id| **id != link));
     if memory.made.iter().any(|id| support::is_monitoring(id, owner)) {
-        plan.warnings.push("The Log Analytics workspace stays, with the cluster's logs.".into());
+        plan.warn("ResourceKept", "The Log Analytics workspace stays, with the cluster's logs.");
     }
 
-    plan.warnings.extend(groups.warnings);
+    for reason in groups.warnings {
+        plan.warn("GroupKept", reason);
+    }
     plan.together(groups.to_delete.into_iter().map(|(id, summary)| {
         let preview = StepPreview::new("delete", &id, summary, usually::BRIEFLY);
         (Step::DeleteGroup { id }, preview)

@@ -10,9 +10,9 @@ mod upgrade;
 
 use std::time::Duration;
 
-pub(super) use self::actions::{node_images, power};
-pub(super) use self::lifecycle::{BeforeCreate, create, delete};
-pub(super) use self::update::{BeforeUpdate, in_scope, update};
+pub use self::actions::{node_images, power};
+pub use self::lifecycle::{BeforeCreate, create, delete};
+pub use self::update::{BeforeUpdate, in_scope, update};
 use super::differences::{Difference, Kind};
 use super::{Owner, Step};
 use crate::azure::{Failure, ResourceId};
@@ -93,7 +93,9 @@ fn add_update(
         .collect();
     disruptions.dedup_by_key(|(_, what)| *what);
     preview.disruptive |= !disruptions.is_empty();
-    plan.warnings.extend(disruptions.iter().map(|(path, what)| format!("Changing {path} {what}.")));
+    for (path, what) in disruptions {
+        plan.warn("DisruptiveChange", format!("Changing {path} {what}."));
+    }
     if any_reimages(differences) {
         preview.usually_takes = Duration::from_secs(usually::REIMAGE);
     }

@@ -7,7 +7,7 @@ use super::{add_update, any_reimages, changes, needing_update, paths_of, pool_id
 use crate::aks::body::changed_pool;
 use crate::aks::differences::{Difference, Kind};
 use crate::aks::fields::pool_path;
-use crate::aks::seen::{node_count, pool};
+use crate::aks::observation::{node_count, pool};
 use crate::aks::spec::PoolMode;
 use crate::aks::{Owner, Step, Subject, Wanted};
 use crate::azure::resource::State;

@@ -8,16 +8,16 @@ use super::{cluster, monitoring, paths_of, pools, refuse};
 use crate::aks::body::changed_cluster;
 use crate::aks::differences::{Difference, Kind, named_migrations};
 use crate::aks::fields::{Effect, aks_path, field_at, pool_path};
+use crate::aks::observation::{is_stopped, running_version};
 use crate::aks::observe::Workspace;
-use crate::aks::owner::cluster_is_stopped;
-use crate::aks::seen::{is_stopped, running_version};
+use crate::aks::owner::stopped_cluster_failure;
 use crate::aks::version_advice::not_offered;
 use crate::aks::{Step, Subject, Wanted};
 use crate::azure::resource::{self, State, text};
 use crate::azure::roles::{Grant, Held};
 use crate::azure::{Failure, RegionVersions, ResourceId, SupportPlan};
 use crate::input::Scope;
-use crate::jobs::{Check, JobError, Plan};
+use crate::jobs::{Check, JobError, Plan, Warning};
 
 pub struct BeforeUpdate<'a> {
     pub cluster: &'a Value,
@@ -92,7 +92,7 @@ pub fn update(
     }
 
     if !plan.stages.is_empty() && is_stopped(before.cluster) {
-        return refuse("power", cluster_is_stopped());
+        return refuse("power", stopped_cluster_failure());
     }
     match restarted_change(&plan, left_alone.into_iter()) {
         Some(failure) => refuse("earlierChange", failure),
@@ -166,10 +166,7 @@ fn check_leaving_long_term(
     cluster: &Value,
     region: &RegionVersions,
 ) -> Option<Check> {
-    let hops = plan.intents().filter_map(|step| match step {
-        Step::UpgradeControlPlane { to } | Step::UpgradeCluster { to } => Some(*to),
-        _ => None,
-    });
+    let hops = plan.intents().filter_map(Step::control_plane_version);
     let control_plane = hops.last().or(running_version(&cluster["properties"]));
     let pins = wanted.spec.node_pools.values().filter_map(|pool| pool.kubernetes_version);
     let ordinary = region.under(SupportPlan::Ordinary);
@@ -190,33 +187,38 @@ fn unconfirmed_migration(asked: &[&Difference]) -> Option<Check> {
 }
 
 /// Warns of each migration that a `PUT` would have made, had its document named the field.
-fn unnamed_migrations(scope: &Scope, left_alone: &[&Difference]) -> Vec<String> {
+fn unnamed_migrations(scope: &Scope, left_alone: &[&Difference]) -> Vec<Warning> {
     let passed_over = left_alone
         .iter()
         .filter(|difference| difference.kind == Kind::Migration && scope.touches(&difference.path));
     let warning = |Difference { path, observed, .. }: &&Difference| {
         let trigger =
             if *path == aks_path("network.podCidr") { "aks.network.pluginMode" } else { "it" };
-        format!(
+        let message = format!(
             "{path} is {observed} in Azure, and stays so: it changes only when a request names {trigger}."
-        )
+        );
+        Warning::new("MigrationNotNamed", message)
     };
     passed_over.map(warning).collect()
 }
 
 /// What a patch names, and its job will not act on.
-fn without_effect(wanted: Wanted, scope: &Scope, cluster: &Value) -> Vec<String> {
+fn without_effect(wanted: Wanted, scope: &Scope, cluster: &Value) -> Vec<Warning> {
     let names = resource::pools(cluster).iter().map(|profile| text(&profile["name"]));
     let warning = |name: &str| match (wanted.pool(name), pool_path(name)) {
-        (None, path) if scope.0.contains(&path) && !wanted.retired.contains(&path) => {
-            Some(format!("The pool {name} stays: it is not in the spec, so it is not Fleetyard's."))
+        (None, path) if scope.0.contains(&path) && !wanted.pending.retired.contains(&path) => {
+            let message =
+                format!("The pool {name} stays: it is not in the spec, so it is not Fleetyard's.");
+            Some(Warning::new("ResourceKept", message))
         }
         (Some(pool), path)
             if pool.autoscaling.is_some()
                 && pool.count.is_some()
                 && scope.0.contains(&path.child("count")) =>
         {
-            Some(format!("The autoscaler sizes the pool {name}, so its count has no effect."))
+            let message =
+                format!("The autoscaler sizes the pool {name}, so its count has no effect.");
+            Some(Warning::new("FieldHasNoEffect", message))
         }
         _ => None,
     };
@@ -228,18 +230,9 @@ fn restarted_change<'a>(
     plan: &Plan<Step>,
     mut left_alone: impl Iterator<Item = &'a Difference>,
 ) -> Option<Failure> {
-    let restarts = |step: &Step, pool: Option<String>| match step {
-        Step::UpdateCluster { .. }
-        | Step::UpgradeCluster { .. }
-        | Step::UpgradeControlPlane { .. } => true,
-        Step::UpdatePool { pool: written, .. } | Step::UpgradePool { pool: written, .. } => {
-            Some(written) == pool.as_ref()
-        }
-        _ => false,
-    };
     left_alone.find_map(|difference| {
         let Kind::Unfinished(job) = difference.kind else { return None };
-        plan.intents().any(|step| restarts(step, difference.pool())).then(|| {
+        plan.intents().any(|step| step.resumes_change_of(difference.pool().as_deref())).then(|| {
             let by = job.map(|job| format!(", by job {job},")).unwrap_or_default();
             Failure::new(
                 "EarlierChangeUnfinished",

@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 use super::{add_update, changes, paths_of, pool_id, usually};
 use crate::aks::differences::{Difference, Kind};
 use crate::aks::fields::{aks_path, pool_path};
-use crate::aks::seen::{highest_version, running_version, upgrade_channel};
+use crate::aks::observation::{highest_version, running_version, upgrade_channel};
 use crate::aks::spec::{MAX_SKEW, OsSku};
 use crate::aks::version_advice::not_offered;
 use crate::aks::{Owner, Step, Subject};
 use crate::azure::resource::{State, pools, text};
 use crate::azure::{RegionVersions, SupportPlan, Versions};
-use crate::input::{KubernetesVersion as Version, Path, some_of};
+use crate::input::{KubernetesVersion as Version, Path, abbreviated_list};
 use crate::jobs::{Check, FieldChange, JobError, Plan, StepPreview};
 
 pub(super) struct Upgrade<'a, 'd> {
@@ -182,12 +182,10 @@ impl<'a, 'd> Upgrade<'a, 'd> {
             [] => format!("{rule}."),
             _ => format!(
                 "{rule}. That includes these, which are not in the spec: {}.",
-                some_of(others)
+                abbreviated_list(others)
             ),
         };
-        if !plan.warnings.contains(&warning) {
-            plan.warnings.push(warning);
-        }
+        plan.warn("PoolsUpgradedTogether", warning);
 
         let mut changes = vec![change(aks_path(""), from, to)];
         for pool in pools.iter_mut().filter(|pool| pool.at < to) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::aks::body::{added_pool, changed_cluster, changed_pool, cluster_body, stand_in_pool};
-use crate::aks::seen::{node_count, pool};
+use crate::aks::observation::{node_count, pool};
 use crate::aks::{Step, Subject};
 use crate::azure::resource::pools;
 use crate::input::KubernetesVersion;
@@ -81,7 +81,18 @@ impl Forecast {
                 }
                 Step::DeletePool { pool, .. } => (pool.clone(), None),
                 Step::DeleteStandIn { pool } => (owner.stand_in_for(pool), None),
-                _ => continue,
+                // None of these gives a cluster that exists other pools, or more nodes.
+                Step::CreateGroup { .. }
+                | Step::DeleteGroup { .. }
+                | Step::CreateIdentity { .. }
+                | Step::GrantRole { .. }
+                | Step::CreateWorkspace { .. }
+                | Step::CreateCollectionRule { .. }
+                | Step::LinkCollectionRule { .. }
+                | Step::RemoveMade { .. }
+                | Step::CreateCluster
+                | Step::DeleteCluster
+                | Step::Power { .. } => continue,
             };
             if pool(&future, &name).is_none() {
                 forecast.added.extend(profile.clone());

@@ -4,7 +4,7 @@ use ipnet::Ipv4Net;
 use serde_json::Value;
 
 use super::Forecast;
-use crate::aks::seen::node_count;
+use crate::aks::observation::node_count;
 use crate::aks::spec::MAX_POOLS;
 use crate::azure::resource::{pools, text};
 use crate::jobs::{Check, JobError};

@@ -147,7 +147,10 @@ fn check_way_out(network: &Network, subnet: &Value) -> Option<Check> {
             let hint = "Attach one; then retry the job.";
             Some(Check::failed("natGateway", JobError::new("NatGatewayMissing", message, hint)))
         }
-        _ => None,
+        OutboundType::LoadBalancer
+        | OutboundType::ManagedNatGateway
+        | OutboundType::UserAssignedNatGateway
+        | OutboundType::UserDefinedRouting => None,
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 
 use super::Forecast;
-use crate::aks::seen::{requested_version, running_version};
+use crate::aks::observation::{requested_version, running_version};
 use crate::aks::spec::OsSku;
 use crate::aks::version_advice::not_offered;
 use crate::aks::{AksSpec, Wanted};

@@ -8,6 +8,7 @@ use uuid::Uuid;
 use self::options::Options;
 use crate::azure::{Location, RegionVersions, SupportPlan};
 use crate::input::{Faults, KubernetesVersion, Path};
+use crate::jobs::Warning;
 
 const DRIVERS_DEFAULT_VERSION: &str = "1.11.5";
 const DRIVERS_DEFAULT_PODS: &str = "172.244.0.0/16";
@@ -56,7 +57,11 @@ impl Conversion {
         let region = match region {
             Ok(region) => region,
             Err(cause) => {
-                return self.options.warn("kubernetes-version", &format!("not checked: {cause}"));
+                return self.options.warn(
+                    "FieldNotChecked",
+                    "kubernetes-version",
+                    &format!("not checked: {cause}"),
+                );
             }
         };
         // The driver has no tier, so its clusters are on the ordinary plan.
@@ -75,7 +80,7 @@ impl Conversion {
     pub fn finish<Spec>(
         mut self,
         spec: Result<Spec, Faults>,
-    ) -> Result<(Spec, Vec<String>), (Faults, Vec<String>)> {
+    ) -> Result<(Spec, Vec<Warning>), (Faults, Vec<Warning>)> {
         for fault in spec.as_ref().err().into_iter().flat_map(|faults| faults.0.clone()) {
             let path = fault.path();
             let sources = self.sources.iter().filter(|(field, _)| field.overlaps(&path));
@@ -124,7 +129,11 @@ impl Conversion {
             self.options.text("location").unwrap_or("eastus".into()),
         );
         if !self.options.has("location") {
-            self.options.warn("location", "not given, so the driver's default, eastus, is used");
+            self.options.warn(
+                "DefaultUsed",
+                "location",
+                "not given, so the driver's default, eastus, is used",
+            );
         }
 
         if self.options.text("kubernetes-version").as_deref() == Some(DRIVERS_DEFAULT_VERSION) {
@@ -143,7 +152,11 @@ impl Conversion {
             );
             self.copy("aks.linux.adminUsername", "admin-username");
         } else if self.options.has("admin-username") {
-            self.options.warn("admin-username", "dropped, since there is no SSH key");
+            self.options.warn(
+                "FieldDropped",
+                "admin-username",
+                "dropped, since there is no SSH key",
+            );
         }
     }
 
@@ -195,6 +208,7 @@ impl Conversion {
         }
         match self.options.text("agent-vm-size") {
             None => self.options.warn(
+                "DefaultUsed",
                 "agent-vm-size",
                 "not given; the driver's default is too small, so Fleetyard's is used",
             ),
@@ -216,6 +230,7 @@ impl Conversion {
         self.copy("aks.network.dnsServiceIp", "dns-service-ip");
         if plugin == "kubenet" {
             self.options.warn(
+                "FeatureRetiring",
                 "network-plugin",
                 "kubenet retires on 2028-03-31; Azure CNI Overlay succeeds it",
             );
@@ -226,18 +241,21 @@ impl Conversion {
             .is_some_and(|policy| policy.eq_ignore_ascii_case("azure"))
         {
             self.options.warn(
+                "FeatureRetiring",
                 "network-policy",
                 "'azure' retires for Linux on 2028-09-30; Cilium succeeds it",
             );
         }
         match self.options.text("pod-cidr").as_deref() {
             Some(_) if plugin == "azure" => self.options.warn(
+                "FieldDropped",
                 "pod-cidr",
                 "dropped, since flat Azure CNI gives pods addresses from the subnet",
             ),
             Some(range) => {
                 if range == DRIVERS_DEFAULT_PODS {
                     self.options.warn(
+                        "DefaultUsed",
                         "pod-cidr",
                         "the driver's default is public address space; 10.244.0.0/16 is usual",
                     );
@@ -264,6 +282,7 @@ impl Conversion {
             (None, Some(_)) => self.options.reject("subnet", "needs virtual-network too"),
             (None, None) if self.options.has("virtual-network-resource-group") => {
                 self.options.warn(
+                    "FieldDropped",
                     "virtual-network-resource-group",
                     "dropped, since no virtual network is named",
                 );
@@ -277,6 +296,7 @@ impl Conversion {
             self.options.scalar("enable-monitoring")
         } else {
             self.options.warn(
+                "DefaultUsed",
                 "enable-monitoring",
                 "is on, as in the driver, and is billed; set it to false for no Log Analytics",
             );
@@ -307,7 +327,7 @@ impl Conversion {
     fn drop(&mut self, names: &[&str], reason: &str) {
         for name in names {
             if self.options.has(name) {
-                self.options.warn(name, &format!("dropped, since {reason}"));
+                self.options.warn("FieldDropped", name, &format!("dropped, since {reason}"));
             }
         }
     }

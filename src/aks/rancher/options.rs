@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::input::{Fault, Path};
+use crate::jobs::Warning;
 
 /// Each option's usual name, then its other names. Letter case and separators never matter.
 const NAMES: &str = "name display-name subscription-id resource-group location kubernetes-version master-dns-prefix tags \
@@ -38,7 +39,7 @@ fn usual_name(key: &str) -> Option<&'static str> {
 pub struct Options {
     given: BTreeMap<&'static str, (Path, Value)>,
     pub faults: Vec<Fault>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Options {
@@ -77,9 +78,11 @@ impl Options {
             || value.as_array().is_some_and(Vec::is_empty);
         match usual_name(key) {
             _ if is_empty => {}
-            None => self
-                .warnings
-                .push(format!("{key}: dropped, since it is not an option of the AKS driver")),
+            None => {
+                let message =
+                    format!("{key}: dropped, since it is not an option of the AKS driver");
+                self.warnings.push(Warning::new("FieldDropped", message));
+            }
             Some(name) => match self.given.insert(name, (path, value.clone())) {
                 Some((other, earlier)) if earlier != *value => {
                     self.reject(name, format!("is also given, differently, as {other}"))
@@ -119,10 +122,9 @@ impl Options {
         self.faults.push(Fault::at(&self.path(name), detail));
     }
 
-    pub fn warn(&mut self, name: &str, detail: &str) {
-        self.warnings.push(format!(
-            "{}: {detail}",
-            self.path(name).keys().last().map_or(name, String::as_str)
-        ));
+    pub fn warn(&mut self, code: &str, name: &str, detail: &str) {
+        let path = self.path(name);
+        let option = path.keys().last().map_or(name, String::as_str);
+        self.warnings.push(Warning::new(code, format!("{option}: {detail}")));
     }
 }

@@ -15,16 +15,21 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+pub use self::access::RoleAssignments;
 use self::access::{ApiServer, Entra, Identity};
-pub use self::access::{Linux, RoleAssignments};
 use self::monitoring::Monitoring;
 pub use self::network::{Network, OutboundType, Plugin, PluginMode};
-pub use self::node::{OsSku, Taint, read_zones};
-pub use self::pool::{MAX_POOLS, NodePool, PoolMode, PoolName};
+pub use self::node::OsSku;
+pub use self::overrides::check_overrides;
+pub use self::pool::{MAX_POOLS, NodePool, PoolMode};
+use super::fields::{aks_path, pool_path};
+use crate::access::Footprint;
 use crate::azure::{AKS_CLUSTER, GroupName, Location, ResourceId, SupportPlan, Tags};
 use crate::input::{
     Fields, FromInput, KubernetesVersion, Name, Node, Read, choice, quote, text_type,
 };
+use crate::nodes::Linux;
+use crate::nodes::PoolName;
 
 /// How many minor versions a pool may lag behind its control plane.
 pub const MAX_SKEW: i64 = 3;
@@ -136,6 +141,36 @@ impl AksSpec {
         self.api_server.as_ref()?.private_dns_zone_id.as_ref()
     }
 
+    /// Each field that can name another Azure resource, by its path in this spec. Team policy decides
+    /// which resources a team may name.
+    pub fn references(&self) -> Vec<(&'static str, Option<&ResourceId>)> {
+        vec![
+            ("network.subnetId", self.network.subnet_id.as_ref()),
+            ("apiServer.privateDnsZoneId", self.private_dns_zone()),
+            ("identity.userAssignedId", self.identity.as_ref().map(|own| &own.user_assigned_id)),
+            ("monitoring.workspaceId", self.workspace()),
+        ]
+    }
+
+    /// What team policy needs to know of the spec.
+    pub fn footprint(&self) -> Footprint<'_> {
+        let size_path = |pool: &PoolName| pool_path(pool.as_str()).child("vmSize");
+        let references = self.references().into_iter();
+        Footprint {
+            root: aks_path(""),
+            group: self.group_id(),
+            location: &self.location,
+            tags: &self.tags,
+            has_entra: self.entra.is_some(),
+            sizes: self
+                .node_pools
+                .iter()
+                .map(|(name, pool)| (size_path(name), &pool.vm_size))
+                .collect(),
+            references: references.filter_map(|(path, id)| Some((aks_path(path), id?))).collect(),
+        }
+    }
+
     /// `name` is the cluster's name in Fleetyard.
     pub fn resource_id(&self, name: &Name) -> ResourceId {
         let name = self.cluster_name.as_ref().map_or(name.as_str(), ClusterName::as_str);
@@ -175,9 +210,7 @@ impl FromInput for AksSpec {
             let monitoring = fields.optional_with("monitoring", |node| {
                 Monitoring::read(node, subscription_id, &location)
             });
-            let arm_overrides = fields.optional_with("armOverrides", |overrides| {
-                overrides::read(overrides, node.value())
-            });
+            let arm_overrides = fields.optional_with("armOverrides", overrides::read);
             if matches!(role_assignments, Ok(Some(RoleAssignments::Check)))
                 && !fields.has("identity")
             {

@@ -2,18 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::input::{
-    Fields, FromInput, KubernetesVersion, Labels, Node, Read, choice, is_label_key, is_label_value,
-    quote, text_type,
-};
+use crate::input::{Fields, FromInput, KubernetesVersion, Labels, Node, Read, choice};
+use crate::nodes::{AZURES_PREFIX, Taint};
 
-const AZURES_PREFIX: &str = "kubernetes.azure.com/";
 const MAX_TAINTS: usize = 64;
 
 choice! {
@@ -55,35 +50,6 @@ impl OsSku {
     }
 }
 
-text_type! {
-    /// `key=value:Effect` or `key:Effect`. The effect is NoSchedule, PreferNoSchedule or NoExecute.
-    #[schema(example = "dedicated=batch:NoSchedule")]
-    Taint
-}
-
-impl FromStr for Taint {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let malformed =
-            || format!("{} is not a taint such as dedicated=batch:NoSchedule", quote(text));
-        let (pair, effect) = text.rsplit_once(':').ok_or_else(malformed)?;
-        let effect = ["NoSchedule", "PreferNoSchedule", "NoExecute"]
-            .into_iter()
-            .find(|known| known.eq_ignore_ascii_case(effect.trim()));
-        let parts: Vec<_> = pair.splitn(2, '=').map(str::trim).collect();
-        if pair.starts_with(AZURES_PREFIX) {
-            return Err(format!("Azure sets the taints that start with {AZURES_PREFIX}"));
-        }
-        let valid =
-            is_label_key(parts[0]) && parts.get(1).is_none_or(|value| is_label_value(value));
-        effect
-            .filter(|_| valid)
-            .map(|effect| Self(format!("{}:{effect}", parts.join("="))))
-            .ok_or_else(malformed)
-    }
-}
-
 /// How many extra nodes an upgrade may add at a time: a count such as `2`, or a share such as `33%`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(example = "33%")]
@@ -105,16 +71,6 @@ impl FromInput for Surge {
     }
 }
 
-pub fn read_zones(node: &Node) -> Read<BTreeSet<String>> {
-    let zones = node.list(9, |zone| match zone.value() {
-        Value::String(text) if matches!(text.trim().as_bytes(), [b'1'..=b'9']) => {
-            Ok(text.trim().into())
-        }
-        _ => zone.integer(1..=9).map(|number| number.to_string()),
-    });
-    zones.map(BTreeSet::from_iter)
-}
-
 pub(super) fn read_labels(node: &Node) -> Read<Labels> {
     let given = node.value().as_object().into_iter().flatten();
     for (key, _) in
@@ -128,8 +84,8 @@ pub(super) fn read_labels(node: &Node) -> Read<Labels> {
 pub(super) fn read_taints(node: &Node, for_system: bool) -> Read<BTreeSet<Taint>> {
     let taints = node.list(MAX_TAINTS, |item| {
         let taint: Taint = item.parse()?;
-        let key = taint.0.split(['=', ':']).next();
-        if for_system && key != Some("CriticalAddonsOnly") && !taint.0.ends_with(":PreferNoSchedule") {
+        let key = taint.as_str().split(['=', ':']).next();
+        if for_system && key != Some("CriticalAddonsOnly") && !taint.as_str().ends_with(":PreferNoSchedule") {
             return Err(item.fault("a system pool takes only the taint CriticalAddonsOnly, or the effect PreferNoSchedule"));
         }
         Ok(taint)

@@ -1,10 +1,47 @@
 //! `armOverrides`: the way to set what Fleetyard does not model.
+//!
+//! An override goes on working when a later release gives its path a field. It is then refused only
+//! if a request sets that field too. So the lists of refused paths in this file never grow.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::aks::fields::{CLUSTER, Field};
-use crate::input::{Node, Path, Read};
+use crate::aks::fields::{CLUSTER, Field, aks_path};
+use crate::aks::{AksSpec, Wanted};
+use crate::input::{Fault, Faults, Node, Path, Read};
 
+/// The fields whose paths could never be overridden.
+const NEVER_OVERRIDDEN: &[&str] = &[
+    "tags",
+    "displayName",
+    "dnsPrefix",
+    "tier",
+    "upgradeChannel",
+    "nodeOsUpgradeChannel",
+    "oidcIssuer",
+    "workloadIdentity",
+    "appRouting",
+    "network.plugin",
+    "network.pluginMode",
+    "network.policy",
+    "network.dataplane",
+    "network.podCidr",
+    "network.serviceCidr",
+    "network.dnsServiceIp",
+    "network.outboundType",
+    "network.subnetId",
+    "apiServer.private",
+    "apiServer.privateDnsZoneId",
+    "apiServer.allowedCidrs",
+    "identity.userAssignedId",
+    "entra.enabled",
+    "entra.adminGroupIds",
+    "entra.azureRbac",
+    "entra.tenantId",
+    "linux.adminUsername",
+    "linux.sshPublicKeys",
+    "monitoring.enabled",
+    "monitoring.workspaceId",
+];
 /// Modelled, though not through the table of fields.
 const ALSO_MODELLED: [&str; 9] = [
     "id",
@@ -21,8 +58,7 @@ const SECRETS: [&str; 2] =
     ["properties.windowsProfile.adminPassword", "properties.aadProfile.serverAppSecret"];
 const MAX_VALUES: usize = 200;
 
-/// `spec` is the `aks` section that the overrides are in.
-pub(super) fn read(node: &Node, spec: &Value) -> Read<Value> {
+pub(super) fn read(node: &Node) -> Read<Value> {
     if !node.value().is_object() {
         return Err(node.fault("must be an object, shaped like the cluster's ARM body"));
     }
@@ -30,15 +66,13 @@ pub(super) fn read(node: &Node, spec: &Value) -> Read<Value> {
     if leaves.len() > MAX_VALUES {
         return Err(node.fault(format!("has {} values; the limit is {MAX_VALUES}", leaves.len())));
     }
-    let mut overrides = serde_json::json!({});
+    let mut overrides = json!({});
     for (path, value) in leaves {
         // ARM ignores letter case in field names.
         let folded = Path::dotted(&path.to_string().to_lowercase());
         let touches = |arm: &str| folded.overlaps(&Path::dotted(&arm.to_lowercase()));
-        let claims_it = |field: &&Field| {
-            touches(field.arm)
-                && !(field.is_overridable && Path::dotted(field.name).find(spec).is_null())
-        };
+        let claims_it =
+            |field: &&Field| NEVER_OVERRIDDEN.contains(&field.name) && field.overlaps(&path);
         if let Some(field) = CLUSTER.iter().find(claims_it) {
             node.at(&path).fault(format!("Fleetyard models this; use aks.{}", field.name));
         } else if ALSO_MODELLED.into_iter().any(touches) {
@@ -53,4 +87,30 @@ pub(super) fn read(node: &Node, spec: &Value) -> Read<Value> {
         json_patch::merge(&mut overrides, &path.patch(value.clone()));
     }
     Ok(overrides)
+}
+
+/// Refuses an override of a path whose field the request sets too.
+///
+/// A default never counts as set, since `request` is the body as it came. Nor does a stored pair that
+/// comes back unchanged, so that a cluster can always be sent back as it was read.
+pub fn check_overrides(
+    old: Option<&AksSpec>,
+    new: &AksSpec,
+    request: &Value,
+) -> Result<(), Faults> {
+    let [before, after] = [old, Some(new)].map(|spec| json!({"aks": spec}));
+    let is_changed = |path: &Path| path.find(&before) != path.find(&after);
+    let mut faults = Vec::new();
+    for (arm_path, _) in Wanted::only(new).overrides() {
+        let override_path = aks_path("armOverrides").join(&arm_path);
+        for field in CLUSTER.iter().filter(|field| field.overlaps(&arm_path)) {
+            let field_path = aks_path(field.name);
+            let is_set = !field_path.find(request).is_null();
+            if is_set && (is_changed(&field_path) || is_changed(&override_path)) {
+                let detail = format!("sets the same thing as {field_path}; take one of them out");
+                faults.push(Fault::at(&override_path, detail));
+            }
+        }
+    }
+    if faults.is_empty() { Ok(()) } else { Err(Faults(faults)) }
 }

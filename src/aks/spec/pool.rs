@@ -1,39 +1,19 @@
 use std::collections::{BTreeMap, BTreeSet};
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::MAX_SKEW;
-use super::node::{self, EvictionPolicy, OsSku, Priority, Surge, Taint};
+use super::node::{self, EvictionPolicy, OsSku, Priority, Surge};
 use crate::azure::VmSize;
-use crate::input::{FromInput, KubernetesVersion, Labels, Node, Read, choice, quote, text_type};
+use crate::input::{FromInput, KubernetesVersion, Labels, Node, Read, choice};
+use crate::nodes::{PoolName, Taint, read_zones};
 
 pub const MAX_POOLS: usize = 100;
 const MAX_NODES: u32 = 1000;
 const DEFAULT_NAME: &str = "system";
 const DEFAULT_COUNT: u32 = 3;
 const SYSTEM_PODS: u32 = 30;
-
-text_type! {
-    /// A lower-case letter, then up to 11 lower-case letters and digits.
-    PoolName
-}
-
-impl FromStr for PoolName {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let valid = text.len() <= 12
-            && text.starts_with(|c: char| c.is_ascii_lowercase())
-            && text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit());
-        if !valid {
-            let rule = "a lower-case letter, then up to 11 lower-case letters and digits";
-            return Err(format!("{} is not a pool name: {rule}", quote(text)));
-        }
-        Ok(Self(text.into()))
-    }
-}
 
 choice! {
     /// A system pool also runs Kubernetes' own pods. The default is `system` for a cluster's only
@@ -118,7 +98,7 @@ impl NodePool {
             let for_system = matches!(mode, Ok(PoolMode::System));
             let kubernetes_version =
                 fields.optional_with("kubernetesVersion", |node| read_pin(node, cluster_version));
-            let zones = fields.optional_with("zones", node::read_zones);
+            let zones = fields.optional_with("zones", read_zones);
             let spot = node::read_spot(fields, for_system);
             let labels = fields.optional_with("labels", node::read_labels);
             let taints =

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::Context;
-use super::edit::{Edit, Standing, Verb};
+use super::edit::{Edit, MemberStatus, Verb};
 use crate::aks::body::{added_pool, changed_cluster, changed_pool, stand_in_pool};
 use crate::aks::companions::{sendable_cluster, sendable_pool};
 use crate::aks::differences::{Difference, of_overrides, of_settings, of_support_plan};
-use crate::aks::seen::{
+use crate::aks::observation::{
     highest_version, is_stopped, part, pool, running_version, working_system_pools,
 };
 use crate::azure::resource::{State, pools, provisioning_state};
@@ -23,7 +23,7 @@ impl<'a> Context<'a> {
         assess: Assess,
     ) -> Edit<'a, Assess>
     where
-        Assess: Fn(&Value) -> Standing,
+        Assess: Fn(&Value) -> MemberStatus,
     {
         Edit {
             context: self,
@@ -45,7 +45,7 @@ impl<'a> Context<'a> {
             differences.extend(of_overrides(self.wanted, cluster));
             differences.extend(of_support_plan(self.wanted, cluster));
             let body = sendable_cluster(changed_cluster(self.wanted, paths, cluster.clone()));
-            Standing::of(none_in(paths, &differences), Some(body))
+            MemberStatus::of(none_in(paths, &differences), Some(body))
         })
     }
 
@@ -59,7 +59,7 @@ impl<'a> Context<'a> {
         self.edit(Some(name), Verb::Put, format!("{verb} the pool {name}"), move |cluster| {
             let Some(profile) = pool(cluster, name) else { return pool_vanished(name) };
             let shown = none_in(paths, &of_settings(self.wanted.pool_settings(name), profile));
-            Standing::of(
+            MemberStatus::of(
                 shown,
                 Some(sendable_pool(changed_pool(self.wanted, name, paths, profile.clone()))),
             )
@@ -91,7 +91,7 @@ impl<'a> Context<'a> {
             let every_pool = |version: fn(&Value) -> Option<KubernetesVersion>| {
                 pools(cluster).iter().all(|profile| version(profile) >= Some(to))
             };
-            Standing {
+            MemberStatus {
                 shown: control_plane.shown && every_pool(highest_version),
                 reached: control_plane.reached && every_pool(running_version),
                 body: control_plane.body,
@@ -123,7 +123,7 @@ impl<'a> Context<'a> {
             move |cluster| {
                 let Some(profile) = pool(cluster, name) else { return pool_vanished(name) };
                 let reached = profile["nodeImageVersion"] == to;
-                Standing {
+                MemberStatus {
                     shown: reached || provisioning_state(profile) == "UpgradingNodeImageVersion",
                     reached,
                     body: Ok(None),
@@ -140,7 +140,7 @@ impl<'a> Context<'a> {
             format!("{} the cluster", state.to_lowercase()),
             move |cluster| {
                 let shown = provisioning_state(&cluster["properties"]) == state;
-                Standing { shown, reached: is_stopped(cluster) != on, body: Ok(None) }
+                MemberStatus { shown, reached: is_stopped(cluster) != on, body: Ok(None) }
             },
         )
     }
@@ -171,9 +171,9 @@ impl<'a> Context<'a> {
                 // One that failed is sent back as it is, for another attempt.
                 match (pool(cluster, &name), profile(cluster)) {
                     (Some(existing), _) => {
-                        Standing::of(true, Some(sendable_pool(existing.clone())))
+                        MemberStatus::of(true, Some(sendable_pool(existing.clone())))
                     }
-                    (None, Some(new)) => Standing::of(false, Some(sendable_pool(new))),
+                    (None, Some(new)) => MemberStatus::of(false, Some(sendable_pool(new))),
                     (None, None) => pool_vanished(&name),
                 }
             },
@@ -216,7 +216,7 @@ impl<'a> Context<'a> {
                         "Mend that pool; then retry the job.",
                     ))
                 });
-                Standing {
+                MemberStatus {
                     shown: matches!(own, None | Some(State::Deleting)),
                     reached: own.is_none(),
                     body,
@@ -235,19 +235,19 @@ fn upgraded(
     part: &Value,
     to: KubernetesVersion,
     body_with: impl FnOnce(Value) -> Value,
-) -> Standing {
-    Standing {
+) -> MemberStatus {
+    MemberStatus {
         shown: highest_version(part) >= Some(to),
         reached: running_version(part) >= Some(to),
         body: Ok(Some(body_with(json!(highest_version(part).max(Some(to)))))),
     }
 }
 
-fn pool_vanished(name: &str) -> Standing {
+fn pool_vanished(name: &str) -> MemberStatus {
     let failure = Failure::new(
         "PoolMissing",
         format!("The pool {name} was deleted while the job ran."),
         "Retry the job.",
     );
-    Standing { shown: false, reached: false, body: Err(failure) }
+    MemberStatus { shown: false, reached: false, body: Err(failure) }
 }

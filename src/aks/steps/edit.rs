@@ -6,9 +6,9 @@ use reqwest::Method;
 use serde_json::Value;
 
 use super::Context;
+use crate::aks::observation::{is_stopped, part};
 use crate::aks::observe::cluster_call;
-use crate::aks::owner::cluster_is_stopped;
-use crate::aks::seen::{is_stopped, part};
+use crate::aks::owner::stopped_cluster_failure;
 use crate::azure::resource::{State, operation_on};
 use crate::azure::{Call, Change, Error, Failure, Precondition, ResourceId, Verdict};
 
@@ -19,7 +19,7 @@ pub(super) enum Verb {
 }
 
 /// How the cluster stands to an edit.
-pub(super) struct Standing {
+pub(super) struct MemberStatus {
     /// Azure shows the wanted values. It does so while it works on them, and after it has failed, too.
     pub shown: bool,
     /// What only success can bring about is so as well.
@@ -28,7 +28,7 @@ pub(super) struct Standing {
     pub body: Result<Option<Value>, Failure>,
 }
 
-impl Standing {
+impl MemberStatus {
     pub fn of(shown: bool, body: Option<Value>) -> Self {
         Self { shown, reached: shown, body: Ok(body) }
     }
@@ -65,8 +65,8 @@ impl<Assess> Edit<'_, Assess> {
 }
 
 #[async_trait]
-impl<Assess: Fn(&Value) -> Standing + Send + Sync> Change for Edit<'_, Assess> {
-    fn look(&self) -> Call {
+impl<Assess: Fn(&Value) -> MemberStatus + Send + Sync> Change for Edit<'_, Assess> {
+    fn read(&self) -> Call {
         cluster_call(Method::GET, self.context.owner)
     }
 
@@ -81,9 +81,9 @@ impl<Assess: Fn(&Value) -> Standing + Send + Sync> Change for Edit<'_, Assess> {
     fn judge(&self, current: Option<&Value>) -> Verdict {
         let owner = self.context.owner;
         let Some(cluster) = current.filter(|cluster| owner.owns(cluster)) else {
-            return Verdict::Refuse(owner.is_missing());
+            return Verdict::Refuse(owner.missing_cluster_failure());
         };
-        let Standing { shown, reached, body } = (self.assess)(cluster);
+        let MemberStatus { shown, reached, body } = (self.assess)(cluster);
         let state = self.part(cluster).map_or(State::Succeeded, State::among);
         if reached && state == State::Succeeded {
             Verdict::Done
@@ -92,7 +92,7 @@ impl<Assess: Fn(&Value) -> Standing + Send + Sync> Change for Edit<'_, Assess> {
         } else if let Some(operation) = operation_on(cluster) {
             Verdict::Blocked(format!("Another operation on the cluster to finish ({operation})"))
         } else if is_stopped(cluster) && !self.is_power() {
-            Verdict::Refuse(cluster_is_stopped())
+            Verdict::Refuse(stopped_cluster_failure())
         } else {
             body.map_or_else(Verdict::Refuse, |body| {
                 Verdict::Write(body, self.precondition(cluster))
@@ -117,7 +117,7 @@ impl<Assess: Fn(&Value) -> Standing + Send + Sync> Change for Edit<'_, Assess> {
         can_abort.then(|| self.call(Method::POST).below("abort"))
     }
 
-    async fn saw(&self, cluster: &Value) -> Result<(), Error> {
+    async fn note_observation(&self, cluster: &Value) -> Result<(), Error> {
         self.context.record_if_owned(self.context.owner, cluster).await
     }
 }

@@ -35,7 +35,7 @@ impl Context<'_> {
 
 #[async_trait]
 impl Change for CreateCluster<'_> {
-    fn look(&self) -> Call {
+    fn read(&self) -> Call {
         cluster_call(Method::GET, &self.claimant)
     }
 
@@ -52,7 +52,9 @@ impl Change for CreateCluster<'_> {
             );
         };
         match State::of(cluster) {
-            _ if !self.claimant.owns(cluster) => Verdict::Refuse(self.claimant.name_is_taken()),
+            _ if !self.claimant.owns(cluster) => {
+                Verdict::Refuse(self.claimant.taken_name_failure())
+            }
             State::Succeeded => Verdict::Done,
             State::Busy => Verdict::Underway,
             State::Deleting => {
@@ -87,7 +89,7 @@ impl Change for CreateCluster<'_> {
         Ok(None)
     }
 
-    async fn saw(&self, cluster: &Value) -> Result<(), Error> {
+    async fn note_observation(&self, cluster: &Value) -> Result<(), Error> {
         self.context.record_if_owned(&self.claimant, cluster).await
     }
 }
@@ -96,7 +98,7 @@ pub(super) struct DeleteCluster<'a>(pub &'a Context<'a>);
 
 #[async_trait]
 impl Change for DeleteCluster<'_> {
-    fn look(&self) -> Call {
+    fn read(&self) -> Call {
         cluster_call(Method::GET, self.0.owner)
     }
 
@@ -124,7 +126,7 @@ impl Change for DeleteCluster<'_> {
         Some(&self.0.owner.resource)
     }
 
-    async fn saw(&self, cluster: &Value) -> Result<(), Error> {
+    async fn note_observation(&self, cluster: &Value) -> Result<(), Error> {
         self.0.record_if_owned(self.0.owner, cluster).await
     }
 }

@@ -112,7 +112,7 @@ pub trait Records: Send + Sync {
     async fn set_claim(&self, claimed: bool) -> sqlx::Result<()>;
 
     /// The cluster as Azure showed it; none when it is gone.
-    async fn record_sight(&self, cluster: Option<&Value>) -> sqlx::Result<()>;
+    async fn record_observation(&self, cluster: Option<&Value>) -> sqlx::Result<()>;
 
     async fn remember(&self, note: Note) -> sqlx::Result<()>;
 
@@ -174,7 +174,7 @@ impl Step {
             Self::DeleteCluster => {
                 let progress = context.apply(&DeleteCluster(context), state).await;
                 if matches!(progress, Progress::Done | Progress::Skipped(_)) {
-                    records.record_sight(None).await?;
+                    records.record_observation(None).await?;
                 }
                 progress
             }
@@ -240,8 +240,74 @@ impl Step {
             Self::UpgradeNodeImage { pool, .. } => {
                 (Some(pool), vec![pool_path(pool).child("nodeImageVersion")])
             }
-            _ => return None,
+            Self::CreateGroup { .. }
+            | Self::DeleteGroup { .. }
+            | Self::CreateIdentity { .. }
+            | Self::GrantRole { .. }
+            | Self::CreateWorkspace { .. }
+            | Self::CreateCollectionRule { .. }
+            | Self::LinkCollectionRule { .. }
+            | Self::RemoveMade { .. }
+            | Self::DeleteCluster
+            | Self::Power { .. }
+            | Self::AddStandIn { .. }
+            | Self::DeleteStandIn { .. } => return None,
         })
+    }
+
+    /// Whether Azure would take up an unfinished change of `pool` at this step's write. With no pool,
+    /// the unfinished change is the cluster's own.
+    pub(super) fn resumes_change_of(&self, pool: Option<&str>) -> bool {
+        match self {
+            Self::UpdateCluster { .. }
+            | Self::UpgradeCluster { .. }
+            | Self::UpgradeControlPlane { .. } => true,
+            Self::UpdatePool { pool: written, .. } | Self::UpgradePool { pool: written, .. } => {
+                Some(written.as_str()) == pool
+            }
+            Self::CreateGroup { .. }
+            | Self::DeleteGroup { .. }
+            | Self::CreateIdentity { .. }
+            | Self::GrantRole { .. }
+            | Self::CreateWorkspace { .. }
+            | Self::CreateCollectionRule { .. }
+            | Self::LinkCollectionRule { .. }
+            | Self::RemoveMade { .. }
+            | Self::CreateCluster
+            | Self::DeleteCluster
+            | Self::Power { .. }
+            | Self::AddPool { .. }
+            | Self::UpgradeNodeImage { .. }
+            | Self::DeletePool { .. }
+            | Self::AddStandIn { .. }
+            | Self::DeleteStandIn { .. } => false,
+        }
+    }
+
+    /// The version to which the step takes the control plane, if it upgrades that.
+    pub(super) fn control_plane_version(&self) -> Option<KubernetesVersion> {
+        match self {
+            Self::UpgradeCluster { to } | Self::UpgradeControlPlane { to } => Some(*to),
+            Self::CreateGroup { .. }
+            | Self::DeleteGroup { .. }
+            | Self::CreateIdentity { .. }
+            | Self::GrantRole { .. }
+            | Self::CreateWorkspace { .. }
+            | Self::CreateCollectionRule { .. }
+            | Self::LinkCollectionRule { .. }
+            | Self::RemoveMade { .. }
+            | Self::CreateCluster
+            | Self::DeleteCluster
+            | Self::UpdateCluster { .. }
+            | Self::Power { .. }
+            | Self::AddPool { .. }
+            | Self::UpdatePool { .. }
+            | Self::UpgradePool { .. }
+            | Self::UpgradeNodeImage { .. }
+            | Self::DeletePool { .. }
+            | Self::AddStandIn { .. }
+            | Self::DeleteStandIn { .. } => None,
+        }
     }
 }
 
@@ -252,7 +318,7 @@ impl Context<'_> {
 
     async fn record_if_owned(&self, owner: &Owner, cluster: &Value) -> Result<(), Error> {
         if owner.owns(cluster) {
-            self.records.record_sight(Some(cluster)).await?;
+            self.records.record_observation(Some(cluster)).await?;
         }
         Ok(())
     }

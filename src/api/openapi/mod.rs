@@ -4,6 +4,8 @@ mod examples;
 mod operations;
 mod schemas;
 
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
@@ -32,6 +34,9 @@ use super::routes;
     security(("apiKey" = [])),
 )]
 struct Outline;
+
+/// Built once, when it is first asked for.
+pub(super) static DOCUMENT: LazyLock<Value> = LazyLock::new(document);
 
 pub fn document() -> Value {
     let mut outline = Outline::openapi();

@@ -14,9 +14,11 @@ Job: &job
     - {name: Create AKS cluster payments-dev, status: running, startedAt: *next, finishedAt: null}
   waitingFor: Azure is creating the cluster (usually 5 minutes)
   warnings: []
+  warningDetails: []
   error: null
   cancelRequested: false
   retryOf: null
+  parent: null
   createdBy: portal
   createdAt: *start
   startedAt: *start
@@ -30,8 +32,9 @@ Plan:
       changes: &changes [{path: aks.nodePools.system.count, from: 3, to: 5}]
       disruptive: false
   checks:
-    - {name: quota, status: passed, detail: "The quota 'cores' has 88 vCPUs free, and 8 more are needed, surge included."}
+    - {name: quota, status: passed, code: null, detail: "The quota 'cores' has 88 vCPUs free, and 8 more are needed, surge included."}
   warnings: []
+  warningDetails: []
   specChanges: *changes
   confirmations: []
   estimatedSeconds: 69
@@ -115,6 +118,7 @@ Rollout: &rollout
     phase: running
     reason: null
     rollback: false
+    following: false
     job: 01a2b1ce-0ec1-742b-8f31-47844cb944b3
     counts: {succeeded: 1}
     clusters:
@@ -126,6 +130,7 @@ RolloutPlan:
     - {action: update, resource: staging, summary: Change wave staging (1 cluster), changes: [], disruptive: false}
   checks: []
   warnings: []
+  warningDetails: []
   specChanges: []
   confirmations: []
   estimatedSeconds: 1800
@@ -136,7 +141,7 @@ Source: &source
   name: gke
   team: platform
   configConnector: {kubeconfig: (set), namespace: config-control, selector: {}}
-  status: {clusters: 12, listedAt: *later, problem: null, warnings: []}
+  status: {clusters: 12, listedAt: *later, problem: null, warnings: [], warningDetails: []}
 
 IssuedKey:
   <<: &key
@@ -164,6 +169,7 @@ Options:
 Converted:
   cluster: {name: payments-dev, team: payments, labels: {}, deletionProtection: false, aks: *aks}
   warnings: ["dockerBridgeCidr: dropped, since AKS no longer has it"]
+  warningDetails: [{code: FieldDropped, message: "dockerBridgeCidr: dropped, since AKS no longer has it"}]
 
 KopsConversion:
   cluster:
@@ -177,6 +183,7 @@ KopsConversion:
       controlPlane: {subnet: main, vmSize: Standard_D4s_v5}
       nodePools: {nodes: {count: 2, subnet: main, vmSize: Standard_D4s_v5}}
   warnings: ["metadata.name: became 'shop-example-com', since a name is one DNS label"]
+  warningDetails: [{code: FieldChanged, message: "metadata.name: became 'shop-example-com', since a name is one DNS label"}]
 
 SigImageConfig: &image
   SubscriptionID: 109a5e88-712a-48ae-9078-9ca8b3c81345

@@ -9,6 +9,7 @@ const GENERAL: [&str; 7] =
     ["AddressRange", "FluxName", "KubernetesVersion", "Name", "ResourceId", "Secret", "Timestamp"];
 
 pub fn tidy(schemas: &mut Value) {
+    variants_as_fields(schemas);
     let named = schemas.clone();
     for (name, schema) in members(schemas) {
         // utoipa copies a generic's argument in, and a generator would make a second type of it.
@@ -17,6 +18,37 @@ pub fn tidy(schemas: &mut Value) {
         }
         describe_fields(schema, &named);
     }
+}
+
+/// utoipa describes an enum as a `oneOf` of objects with one field each, and generators make poor
+/// types of that. So these two are described as objects, with an optional field for each variant.
+fn variants_as_fields(schemas: &mut Value) {
+    let fields_of = |schema: &Value| {
+        let mut fields = json!({});
+        for variant in schema["oneOf"].as_array().into_iter().flatten() {
+            for (name, field) in variant["properties"].as_object().into_iter().flatten() {
+                fields[name] = json!({"oneOf": [{"$ref": field["$ref"]}, {"type": "null"}]});
+                if let Some(description) = variant.get("description") {
+                    fields[name]["description"] = description.clone();
+                }
+            }
+        }
+        fields
+    };
+    let external = &mut schemas["External"];
+    *external = json!({
+        "type": "object",
+        "description": external["description"],
+        "properties": fields_of(external),
+    });
+
+    let kinds = schemas.as_object_mut().and_then(|all| all.remove("KindSpec")).unwrap_or_default();
+    let spec = &mut schemas["ClusterSpec"];
+    let mut whole = spec["allOf"][1].take();
+    whole["description"] = spec["description"].take();
+    json_patch::merge(&mut whole["properties"], &fields_of(&kinds));
+    whole["properties"]["discovered"]["readOnly"] = true.into();
+    *spec = whole;
 }
 
 /// An optional field's description is hidden in a `oneOf`. One with none takes its type's.

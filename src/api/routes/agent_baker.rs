@@ -34,7 +34,7 @@ fn serve<Request: Decode, Answer: Serialize>(
     answer: impl FnOnce(&Request) -> Result<Answer, Refusal>,
 ) -> Response {
     let body = match body {
-        Err(problem) if problem.is_passing() => return problem.into_response(),
+        Err(problem) if problem.is_transient() => return problem.into_response(),
         body => body,
     };
     let answer = body.map_err(|problem| problem.detail).and_then(|OpenBody(bytes)| {

@@ -127,6 +127,9 @@ pub struct ListQuery {
     /// Only the jobs of rollouts that bore this name: their own, and their clusters'.
     #[serde(default, deserialize_with = "parsed")]
     rollout: Option<String>,
+    /// Only the children of the job with this id.
+    #[serde(default, deserialize_with = "parsed")]
+    parent: Option<uuid::Uuid>,
     /// Only jobs with this status.
     #[serde(default, deserialize_with = "parsed")]
     status: Option<JobStatus>,
@@ -152,13 +155,14 @@ pub async fn list_jobs(
     Viewer(caller): Viewer,
     Query(query): Query<ListQuery>,
 ) -> Result<Json<Page<Job>>, Problem> {
-    let ListQuery { cluster, rollout, status, kind, limit, cursor } = query;
+    let ListQuery { cluster, rollout, parent, status, kind, limit, cursor } = query;
     let [cluster, rollout] = [cluster, rollout].map(|name| name.as_deref().map(str::to_lowercase));
     let paging = Paging::new(limit, cursor.as_deref(), json!([cluster, rollout, status, kind]))?;
     let filter = JobFilter {
         teams: None,
         cluster: cluster.as_deref(),
         rollout: rollout.as_deref(),
+        parent,
         status,
         kind: kind.as_deref(),
     };

@@ -24,7 +24,7 @@ pub fn all() -> OpenApiRouter<App> {
     each().into_iter().fold(OpenApiRouter::default(), OpenApiRouter::routes)
 }
 
-fn each() -> Vec<UtoipaMethodRouter<App>> {
+pub fn each() -> Vec<UtoipaMethodRouter<App>> {
     vec![
         routes!(clusters::create_cluster, clusters::list_clusters),
         routes!(
@@ -98,18 +98,4 @@ struct DryRun {
     /// Answer with the plan, and change nothing.
     #[serde(default, deserialize_with = "flag")]
     dry_run: bool,
-}
-
-#[cfg(test)]
-mod tests {
-    /// utoipa would keep one of them, and describe both by it.
-    #[test]
-    fn no_two_types_share_a_schemas_name() {
-        let mut seen = std::collections::HashMap::new();
-        for (name, schema) in super::each().into_iter().flat_map(|(schemas, ..)| schemas) {
-            let earlier = seen.insert(name.clone(), schema.clone());
-            assert!(earlier.is_none_or(|earlier| earlier == schema), "{name} is two types");
-        }
-        assert!(seen.len() > 100);
-    }
 }

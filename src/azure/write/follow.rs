@@ -47,7 +47,7 @@ impl Write<'_> {
         let (retry_after, running_is_ours) = match poll {
             Poll::Succeeded => return self.finish().await,
             Poll::Failed(error) => {
-                if let Err(error) = self.look().await {
+                if let Err(error) = self.observe().await {
                     tracing::warn!(%error, "cannot see what the failed operation left behind");
                 }
                 return Ok(self.operation_failed(&error));
@@ -55,7 +55,7 @@ impl Write<'_> {
             Poll::Running { retry_after } => (retry_after, true),
             Poll::Forgotten | Poll::Forbidden => {
                 accepted.operation.take_if(|_| matches!(poll, Poll::Forgotten));
-                let current = self.look().await?;
+                let current = self.observe().await?;
                 if let Some(ending) = self.ending_shown_by(current.as_ref(), accepted.at) {
                     return Ok(ending);
                 }
@@ -97,7 +97,7 @@ impl Write<'_> {
             && self.change.creates()
             && matches!(self.change.judge(Some(resource)), Verdict::Done)
         {
-            self.change.saw(resource).await?;
+            self.change.note_observation(resource).await?;
             return Ok(Some(Progress::Done));
         }
         let still_busy = matches!(watch.sighting, None | Some(Sighting::Busy))
@@ -158,7 +158,7 @@ impl Write<'_> {
     /// Reads can lag behind an operation's success. The outcome is settled; this is for the record.
     pub(super) async fn read_result(&mut self, finished_at: Timestamp) -> Result<Progress, Error> {
         let (current, waited_enough) =
-            (self.look().await?, self.has_passed(TIME_TO_SHOW, finished_at));
+            (self.observe().await?, self.has_passed(TIME_TO_SHOW, finished_at));
         let state =
             current.as_ref().and_then(|current| self.change.part(current)).map(State::among);
         Ok(match state {
@@ -202,7 +202,7 @@ impl Write<'_> {
         if self.journal.canceled() {
             return Ok(Progress::Stopped);
         }
-        Ok(match self.change.judge(self.look().await?.as_ref()) {
+        Ok(match self.change.judge(self.observe().await?.as_ref()) {
             Verdict::Done => Progress::Done,
             Verdict::Underway => self.wait_for_repair(&failure.code),
             _ if self.has_passed(TIME_TO_MEND, since) => Progress::Failed(failure),

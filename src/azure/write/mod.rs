@@ -31,7 +31,7 @@ const MAX_REGISTRATIONS: u32 = 5;
 #[async_trait]
 pub trait Change: Send + Sync {
     /// Reads the resource.
-    fn look(&self) -> Call;
+    fn read(&self) -> Call;
 
     /// The write, without its body.
     fn write(&self) -> Call;
@@ -68,7 +68,7 @@ pub trait Change: Send + Sync {
     }
 
     /// Told of the resource whenever Azure shows it.
-    async fn saw(&self, _resource: &Value) -> Result<(), Error> {
+    async fn note_observation(&self, _resource: &Value) -> Result<(), Error> {
         Ok(())
     }
 }
@@ -218,8 +218,8 @@ impl Write<'_> {
         self.journal.now().since(since) >= self.real(azure_time)
     }
 
-    async fn look(&self) -> Result<Option<Value>, Error> {
-        self.pass_on(self.azure.find(&self.change.look()).await?).await
+    async fn observe(&self) -> Result<Option<Value>, Error> {
+        self.pass_on(self.azure.find(&self.change.read()).await?).await
     }
 
     fn broken_part<'a>(&self, resource: Option<&'a Value>) -> Option<&'a Value> {
@@ -228,7 +228,7 @@ impl Write<'_> {
 
     async fn pass_on(&self, resource: Option<Value>) -> Result<Option<Value>, Error> {
         if let Some(resource) = &resource {
-            self.change.saw(resource).await?;
+            self.change.note_observation(resource).await?;
         }
         Ok(resource)
     }

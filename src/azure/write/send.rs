@@ -26,7 +26,7 @@ impl Write<'_> {
                 reason: reason.unwrap_or("Its deadline".into()),
             });
         }
-        let (look, write) = (self.change.look(), self.change.write());
+        let (look, write) = (self.change.read(), self.change.write());
         let [to_write, to_look] = self.azure.admit([&write, &look]).await?;
         let current = self.pass_on(found(to_look.send(&look).await)?).await?;
 
@@ -89,7 +89,7 @@ impl Write<'_> {
             self.begin_following(operation, reply.retry_after()).await?
         };
         if write.method == Method::PUT && reply.body.is_object() {
-            self.change.saw(&reply.body).await?;
+            self.change.note_observation(&reply.body).await?;
         }
         Ok(progress)
     }
@@ -114,7 +114,7 @@ impl Write<'_> {
     ) -> Result<Progress, Error> {
         // Judged before the look, so that the look itself comes after the last possible arrival.
         let long_enough = self.has_passed(LATE_ARRIVAL, sent_at);
-        let current = self.look().await?;
+        let current = self.observe().await?;
         let broke_since = !was_broken && self.broken_part(current.as_ref()).is_some();
         Ok(match self.change.judge(current.as_ref()) {
             Verdict::Done => Progress::Done,

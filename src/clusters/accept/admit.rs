@@ -1,79 +1,18 @@
 //! Each request's own rules. Rights come first, then preconditions, then content, then conflicts.
 
-use std::collections::BTreeSet;
-
-use sqlx::PgConnection;
 use uuid::Uuid;
 
-use super::specify::Wanted;
-use super::{Confirmations, Request, Terms};
-use crate::access::{Caller, Role};
-
-use crate::clusters::order::{Order, StoredOrder, Task};
+use super::admission::{Admission, Admitted, SealedSpec, will_be_stopped};
+use super::request::Request;
+use crate::access::Role;
+use crate::clusters::error::Error;
+use crate::clusters::kind_spec::KindSpec;
+use crate::clusters::order::{Confirmations, Order, StoredOrder};
 use crate::clusters::read::visible_job;
 use crate::clusters::record::Record;
-use crate::clusters::spec::KINDS;
-use crate::clusters::{Clusters, Error, Phase};
-use crate::input::{Name, Path, Scope};
-use crate::jobs::{FieldChange, JobStatus};
-
-pub(super) struct Admission<'a> {
-    pub transaction: &'a mut PgConnection,
-    pub clusters: &'a Clusters,
-    pub caller: &'a Caller,
-    pub terms: &'a Terms,
-}
-
-/// A request that may go ahead. Its cluster is locked, and holds the new spec.
-pub(super) struct Admitted {
-    pub record: Record,
-    pub order: Order,
-    pub retry_of: Option<Uuid>,
-    /// Jobs to cancel first.
-    pub cancels: Vec<Uuid>,
-    /// An unfinished job that is already doing the same.
-    pub joins: Option<Uuid>,
-    /// In a dry run: the confirmations that the real request would lack.
-    pub unconfirmed: Vec<Error>,
-    pub spec_changes: Vec<FieldChange>,
-}
-
-impl Admitted {
-    pub fn new(record: Record, task: Task, scope: Scope) -> Self {
-        let order = Order {
-            task,
-            spec: record.spec.clone(),
-            secrets: record.secrets.clone(),
-            generation: record.generation,
-            retired: record.aks.retired.clone(),
-            scope,
-            changed: Scope::default(),
-            removed: BTreeSet::new(),
-            place: Path::default(),
-            confirmations: Confirmations::default(),
-        };
-        Self {
-            record,
-            order,
-            retry_of: None,
-            cancels: Vec::new(),
-            joins: None,
-            unconfirmed: Vec::new(),
-            spec_changes: Vec::new(),
-        }
-    }
-
-    /// A job that makes or adopts the cluster, as its spec says.
-    pub fn provisioning(record: Record, protect: bool) -> Self {
-        let protect = protect && record.spec.expires_at.is_none();
-        let task = if record.spec.adopt.is_some() { Task::Adopt { protect } } else { Task::Create };
-        Self::new(
-            record,
-            task,
-            Scope(KINDS.into_iter().chain(["gitops"]).map(Path::dotted).collect()),
-        )
-    }
-}
+use crate::clusters::task::Task;
+use crate::input::Scope;
+use crate::jobs::JobStatus;
 
 impl Admission<'_> {
     pub async fn admit(mut self, request: &Request) -> Result<Admitted, Error> {
@@ -110,33 +49,40 @@ impl Admission<'_> {
     ) -> Result<Admitted, Error> {
         let unfinished = self.unfinished_unless_deleting(&record).await?;
         let on_its_way = unfinished.iter().any(|job| job.order.task == Task::Create);
+        let exists = record.owned || on_its_way;
+        if !task.applies_to(&record.spec.kind) {
+            return Err(Error::WrongKind("this applies to AKS clusters only"));
+        }
         match task {
-            Task::Start | Task::Stop | Task::UpgradeNodeImages if !record.spec.is_aks() => {
-                Err(Error::WrongKind("this applies to AKS clusters only"))
-            }
-            Task::Reconcile if record.spec.adopt.is_none() && !record.owned && !on_its_way => {
+            Task::Reconcile if !exists && !record.spec.kind.is_adoption() => {
                 Ok(Admitted::provisioning(record, false))
             }
-            _ if !record.owned && !on_its_way => Err(Error::NotReady),
+            _ if !exists => Err(Error::NotReady),
             Task::Reconcile => {
-                let wanted = Wanted { spec: record.spec.clone(), secrets: record.secrets.clone() };
-                self.store_change(
-                    record,
-                    wanted,
-                    task,
-                    Scope::everything(),
-                    confirmations,
-                    &unfinished,
-                )
-                .await
+                let wanted =
+                    SealedSpec { spec: record.spec.clone(), secrets: record.secrets.clone() };
+                let scope = Scope::everything();
+                self.store_change(record, wanted, task, scope, confirmations, &unfinished).await
             }
             Task::UpgradeNodeImages if will_be_stopped(&record, &unfinished) => Err(Error::Stopped),
-            _ => Ok(Admitted::new(record, task, Scope::default())),
+            Task::Refresh | Task::Start | Task::Stop | Task::UpgradeNodeImages => {
+                Ok(Admitted::new(record, task, Scope::default()))
+            }
+            Task::Create
+            | Task::Adopt { .. }
+            | Task::Update
+            | Task::ApplyGitops
+            | Task::DeleteGitops
+            | Task::RefreshGitops
+            | Task::Delete
+            | Task::Orphan => {
+                Err(Error::WrongKind("this task has a request of its own, and is not an action"))
+            }
         }
     }
 
     async fn delete(&mut self, record: Record, task: Task) -> Result<Admitted, Error> {
-        if record.spec.discovered.is_some() {
+        if let KindSpec::Discovered(_) = record.spec.kind {
             return Err(Error::WrongKind(
                 "a discovered cluster leaves the inventory when it leaves its source",
             ));
@@ -188,44 +134,19 @@ impl Admission<'_> {
             .filter(|name| !record.spec.gitops.0.contains_key(name))
             .collect();
         let mut admitted = Admitted::new(record, order.task, order.scope);
-        admitted.order = Order { removed, confirmations: order.confirmations, ..admitted.order };
+        // The retry changes no field itself, so it supersedes no job. But it is bound by the same locks.
+        let changed_earlier = order.changed.union(&order.changed_earlier);
+        admitted.order = Order {
+            removed,
+            changed_earlier,
+            confirmations: order.confirmations,
+            ..admitted.order
+        };
         let joins = doing(order.task, &unfinished).filter(|_| order.task.provisions());
         Ok(Admitted { retry_of: Some(id), joins, ..admitted })
-    }
-
-    pub(super) async fn lock(&mut self, name: &Name) -> Result<Record, Error> {
-        let record = Record::lock(self.transaction, name).await?;
-        self.visible(record, name)
-    }
-
-    pub(super) fn visible(&self, record: Option<Record>, name: &Name) -> Result<Record, Error> {
-        let visible = record.filter(|record| self.caller.teams.include(&record.spec.team));
-        visible.ok_or_else(|| Error::ClusterNotFound(name.to_string()))
-    }
-
-    pub(super) async fn unfinished_unless_deleting(
-        &mut self,
-        record: &Record,
-    ) -> Result<Vec<StoredOrder>, Error> {
-        let unfinished = StoredOrder::unfinished(&mut *self.transaction, record.id).await?;
-        if unfinished.iter().any(|job| job.order.task.removes_cluster()) {
-            return Err(Error::BeingDeleted);
-        }
-        Ok(unfinished)
-    }
-
-    pub(super) fn check_preconditions(&self, etag: Option<&str>) -> Result<(), Error> {
-        if self.terms.preconditions.allow(etag) { Ok(()) } else { Err(Error::PreconditionFailed) }
     }
 }
 
 fn doing(task: Task, unfinished: &[StoredOrder]) -> Option<Uuid> {
     unfinished.iter().find(|job| job.order.task == task && !job.cancel_requested).map(|job| job.id)
-}
-
-/// Once the jobs ahead have run.
-pub(super) fn will_be_stopped(record: &Record, unfinished: &[StoredOrder]) -> bool {
-    let last_power =
-        unfinished.iter().rfind(|job| job.order.task.is_power() && !job.cancel_requested);
-    last_power.map_or(record.idle_phase == Phase::Stopped, |job| job.order.task == Task::Stop)
 }

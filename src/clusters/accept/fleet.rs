@@ -8,24 +8,27 @@ use serde_json::{Value, json};
 use sqlx::{Connection, PgConnection, PgExecutor};
 use uuid::Uuid;
 
-use super::admit::{Admission, Admitted, will_be_stopped};
-use super::{Confirmations, Terms, enqueue, enqueue_refresh};
+use super::admission::{Admission, Admitted, will_be_stopped};
+use super::request::Terms;
+use super::submit::{enqueue, enqueue_refresh};
 use crate::access::{Caller, Role};
-use crate::clusters::order::{StoredOrder, Task};
+use crate::clusters::error::{Destruction, Error};
+use crate::clusters::order::{Confirmations, StoredOrder};
+use crate::clusters::phase::Phase;
 use crate::clusters::record::{Record, columns};
+use crate::clusters::service::Clusters;
 use crate::clusters::spec::read_gitops;
-use crate::clusters::{Clusters, Error, Phase};
+use crate::clusters::task::Task;
 use crate::events::{AuditEntry, audit};
 use crate::gitops::{Compliance, FluxName, amend, config_path};
-use crate::input::{KubernetesVersion, Scope};
-use crate::jobs::Part;
+use crate::input::{KubernetesVersion, Name, Scope};
 
 type ByName = BTreeMap<FluxName, Value>;
 
 /// A stored format. It may hold secrets, so it is stored sealed.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Amendment {
+pub enum FleetChange {
     Gitops(ByName),
     GitopsPatch(ByName),
     KubernetesVersion(KubernetesVersion),
@@ -45,16 +48,24 @@ pub struct Mandate {
     pub confirm_prune: bool,
 }
 
-pub struct Amended {
+/// The cluster that a rollout is to change, and the rollout's job.
+pub struct ChangeTarget<'a> {
+    pub cluster_id: Uuid,
+    pub cluster_name: &'a str,
+    pub rollout: &'a Name,
+    pub parent: Uuid,
+}
+
+pub struct StartedChange {
     pub job: Uuid,
     /// The configurations that it sets, as they were, with their secrets.
     pub earlier: ByName,
     pub later: ByName,
     /// The other configurations that were non-compliant already.
-    pub ailing: Vec<String>,
+    pub already_non_compliant: Vec<String>,
 }
 
-impl Amendment {
+impl FleetChange {
     pub fn configurations(&self) -> Vec<&FluxName> {
         match self {
             Self::Gitops(all) | Self::GitopsPatch(all) | Self::Restore { earlier: all, .. } => {
@@ -69,7 +80,7 @@ impl Amendment {
         let mut whole = json!(record.spec);
         let mut scope = Scope(self.configurations().into_iter().map(config_path).collect());
         match self {
-            Self::KubernetesVersion(_) | Self::NodeImages if !record.spec.is_aks() => {
+            Self::KubernetesVersion(_) | Self::NodeImages if !record.spec.kind.is_aks() => {
                 return Err(Error::WrongKind("this applies to AKS clusters only"));
             }
             Self::KubernetesVersion(_) | Self::NodeImages => {}
@@ -92,7 +103,7 @@ impl Amendment {
                 scope = Scope::named_by(&patch);
             }
             Self::Restore { earlier, later } => {
-                if *later != self.shown_in(record) {
+                if *later != self.configurations_in(record) {
                     return Err(Error::WrongKind(
                         "its configuration has changed since the rollout",
                     ));
@@ -105,7 +116,7 @@ impl Amendment {
         Ok((whole, scope))
     }
 
-    fn shown_in(&self, record: &Record) -> ByName {
+    fn configurations_in(&self, record: &Record) -> ByName {
         self.configurations()
             .into_iter()
             .map(|name| (name.clone(), json!(record.spec.gitops.0.get(name))))
@@ -131,38 +142,38 @@ impl Amendment {
             mandate.caller.require_role(Role::Admin)?;
         }
         let unconfirmed = consequences.pruned.into_iter().find(|_| !mandate.confirm_prune);
-        unconfirmed.map_or(Ok(()), |name| Err(Error::PruneUnconfirmed(name)))
+        unconfirmed.map_or(Ok(()), |name| Err(Error::Unconfirmed(Destruction::Prune(name))))
     }
 }
 
 impl Admission<'_> {
     /// None while the cluster is still being made.
-    async fn amend_for_rollout(
+    async fn admit_fleet_change(
         &mut self,
         record: Record,
-        amendment: &Amendment,
+        change: &FleetChange,
         confirmations: Confirmations,
     ) -> Result<Option<Admitted>, Error> {
         let unfinished = self.unfinished_unless_deleting(&record).await?;
-        let is_unseen = record.observed.is_none();
+        let is_unseen = !record.has_observation();
         if unfinished.iter().any(|job: &StoredOrder| is_unseen || job.order.task.provisions()) {
             return Ok(None);
         }
-        let (whole, scope) = amendment.applied_to(&record)?;
+        let (whole, scope) = change.applied_to(&record)?;
         if is_unseen || !record.owned || record.idle_phase == Phase::Missing {
             return Err(Error::NotReady);
         } else if will_be_stopped(&record, &unfinished) {
             return Err(Error::Stopped);
         }
-        Ok(Some(match amendment {
-            Amendment::NodeImages => {
+        Ok(Some(match change {
+            FleetChange::NodeImages => {
                 self.act(record, Task::UpgradeNodeImages, confirmations).await?
             }
-            Amendment::KubernetesVersion(version) => {
+            FleetChange::KubernetesVersion(version) => {
                 self.patch(record, &json!({"aks": {"kubernetesVersion": version}}), confirmations)
                     .await?
             }
-            _ => {
+            FleetChange::Gitops(_) | FleetChange::GitopsPatch(_) | FleetChange::Restore { .. } => {
                 let mut admitted =
                     self.respecify(record, &whole, &Value::Null, scope, confirmations).await?;
                 admitted.order.task = Task::ApplyGitops;
@@ -173,45 +184,44 @@ impl Admission<'_> {
 }
 
 impl Clusters {
-    /// The clusters that are expected to refuse their amendment, and why.
+    /// The clusters that are expected to refuse their change, and why.
     pub async fn foresee(
         db: impl PgExecutor<'_>,
         mandate: &Mandate,
-        amendments: &HashMap<Uuid, &Amendment>,
+        changes: &HashMap<Uuid, &FleetChange>,
     ) -> sqlx::Result<HashMap<Uuid, Error>> {
         let query =
             sqlx::query_as(concat!("SELECT ", columns!(), " FROM clusters WHERE id = ANY($1)"));
-        let records: Vec<Record> =
-            query.bind(Vec::from_iter(amendments.keys())).fetch_all(db).await?;
+        let records: Vec<Record> = query.bind(Vec::from_iter(changes.keys())).fetch_all(db).await?;
         Ok(records
             .iter()
             .filter_map(|record| {
-                Some((record.id, amendments[&record.id].foresee(record, mandate).err()?))
+                Some((record.id, changes[&record.id].foresee(record, mandate).err()?))
             })
             .collect())
     }
 
     /// None while the cluster is still being made. A refusal leaves the transaction as it was.
-    pub async fn amend(
+    pub async fn start_change(
         &self,
         transaction: &mut PgConnection,
         mandate: &Mandate,
-        (id, name): (Uuid, &str),
-        amendment: &Amendment,
-        part: Part<'_>,
-    ) -> Result<Option<Amended>, Error> {
+        target: ChangeTarget<'_>,
+        change: &FleetChange,
+    ) -> Result<Option<StartedChange>, Error> {
+        let ChangeTarget { cluster_id: id, cluster_name: name, rollout, parent } = target;
         let (caller, mut attempt) = (&mandate.caller, transaction.begin().await?);
         let record = Record::lock_by_id(&mut attempt, id)
             .await?
-            .filter(|record| caller.teams.include(&record.spec.team));
+            .filter(|record| caller.teams.includes(&record.spec.team));
         let record = record.ok_or_else(|| Error::ClusterNotFound(name.into()))?;
-        let (named, mut revealed) = (amendment.configurations(), record.spec.gitops.clone());
+        let (named, mut revealed) = (change.configurations(), record.spec.gitops.clone());
         self.vault.reveal(&mut *attempt, id, &record.secrets, revealed.secrets()).await?;
         let earlier = named
             .iter()
             .map(|&name| (name.clone(), revealed.0.get(name).map(amend::with_secrets).into()));
         let earlier = earlier.collect();
-        let ailing = record
+        let already_non_compliant = record
             .non_compliant()
             .filter(|(name, _)| !named.contains(name))
             .map(|(name, _)| name.to_string())
@@ -225,13 +235,12 @@ impl Clusters {
             caller,
             terms: &Terms::default(),
         };
-        let Some(admitted) = admission.amend_for_rollout(record, amendment, confirmations).await?
+        let Some(admitted) = admission.admit_fleet_change(record, change, confirmations).await?
         else {
             return Ok(None);
         };
-        let job = enqueue(&mut attempt, caller, &admitted, part).await?;
+        let job = enqueue(&mut attempt, caller, &admitted, Some(parent)).await?;
         let Admitted { record, order, .. } = &admitted;
-        let rollout = if let Part::Member { rollout, .. } = part { Some(rollout) } else { None };
         let entry = AuditEntry {
             action: order.task.kind(),
             team: Some(&record.spec.team),
@@ -241,51 +250,60 @@ impl Clusters {
         };
         audit(&mut *attempt, &caller.actor, entry).await?;
         attempt.commit().await?;
-        Ok(Some(Amended { job, earlier, later: amendment.shown_in(record), ailing }))
+        Ok(Some(StartedChange {
+            job,
+            earlier,
+            later: change.configurations_in(record),
+            already_non_compliant,
+        }))
     }
 
     /// Those of the clusters whose create or adoption is unfinished.
     pub async fn being_made(db: impl PgExecutor<'_>, ids: &[Uuid]) -> sqlx::Result<HashSet<Uuid>> {
-        let kinds = [Task::Create, Task::Adopt { protect: false }].map(Task::kind);
+        let kinds = Task::kinds_with_phase(Phase::Provisioning);
         let query = sqlx::query_scalar(
             "SELECT queue FROM jobs WHERE queue = ANY($1) AND kind = ANY($2) AND finished_at IS NULL",
         );
         query.bind(ids).bind(kinds).fetch_all(db).await.map(HashSet::from_iter)
     }
 
-    /// Queues a fresh look. None if the cluster is gone.
-    pub async fn look_again(
+    /// Queues a refresh as a child of `parent`. None if the cluster is gone.
+    pub async fn start_refresh(
         transaction: &mut PgConnection,
         mandate: &Mandate,
         id: Uuid,
-        part: Part<'_>,
+        parent: Uuid,
     ) -> sqlx::Result<Option<Uuid>> {
         let record = Record::lock_by_id(transaction, id).await?;
-        let Some(record) = record.filter(|record| mandate.caller.teams.include(&record.spec.team))
+        let Some(record) = record.filter(|record| mandate.caller.teams.includes(&record.spec.team))
         else {
             return Ok(None);
         };
-        enqueue_refresh(transaction, &mandate.caller, record, part).await.map(Some)
+        enqueue_refresh(transaction, &mandate.caller, record, Some(parent)).await.map(Some)
     }
 
     /// Whether it has been deleted, or is about to be.
-    pub async fn is_leaving(transaction: &mut PgConnection, id: Uuid) -> sqlx::Result<bool> {
-        let unfinished = StoredOrder::unfinished(&mut *transaction, id).await?;
-        Ok(unfinished.iter().any(|job| job.order.task.removes_cluster())
-            || Record::find(transaction, id).await?.is_none())
+    pub async fn is_being_deleted(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<bool> {
+        let query = sqlx::query_scalar(
+            "SELECT NOT EXISTS (SELECT FROM clusters WHERE id = $1)
+                 OR EXISTS (SELECT FROM jobs WHERE queue = $1 AND kind = ANY($2) AND finished_at IS NULL)",
+        );
+        query.bind(id).bind(Task::kinds_with_phase(Phase::Deleting)).fetch_one(db).await
     }
 
-    /// What the last look found wrong, beyond the configurations that were `ailing` before.
-    pub async fn complaint(
+    /// What the last look found wrong, beyond the configurations that were `already_non_compliant` before.
+    pub async fn problem_of(
         db: impl PgExecutor<'_>,
         id: Uuid,
-        ailing: &[String],
+        already_non_compliant: &[String],
     ) -> sqlx::Result<Option<String>> {
         let Some(record) = Record::find(db, id).await? else { return Ok(None) };
         if matches!(record.idle_phase, Phase::Failed | Phase::Missing) {
             return Ok(Some(format!("the cluster is {}", record.idle_phase)));
         }
-        let newly = record.non_compliant().find(|(name, _)| !ailing.contains(&name.to_string()));
+        let newly = record
+            .non_compliant()
+            .find(|(name, _)| !already_non_compliant.contains(&name.to_string()));
         Ok(newly.map(|(name, message)| format!("'{name}' is not compliant: {message}")))
     }
 }
@@ -294,7 +312,7 @@ impl Record {
     /// With Flux's message.
     fn non_compliant(&self) -> impl Iterator<Item = (&FluxName, &str)> {
         self.gitops.iter().filter_map(|(name, deployed)| {
-            let status = &deployed.seen.as_ref()?.status;
+            let status = &deployed.observation.as_ref()?.status;
             (status.compliance == Compliance::NonCompliant)
                 .then(|| (name, status.message.as_deref().unwrap_or_default()))
         })

@@ -1,46 +1,15 @@
 //! Requests on one Flux configuration or kustomization. Each is a change to that part of the cluster's spec.
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Confirmations;
-use super::admit::{Admission, Admitted};
+use super::admission::{Admission, Admitted};
+use super::request::{Edit, GitopsPlace};
 use crate::access::Role;
-use crate::clusters::Error;
-use crate::clusters::order::Task;
-use crate::gitops::{FluxName, amend, config_path, kustomization_path};
-use crate::input::{Fault, Faults, Name, Path, Scope};
-
-#[derive(Clone, Debug, Serialize)]
-pub struct GitopsPlace {
-    pub cluster: Name,
-    pub config: FluxName,
-    pub kustomization: Option<FluxName>,
-}
-
-impl GitopsPlace {
-    pub fn path(&self) -> Path {
-        self.kustomization
-            .as_ref()
-            .map_or(config_path(&self.config), |own| kustomization_path(&self.config, own.as_str()))
-    }
-
-    pub fn not_found(&self, has_config: bool) -> Error {
-        match &self.kustomization {
-            Some(name) if has_config => Error::KustomizationNotFound(name.to_string()),
-            _ => Error::ConfigurationNotFound(self.config.to_string()),
-        }
-    }
-}
-
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Edit {
-    Put(Value),
-    Patch(Value),
-    Delete,
-    Refresh,
-}
+use crate::clusters::error::Error;
+use crate::clusters::order::Confirmations;
+use crate::clusters::task::Task;
+use crate::gitops::amend;
+use crate::input::{Fault, Faults, Path, Scope};
 
 impl Admission<'_> {
     pub(super) async fn edit_gitops(
@@ -94,9 +63,12 @@ impl Admission<'_> {
         let mut admitted = self
             .respecify(record, &whole, &Value::Null, scope, confirmations)
             .await
-            .map_err(|error| match error {
-                Error::Invalid(faults) => Error::Invalid(relative_to(&path, faults)),
-                error => error,
+            .map_err(|error| {
+                if let Error::Invalid(faults) = error {
+                    relative_to(&path, faults).into()
+                } else {
+                    error
+                }
             })?;
         (admitted.order.task, admitted.order.place) = (task, path);
         Ok(admitted)

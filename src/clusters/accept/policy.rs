@@ -2,10 +2,11 @@
 
 use serde_json::json;
 
-use super::admit::Admission;
-use crate::access::{Denied, Footprint, Role, TeamPolicy};
-use crate::clusters::spec::Kind;
-use crate::clusters::{ClusterSpec, Error};
+use super::admission::Admission;
+use crate::access::{Denied, Role, TeamPolicy};
+use crate::clusters::error::Error;
+use crate::clusters::kind_spec::{External, KindSpec};
+use crate::clusters::spec::ClusterSpec;
 use crate::db;
 use crate::input::{Fault, Faults, Labels, Path, Timestamp};
 
@@ -33,10 +34,8 @@ impl Admission<'_> {
         }
         let old = old.filter(|old| old.team == new.team);
         let Some(rules) = policy.of(new.team.as_str()) else {
-            let asks_no_more = old.is_some_and(|old| {
-                (&old.aks, &old.self_managed, &old.adopt)
-                    == (&new.aks, &new.self_managed, &new.adopt)
-            });
+            let asks_no_more =
+                old.is_some_and(|old| old.kind == new.kind || pools_path(&new.kind).is_none());
             let detail = format!(
                 "the team '{}' has no policy, so it can create nothing; ask Fleetyard's operator to add it to policy.teams",
                 new.team
@@ -61,10 +60,9 @@ impl Admission<'_> {
         old: Option<&ClusterSpec>,
         new: &ClusterSpec,
     ) -> sqlx::Result<Vec<Fault>> {
-        let is_counted = new.is_aks() || new.self_managed.is_some();
-        let may_grow =
-            old.is_none_or(|old| (&old.aks, &old.self_managed) != (&new.aks, &new.self_managed));
-        if !is_counted || !may_grow || rules.max_clusters.or(rules.max_nodes).is_none() {
+        let Some(pools) = pools_path(&new.kind) else { return Ok(Vec::new()) };
+        let may_grow = old.is_none_or(|old| old.kind != new.kind);
+        if !may_grow || rules.max_clusters.or(rules.max_nodes).is_none() {
             return Ok(Vec::new());
         }
         db::lock_name(self.transaction, &format!("team {}", new.team)).await?;
@@ -75,8 +73,6 @@ impl Admission<'_> {
         )
         .bind(&new.team).bind(&new.name).bind(json!(new)).bind(json!(old))
         .fetch_one(&mut *self.transaction).await?;
-        let pools =
-            Path::dotted(if new.is_aks() { "aks.nodePools" } else { "selfManaged.nodePools" });
         let limits = [
             (
                 "clusters",
@@ -98,69 +94,32 @@ impl Admission<'_> {
     }
 }
 
+/// Where the spec has its pools, for a kind that counts against its team's limits. The SQL functions
+/// `most_nodes` and `seen_nodes` must know each such kind.
+fn pools_path(kind: &KindSpec) -> Option<Path> {
+    match kind {
+        KindSpec::Aks(_) | KindSpec::Adopt(_) => Some(Path::dotted("aks.nodePools")),
+        KindSpec::SelfManaged(_) => Some(Path::dotted("selfManaged.nodePools")),
+        KindSpec::External(_) | KindSpec::Discovered(_) => None,
+    }
+}
+
 fn breaches(rules: &TeamPolicy, spec: &ClusterSpec) -> Vec<Fault> {
-    let size_of =
-        |root: &str, pool: &str| Path::dotted(root).child("nodePools").child(pool).child("vmSize");
-    let footprint = match spec.kind() {
-        Kind::Aks(aks) => {
-            let references = [
-                ("aks.network.subnetId", aks.network.subnet_id.as_ref()),
-                ("aks.apiServer.privateDnsZoneId", aks.private_dns_zone()),
-                (
-                    "aks.identity.userAssignedId",
-                    aks.identity.as_ref().map(|identity| &identity.user_assigned_id),
-                ),
-                ("aks.monitoring.workspaceId", aks.workspace()),
-            ];
-            Footprint {
-                root: Path::dotted("aks"),
-                group: aks.group_id(),
-                location: &aks.location,
-                tags: &aks.tags,
-                has_entra: aks.entra.is_some(),
-                sizes: aks
-                    .node_pools
-                    .iter()
-                    .map(|(name, pool)| (size_of("aks", name.as_str()), &pool.vm_size))
-                    .collect(),
-                references: references
-                    .into_iter()
-                    .filter_map(|(path, id)| Some((Path::dotted(path), id?)))
-                    .collect(),
-            }
+    let check_place = |field, id| {
+        let detail = format!("{id} is outside the team's subscriptions and resource groups");
+        if rules.may_create(id) {
+            Vec::new()
+        } else {
+            vec![Fault::at(&Path::dotted(field), detail)]
         }
-        Kind::SelfManaged(own) => {
-            let pools = own.node_pools.iter().map(|(name, pool)| {
-                (size_of("selfManaged", name.as_str()), &pool.machines.vm_size)
-            });
-            Footprint {
-                root: Path::dotted("selfManaged"),
-                group: own.group_id(),
-                location: &own.location,
-                tags: &own.tags,
-                has_entra: false,
-                sizes: pools
-                    .chain([(
-                        Path::dotted("selfManaged.controlPlane.vmSize"),
-                        &own.control_plane.vm_size,
-                    )])
-                    .collect(),
-                references: own
-                    .network
-                    .vnet_id
-                    .iter()
-                    .map(|id| (Path::dotted("selfManaged.network.vnetId"), id))
-                    .collect(),
-            }
-        }
-        Kind::Adopting(id) | Kind::Arc(id) if !rules.may_create(id) => {
-            let field = if spec.is_aks() { "adopt.resourceId" } else { "external.arcResourceId" };
-            return vec![Fault::at(
-                &Path::dotted(field),
-                format!("{id} is outside the team's subscriptions and resource groups"),
-            )];
-        }
-        _ => return Vec::new(),
     };
-    rules.breaches(&footprint)
+    match &spec.kind {
+        KindSpec::Aks(spec) => rules.breaches(&spec.footprint()),
+        KindSpec::SelfManaged(spec) => rules.breaches(&spec.footprint()),
+        KindSpec::Adopt(adoption) => check_place("adopt.resourceId", &adoption.resource_id),
+        KindSpec::External(External::ArcResourceId(id)) => {
+            check_place("external.arcResourceId", id)
+        }
+        KindSpec::External(External::Kubeconfig(_)) | KindSpec::Discovered(_) => Vec::new(),
+    }
 }

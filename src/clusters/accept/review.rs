@@ -1,40 +1,42 @@
 //! What a new spec would do to a cluster that exists, and whether the request has confirmed that.
 
-use super::Confirmations;
-use super::admit::{Admission, Admitted};
-use super::specify::Wanted;
+use super::admission::{Admission, Admitted, SealedSpec};
 use crate::access::Role;
-use crate::aks::amend::{self, Before};
-use crate::clusters::order::{StoredOrder, Task};
+use crate::clusters::error::{Destruction, Error};
+use crate::clusters::kind::{Kind, Route};
+use crate::clusters::kind_spec::{External, KindSpec};
+use crate::clusters::order::{Confirmations, StoredOrder};
 use crate::clusters::record::Record;
-use crate::clusters::spec::Kind;
-use crate::clusters::{ClusterSpec, Error};
+use crate::clusters::task::Task;
 use crate::input::{Faults, Path, Scope};
-use crate::{gitops, self_managed};
+use crate::{aks, gitops, self_managed};
 
 impl Admission<'_> {
     /// For a cluster that exists, or is being created.
     pub(super) async fn store_change(
         &mut self,
         mut record: Record,
-        wanted: Wanted,
+        wanted: SealedSpec,
         task: Task,
         scope: Scope,
         confirmations: Confirmations,
         unfinished: &[StoredOrder],
     ) -> Result<Admitted, Error> {
-        let mut unconfirmed =
-            review_cluster(&mut record, &wanted.spec, &scope, confirmations, unfinished)?;
+        if let (Some(old), Some(new)) = (record.spec.kind.as_aks(), wanted.spec.kind.as_aks()) {
+            record.columns.aks_memory_mut().spec_changed(old, new);
+        }
+        let mut unconfirmed = review_cluster(&record, &wanted.spec.kind, &scope, unfinished)?;
         let gitops = self.review_gitops(&record, &wanted, &scope, unfinished)?;
-        unconfirmed.extend(
-            gitops
-                .pruned
-                .into_iter()
-                .filter(|_| !confirmations.confirm_prune)
-                .map(Error::PruneUnconfirmed),
-        );
+        unconfirmed.extend(gitops.pruned.into_iter().map(Destruction::Prune));
+        unconfirmed.retain(|destruction| match destruction {
+            Destruction::PoolRemoval(_) => !confirmations.confirm_remove,
+            Destruction::PoolReplacement(_) | Destruction::Migration(_) => {
+                !confirmations.allow_replace
+            }
+            Destruction::Prune(_) => !confirmations.confirm_prune,
+        });
         if !self.terms.dry_run && !unconfirmed.is_empty() {
-            return Err(unconfirmed.swap_remove(0));
+            return Err(Error::Unconfirmed(unconfirmed.swap_remove(0)));
         }
 
         record.set_spec(self.transaction, wanted.spec, wanted.secrets).await?;
@@ -54,7 +56,7 @@ impl Admission<'_> {
     pub(super) fn review_gitops(
         &self,
         record: &Record,
-        wanted: &Wanted,
+        wanted: &SealedSpec,
         scope: &Scope,
         unfinished: &[StoredOrder],
     ) -> Result<gitops::amend::Consequences, Error> {
@@ -75,72 +77,57 @@ impl Admission<'_> {
     }
 }
 
-/// Refuses what the cluster's kind cannot do. Returns the confirmations that the request lacks.
+/// Refuses what the cluster's kind cannot do. Returns what the change would destroy.
 fn review_cluster(
-    record: &mut Record,
-    wanted: &ClusterSpec,
+    record: &Record,
+    wanted: &KindSpec,
     scope: &Scope,
-    confirmations: Confirmations,
     unfinished: &[StoredOrder],
-) -> Result<Vec<Error>, Error> {
-    let mut unconfirmed = Vec::new();
-    match (record.spec.kind(), wanted.kind()) {
-        (Kind::Aks(old), Kind::Aks(new)) => {
-            record.aks.spec_changed(old, new);
+) -> Result<Vec<Destruction>, Error> {
+    if wanted.is_adoption() {
+        return Err(Faults::one("#/adopt", "this record already has a cluster").into());
+    }
+    match record.kind() {
+        Kind::Aks(cluster) => {
+            let KindSpec::Aks(new) = wanted else { return Err(kind_differs()) };
             let in_motion =
                 unfinished.iter().any(|job| job.order.scope.touches(&Path::dotted("aks")));
-            let before = Before {
-                spec: old,
-                owner: &record.owner(old),
-                cluster: record.observed.as_ref(),
-                in_motion,
-            };
-            let consequences = amend::review(&before, new, &record.aks, scope)?;
-            unconfirmed.extend(
-                consequences
-                    .removed
-                    .into_iter()
-                    .filter(|_| !confirmations.confirm_remove)
-                    .map(Error::RemovalUnconfirmed),
-            );
-            if !confirmations.allow_replace {
-                unconfirmed
-                    .extend(consequences.replaced.into_iter().map(Error::ReplacementUnconfirmed));
-                unconfirmed
-                    .extend(consequences.migrated.into_iter().map(Error::MigrationUnconfirmed));
-            }
+            let found =
+                aks::amend::review(&cluster.before_change(in_motion), new, cluster.memory, scope)?;
+            let removed = found.removed.into_iter().map(Destruction::PoolRemoval);
+            let replaced = found.replaced.into_iter().map(Destruction::PoolReplacement);
+            let migrated = found.migrated.into_iter().map(Destruction::Migration);
+            Ok(removed.chain(replaced).chain(migrated).collect())
         }
-        (Kind::SelfManaged(old), Kind::SelfManaged(new)) => {
+        Kind::SelfManaged(cluster) => {
+            let KindSpec::SelfManaged(new) = wanted else { return Err(kind_differs()) };
             let removed = self_managed::amend::review(
-                old,
+                cluster.spec,
                 new,
-                &record.self_managed,
-                &record.shown(),
+                cluster.memory,
+                &cluster.observation,
                 scope,
                 !unfinished.is_empty(),
             )?;
-            unconfirmed.extend(
-                removed
-                    .into_iter()
-                    .filter(|_| !confirmations.confirm_remove)
-                    .map(Error::RemovalUnconfirmed),
-            );
+            Ok(removed.into_iter().map(Destruction::PoolRemoval).collect())
         }
-        (Kind::Kubeconfig(_), Kind::Kubeconfig(_)) | (Kind::Discovered(_), Kind::Discovered(_)) => {
+        Kind::Adopting(_) => Err(kind_differs()),
+        Kind::External(cluster) => {
+            let is_same_cluster = match cluster.route {
+                Route::Kubeconfig(_) => {
+                    matches!(wanted, KindSpec::External(External::Kubeconfig(_)))
+                }
+                Route::Arc(_) | Route::Source(_) => *wanted == record.spec.kind,
+            };
+            if is_same_cluster { Ok(Vec::new()) } else { Err(kind_differs()) }
         }
-        (Kind::Arc(old), Kind::Arc(new)) if old == new => {}
-        (_, Kind::Adopting(_)) => {
-            return Err(Faults::one("#/adopt", "this record already has a cluster").into());
-        }
-        _ => return Err(kind_differs()),
     }
-    Ok(unconfirmed)
 }
 
 pub(super) fn kind_differs() -> Error {
     Faults::one(
         "#",
-        "a record cannot stand for another kind of cluster, or another resource; make a new one",
+        "a cluster's kind and Azure resource cannot change; create a new cluster instead",
     )
     .into()
 }

@@ -1,36 +1,27 @@
 //! The requests that carry a spec: `POST`, `PUT` and `PATCH`.
 
+use std::mem::discriminant;
+
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::Confirmations;
-use super::admit::{Admission, Admitted, will_be_stopped};
+use super::admission::{Admission, Admitted, SealedSpec, will_be_stopped};
 use super::review::kind_differs;
 use crate::access::Role;
-use crate::aks::amend::{self, Before};
-use crate::clusters::order::Task;
+use crate::aks::{self, amend};
+use crate::clusters::error::Error;
+use crate::clusters::kind::Kind;
+use crate::clusters::kind_spec::KindSpec;
+use crate::clusters::order::Confirmations;
 use crate::clusters::record::Record;
-use crate::clusters::spec::KINDS;
-use crate::clusters::{ClusterSpec, Error};
+use crate::clusters::spec::ClusterSpec;
+use crate::clusters::task::Task;
 use crate::db::SecretRefs;
 use crate::input::{Faults, Name, Path, Scope};
 use crate::jobs::FieldChange;
 use crate::{gitops, self_managed};
 
 const FOR_ADMINS: [&str; 3] = ["adopt", "external", "aks.armOverrides"];
-
-/// A valid spec, with its secrets sealed.
-pub(super) struct Wanted {
-    pub spec: ClusterSpec,
-    pub secrets: SecretRefs,
-}
-
-impl Wanted {
-    pub fn changes_to(&self, record: &Record) -> Scope {
-        Scope::changed(&json!(record.spec), &json!(self.spec))
-            .and(&self.secrets.changed_from(&record.secrets))
-    }
-}
 
 impl Admission<'_> {
     pub(super) async fn create(&mut self, document: &Value) -> Result<Admitted, Error> {
@@ -44,9 +35,10 @@ impl Admission<'_> {
         self.check_preconditions(None)?;
 
         let spec = ClusterSpec::read(document, &default_team, |id| self.clusters.azure.covers(id))?;
+        check_against_request(None, &spec, document)?;
         self.check_policy(None, &spec).await?;
         let id = Uuid::now_v7();
-        let Wanted { spec, secrets } = self.seal(id, &SecretRefs::default(), spec).await?;
+        let SealedSpec { spec, secrets } = self.seal(id, &SecretRefs::default(), spec).await?;
         if spec.gitops.0.values().any(|config| config.locked) {
             self.caller.require_role(Role::Admin)?;
         }
@@ -56,7 +48,7 @@ impl Admission<'_> {
             record => {
                 let mut admitted =
                     Admitted::provisioning(record?, document["deletionProtection"].is_null());
-                if spec.external.is_some() {
+                if let KindSpec::External(_) = spec.kind {
                     // Registering takes no step that would show it.
                     admitted.spec_changes = FieldChange::setting_all(&json!(spec));
                 }
@@ -83,26 +75,23 @@ impl Admission<'_> {
         fill_in(&mut whole, "expiresAt", json!(old.expires_at));
 
         // The request that adopted a cluster can be sent again.
-        let adopts_again = old.aks.is_some()
+        let adopts_again = old.kind.as_aks().is_some()
             && whole["adopt"]["resourceId"]
                 .as_str()
                 .is_some_and(|id| id.trim().parse().ok() == old.resource_id());
         if adopts_again && record.owned && whole["aks"].is_null() {
-            json_patch::merge(&mut whole, &json!({"adopt": null, "aks": old.aks}));
+            json_patch::merge(&mut whole, &json!({"adopt": null, "aks": old.kind.as_aks()}));
         }
-        if let Some(spec) = &old.aks {
-            let before = Before {
-                spec,
-                owner: &record.owner(spec),
-                cluster: record.observed.as_ref(),
-                in_motion: false,
-            };
-            amend::complete_replacement(&before, &mut whole);
-        } else if let Some(spec) = old.self_managed.as_ref().filter(|_| record.owned) {
-            self_managed::amend::complete_replacement(spec, &mut whole);
+        match record.kind() {
+            Kind::Aks(cluster) => {
+                amend::complete_replacement(&cluster.before_change(false), &mut whole)
+            }
+            Kind::SelfManaged(cluster) if record.owned => {
+                self_managed::amend::complete_replacement(cluster.spec, &mut whole);
+            }
+            Kind::SelfManaged(_) | Kind::Adopting(_) | Kind::External(_) => {}
         }
-        let mut scope =
-            Scope(KINDS.into_iter().filter(|_| !adopts_again).map(Path::dotted).collect());
+        let mut scope = Scope(if adopts_again { Vec::new() } else { KindSpec::paths() });
         scope.0.extend(amend::migrations_named_in(document).0);
         scope.0.extend(keep_unnamed_gitops(&json!(old.gitops), &mut whole));
         self.check_preconditions(Some(&record.etag()))?;
@@ -124,16 +113,14 @@ impl Admission<'_> {
         }
         let mut whole = json!(record.spec);
         json_patch::merge(&mut whole, patch);
-        if let Some(spec) = &record.spec.aks {
-            let before = Before {
-                spec,
-                owner: &record.owner(spec),
-                cluster: record.observed.as_ref(),
-                in_motion: false,
-            };
-            amend::complete_patch(&before, patch, &mut whole);
-        } else if let Some(spec) = &record.spec.self_managed {
-            self_managed::amend::keep_patch_version(spec, &mut whole);
+        match record.kind() {
+            Kind::Aks(cluster) => {
+                amend::complete_patch(&cluster.before_change(false), patch, &mut whole)
+            }
+            Kind::SelfManaged(cluster) => {
+                self_managed::amend::keep_patch_version(cluster.spec, &mut whole)
+            }
+            Kind::Adopting(_) | Kind::External(_) => {}
         }
         if let Some(merged) = whole.get_mut("gitops") {
             gitops::amend::complete_patch(&record.spec.gitops, merged);
@@ -161,18 +148,20 @@ impl Admission<'_> {
             old.resource_id().or(old.group_id()).is_some_and(|own| own.subscription() == id)
                 || self.clusters.azure.covers(id)
         };
-        let spec = if old.discovered.is_some() {
+        let spec = if let KindSpec::Discovered(_) = old.kind {
             old.with_only_gitops_of(whole)?
         } else {
             old.read_change(whole, covered)?
         };
+        // A create that failed can become an adoption, and the other way round.
+        let keeps_kind = discriminant(&spec.kind) == discriminant(&old.kind)
+            || (spec.kind.is_aks() && old.kind.is_aks());
         if spec.name != old.name {
             return Err(name_differs());
-        } else if spec.external.is_some() != old.external.is_some()
-            || spec.self_managed.is_some() != old.self_managed.is_some()
-        {
+        } else if !keeps_kind {
             return Err(kind_differs());
         }
+        check_against_request(Some(&old), &spec, body)?;
         self.check_policy(Some(&old), &spec).await?;
         let wanted = self.seal(record.id, &record.secrets, spec).await?;
         let unfinished = self.unfinished_unless_deleting(&record).await?;
@@ -185,14 +174,14 @@ impl Admission<'_> {
         let changed = wanted.changes_to(&record);
         let provisioning = unfinished.iter().any(|job| job.order.task.provisions());
         let mut admitted = if !record.owned && !provisioning {
-            if wanted.spec.adopt.is_some() {
+            if wanted.spec.kind.is_adoption() {
                 self.caller.require_role(Role::Admin)?;
             }
             self.review_gitops(&record, &wanted, &changed, &[])?;
-            record.aks.retired.clear();
+            record.columns.aks_memory_mut().pending = aks::Pending::default();
             record.set_spec(self.transaction, wanted.spec, wanted.secrets).await?;
             Admitted::provisioning(record, body["deletionProtection"].is_null())
-        } else if old.adopt.is_some() {
+        } else if old.kind.is_adoption() {
             return Err(Error::Busy("the cluster is being adopted; wait for that job"));
         } else if (changed.touches(&Path::dotted("aks"))
             || changed.touches(&Path::dotted("gitops")) && !confirmations.force)
@@ -200,15 +189,15 @@ impl Admission<'_> {
         {
             return Err(Error::Stopped);
         } else {
-            if let (Some(old), Some(new)) = (&old.aks, &wanted.spec.aks) {
-                record.aks.note_guessed_counts(old, new, body);
+            if let (Some(old), Some(new)) = (old.kind.as_aks(), wanted.spec.kind.as_aks()) {
+                record.columns.aks_memory_mut().note_guessed_counts(old, new, body);
             }
             // A whole document leaves a stopped cluster alone, drift and all, where it says nothing new.
             let is_whole_document = scope.0.contains(&Path::dotted("aks"));
             let scope = if is_whole_document && will_be_stopped(&record, &unfinished) {
                 changed.clone()
             } else {
-                scope.and(&changed)
+                scope.union(&changed)
             };
             self.store_change(record, wanted, Task::Update, scope, confirmations, &unfinished)
                 .await?
@@ -229,13 +218,13 @@ impl Admission<'_> {
         cluster: Uuid,
         earlier: &SecretRefs,
         mut spec: ClusterSpec,
-    ) -> Result<Wanted, Error> {
+    ) -> Result<SealedSpec, Error> {
         let secrets = self
             .clusters
             .vault
             .seal_fields(self.transaction, cluster, earlier, spec.secrets())
             .await??;
-        Ok(Wanted { spec, secrets })
+        Ok(SealedSpec { spec, secrets })
     }
 
     fn guard_admins_fields(&self, old: &Value, new: &Value) -> Result<(), Error> {
@@ -245,6 +234,16 @@ impl Admission<'_> {
         }
         Ok(())
     }
+}
+
+/// Applies the rules that depend on what the request itself says, and not only on the resulting spec.
+fn check_against_request(
+    old: Option<&ClusterSpec>,
+    new: &ClusterSpec,
+    request: &Value,
+) -> Result<(), Faults> {
+    let Some(new) = new.kind.as_aks() else { return Ok(()) };
+    aks::check_overrides(old.and_then(|old| old.kind.as_aks()), new, request)
 }
 
 /// A `PUT` of a cluster replaces the configurations that it names. Returns their paths.

@@ -8,12 +8,14 @@ use serde_json::Value;
 
 use uuid::Uuid;
 
-use super::Observer;
 use crate::aks;
 use crate::azure::{Call, Error, resource};
+use crate::clusters::drift;
+use crate::clusters::kind::Kind;
+use crate::clusters::observation::Observation;
+use crate::clusters::phase::Phase;
 use crate::clusters::record::{Record, columns};
-use crate::clusters::sight::Sight;
-use crate::clusters::{Phase, drift};
+use crate::clusters::service::Clusters;
 use crate::input::Timestamp;
 
 const SUBSCRIPTIONS_AT_ONCE: usize = 4;
@@ -25,21 +27,24 @@ macro_rules! where_unseen_and_idle {
     };
 }
 
-impl Observer {
+impl Clusters {
     pub(super) async fn read_due_lists(&self, interval: Duration) -> sqlx::Result<()> {
         let observe = async |(subscription, started)| {
-            if let Err(error) = self.observe(subscription, started).await {
+            if let Err(error) = self.observe_subscription(subscription, started).await {
                 tracing::warn!(%subscription, %error, "an observation broke off; the next takes over");
             }
         };
-        stream::iter(self.claim_due(interval).await?)
+        stream::iter(self.claim_due_subscriptions(interval).await?)
             .for_each_concurrent(SUBSCRIPTIONS_AT_ONCE, observe)
             .await;
         Ok(())
     }
 
     /// One replica gets each subscription's turn. Also returns the database's time.
-    async fn claim_due(&self, interval: Duration) -> sqlx::Result<Vec<(Uuid, Timestamp)>> {
+    async fn claim_due_subscriptions(
+        &self,
+        interval: Duration,
+    ) -> sqlx::Result<Vec<(Uuid, Timestamp)>> {
         sqlx::query_as(
             "INSERT INTO observations AS turn (subscription, due_at)
              SELECT DISTINCT split_part(resource_key, '/', 3)::uuid, now() + $1 * interval '1s'
@@ -48,12 +53,16 @@ impl Observer {
              RETURNING subscription, now()",
         )
         .bind(interval.as_secs_f64())
-        .fetch_all(&self.clusters.pool)
+        .fetch_all(&self.pool)
         .await
     }
 
-    async fn observe(&self, subscription: Uuid, started: Timestamp) -> Result<(), Error> {
-        let azure = self.clusters.azure.in_background();
+    async fn observe_subscription(
+        &self,
+        subscription: Uuid,
+        started: Timestamp,
+    ) -> Result<(), Error> {
+        let azure = self.azure.in_background();
         let mut next = Some(Call::list_clusters(subscription));
         while let Some(call) = next {
             let listed;
@@ -70,12 +79,17 @@ impl Observer {
         ))
         .bind(started)
         .bind(format!("/subscriptions/{subscription}/"))
-        .fetch_all(&self.clusters.pool)
+        .fetch_all(&self.pool)
         .await?;
         for record in unlisted {
             let Some(id) = record.spec.resource_id() else { continue };
-            let cluster = aks::read_cluster(azure, &id).await?;
-            self.record(&record, cluster.as_ref(), started).await?;
+            match aks::read_cluster(azure, &id).await {
+                Ok(cluster) => self.record_listed(&record, cluster.as_ref(), started).await?,
+                // One cluster that cannot be read must not keep the others from being observed.
+                Err(error) => {
+                    tracing::warn!(cluster = %record.spec.name, %error, "cannot read a cluster")
+                }
+            }
         }
         Ok(())
     }
@@ -94,7 +108,7 @@ impl Observer {
         ))
         .bind(started)
         .bind(listed.keys().collect::<Vec<_>>())
-        .fetch_all(&self.clusters.pool)
+        .fetch_all(&self.pool)
         .await?;
         let mut unchanged = Vec::new();
         for record in &records {
@@ -102,10 +116,12 @@ impl Observer {
             // A failed cluster is always recorded, so that its phase and its reason follow today's rules.
             let is_well = record.idle_phase != Phase::Missing
                 && cluster.and_then(aks::Condition::of) != Some(aks::Condition::Broken);
-            if record.observed.as_ref() == cluster && is_well {
+            let is_unchanged =
+                matches!(record.kind(), Kind::Aks(stored) if stored.observation == cluster);
+            if is_unchanged && is_well {
                 unchanged.push(record.id);
             } else {
-                self.record(record, cluster, started).await?;
+                self.record_listed(record, cluster, started).await?;
             }
         }
         let touch = sqlx::query(concat!(
@@ -113,26 +129,24 @@ impl Observer {
             where_unseen_and_idle!(),
             "AND id = ANY($2)"
         ));
-        touch.bind(started).bind(unchanged).execute(&self.clusters.pool).await.map(drop)
+        touch.bind(started).bind(unchanged).execute(&self.pool).await.map(drop)
     }
 
-    async fn record(
+    async fn record_listed(
         &self,
         record: &Record,
         cluster: Option<&Value>,
         started: Timestamp,
     ) -> sqlx::Result<()> {
-        let is_ours = |cluster: &&Value| {
-            record.spec.aks.as_ref().is_some_and(|spec| record.owner(spec).owns(cluster))
-        };
-        let mut transaction = self.clusters.pool.begin().await?;
+        let is_ours = |cluster: &&Value| matches!(record.kind(), Kind::Aks(stored) if stored.owner.owns(cluster));
+        let mut transaction = self.pool.begin().await?;
         let lock = sqlx::query(concat!(
             "SELECT FROM clusters",
             where_unseen_and_idle!(),
             "AND id = $2 FOR NO KEY UPDATE"
         ));
         if lock.bind(started).bind(record.id).fetch_optional(&mut *transaction).await?.is_some() {
-            Sight::of_aks(cluster.filter(is_ours).cloned())
+            Observation::of_aks(cluster.filter(is_ours).cloned())
                 .store(&mut transaction, record.id)
                 .await?;
             drift::announce(&mut transaction, record.id, None).await?;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::Clusters;
+use super::service::Clusters;
 
 const LOOKS_PER_INTERVAL: u32 = 5;
 
@@ -23,8 +23,8 @@ impl Observer {
         let interval = self.clusters.azure.pace.real(self.interval);
         let both = async {
             tokio::join!(
-                repeat(interval, || self.read_due_lists(interval)),
-                repeat(interval, || self.pay_due_visits(interval))
+                repeat(interval, || self.clusters.read_due_lists(interval)),
+                repeat(interval, || self.clusters.pay_due_visits(interval))
             )
         };
         shutdown.run_until_cancelled(both).await;

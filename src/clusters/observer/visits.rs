@@ -5,11 +5,13 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use sqlx::FromRow;
 
-use super::Observer;
 use crate::azure::Error;
+use crate::clusters::drift;
+use crate::clusters::kind::Kind;
+use crate::clusters::observation::{Observation, Observations};
+use crate::clusters::phase::Phase;
 use crate::clusters::record::{Record, columns};
-use crate::clusters::sight::Sights;
-use crate::clusters::{Phase, drift};
+use crate::clusters::service::Clusters;
 use crate::gitops;
 use crate::input::{Scope, Timestamp};
 
@@ -22,7 +24,7 @@ struct Visit {
     visited_at: Timestamp,
 }
 
-impl Observer {
+impl Clusters {
     pub(super) async fn pay_due_visits(&self, interval: Duration) -> sqlx::Result<()> {
         loop {
             let due: Vec<Visit> = sqlx::query_as(
@@ -30,7 +32,7 @@ impl Observer {
                      SELECT id FROM clusters WHERE is_visited AND owned AND visited_at < now() - $1 * interval '1s'
                      ORDER BY visited_at LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED))
                  RETURNING ", columns!(), ", visited_at"),
-).bind(interval.as_secs_f64()).bind(VISITS_AT_ONCE).fetch_all(&self.clusters.pool).await?;
+).bind(interval.as_secs_f64()).bind(VISITS_AT_ONCE).fetch_all(&self.pool).await?;
             if due.is_empty() {
                 return Ok(());
             }
@@ -45,24 +47,29 @@ impl Observer {
     }
 
     async fn visit(&self, Visit { mut record, visited_at }: Visit) -> Result<(), Error> {
-        let (clusters, azure) = (&self.clusters, self.clusters.azure.in_background());
-        clusters.reveal(&mut record).await?;
-        let sight = match record.spec.aks {
-            Some(_) if matches!(record.idle_phase, Phase::Stopped | Phase::Missing) => {
+        let azure = self.azure.in_background();
+        self.reveal(&mut record).await?;
+        let observation = match record.kind() {
+            Kind::Aks(_) if matches!(record.idle_phase, Phase::Stopped | Phase::Missing) => {
                 return Ok(());
             }
-            Some(_) => None,
-            None => Some(clusters.look(azure, &record, &record.spec).await?),
+            // The subscription's list shows the cluster itself, so only its configurations are read.
+            Kind::Aks(_) => None,
+            Kind::SelfManaged(cluster) => {
+                Some(Observation::SelfManaged(self.observe_self_managed(azure, &cluster).await?))
+            }
+            Kind::External(cluster) => Some(self.observe_external(azure, &cluster).await?),
+            Kind::Adopting(_) => return Ok(()),
         };
         let configurations = gitops::observe(
-            &clusters.site(azure, &record, &record.spec),
+            &self.site(azure, &record, &record.spec),
             &record.gitops,
             &Scope::everything(),
         )
         .await?;
 
         // A job knows better, if one has been at work since the visit began.
-        let mut transaction = clusters.pool.begin().await?;
+        let mut transaction = self.pool.begin().await?;
         let lock = sqlx::query(
             "SELECT FROM clusters WHERE id = $1 AND NOT EXISTS (
                  SELECT FROM jobs WHERE queue = $1 AND (finished_at IS NULL OR finished_at > $2))
@@ -70,7 +77,9 @@ impl Observer {
         );
         if lock.bind(record.id).bind(visited_at).fetch_optional(&mut *transaction).await?.is_some()
         {
-            Sights { cluster: sight, configurations }.store(&mut transaction, record.id).await?;
+            Observations { cluster: observation, configurations }
+                .store(&mut transaction, record.id)
+                .await?;
             drift::announce(&mut transaction, record.id, None).await?;
         }
         Ok(transaction.commit().await?)

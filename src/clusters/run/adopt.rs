@@ -2,13 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::Intent;
+use super::intent::Intent;
 use crate::aks::{self, AksSpec, Owner};
 use crate::azure::{Error, ResourceId, Session};
-use crate::clusters::order::{Order, Task};
+use crate::clusters::kind_spec::KindSpec;
+use crate::clusters::observation::Observation;
+use crate::clusters::order::Order;
 use crate::clusters::record::Record;
-use crate::clusters::sight::Sight;
-use crate::clusters::{ClusterSpec, Clusters};
+use crate::clusters::service::Clusters;
+use crate::clusters::spec::ClusterSpec;
+use crate::clusters::task::Task;
 use crate::input::Name;
 use crate::jobs::{Check, FieldChange, Interrupted, JobError, Lease, Move, Plan, StepPreview};
 
@@ -76,11 +79,14 @@ impl Clusters {
         };
         let deletion_protection =
             order.spec.deletion_protection || order.task == Task::Adopt { protect: true };
-        let spec =
-            ClusterSpec { aks: Some(aks), adopt: None, deletion_protection, ..order.spec.clone() };
+        let spec = ClusterSpec {
+            kind: KindSpec::Aks(aks.into()),
+            deletion_protection,
+            ..order.spec.clone()
+        };
         let mut transaction = lease.begin().await?;
         Record::adopt(&mut transaction, lease.job.queue, &spec).await?;
-        Sight::Aks(cluster).store(&mut transaction, lease.job.queue).await?;
+        Observation::Aks(cluster).store(&mut transaction, lease.job.queue).await?;
         lease.commit(transaction).await.map(|()| Move::Done)
     }
 }

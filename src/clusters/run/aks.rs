@@ -1,14 +1,15 @@
 //! The AKS part of a job.
 
-use super::Intent;
+use super::intent::{Intent, Planned, not_provisioned};
 use super::journal::StepJournal;
-use super::plan::{Planned, not_provisioned};
 use crate::aks::{self, AksSpec, Goal, Subject, Wanted};
 use crate::azure::{Error, Progress, Session, StepState};
-use crate::clusters::order::{Order, Task};
-use crate::clusters::record::Record;
-use crate::clusters::sight::{Sight, Sights};
-use crate::clusters::{Clusters, groups};
+use crate::clusters::groups;
+use crate::clusters::kind::AksCluster;
+use crate::clusters::observation::{Observation, Observations};
+use crate::clusters::order::Order;
+use crate::clusters::service::Clusters;
+use crate::clusters::task::Task;
 use crate::input::Path;
 use crate::jobs::{Check, JobError, Plan};
 
@@ -16,22 +17,20 @@ impl Clusters {
     pub(super) async fn plan_aks(
         &self,
         azure: Session<'_>,
-        record: &Record,
+        cluster: &AksCluster<'_>,
         order: &Order,
-        spec: &AksSpec,
     ) -> Result<Planned, Error> {
-        let owner = record.owner(spec);
+        let AksCluster { spec, memory, observation, ref owner } = *cluster;
         let goal = match order.task {
             Task::Delete | Task::Orphan => {
-                let groups = groups::claimed_by(&self.pool, record.id).await?;
+                let groups = groups::claimed_by(&self.pool, owner.cluster_id).await?;
                 let plan =
-                    aks::survey_delete(azure, &owner, &record.aks, groups, self.installation)
-                        .await?;
+                    aks::survey_delete(azure, owner, memory, groups, self.installation).await?;
                 return Ok(plan.map(Intent::Aks).into());
             }
             Task::Create => Goal::Create,
             Task::Reconcile => Goal::Reconcile { allow_replace: order.confirmations.allow_replace },
-            _ if record.observed.is_none() => return Ok(not_provisioned().into()),
+            _ if observation.is_none() => return Ok(not_provisioned().into()),
             Task::Update if order.scope.touches(&Path::dotted("aks")) => Goal::Update {
                 scope: &order.scope,
                 allow_replace: order.confirmations.allow_replace,
@@ -49,16 +48,15 @@ impl Clusters {
             Task::Start | Task::Stop => Goal::Power { on: order.task == Task::Start },
             Task::UpgradeNodeImages => Goal::UpgradeNodeImages,
         };
-        let subject = Subject {
-            wanted: Wanted { spec, retired: &order.retired },
-            memory: &record.aks,
-            owner: &owner,
-        };
+        let subject = Subject { wanted: Wanted { spec, pending: &order.pending }, memory, owner };
         let mut survey = aks::survey(azure, subject, goal).await?;
         survey.plan.checks.extend(self.forbid_making_workspace(order, spec, &survey.plan));
         Ok(Planned {
             plan: survey.plan.map(Intent::Aks),
-            sights: Sights { cluster: Some(Sight::of_aks(survey.cluster)), ..Sights::default() },
+            observations: Observations {
+                cluster: Some(Observation::of_aks(survey.cluster)),
+                ..Observations::default()
+            },
             busy_with: survey.busy_with,
             may_pass: false,
         })
@@ -93,7 +91,8 @@ impl Clusters {
         &self,
         journal: &StepJournal<'_>,
         step: &aks::Step,
-        (record, order, spec): (&Record, &Order, &AksSpec),
+        cluster: &AksCluster<'_>,
+        order: &Order,
         state: &mut StepState,
     ) -> sqlx::Result<Progress> {
         let context = aks::Context {
@@ -101,8 +100,8 @@ impl Clusters {
             session: self.session_of(journal.lease()),
             journal,
             records: journal,
-            wanted: Wanted { spec, retired: &order.retired },
-            owner: &record.owner(spec),
+            wanted: Wanted { spec: cluster.spec, pending: &order.pending },
+            owner: &cluster.owner,
             installation: self.installation,
         };
         step.advance(&context, &mut state.write).await

@@ -1,15 +1,16 @@
 //! The GitOps part of a job.
 
-use super::Intent;
+use super::intent::{Intent, Planned};
 use super::journal::StepJournal;
-use super::plan::Planned;
 use crate::aks::{self, Condition};
-use crate::azure::{Error, Failure, Progress, Session, StepState};
-use crate::clusters::Clusters;
-use crate::clusters::order::{Order, Task};
+use crate::azure::{Error, Progress, Session, StepState};
+use crate::clusters::error;
+use crate::clusters::kind::{ExternalCluster, Kind, Route};
+use crate::clusters::observation::Observation;
+use crate::clusters::order::Order;
 use crate::clusters::record::Record;
-use crate::clusters::sight::Sight;
-use crate::clusters::spec::Kind;
+use crate::clusters::service::Clusters;
+use crate::clusters::task::Task;
 use crate::gitops::{self, Goal, Presence, Subject};
 use crate::input::Scope;
 use crate::jobs::{Check, Interrupted, Lease, Move, StepPreview};
@@ -25,11 +26,11 @@ impl Clusters {
     ) -> Result<(), Error> {
         let (site, presence) =
             (self.site(azure, record, &order.spec), presence(record, order, planned));
-        if order.task.is_refresh() {
+        if order.task.only_observes() {
             let scope =
                 if order.task == Task::Refresh { &Scope::everything() } else { &order.scope };
             if matches!(presence, Presence::Running { .. }) {
-                planned.sights.configurations =
+                planned.observations.configurations =
                     gitops::observe(&site, &record.gitops, scope).await?;
             }
             return Ok(());
@@ -42,21 +43,26 @@ impl Clusters {
             force: order.confirmations.force,
         };
         match gitops::survey(&site, subject_of(record, order), goal, &presence).await {
-            Ok((plan, seen)) => {
+            Ok((plan, observed)) => {
                 planned.plan.append(plan.map(Intent::Gitops));
-                planned.sights.configurations = seen;
+                planned.observations.configurations = observed;
             }
             Err(gitops::Error::Azure(error)) => return Err(error),
             Err(error) => {
                 planned.plan.checks.push(Check::failed("connection", (&error).into()));
-                planned.may_pass = error.is_passing();
+                planned.may_pass = error.is_transient();
             }
         }
 
-        if let (Task::Adopt { .. }, Kind::Adopting(_) | Kind::Aks(_)) | (Task::Create, Kind::Arc(_)) =
-            (order.task, order.spec.kind())
-            && let Some(id) = &site.resource
-        {
+        // A cluster that Fleetyard did not make may have configurations in Azure already.
+        let may_have_configurations = match record.kind_in(&order.spec) {
+            Kind::Aks(_) | Kind::Adopting(_) => matches!(order.task, Task::Adopt { .. }),
+            Kind::External(ExternalCluster { route: Route::Arc(_), .. }) => {
+                order.task == Task::Create
+            }
+            Kind::External(_) | Kind::SelfManaged(_) => false,
+        };
+        if let Some(id) = site.resource.as_ref().filter(|_| may_have_configurations) {
             planned.plan.then(
                 Intent::ImportGitops,
                 StepPreview::new("read", id, "Import its Flux configurations".into(), 1),
@@ -108,7 +114,7 @@ impl Clusters {
                     .push(format!("The Flux configuration {name} stays unmanaged: {faults}.")),
             }
         }
-        if let Err(crate::clusters::Error::Database(error)) =
+        if let Err(error::Error::Database(error)) =
             record.set_spec(&mut transaction, spec, secrets).await
         {
             return Err(error.into());
@@ -124,20 +130,25 @@ fn subject_of<'a>(record: &'a Record, order: &'a Order) -> Subject<'a> {
 
 fn presence(record: &Record, order: &Order, planned: &Planned) -> Presence {
     let makes_it = order.task == Task::Create || order.task == Task::Reconcile;
-    match (&planned.sights.cluster, order.spec.kind()) {
-        (Some(Sight::Missing), _) if makes_it => Presence::ToBeMade,
-        (Some(Sight::Missing), Kind::Aks(spec)) => Presence::Gone(record.owner(spec).is_missing()),
-        (Some(Sight::Missing), _) => Presence::Gone(Failure::new(
-            "ClusterMissing",
-            "The cluster is gone.",
-            "Delete the record.",
-        )),
-        (_, Kind::SelfManaged(_)) if !record.self_managed.is_built => Presence::ToBeMade,
-        (Some(Sight::Aks(cluster)), _) => match Condition::of(cluster) {
-            Some(Condition::Stopped) => Presence::Stopped(aks::cluster_is_stopped()),
-            None | Some(Condition::Broken) if order.task == Task::Create => Presence::ToBeMade,
-            _ => Presence::Running { on_service_principal: cluster["identity"].is_null() },
-        },
-        _ => Presence::Running { on_service_principal: false },
+    let observation = planned.observations.cluster.as_ref();
+    let is_missing = matches!(observation, Some(Observation::Missing));
+    let running = Presence::Running { on_service_principal: false };
+    match record.kind_in(&order.spec) {
+        _ if is_missing && makes_it => Presence::ToBeCreated,
+        Kind::Aks(cluster) if is_missing => Presence::Gone(cluster.owner.missing_cluster_failure()),
+        Kind::Aks(_) => {
+            let Some(Observation::Aks(cluster)) = observation else { return running };
+            match Condition::of(cluster) {
+                Some(Condition::Stopped) => Presence::Stopped(aks::stopped_cluster_failure()),
+                None | Some(Condition::Broken) if order.task == Task::Create => {
+                    Presence::ToBeCreated
+                }
+                None | Some(Condition::Broken | Condition::Running) => {
+                    Presence::Running { on_service_principal: cluster["identity"].is_null() }
+                }
+            }
+        }
+        Kind::SelfManaged(cluster) if !cluster.memory.is_built => Presence::ToBeCreated,
+        Kind::SelfManaged(_) | Kind::Adopting(_) | Kind::External(_) => running,
     }
 }

@@ -8,8 +8,8 @@ use uuid::Uuid;
 use crate::aks::{Note, Records};
 use crate::azure::{Journal, ResourceId, StepState, WriteState};
 use crate::clusters::groups;
+use crate::clusters::observation::Observation;
 use crate::clusters::record::Record;
-use crate::clusters::sight::Sight;
 use crate::gitops::{self, Deployed, FluxName};
 use crate::input::Timestamp;
 use crate::jobs::{ActiveStep, Interrupted, Lease};
@@ -81,9 +81,9 @@ impl Records for StepJournal<'_> {
         self.commit(transaction).await.map(drop)
     }
 
-    async fn record_sight(&self, cluster: Option<&Value>) -> sqlx::Result<()> {
+    async fn record_observation(&self, cluster: Option<&Value>) -> sqlx::Result<()> {
         let (mut transaction, id) = self.begin().await?;
-        Sight::of_aks(cluster.cloned()).store(&mut transaction, id).await?;
+        Observation::of_aks(cluster.cloned()).store(&mut transaction, id).await?;
         self.commit(transaction).await.map(drop)
     }
 

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use reqwest::Method;
 
-use super::Intent;
+use super::intent::Intent;
 use crate::azure::locks::{Lock, SCOPE_LOCKED};
 use crate::azure::{Call, Catalog, Known, ResourceId, kinds, roles};
-use crate::jobs::{Check, JobError, Plan, StepPreview};
+use crate::jobs::{Check, JobError, Plan, StepPreview, Warning};
 
 const AGENT_POOL: &str = "Microsoft.ContainerService/managedClusters/agentPools";
 
@@ -82,7 +82,8 @@ pub(super) async fn check(
     plan.retain(|step| {
         let Some(write) = Write::of(step).filter(Write::is_tidying) else { return true };
         let Some(lock) = stopping(&lists, &write, cluster).first().copied() else { return true };
-        warnings.push(format!("{} stays, because of {lock}.", write.resource));
+        let message = format!("{} stays, because of {lock}.", write.resource);
+        warnings.push(Warning::new("ResourceLocked", message));
         false
     });
     plan.warnings.extend(warnings);

@@ -1,31 +1,18 @@
 //! Observing and planning, for a job and for its dry run alike.
 
+use super::adopt;
+use super::intent::{Planned, not_applicable, not_provisioned};
 use super::locks::{self, AksPlace};
-use super::{Intent, adopt};
 use crate::aks;
 use crate::azure::{Error, Session};
-use crate::clusters::Clusters;
-use crate::clusters::order::{Order, Task};
+use crate::clusters::kind::{AksCluster, ExternalCluster, Kind, Route};
+use crate::clusters::observation::{Observation, Observations};
+use crate::clusters::order::Order;
 use crate::clusters::record::Record;
-use crate::clusters::sight::{Sight, Sights};
-use crate::clusters::spec::Kind;
+use crate::clusters::service::Clusters;
+use crate::clusters::task::Task;
 use crate::input::Path;
-use crate::jobs::{Check, JobError, Plan};
-
-#[derive(Default)]
-pub(in crate::clusters) struct Planned {
-    pub plan: Plan<Intent>,
-    pub sights: Sights,
-    pub busy_with: Option<String>,
-    /// Whether the plan's refusal is one that waiting may lift.
-    pub may_pass: bool,
-}
-
-impl From<Plan<Intent>> for Planned {
-    fn from(plan: Plan<Intent>) -> Self {
-        Self { plan, ..Self::default() }
-    }
-}
+use crate::jobs::{Check, Plan};
 
 impl Clusters {
     /// `order` has its secrets revealed.
@@ -41,12 +28,12 @@ impl Clusters {
         }
         // A create deletes nothing, so it is safe to let Azure refuse it.
         if order.task != Task::Create {
-            let cluster = record.observed.as_ref().and_then(|cluster| {
-                Some(AksPlace {
-                    id: order.spec.resource_id()?,
-                    node_group: aks::node_group(cluster)?,
-                })
-            });
+            let cluster = match record.kind_in(&order.spec) {
+                Kind::Aks(AksCluster { owner, observation, .. }) => observation
+                    .and_then(aks::node_group)
+                    .map(|node_group| AksPlace { id: owner.resource, node_group }),
+                Kind::SelfManaged(_) | Kind::Adopting(_) | Kind::External(_) => None,
+            };
             locks::check(azure.catalog(), &mut planned.plan, cluster.as_ref()).await;
         }
         Ok(planned)
@@ -58,67 +45,70 @@ impl Clusters {
         record: &Record,
         order: &Order,
     ) -> Result<Planned, Error> {
-        match (order.task, order.spec.kind()) {
-            (Task::Orphan, _)
-            | (Task::Delete, Kind::Kubeconfig(_) | Kind::Arc(_) | Kind::Adopting(_)) => {
-                let warning = "The cluster stays as it is, with all that runs in it. Fleetyard only forgets it.";
-                Ok(Plan { warnings: vec![warning.into()], ..Plan::default() }.into())
+        match record.kind_in(&order.spec) {
+            _ if order.task == Task::Orphan => Ok(forget()),
+            Kind::Aks(cluster) => self.plan_aks(azure, &cluster, order).await,
+            Kind::SelfManaged(cluster) => {
+                self.plan_self_managed(azure, record, cluster, order).await
             }
-            (Task::Adopt { .. }, Kind::Adopting(id)) => {
+            Kind::External(cluster) => self.plan_external(azure, record, &cluster, order).await,
+            Kind::Adopting(_) if order.task == Task::Delete => Ok(forget()),
+            Kind::Adopting(id) if matches!(order.task, Task::Adopt { .. }) => {
                 Ok(adopt::plan(azure, &order.spec.name, id).await?.into())
             }
-            (_, Kind::Adopting(_)) => Ok(not_provisioned().into()),
-            (_, Kind::SelfManaged(spec)) => {
-                self.plan_self_managed(azure, record, order, spec).await
-            }
-            (_, Kind::Aks(spec)) => self.plan_aks(azure, record, order, spec).await,
-            (_, Kind::Kubeconfig(_) | Kind::Arc(_) | Kind::Discovered(_)) => {
-                self.plan_external(azure, record, order).await
-            }
+            Kind::Adopting(_) => Ok(not_provisioned().into()),
         }
     }
 
-    /// There is nothing to do but to see that the cluster answers.
+    /// Fleetyard changes nothing of an external cluster itself. It only checks that the cluster answers.
     async fn plan_external(
         &self,
         azure: Session<'_>,
         record: &Record,
+        cluster: &ExternalCluster<'_>,
         order: &Order,
     ) -> Result<Planned, Error> {
-        let is_about_it = order.task == Task::Refresh
-            || order.scope.touches(&Path::dotted("external"))
-            || (order.spec.discovered.is_some() && record.observed.is_none());
-        if !is_about_it && record.observed.is_none() && order.scope.touches(&Path::dotted("gitops"))
-        {
-            return Ok(not_provisioned().into());
-        } else if !is_about_it {
-            return Ok(Planned::default());
-        }
-        let sight = self.look(azure, record, &order.spec).await?;
-        let (check, may_pass) = match &sight {
-            Sight::Unreachable(error) => (
-                Check::failed("connection", error.into()),
-                error.is_passing() && order.task != Task::Refresh,
-            ),
-            _ => (Check::passed("connection", "The cluster answers."), false),
+        let is_new_discovery =
+            matches!(cluster.route, Route::Source(_)) && !record.has_observation();
+        let needs_observation = match order.task {
+            Task::Delete | Task::Orphan => return Ok(forget()),
+            Task::Adopt { .. } | Task::Start | Task::Stop | Task::UpgradeNodeImages => {
+                return Ok(not_applicable(order.task).into());
+            }
+            Task::Refresh => true,
+            Task::Create
+            | Task::Update
+            | Task::Reconcile
+            | Task::ApplyGitops
+            | Task::DeleteGitops
+            | Task::RefreshGitops => {
+                order.scope.touches(&Path::dotted("external")) || is_new_discovery
+            }
         };
-        Ok(Planned {
-            plan: Plan { checks: vec![check], ..Plan::default() },
-            sights: Sights { cluster: Some(sight), ..Sights::default() },
-            busy_with: None,
-            may_pass,
-        })
+        if !needs_observation {
+            let lacks_cluster =
+                !record.has_observation() && order.scope.touches(&Path::dotted("gitops"));
+            return Ok(if lacks_cluster { not_provisioned().into() } else { Planned::default() });
+        }
+        let observation = self.observe_external(azure, cluster).await?;
+        let mut planned = Planned::default();
+        if let Observation::Unreachable(error) = &observation {
+            planned.plan.checks.push(Check::failed("connection", error.into()));
+            planned.may_pass = error.is_transient() && order.task != Task::Refresh;
+        } else {
+            planned.plan.checks.push(Check::passed("connection", "The cluster answers."));
+        }
+        planned.observations =
+            Observations { cluster: Some(observation), ..Observations::default() };
+        Ok(planned)
     }
 }
 
-pub(super) fn not_provisioned() -> Plan<Intent> {
-    let hint = "Reconcile the cluster, which creates it, or correct it with a PATCH.";
-    Plan::refused(
-        "provisioned",
-        JobError::new(
-            "ClusterNotProvisioned",
-            "The cluster has not been made, or has never answered.",
-            hint,
-        ),
-    )
+/// The plan of a delete that takes the cluster out of the inventory, and does nothing else.
+fn forget() -> Planned {
+    let mut plan = Plan::default();
+    let message =
+        "The cluster stays as it is, with all that runs in it. Fleetyard only forgets it.";
+    plan.warn("ClusterOnlyForgotten", message);
+    plan.into()
 }

@@ -3,81 +3,91 @@
 use async_trait::async_trait;
 use serde_json::Value;
 
-use super::Intent;
+use super::intent::{Intent, Planned, not_applicable, not_provisioned};
 use super::journal::StepJournal;
-use super::plan::{Planned, not_provisioned};
 use crate::aks;
 use crate::azure::{Error, Progress, ResourceId, Session, StepState};
-use crate::clusters::order::{Order, Task};
+use crate::clusters::groups;
+use crate::clusters::kind::SelfManagedCluster;
+use crate::clusters::observation::{Observation, Observations};
+use crate::clusters::order::Order;
 use crate::clusters::record::Record;
-use crate::clusters::sight::{Sight, Sights};
-use crate::clusters::{Clusters, groups};
+use crate::clusters::service::Clusters;
+use crate::clusters::task::Task;
 use crate::db::Vault;
 use crate::input::Path;
 use crate::jobs::Plan;
-use crate::self_managed::{
-    Authority, Context, Goal, Look, Note, Part, Records, SelfManagedSpec, Step,
-};
+use crate::self_managed::{self, Authority, Context, Goal, Note, Part, Records, Step, Subject};
 
 impl Clusters {
     pub(super) async fn plan_self_managed(
         &self,
         azure: Session<'_>,
         record: &Record,
+        cluster: SelfManagedCluster<'_>,
         order: &Order,
-        spec: &SelfManagedSpec,
     ) -> Result<Planned, Error> {
-        let last_shown = record.shown();
-        let subject = record.subject(spec, &last_shown);
-        if order.task == Task::Delete {
-            let groups = groups::claimed_by(&self.pool, record.id).await?;
-            return Ok(subject
-                .plan_delete(azure, record.owned, groups, self.installation)
-                .await?
-                .map(Intent::SelfManaged)
-                .into());
+        let subject = cluster.subject();
+        let changes_cluster = match order.task {
+            Task::Delete | Task::Orphan => {
+                let groups = groups::claimed_by(&self.pool, record.id).await?;
+                let plan =
+                    subject.survey_delete(azure, record.owned, groups, self.installation).await?;
+                return Ok(plan.map(Intent::SelfManaged).into());
+            }
+            Task::Adopt { .. } | Task::Start | Task::Stop | Task::UpgradeNodeImages => {
+                return Ok(not_applicable(order.task).into());
+            }
+            Task::Create => true,
+            // Only a create may make the first write. Until then a request can move the cluster to
+            // another group, and any other job would build it in the old one.
+            _ if !record.owned => return Ok(not_provisioned().into()),
+            Task::Update | Task::Reconcile => order.scope.touches(&Path::dotted("selfManaged")),
+            Task::Refresh | Task::ApplyGitops | Task::DeleteGitops | Task::RefreshGitops => false,
+        };
+        if !changes_cluster && order.task != Task::Refresh {
+            let lacks_cluster =
+                !cluster.memory.is_built && order.scope.touches(&Path::dotted("gitops"));
+            return Ok(if lacks_cluster { not_provisioned().into() } else { Planned::default() });
         }
-        // Until its first write a record can still be moved, which a create alone is safe from.
-        if !record.owned && order.task != Task::Create {
-            return Ok(not_provisioned().into());
-        }
-        let is_about_it = order.scope.touches(&Path::dotted("selfManaged"));
-        if !is_about_it && order.task != Task::Refresh {
-            let needs_cluster = order.scope.touches(&Path::dotted("gitops"));
-            return Ok(if needs_cluster && !record.self_managed.is_built {
-                not_provisioned().into()
-            } else {
-                Planned::default()
-            });
-        }
-        let look =
-            subject.look(&self.azure, azure, self.authority_of(record).await?.as_ref()).await?;
+        let observation = self.observe_self_managed(azure, &cluster).await?;
         let goal = Goal { scope: &order.scope, confirm_remove: order.confirmations.confirm_remove };
-        let plan = if is_about_it {
-            record.subject(spec, &look.shown).plan(azure, goal, &look.condition).await?
+        let plan = if changes_cluster {
+            let observed = Subject { resources: &observation.resources, ..subject };
+            observed.survey(azure, goal, &observation.condition).await?
         } else {
             Plan::default()
         };
-        Ok(Planned {
-            sights: Sights { cluster: Some(Sight::SelfManaged(look)), ..Sights::default() },
-            ..plan.map(Intent::SelfManaged).into()
-        })
+        let cluster = Some(Observation::SelfManaged(observation));
+        let observations = Observations { cluster, ..Observations::default() };
+        Ok(Planned { observations, ..plan.map(Intent::SelfManaged).into() })
+    }
+
+    pub(in crate::clusters) async fn observe_self_managed(
+        &self,
+        azure: Session<'_>,
+        cluster: &SelfManagedCluster<'_>,
+    ) -> Result<self_managed::Observation, Error> {
+        let subject = cluster.subject();
+        let authority = self.authority_of(subject.record, cluster.memory).await?;
+        subject.observe(&self.azure, azure, authority.as_ref()).await
     }
 
     pub(super) async fn advance_self_managed(
         &self,
         journal: &StepJournal<'_>,
         step: &Step,
-        (record, spec): (&Record, &SelfManagedSpec),
+        cluster: &SelfManagedCluster<'_>,
         state: &mut StepState,
     ) -> sqlx::Result<Progress> {
-        let (shown, authority) = (record.shown(), self.authority_of(record).await?);
+        let subject = cluster.subject();
+        let authority = self.authority_of(subject.record, cluster.memory).await?;
         let context = Context {
             azure: &self.azure,
             session: self.session_of(journal.lease()),
             journal,
             records: &Ledger { journal, vault: &self.vault },
-            subject: record.subject(spec, &shown),
+            subject,
             authority: authority.as_ref(),
             settings: &self.self_managed,
             reach: self.reach(),
@@ -101,8 +111,7 @@ impl Records for Ledger<'_> {
 
     async fn keep_authority(&self, authority: &Authority) -> sqlx::Result<()> {
         let (mut transaction, id) = self.journal.begin().await?;
-        if let Some(Record { self_managed: mut memory, .. }) =
-            Record::lock_by_id(&mut transaction, id).await?
+        if let Some(mut memory) = Record::lock_self_managed(&mut transaction, id).await?
             && memory.authority.is_none()
         {
             memory.authority =
@@ -114,9 +123,9 @@ impl Records for Ledger<'_> {
 
     async fn note(&self, note: Note) -> sqlx::Result<()> {
         let (mut transaction, id) = self.journal.begin().await?;
-        if let Some(mut record) = Record::lock_by_id(&mut transaction, id).await? {
-            record.self_managed.take(note);
-            Record::store_self_managed(&mut transaction, record.id, &record.self_managed).await?;
+        if let Some(mut memory) = Record::lock_self_managed(&mut transaction, id).await? {
+            memory.take(note);
+            Record::store_self_managed(&mut transaction, id, &memory).await?;
         }
         self.journal.commit(transaction).await.map(drop)
     }
@@ -127,9 +136,9 @@ impl Records for Ledger<'_> {
         self.journal.commit(transaction).await.map(drop)
     }
 
-    async fn record_look(&self, look: Look) -> sqlx::Result<()> {
+    async fn record_observation(&self, observation: self_managed::Observation) -> sqlx::Result<()> {
         let (mut transaction, id) = self.journal.begin().await?;
-        Sight::SelfManaged(look).store(&mut transaction, id).await?;
+        Observation::SelfManaged(observation).store(&mut transaction, id).await?;
         self.journal.commit(transaction).await.map(drop)
     }
 

@@ -22,7 +22,8 @@
  *   gitops?: Record<string, Record<string, {url?: string}>>, status: ClusterStatus}} Cluster
  *
  * @typedef {{summary: string, disruptive: boolean, changes: {path: string, from: unknown, to: unknown}[]}} PlanStep
- * @typedef {{steps: PlanStep[], checks: {name: string, status: string, detail: string}[], warnings: string[],
+ * @typedef {{steps: PlanStep[], checks: {name: string, status: string, detail: string}[],
+ *   warningDetails: {code: string, message: string}[],
  *   confirmations: string[], estimatedSeconds: number}} Plan
  *
  * @typedef {{name: string, maxConcurrent: number | null, soak: string | null, pauseAfter: boolean}} Wave

@@ -47,7 +47,7 @@ pub async fn plan_install(site: &Site<'_>, presence: &Presence) -> Result<Plan<S
             site.list("sourceControlConfigurations", FLUX_V1_API_VERSION).await?,
             site.list("extensions", API_VERSION).await?,
         ),
-        Presence::ToBeMade => Default::default(),
+        Presence::ToBeCreated => Default::default(),
         Presence::Stopped(_) | Presence::Gone(_) => return Ok(plan),
     };
     if !flux_v1.is_empty() {
@@ -120,8 +120,8 @@ fn extension_failure(extension: &Value) -> Failure {
 struct Install<'a>(Ensure<'a>);
 
 impl Change for Install<'_> {
-    fn look(&self) -> Call {
-        self.0.look()
+    fn read(&self) -> Call {
+        self.0.read()
     }
 
     fn write(&self) -> Call {

@@ -159,7 +159,7 @@ fn import_one(resource: &Value) -> Result<(FluxName, Configuration, Deployed), F
     let name: FluxName = input::read(&resource["name"], |node| node.parse())?;
     let observation = observation_of(resource);
     let properties = &resource["properties"];
-    let mut request = json!(observation.shape());
+    let mut request = json!(observation.shape.clone());
     json_patch::merge(
         &mut request,
         &json!({"namespace": properties["namespace"], "scope": properties["scope"]}),
@@ -185,7 +185,7 @@ fn import_one(resource: &Value) -> Result<(FluxName, Configuration, Deployed), F
         input::read(&request, |node| Configuration::read(node, name.as_str(), &[Backend::Azure]))?;
     let mut deployed = Deployed {
         kustomizations: config.kustomizations.keys().map(ToString::to_string).collect(),
-        seen: Some(observation),
+        observation: Some(observation),
         ..Deployed::new(&config)
     };
     deployed.secrets.add_unknown(config.secrets(&name));

@@ -53,7 +53,7 @@ pub async fn apply(
 
 #[async_trait]
 impl Change for Apply<'_> {
-    fn look(&self) -> Call {
+    fn read(&self) -> Call {
         self.context.site.configuration_call(Method::GET, self.write.name)
     }
 
@@ -104,7 +104,7 @@ impl Change for Apply<'_> {
         Ok(None)
     }
 
-    async fn saw(&self, _: &Value) -> Result<(), Error> {
+    async fn note_observation(&self, _: &Value) -> Result<(), Error> {
         self.exists.store(true, Ordering::Relaxed);
         Ok(())
     }
@@ -128,7 +128,7 @@ pub async fn remove(
 }
 
 impl Change for Remove<'_> {
-    fn look(&self) -> Call {
+    fn read(&self) -> Call {
         self.context.site.configuration_call(Method::GET, self.name)
     }
 

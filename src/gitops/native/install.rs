@@ -36,7 +36,7 @@ pub async fn plan_install(
     let mut plan = Plan::default();
     match presence {
         Presence::Stopped(_) | Presence::Gone(_) => return Ok(plan),
-        Presence::ToBeMade => {}
+        Presence::ToBeCreated => {}
         Presence::Running { .. } => {
             let client = site.connector.connect().await?;
             if serves(&client, kustomizations()).await?

@@ -28,7 +28,7 @@ pub async fn apply(context: &Context<'_>, write: &mut Write<'_>) -> Result<Progr
             code: "StillBeingDeleted".into(),
             message: format!("An earlier {object} is still being deleted."),
             hint: "Retry the job once Flux has pruned its workloads.".into(),
-            passing: true,
+            transient: true,
         }));
     }
     let observed = live.shape();

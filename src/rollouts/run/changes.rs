@@ -7,11 +7,12 @@ use sqlx::PgConnection;
 use uuid::Uuid;
 
 use super::{CLUSTERS_A_MOVE, names, wait};
-use crate::clusters::{self, Amended, Amendment, Clusters};
+use crate::clusters::{self, ChangeTarget, Clusters, FleetChange, StartedChange};
 use crate::gitops::amend::without_secrets;
 use crate::jobs::{Assignment, Ending, Move};
-use crate::rollouts::member::{Member, Standing};
+use crate::rollouts::member::Member;
 use crate::rollouts::record::Record;
+use crate::rollouts::transitions::{JobOutcome, Start};
 use crate::rollouts::{Rollouts, rivals};
 
 enum Attempt {
@@ -29,7 +30,7 @@ impl Rollouts {
         mut running: Vec<&'a Member>,
         room: usize,
     ) -> sqlx::Result<Move> {
-        let forwards: Amendment =
+        let forwards: FleetChange =
             self.unseal(&mut *transaction, rollout.id, rollout.sealed_change).await?;
         // Found at once, since there may be thousands, and each attempt takes locks.
         let ids = Vec::from_iter(pending.iter().map(|member| member.cluster_id));
@@ -57,7 +58,7 @@ impl Rollouts {
             (true, true) => "The next wave".into(),
         };
         Ok(if skipped > 0 || started == CLUSTERS_A_MOVE {
-            Move::Wait { delay: Duration::ZERO, reason }
+            Move::Idle { delay: Duration::ZERO, reason }
         } else {
             wait(reason)
         })
@@ -68,96 +69,85 @@ impl Rollouts {
         transaction: &mut PgConnection,
         rollout: &Record,
         member: &Member,
-        forwards: &Amendment,
+        forwards: &FleetChange,
     ) -> sqlx::Result<Attempt> {
-        let amendment = if rollout.rolls_back {
+        let change = if rollout.rolls_back {
             &self.restoration(transaction, rollout, member).await?
         } else if rivals::yields(transaction, rollout, member).await? {
             return Ok(Attempt::Skipped);
         } else {
             forwards
         };
-        let cluster = (member.cluster_id, member.name.as_str());
-        let Amended { job, earlier, later, ailing } = match self
-            .clusters
-            .amend(transaction, &rollout.mandate, cluster, amendment, rollout.part())
-            .await
-        {
-            Ok(Some(amended)) => amended,
+        let target = ChangeTarget {
+            cluster_id: member.cluster_id,
+            cluster_name: &member.name,
+            rollout: &rollout.spec.name,
+            parent: rollout.job,
+        };
+        let started = self.clusters.start_change(transaction, &rollout.mandate, target, change);
+        let started = match started.await {
+            Ok(Some(started)) => started,
             Ok(None) => return Ok(Attempt::StillBeingMade),
             Err(clusters::Error::Database(error)) => return Err(error),
             Err(refusal) => {
-                member
-                    .settle(transaction, rollout.id, Standing::Skipped, &refusal.to_string())
-                    .await?;
+                member.skip(transaction, rollout.id, &refusal.to_string()).await?;
                 return Ok(Attempt::Skipped);
             }
         };
-        // A second try must not take the first one's change for the way things were, but must keep a mend by hand.
-        let as_found = Value::from_iter(
-            earlier.iter().map(|(name, config)| (name.as_str(), without_secrets(config))),
-        );
-        let query = sqlx::query_scalar(
-            "SELECT earlier FROM rollout_members WHERE rollout = $1 AND name = $2 AND later = $3",
-        );
-        let kept: Option<Option<Uuid>> = query
-            .bind(rollout.id)
-            .bind(&member.name)
-            .bind(as_found)
-            .fetch_optional(&mut *transaction)
-            .await?;
-        let (earlier, ailing) = match kept.flatten() {
-            None if !earlier.is_empty() => (
-                Some(
-                    self.clusters
-                        .vault
-                        .seal(&mut *transaction, rollout.id, &json!(earlier).to_string())
-                        .await?,
-                ),
-                &ailing,
-            ),
-            kept => (kept, if member.job.is_some() { &member.ailing } else { &ailing }),
+
+        // On a retry, keep the first attempt's snapshot, unless someone has edited the configurations since.
+        let kept = unspoiled_snapshot(transaction, rollout, member, &started).await?;
+        let needs_snapshot = kept.is_none() && !started.earlier.is_empty();
+        let snapshot = if needs_snapshot {
+            let text = json!(started.earlier).to_string();
+            Some(self.clusters.vault.seal(&mut *transaction, rollout.id, &text).await?)
+        } else {
+            kept
         };
-        sqlx::query(
-            "UPDATE rollout_members SET status = 'running', reason = NULL, job = $3, earlier = $4, later = $5,
-                 ailing = $6, look = NULL, soaked = false
-             WHERE rollout = $1 AND name = $2",
-        )
-        .bind(rollout.id).bind(&member.name).bind(job).bind(earlier).bind(json!(later)).bind(ailing)
-        .execute(transaction).await?;
+        let is_retry = member.job.is_some() && !needs_snapshot;
+        let already_non_compliant =
+            if is_retry { &member.already_non_compliant } else { &started.already_non_compliant };
+        let start = Start {
+            job: started.job,
+            snapshot,
+            later: json!(started.later),
+            already_non_compliant,
+        };
+        member.start(transaction, rollout.id, start).await?;
         Ok(Attempt::Started)
     }
 }
 
-/// In the transaction that ends a cluster's job. A retry of a failed one stands in for it.
+/// Returns the snapshot of an earlier attempt, if the cluster was still as that attempt left it.
+async fn unspoiled_snapshot(
+    transaction: &mut PgConnection,
+    rollout: &Record,
+    member: &Member,
+    started: &StartedChange,
+) -> sqlx::Result<Option<Uuid>> {
+    let as_found = started.earlier.iter();
+    let as_found: Value =
+        as_found.map(|(name, config)| (name.as_str(), without_secrets(config))).collect();
+    let query = sqlx::query_scalar(
+        "SELECT earlier FROM rollout_members WHERE rollout = $1 AND name = $2 AND later = $3",
+    );
+    let query = query.bind(rollout.id).bind(&member.name).bind(as_found);
+    Ok(query.fetch_optional(transaction).await?.flatten())
+}
+
+/// Records how a cluster's job ended, in the transaction that ends it.
 pub(super) async fn record_outcome(
     transaction: &mut PgConnection,
     job: &Assignment,
     ending: &Ending,
 ) -> sqlx::Result<()> {
-    if job.parent.is_none() && job.retry_of.is_none() {
-        return Ok(());
-    }
-    let is_leaving = !matches!(ending, Ending::Succeeded)
-        && Clusters::is_leaving(transaction, job.queue).await?;
-    let reason = match ending {
-        _ if is_leaving => Some("the cluster was deleted".into()),
-        Ending::Succeeded => None,
-        Ending::Failed(error) => Some(format!("{}: {}", error.code, error.message)),
-        Ending::Canceled => Some("its job was canceled".into()),
+    let outcome = match ending {
+        Ending::Succeeded => JobOutcome::Succeeded,
+        _ if Clusters::is_being_deleted(&mut *transaction, job.queue).await? => {
+            JobOutcome::ClusterDeleted
+        }
+        Ending::Failed(error) => JobOutcome::Failed(format!("{}: {}", error.code, error.message)),
+        Ending::Canceled => JobOutcome::Failed("its job was canceled".into()),
     };
-    sqlx::query(
-        "UPDATE rollout_members AS member SET job = $1, reason = $3, finished_at = now(),
-             status = CASE WHEN $4 THEN 'skipped' WHEN $3 IS NOT NULL THEN 'failed'
-                           WHEN rolls_back THEN 'rolledBack' ELSE 'succeeded' END
-         FROM rollouts
-         WHERE id = rollout AND (member.job = $1 OR member.job = $2 AND status = 'failed')",
-    )
-    .bind(job.id)
-    .bind(job.retry_of)
-    .bind(reason)
-    .bind(is_leaving)
-    .execute(transaction)
-    .await
-    .map(drop)
+    Member::finish(transaction, job, outcome).await
 }

@@ -3,7 +3,6 @@
 //! Each move is one transaction: read the members, decide, submit clusters' jobs and record them.
 
 mod changes;
-mod dispatch;
 mod soak;
 
 use std::time::Duration;
@@ -12,16 +11,17 @@ use async_trait::async_trait;
 use serde_json::json;
 use sqlx::PgConnection;
 
-pub use self::dispatch::Dispatch;
-use super::member::{Member, Standing};
+use super::member::{Member, MemberStatus};
+use super::plan::{self, Step};
 use super::record::Record;
 use super::schedule::{self, Next};
-use super::view::{Step, outline};
+use super::view::FOLLOWING;
 use super::{RolloutPhase as Phase, Rollouts, membership};
 use crate::events::{Event, emit};
-use crate::input::some_of;
+use crate::input::abbreviated_list;
 use crate::jobs::{
     ActiveStep, Assignment, Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning,
+    Warning,
 };
 
 /// A cluster's job wakes the rollout when it ends. This finds all else, such as a newcomer.
@@ -30,11 +30,11 @@ const LOOK_AGAIN: Duration = Duration::from_secs(3);
 const CLUSTERS_A_MOVE: usize = 25;
 
 fn wait(reason: String) -> Move {
-    Move::Wait { delay: LOOK_AGAIN, reason }
+    Move::Idle { delay: LOOK_AGAIN, reason }
 }
 
 fn names(members: &[&Member]) -> String {
-    some_of(members.iter().map(|member| member.name.as_str()))
+    abbreviated_list(members.iter().map(|member| member.name.as_str()))
 }
 
 #[async_trait]
@@ -42,7 +42,8 @@ impl Handler for Rollouts {
     async fn plan(&self, lease: &Lease) -> Result<Planning, Interrupted> {
         let plan = match Record::by_id(&self.clusters.pool, lease.job.queue).await? {
             Some(rollout) => {
-                outline(&rollout, &Member::all(&self.clusters.pool, rollout.id).await?)
+                let members = Member::all(&self.clusters.pool, rollout.id).await?;
+                plan::steps(&rollout.spec, rollout.rolls_back, &members)
             }
             None => Plan::default(),
         };
@@ -88,6 +89,15 @@ impl Handler for Rollouts {
             }
         }
     }
+
+    async fn child_ended(
+        &self,
+        transaction: &mut PgConnection,
+        child: &Assignment,
+        ending: &Ending,
+    ) -> sqlx::Result<()> {
+        changes::record_outcome(transaction, child, ending).await
+    }
 }
 
 impl Rollouts {
@@ -109,7 +119,7 @@ impl Rollouts {
         .await?;
         let members = Member::all(&mut *transaction, rollout.id).await?;
         let with = |status| Vec::from_iter(members.iter().filter(|member| member.status == status));
-        match (rollout.phase, with(Standing::Running)) {
+        match (rollout.phase, with(MemberStatus::Running)) {
             (Phase::Running, _) => {}
             (Phase::Paused | Phase::Halted, _) => return Ok(held(rollout)),
             (_, running) if !running.is_empty() => {
@@ -142,7 +152,7 @@ impl Rollouts {
                 self.change_some(transaction, rollout, &pending, running, room).await?
             }
             Next::Examine(soaked) => soak::examine(transaction, rollout, &soaked).await?,
-            Next::Soak { wave, until } => Move::Wait {
+            Next::Soak { wave, until } => Move::Idle {
                 delay: until.since(step.lease().now()).min(LOOK_AGAIN),
                 reason: format!("Wave {} to soak, until {until}", spec.waves[wave].name),
             },
@@ -163,8 +173,8 @@ impl Rollouts {
                 rollout.set_phase(transaction, Phase::Halted, Some(reason)).await?;
                 held(rollout)
             }
-            Next::Done if wave.is_none() => wait("More clusters to match the selector".into()),
-            Next::Done => match with(Standing::Failed) {
+            Next::Done if wave.is_none() => wait(FOLLOWING.into()),
+            Next::Done => match with(MemberStatus::Failed) {
                 failed if failed.is_empty() => Move::Done,
                 failed if rollout.rolls_back && wave == Some(0) => {
                     let message =
@@ -176,11 +186,11 @@ impl Rollouts {
                     ))
                 }
                 failed if !rollout.rolls_back && wave == Some(last_wave) => {
-                    step.warn(format!(
+                    let message = format!(
                         "Failed, within maxFailures: {}. Resume the rollout to retry.",
                         names(&failed)
-                    ))
-                    .await;
+                    );
+                    step.warn(Warning::new("ClustersFailed", message)).await;
                     Move::Done
                 }
                 _ => Move::Done,
@@ -190,7 +200,7 @@ impl Rollouts {
 }
 
 fn held(rollout: &Record) -> Move {
-    Move::Wait {
+    Move::Idle {
         delay: LOOK_AGAIN * 10,
         reason: format!(
             "Someone to resume the rollout. {}",

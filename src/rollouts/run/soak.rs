@@ -7,7 +7,7 @@ use sqlx::PgConnection;
 use super::{CLUSTERS_A_MOVE, names, wait};
 use crate::clusters::Clusters;
 use crate::jobs::{Job, JobStatus, Move};
-use crate::rollouts::member::{Member, Standing};
+use crate::rollouts::member::Member;
 use crate::rollouts::record::Record;
 
 pub(super) async fn examine(
@@ -20,68 +20,54 @@ pub(super) async fn examine(
         if moved == CLUSTERS_A_MOVE {
             break;
         }
-        let job = match member.look {
-            Some(look) => Job::find(&mut *transaction, look).await?,
+        let refresh = match member.refresh_job {
+            Some(id) => Job::find(&mut *transaction, id).await?,
             None => None,
         };
-        let (look, is_over) = match job {
+        match refresh {
             Some(job) if !job.done => {
                 awaited.push(member);
                 continue;
             }
             Some(job) if job.status != JobStatus::Canceled => {
-                judge(transaction, rollout, member, job).await?;
-                (None, true)
+                let problem = problem_found(transaction, member, job).await?;
+                member.end_soak(transaction, rollout.id, problem).await?;
             }
-            _ => {
-                let look = Clusters::look_again(
-                    transaction,
-                    &rollout.mandate,
-                    member.cluster_id,
-                    rollout.part(),
-                )
-                .await?;
-                (look, look.is_none())
-            }
-        };
-        let statement = sqlx::query(
-            "UPDATE rollout_members SET look = $3, soaked = $4 WHERE rollout = $1 AND name = $2",
-        );
-        statement
-            .bind(rollout.id)
-            .bind(&member.name)
-            .bind(look)
-            .bind(is_over)
-            .execute(&mut *transaction)
-            .await?;
+            _ => start_refresh(transaction, rollout, member).await?,
+        }
         moved += 1;
     }
     let reason = format!("A fresh look at {}", names(if moved > 0 { members } else { &awaited }));
-    Ok(if moved > 0 { Move::Wait { delay: Duration::ZERO, reason } } else { wait(reason) })
+    Ok(if moved > 0 { Move::Idle { delay: Duration::ZERO, reason } } else { wait(reason) })
 }
 
-async fn judge(
+/// A cluster that is gone cannot be refreshed, so its soak ends at once.
+async fn start_refresh(
     transaction: &mut PgConnection,
     rollout: &Record,
     member: &Member,
-    look: Job,
 ) -> sqlx::Result<()> {
-    let complaint = match look.error {
-        _ if Clusters::is_leaving(transaction, member.cluster_id).await? => None,
-        Some(error) => Some(error.message),
-        None => Clusters::complaint(&mut *transaction, member.cluster_id, &member.ailing).await?,
-    };
-    match complaint {
-        Some(complaint) => {
-            member
-                .settle(
-                    transaction,
-                    rollout.id,
-                    Standing::Failed,
-                    &format!("after the soak, {complaint}"),
-                )
+    let refresh =
+        Clusters::start_refresh(transaction, &rollout.mandate, member.cluster_id, rollout.job);
+    match refresh.await? {
+        Some(job) => member.await_refresh(transaction, rollout.id, job).await,
+        None => member.end_soak(transaction, rollout.id, None).await,
+    }
+}
+
+async fn problem_found(
+    transaction: &mut PgConnection,
+    member: &Member,
+    refresh: Job,
+) -> sqlx::Result<Option<String>> {
+    if Clusters::is_being_deleted(&mut *transaction, member.cluster_id).await? {
+        return Ok(None);
+    }
+    match refresh.error {
+        Some(error) => Ok(Some(error.message)),
+        None => {
+            Clusters::problem_of(transaction, member.cluster_id, &member.already_non_compliant)
                 .await
         }
-        None => Ok(()),
     }
 }

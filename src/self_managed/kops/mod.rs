@@ -11,6 +11,7 @@ use self::manifest::Manifest;
 use crate::azure::resource::items;
 use crate::azure::{VmSize, kinds};
 use crate::input::{Faults, quote};
+use crate::jobs::Warning;
 
 const VERSIONS: [&str; 4] =
     ["kops.k8s.io/v1alpha2", "kops.k8s.io/v1alpha3", "kops/v1alpha2", "kops/v1alpha3"];
@@ -20,6 +21,7 @@ const ENFORCE_POLICIES: [&str; 4] = ["calico", "canal", "cilium", "kubeRouter"];
 
 /// kops' description of a cluster, in Fleetyard's terms.
 #[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 #[schema(as = KopsConversion)]
 pub struct Conversion {
     /// For `POST /clusters`, once it has what the warnings say that it lacks.
@@ -27,6 +29,8 @@ pub struct Conversion {
     pub cluster: Value,
     /// What was dropped, changed or is missing. Each starts with the field's name.
     pub warnings: Vec<String>,
+    /// The same warnings, each with its code.
+    pub warning_details: Vec<Warning>,
 }
 
 fn text(value: &Value) -> &str {
@@ -43,16 +47,8 @@ fn refuse<T>(detail: String) -> Result<T, Faults> {
 }
 
 pub fn convert(documents: &[Value]) -> Result<Conversion, Faults> {
-    let documents = Vec::from_iter(
-        documents
-            .iter()
-            .flat_map(|own| {
-                own.as_array()
-                    .or(own["items"].as_array())
-                    .map_or(std::slice::from_ref(own), Vec::as_slice)
-            })
-            .filter(|own| !own.is_null()),
-    );
+    let flattened = crate::input::flatten_lists(documents.to_vec());
+    let documents: Vec<_> = flattened.iter().filter(|own| !own.is_null()).collect();
     if documents.len() > MAX_DOCUMENTS {
         return refuse(format!("has {} documents; the limit is {MAX_DOCUMENTS}", documents.len()));
     } else if let Some(other) =
@@ -79,7 +75,7 @@ pub fn convert(documents: &[Value]) -> Result<Conversion, Faults> {
     let groups = Vec::from_iter(of_kind("InstanceGroup").filter(is_its).map(Manifest::new));
     let key = of_kind("SSHCredential").next().map(|credential| &credential["spec"]["publicKey"]);
     if 1 + groups.len() + usize::from(key.is_some()) < documents.len() {
-        converter.warn("kind", "dropped the documents that are not this Cluster, its InstanceGroups or its first SSHCredential");
+        converter.warn("FieldDropped", "kind", "dropped the documents that are not this Cluster, its InstanceGroups or its first SSHCredential");
     }
     let (mut document, key) = (json!({}), key.filter(|key| !key.is_null()));
     json_patch::merge(&mut document, &converter.document(&groups, key)?);
@@ -88,21 +84,28 @@ pub fn convert(documents: &[Value]) -> Result<Conversion, Faults> {
         .chain(groups.iter().map(|group| (format!("InstanceGroup {} ", group.name()), group)));
     for (owner, manifest) in named {
         for path in manifest.dropped() {
-            converter
-                .warn(&format!("{owner}spec.{path}"), "dropped; Fleetyard has no such setting");
+            converter.warn(
+                "FieldDropped",
+                &format!("{owner}spec.{path}"),
+                "dropped; Fleetyard has no such setting",
+            );
         }
     }
-    Ok(Conversion { cluster: document, warnings: converter.warnings })
+    Ok(Conversion {
+        cluster: document,
+        warnings: Warning::messages(&converter.warnings),
+        warning_details: converter.warnings,
+    })
 }
 
 struct Converter<'a> {
     cluster: &'a Manifest<'a>,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl<'a> Converter<'a> {
-    fn warn(&mut self, field: &str, detail: &str) {
-        self.warnings.push(format!("{field}: {detail}"));
+    fn warn(&mut self, code: &str, field: &str, detail: &str) {
+        self.warnings.push(Warning::new(code, format!("{field}: {detail}")));
     }
 
     fn azure(&self, names: &[&str]) -> &'a Value {
@@ -129,6 +132,7 @@ impl<'a> Converter<'a> {
         let name = word(cluster.name(), 63);
         if name != cluster.name() {
             self.warn(
+                "FieldChanged",
                 "metadata.name",
                 &format!("became {}, since a name is one DNS label", quote(&name)),
             );
@@ -137,13 +141,22 @@ impl<'a> Converter<'a> {
         let subnets = items(self.networking("subnets"));
         let location = subnets.iter().find_map(|subnet| subnet["region"].as_str());
         if text(subscription).parse::<uuid::Uuid>().is_err() {
-            self.warn("selfManaged.subscriptionId", "is not a subscription's GUID; set it");
+            self.warn(
+                "FieldMissing",
+                "selfManaged.subscriptionId",
+                "is not a subscription's GUID; set it",
+            );
         }
         if location.is_none() {
-            self.warn("selfManaged.location", "is missing, since no subnet has a region; set it");
+            self.warn(
+                "FieldMissing",
+                "selfManaged.location",
+                "is missing, since no subnet has a region; set it",
+            );
         }
         if key.is_none() {
             self.warn(
+                "FieldMissing",
                 "selfManaged.linux.sshPublicKeys",
                 "is missing, since kops keeps the key elsewhere; set it",
             );
@@ -165,6 +178,7 @@ impl<'a> Converter<'a> {
             network.map(|(name, _)| name.as_str()).find(|name| ENFORCE_POLICIES.contains(name))
         {
             self.warn(
+                "FieldChanged",
                 &format!("spec.networking.{name}"),
                 "becomes flannel, which does not enforce NetworkPolicy",
             );
@@ -178,6 +192,7 @@ impl<'a> Converter<'a> {
         let (mut control_plane, count) = (self.machines(chosen, subnets)?, self.count(chosen, 1));
         if control_planes.len() > 1 || count != 1 {
             self.warn(
+                "FieldChanged",
                 "selfManaged.controlPlane",
                 &format!(
                     "is one machine, like those of {}; Fleetyard makes no more",
@@ -241,12 +256,13 @@ impl<'a> Converter<'a> {
                 .partition(|range| text(range).contains(':'));
         if !v6.is_empty() {
             self.warn(
+                "FieldDropped",
                 "selfManaged.apiServer.allowedCidrs",
                 "dropped the IPv6 ranges, since the API has an IPv4 address",
             );
         }
         if v4.is_empty() {
-            self.warn("selfManaged.apiServer.allowedCidrs", "is empty; set it");
+            self.warn("FieldMissing", "selfManaged.apiServer.allowedCidrs", "is empty; set it");
         }
         v4
     }
@@ -255,6 +271,7 @@ impl<'a> Converter<'a> {
         let size = group.take(&["machineType"]).as_str().unwrap_or("Standard_B2s").trim();
         if size.parse::<VmSize>().is_err() {
             self.warn(
+                "FieldMissing",
                 &format!("InstanceGroup {} spec.machineType", group.name()),
                 "is no Azure size; set vmSize",
             );
@@ -279,6 +296,7 @@ impl<'a> Converter<'a> {
         });
         if least != most {
             self.warn(
+                "FieldDropped",
                 &format!("InstanceGroup {} spec.maxSize", group.name()),
                 "dropped; a pool has minSize nodes, and does not autoscale",
             );
@@ -303,6 +321,7 @@ impl<'a> Converter<'a> {
             let name = names.find(|name| !pools.contains_key(name)).expect("the numbers never end");
             if name != group.name() {
                 self.warn(
+                    "FieldChanged",
                     &format!("InstanceGroup {} metadata.name", group.name()),
                     &format!("became the pool {name}"),
                 );
@@ -313,6 +332,7 @@ impl<'a> Converter<'a> {
             let mut labels = group.take(&["nodeLabels"]).as_object().cloned().unwrap_or_default();
             if labels.remove("kops.k8s.io/instancegroup").is_some() {
                 self.warn(
+                    "FieldDropped",
                     &format!("InstanceGroup {} spec.nodeLabels", group.name()),
                     "dropped kops.k8s.io/instancegroup, which a kubelet may not set",
                 );

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Network, SubnetName, valid};
-use crate::aks::{PoolName, Taint, read_zones};
 use crate::azure::VmSize;
 use crate::input::{Fields, Labels, Read};
+use crate::nodes::{PoolName, Taint, read_zones};
 
 const MAX_POOLS: usize = 100;
 /// What a scale set with one placement group holds.

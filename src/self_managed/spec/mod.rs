@@ -11,9 +11,11 @@ use uuid::Uuid;
 
 pub use self::machines::{Machines, Pool};
 pub use self::network::{Exposure, Network, SubnetName};
-use crate::aks::{Linux, PoolName};
+use super::spec_path;
+use crate::access::Footprint;
 use crate::azure::{GroupName, Location, ResourceId, Tags};
 use crate::input::{AddressRange, Fields, FromInput, KubernetesVersion, Node, Read, choice};
+use crate::nodes::{Linux, PoolName};
 
 const DEFAULT_VERSION: &str = "1.34.3";
 /// What a minor version stands for. Any other stands for its first release.
@@ -78,6 +80,30 @@ choice! {
 }
 
 impl SelfManagedSpec {
+    /// Each field that can name another Azure resource, by its path in this spec. Team policy decides
+    /// which resources a team may name.
+    pub fn references(&self) -> Vec<(&'static str, Option<&ResourceId>)> {
+        vec![("network.vnetId", self.network.vnet_id.as_ref())]
+    }
+
+    /// What team policy needs to know of the spec.
+    pub fn footprint(&self) -> Footprint<'_> {
+        let pool_sizes = self.node_pools.iter().map(|(name, pool)| {
+            (spec_path("nodePools").child(name.as_str()).child("vmSize"), &pool.machines.vm_size)
+        });
+        let control_plane_size = (spec_path("controlPlane.vmSize"), &self.control_plane.vm_size);
+        let references = self.references().into_iter();
+        Footprint {
+            root: spec_path(""),
+            group: self.group_id(),
+            location: &self.location,
+            tags: &self.tags,
+            has_entra: false,
+            sizes: pool_sizes.chain([control_plane_size]).collect(),
+            references: references.filter_map(|(path, id)| Some((spec_path(path), id?))).collect(),
+        }
+    }
+
     pub fn group_id(&self) -> ResourceId {
         ResourceId::of_group(self.subscription_id, &self.resource_group)
     }

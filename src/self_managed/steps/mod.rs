@@ -11,13 +11,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::{Authority, Look, Note, Part, Settings, Subject};
-use crate::aks::PoolName;
+use super::{Authority, Note, Observation, Part, Settings, Subject};
 use crate::azure::group::{self, CreateGroup, DeleteGroup};
 use crate::azure::{
     self, Azure, Change, Failure, Journal, Progress, Remedy, ResourceId, Session, StepState,
     WriteState, advance,
 };
+use crate::nodes::PoolName;
 
 use crate::kubernetes::{self, Client, Reach};
 
@@ -64,7 +64,8 @@ pub enum Step {
     ForgetNodes {
         nodes: Vec<String>,
     },
-    Look,
+    #[serde(rename = "look")]
+    Observe,
     Remove {
         id: ResourceId,
     },
@@ -82,7 +83,7 @@ pub trait Records: Send + Sync {
     async fn keep_authority(&self, authority: &Authority) -> sqlx::Result<()>;
     async fn note(&self, note: Note) -> sqlx::Result<()>;
     async fn record_part(&self, part: &Part, resource: &Value) -> sqlx::Result<()>;
-    async fn record_look(&self, look: Look) -> sqlx::Result<()>;
+    async fn record_observation(&self, observation: Observation) -> sqlx::Result<()>;
     /// Gives up the claim on a group, unless it is the last. Then the result is true.
     async fn leave_group(&self, group: &ResourceId) -> sqlx::Result<bool>;
 }
@@ -179,11 +180,12 @@ impl Step {
                 progress
             }
             Self::ForgetNodes { nodes } => context.forget_nodes(nodes).await?,
-            Self::Look => {
-                let look = subject.look(azure, context.session, context.authority).await?;
-                let seen = Subject { shown: &look.shown, ..subject };
-                records.note(Note::TagsRemoved(seen.tags_taken_out())).await?;
-                records.record_look(look).await.map(|()| Progress::Done)?
+            Self::Observe => {
+                let observation =
+                    subject.observe(azure, context.session, context.authority).await?;
+                let observed = Subject { resources: &observation.resources, ..subject };
+                records.note(Note::TagsRemoved(observed.tags_taken_out())).await?;
+                records.record_observation(observation).await.map(|()| Progress::Done)?
             }
             Self::Remove { id } => context.remove(id, state).await,
             Self::DeleteGroup { id } => {
@@ -231,7 +233,7 @@ impl Context<'_> {
                 reason: error.waiting_for(),
             },
             Error::Azure(error) => Progress::Failed((&error).into()),
-            Error::Kubernetes(error) if error.is_passing() => {
+            Error::Kubernetes(error) if error.is_transient() => {
                 let mut failure = Failure::from(&error);
                 if failure.code == "ClusterUnreachable" {
                     failure.message = format!(

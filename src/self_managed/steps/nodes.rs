@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::{Context, Error};
-use crate::aks::PoolName;
 use crate::azure::{Failure, Progress};
-use crate::input::some_of;
+use crate::input::abbreviated_list;
+use crate::nodes::PoolName;
 use crate::self_managed::observe::ready_nodes;
 use crate::self_managed::{Note, Part};
 
@@ -62,7 +62,7 @@ impl Context<'_> {
         if awaited.is_empty() {
             return Ok(self.records.note(Note::Built).await.map(|()| Progress::Done)?);
         }
-        let names = some_of(awaited.iter().map(String::as_str));
+        let names = abbreviated_list(awaited.iter().map(String::as_str));
         let hint = "See those machines' boot diagnostics in Azure. Mend the cause and retry the job; or shrink the pool, which removes them first, and grow it again.";
         Ok(self.wait(so_far, format!("Nodes to be Ready: {names}")).ok_or_else(|| {
             Failure::new("NodesNotReady", format!("These nodes are not Ready: {names}."), hint)

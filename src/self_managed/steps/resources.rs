@@ -5,13 +5,13 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::{Context, Error};
-use crate::aks::PoolName;
 use crate::azure::plain::Remove;
 use crate::azure::resource::{self, State};
 use crate::azure::{
     self, Call, Change, Failure, Precondition, Progress, ResourceId, Verdict, WriteState, kinds,
 };
 use crate::input::Path;
+use crate::nodes::PoolName;
 use crate::self_managed::differences::{capacity, overlay, unmet};
 use crate::self_managed::{Note, Part};
 
@@ -52,7 +52,19 @@ impl Context<'_> {
                 )?;
                 Path::dotted(POOL_DATA).set(&mut body, &data.into());
             }
-            _ => {}
+            Part::Identity
+            | Part::Members
+            | Part::OutboundAddress
+            | Part::ApiAddress
+            | Part::Gateway
+            | Part::NodeRules
+            | Part::ControlPlaneRules
+            | Part::NetworkRole
+            | Part::MachineRole
+            | Part::SubnetRole(_)
+            | Part::Network
+            | Part::Balancer
+            | Part::Interface => {}
         }
         Ok(self.change(part, Edit::Whole(body), state).await)
     }
@@ -146,7 +158,7 @@ impl PartChange<'_> {
 
 #[async_trait]
 impl Change for PartChange<'_> {
-    fn look(&self) -> Call {
+    fn read(&self) -> Call {
         kinds::call(Method::GET, &self.id)
     }
 
@@ -203,7 +215,7 @@ impl Change for PartChange<'_> {
         Ok(None)
     }
 
-    async fn saw(&self, resource: &Value) -> Result<(), azure::Error> {
+    async fn note_observation(&self, resource: &Value) -> Result<(), azure::Error> {
         // It holds the authority's key, and must not be stored even if a write's reply echoes it.
         let mut resource = resource.clone();
         for path in [MACHINE_DATA, POOL_DATA].map(Path::dotted) {

@@ -106,3 +106,19 @@ async fn windows_pools_are_left_alone_and_new_pools_get_the_pod_subnet() {
         (&json!("pods"), &json!(1))
     );
 }
+
+#[tokio::test]
+async fn an_adoption_whose_step_runs_again_keeps_a_patch_that_came_in_between() {
+    let (yard, api) = start_with_adopted(json!({})).await;
+    let adoption = api.cluster("demo").await["status"]["lastJob"]["url"].take();
+    api.change("demo", json!({"tags": {"kept": "yes"}})).await;
+    // The job is put back as a crash between its first step's work and the record of it would leave it.
+    let rewind = sqlx::query(
+        r#"UPDATE jobs SET finished_at = NULL, status = 'running', run_at = now(),
+               steps = jsonb_set(steps, '{0,status}', '"running"')
+           WHERE kind = 'cluster.adopt'"#,
+    );
+    assert_eq!(rewind.execute(&yard.db).await.unwrap().rows_affected(), 1);
+    api.succeeds(text(&adoption)).await;
+    assert_eq!(api.cluster("demo").await["aks"]["tags"]["kept"], "yes");
+}

@@ -51,3 +51,25 @@ async fn reconcile_brings_back_a_deleted_pool_and_asks_before_replacing_one() {
     api.run("demo", "reconcile?allowReplace=true").await;
     api.assert_settled("demo").await;
 }
+
+#[tokio::test]
+async fn a_cluster_that_cannot_be_read_does_not_keep_the_others_from_being_observed() {
+    let yard = Yard::at_speed(FAST).await;
+    let api = yard.replica().await;
+    // Whichever order they are read in, a deleted one comes after the forbidden one.
+    let names = ["early", "forbidden", "late"];
+    for name in names {
+        api.create(name).await;
+    }
+    for name in names {
+        yard.azure.remove(&cluster_path(name, name)).await;
+    }
+    let refusal = json!({"times": 1_000_000, "reply": {"status": 403}});
+    yard.azure.on("GET", "/managedClusters/forbidden$", refusal).await;
+    let yard = yard.set("OBSERVER_INTERVAL", "5m");
+    let api = yard.replica().await;
+    for name in ["early", "late"] {
+        eventually(name, async || (api.phase(name).await == "missing").then_some(())).await;
+    }
+    assert_eq!(api.phase("forbidden").await, "ready");
+}

@@ -178,3 +178,13 @@ async fn an_override_of_the_skus_name_is_refused_only_beside_the_field() {
     let both = api.patch("/clusters/demo", &json!({"aks": {"automatic": false}})).await;
     assert_eq!(both.faults(), ["#/aks/armOverrides/sku/name"]);
 }
+
+#[tokio::test]
+async fn a_stored_value_that_no_request_set_gives_way_to_an_override() {
+    let (yard, api) = start_with(json!({})).await;
+    // This stands for a default that a later release fills in.
+    yard.store_in_spec("demo", json!({"aks": {"automatic": true}})).await;
+    api.change("demo", json!({"armOverrides": {"sku": {"name": "Base"}}})).await;
+    api.assert_settled("demo").await;
+    api.succeeds(&api.put("/clusters/demo", &api.cluster("demo").await).await.job()).await;
+}

@@ -242,3 +242,22 @@ async fn node_images_are_upgraded_where_they_are_behind() {
         "newer"
     );
 }
+
+#[tokio::test]
+async fn a_pool_that_is_removed_added_and_removed_behind_a_running_job_is_not_forgotten() {
+    let (yard, api) = start_with(json!({"nodePools": {"system": {}, "x": {}}})).await;
+    yard.azure.on_cluster_put(json!({"hold": true})).await;
+    api.begin_change("demo", json!({"tags": {"a": "b"}})).await;
+    let mut jobs = Vec::new();
+    for pool in [Value::Null, json!({}), Value::Null] {
+        jobs.push(api.begin_change("demo", json!({"nodePools": {"x": pool}})).await);
+    }
+    api.cancel(&jobs[2]).await;
+    yard.azure.has_received(2, "PUT", "/managedClusters/").await;
+    yard.azure.release().await;
+    api.succeeds(&jobs[1]).await;
+
+    assert_eq!(each(&api.drift("demo").await, "path"), json!(["aks.nodePools.x"]));
+    api.succeeds(&api.retry(&jobs[2]).await).await;
+    assert_eq!(yard.azure.pools("demo").await["x"], Value::Null);
+}

@@ -180,3 +180,33 @@ async fn an_identity_that_never_took_over_can_be_taken_out_again() {
     api.change("demo", json!({"identity": null})).await;
     api.assert_settled("demo").await;
 }
+
+#[tokio::test]
+async fn a_cancel_ends_a_role_grant_that_cannot_read_its_identity() {
+    let (yard, api) = start_in_landing_zone().await;
+    // The identity is made, and then every read of it fails.
+    yard.azure
+        .on("PUT", "/userAssignedIdentities/", json!({"hang": true, "arrivesAfter": 0}))
+        .await;
+    let job = api
+        .begin_create(&aks_spec("demo", json!({"network": on_subnet("large", json!({}))})))
+        .await;
+    yard.azure.has_received(1, "PUT", "/userAssignedIdentities/").await;
+    drop(api);
+    let skip_to_grant =
+        r#"UPDATE jobs SET run_at = now(), steps = jsonb_set(steps, '{1,status}', '"succeeded"')"#;
+    sqlx::query(skip_to_grant).execute(&yard.db).await.unwrap();
+    let outage = json!({"times": 1_000_000, "reply": {"status": 503}});
+    yard.azure.on("GET", "/userAssignedIdentities/", outage).await;
+
+    let api = yard.replica().await;
+    let is_granting = async || {
+        let job = api.get(&job).await.expect(200);
+        (job["steps"][2]["status"] == "running" && !job["waitingFor"].is_null()).then_some(())
+    };
+    eventually("the grant to wait", is_granting).await;
+    api.cancel(&job).await;
+    // Had the step gone on waiting, the job would have run out of time, and warned of that.
+    assert_eq!(api.ends_as(&job, "canceled").await["warnings"], json!([]));
+    assert_eq!(yard.azure.requests("PUT", "/roleAssignments/").await, [Value::Null; 0]);
+}

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use fleetyard::aks::{Condition, Seen};
+use fleetyard::aks::{Condition, summarize};
 use fleetyard::azure::resource::State;
 use fleetyard::azure::*;
 use fleetyard::input::Timestamp;
@@ -70,7 +70,7 @@ struct RecordedWrite<'a> {
 }
 
 impl Change for RecordedWrite<'_> {
-    fn look(&self) -> Call {
+    fn read(&self) -> Call {
         call(
             Method::GET,
             if self.method == Method::POST {
@@ -212,7 +212,7 @@ fn a_recorded_cluster_gives_the_right_status() {
     let [creating, ready] =
         [1, 11].map(|index| &recording["interactions"][index]["response"]["body"]);
     assert_eq!((Condition::of(creating), Condition::of(ready)), (None, Some(Condition::Running)));
-    let seen = json!(Seen::of(ready));
+    let seen = json!(summarize(ready));
     assert_eq!(
         (text(&seen["kubernetesVersion"]), &seen["nodePools"]["pool1"]["count"]),
         ("1.33.5", &json!(1))

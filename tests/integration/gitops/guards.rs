@@ -151,3 +151,30 @@ async fn force_is_no_consent_to_prune() {
         .await;
     }
 }
+
+#[tokio::test]
+async fn a_retry_of_a_change_to_a_locked_configuration_is_locked_too() {
+    let (yard, api) = start().await;
+    let operator = api.as_a("operator", &["default"]).await;
+    api.puts(CONFIG, &config("native", json!({"locked": true}))).await;
+    block_queue(&yard, &api).await;
+    let change = json!({"gitops": {"platform": {"git": {"ref": {"branch": "next"}}}}});
+    let mut job = api.patch("/clusters/demo", &change).await.job();
+    for _ in 0..3 {
+        operator.act(&format!("{job}/cancel")).await.problem(403, "Forbidden");
+        api.cancel(&job).await;
+        api.ends_as(&job, "canceled").await;
+        operator.act(&format!("{job}/retry")).await.problem(403, "Forbidden");
+        job = api.retry(&job).await;
+    }
+}
+
+#[tokio::test]
+async fn a_sync_that_failed_is_not_retried_to_success_on_a_stopped_cluster() {
+    let (yard, api) = start().await;
+    yard.azure.configure(json!({"fluxPaused": true})).await;
+    let job = api.put(CONFIG, &config("azure", json!({"readyTimeout": "1s"}))).await.job();
+    api.ends_as(&job, "failed").await;
+    api.run("demo", "stop").await;
+    api.fails_with(&api.retry(&job).await, "ClusterStopped").await;
+}

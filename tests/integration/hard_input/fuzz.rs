@@ -170,7 +170,7 @@ fn words() {
     fuzz_text::<KubernetesVersion>("v1.33.5");
     fuzz_text::<Timestamp>("2027-01-31T09:30:00.5+01:00");
     fuzz_text::<SshPublicKey>(&format!("{HOST_KEY} a comment"));
-    fuzz_text::<aks::Taint>("example.com/dedicated=batch:NoSchedule");
+    fuzz_text::<fleetyard::nodes::Taint>("example.com/dedicated=batch:NoSchedule");
     fuzz_text::<Name>("payments-prod");
     fuzz_text::<Location>("West Europe");
     fuzz_text::<GroupName>("payments_(eu).1");

@@ -1,6 +1,12 @@
+use std::time::Duration;
+
+use axum::Router;
+use axum::routing::get;
+use fleetyard::api::Limits;
 use reqwest::Method;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
+use tokio::net::{TcpListener, TcpStream};
+use tokio_util::sync::CancellationToken;
 
 use crate::harness::*;
 
@@ -37,8 +43,7 @@ async fn send_raw(api: &Api, start: &str) -> TcpStream {
 /// All that comes before the server hangs up.
 async fn last_words(mut stream: TcpStream) -> String {
     let mut bytes = Vec::new();
-    let hung_up =
-        tokio::time::timeout(std::time::Duration::from_secs(120), stream.read_to_end(&mut bytes));
+    let hung_up = tokio::time::timeout(Duration::from_secs(120), stream.read_to_end(&mut bytes));
     drop(hung_up.await.expect("the connection stayed open"));
     String::from_utf8_lossy(&bytes).into()
 }
@@ -77,4 +82,41 @@ async fn slow_clients_are_cut_off_and_crowd_out_no_ordinary_request() {
         last_words(hoarder).await;
     }
     send_large().await.expect(200);
+}
+
+/// The listener alone, with one route whose reply never fits in a socket's buffers.
+async fn listen(limits: Limits) -> Api {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let api = Api::new(format!("http://{}", listener.local_addr().unwrap()));
+    let router = Router::new()
+        .route("/small", get(async || "small"))
+        .route("/huge", get(async || vec![b' '; 64 << 20]));
+    tokio::spawn(fleetyard::api::serve(listener, router, limits, CancellationToken::new()));
+    api
+}
+
+#[tokio::test]
+async fn a_reader_that_stalls_loses_its_connection() {
+    let api = listen(Limits { connections: 1, patience: Duration::from_secs(2) }).await;
+    let stalled = send_raw(&api, "GET /huge HTTP/1.1\r\nHost: a\r\n\r\n").await;
+    // The only place is free again once the stalled reader has been cut off.
+    let next = send_raw(&api, "GET /small HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n").await;
+    assert!(last_words(next).await.ends_with("small"));
+    assert!(last_words(stalled).await.len() < 64 << 20);
+}
+
+#[tokio::test]
+async fn a_connection_past_the_cap_waits_until_a_place_is_free() {
+    let api = listen(Limits { connections: 1, patience: Duration::from_hours(1) }).await;
+    let request = "GET /small HTTP/1.1\r\nHost: a\r\n\r\n";
+    let mut first = send_raw(&api, "").await;
+    let mut second = send_raw(&api, request).await;
+    // Without the cap, the second would be answered long before the first has had these replies.
+    for _ in 0..20 {
+        first.write_all(request.as_bytes()).await.unwrap();
+        assert!(first.read(&mut [0; 1024]).await.unwrap() > 0);
+    }
+    assert!(second.try_read(&mut [0; 1024]).is_err());
+    drop(first);
+    assert!(second.read(&mut [0; 1024]).await.unwrap() > 0);
 }

@@ -9,9 +9,25 @@ pub const SPEED: f64 = 200.0;
 /// A simulator in this process, seen through its HTTP routes.
 pub struct Azure {
     pub api: Api,
+    _faults: Option<FaultsMustFire>,
+}
+
+/// Fails the test if a scripted fault met no request, since the test then shows less than it claims.
+struct FaultsMustFire(Simulator);
+
+impl Drop for FaultsMustFire {
+    fn drop(&mut self) {
+        let unfired = self.0.unfired_faults();
+        assert!(unfired.is_empty() || std::thread::panicking(), "never fired: {unfired:?}");
+    }
 }
 
 impl Azure {
+    /// A simulator that somebody else runs.
+    pub fn at(api: Api) -> Self {
+        Self { api, _faults: None }
+    }
+
     pub async fn start(speed: f64) -> Self {
         Self::serve(TcpListener::bind("127.0.0.1:0").await.unwrap(), speed, None).await
     }
@@ -19,8 +35,9 @@ impl Azure {
     pub async fn serve(listener: TcpListener, speed: f64, state: Option<&std::path::Path>) -> Self {
         let api =
             Api::new(format!("http://{}", listener.local_addr().unwrap())).with_key("simulator");
-        tokio::spawn(Simulator::open(speed, state).unwrap().serve(listener));
-        let azure = Self { api };
+        let simulator = Simulator::open(speed, state).unwrap();
+        tokio::spawn(simulator.clone().serve(listener));
+        let azure = Self { api, _faults: Some(FaultsMustFire(simulator)) };
         azure.configure(json!({"seed": 1})).await;
         azure
     }
@@ -74,6 +91,7 @@ impl Azure {
     }
 
     pub async fn clear_faults(&self) {
+        assert_eq!(self.stats().await["unfiredFaults"], json!([]), "these never fired");
         self.api.delete("/_simulator/faults").await.expect(204);
     }
 

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 pub use self::api::{Api, Reply};
 pub use self::azure::{Azure, SPEED, kubeconfig, registration};
 pub use self::bombs::bombs;
-pub use self::postgres::new_database;
+pub use self::postgres::{migrated_database, new_database};
 pub use self::process::{Process, dev, fleetyard, run_to_success};
 pub use self::reference::{reference, reference_json, required_path};
 pub use self::yard::{Replica, Yard};

@@ -10,14 +10,37 @@ use tokio::sync::OnceCell;
 /// Never dropped: the server stops when this process ends, and the next run clears its folder.
 static SERVER: OnceCell<(LocalPostgres, File)> = OnceCell::const_new();
 
+static TEMPLATE: OnceCell<String> = OnceCell::const_new();
+
 /// Returns the URL of an empty database.
 pub async fn new_database() -> String {
+    copy_of("template1").await
+}
+
+/// Returns the URL of a new installation's database. Copying one is quicker than migrating it.
+pub async fn migrated_database() -> String {
+    let template = TEMPLATE.get_or_init(async || {
+        let (server, _) = SERVER.get_or_init(start).await;
+        execute(&server.url("postgres"), "CREATE DATABASE migrated".into()).await;
+        fleetyard::db::open(&server.url("migrated"), 1).await.unwrap().close().await;
+        "migrated".to_owned()
+    });
+    let url = copy_of(template.await).await;
+    execute(&url, "UPDATE installation SET id = gen_random_uuid()".into()).await;
+    url
+}
+
+async fn copy_of(template: &str) -> String {
     let (server, _) = SERVER.get_or_init(start).await;
     let name = format!("test_{}", uuid::Uuid::new_v4().simple());
-    let mut connection = PgConnection::connect(&server.url("postgres")).await.unwrap();
-    connection.execute(AssertSqlSafe(format!("CREATE DATABASE {name}"))).await.unwrap();
-    connection.close().await.unwrap();
+    execute(&server.url("postgres"), format!("CREATE DATABASE {name} TEMPLATE {template}")).await;
     server.url(&name)
+}
+
+async fn execute(url: &str, statement: String) {
+    let mut connection = PgConnection::connect(url).await.unwrap();
+    connection.execute(AssertSqlSafe(statement)).await.unwrap();
+    connection.close().await.unwrap();
 }
 
 async fn start() -> (LocalPostgres, File) {

@@ -1,6 +1,7 @@
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::LazyLock;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
@@ -18,8 +19,20 @@ pub fn fleetyard() -> Command {
             command.env_remove(name);
         }
     }
+    command.env("SSL_CERT_FILE", &*TRUSTED_ROOT).env_remove("SSL_CERT_DIR");
     command
 }
+
+/// Stands in for the system's certificates. No test needs them, and each process would parse them all.
+static TRUSTED_ROOT: LazyLock<PathBuf> = LazyLock::new(|| {
+    let root = rcgen::generate_simple_self_signed(["unused.invalid".to_owned()]).unwrap();
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("unused-root.pem");
+    // Another run of the tests may be reading the file, so it is replaced in one step.
+    let file = NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    fs::write(&file, root.cert.pem()).unwrap();
+    file.persist(&path).unwrap();
+    path
+});
 
 /// Requires success, and returns all that it printed.
 pub async fn run_to_success(command: impl Into<tokio::process::Command>) -> String {

@@ -7,7 +7,7 @@ use fleetyard::simulator::{CLIENT_SECRET, TENANT};
 use serde_json::{Value, json};
 use sqlx::PgPool;
 
-use super::{Api, Azure, Process, SPEED, fleetyard, merged, new_database, text};
+use super::{Api, Azure, Process, SPEED, fleetyard, merged, migrated_database, text};
 
 /// A database and a simulator, on which replicas of `fleetyard serve` can be started.
 pub struct Yard {
@@ -44,7 +44,7 @@ impl Yard {
     }
 
     pub async fn at_speed(speed: f64) -> Self {
-        Self::on(new_database().await, speed).await
+        Self::on(migrated_database().await, speed).await
     }
 
     pub async fn on(database_url: String, speed: f64) -> Self {

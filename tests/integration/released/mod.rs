@@ -1,5 +1,6 @@
 //! What each release is held to by the earlier ones. `tests/released` has a folder for each.
 
+mod handover;
 mod scene;
 mod stored;
 mod surface;
@@ -10,7 +11,7 @@ use serde_json::Value;
 
 use crate::harness::in_repository;
 
-fn releases() -> Vec<PathBuf> {
+pub fn releases() -> Vec<PathBuf> {
     let folders = std::fs::read_dir(in_repository("tests/released")).unwrap();
     let all = Vec::from_iter(folders.map(|entry| entry.unwrap().path()));
     assert!(!all.is_empty());
@@ -24,6 +25,6 @@ fn candidate() -> PathBuf {
     folder
 }
 
-fn read_json(path: &Path) -> Value {
+pub fn read_json(path: &Path) -> Value {
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }

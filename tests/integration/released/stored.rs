@@ -1,9 +1,9 @@
-//! Backing up, restoring, upgrading and rotating the sealing key.
+//! Backing up, restoring, and rotating the sealing key.
 
 use std::fs;
 use std::path::Path;
 
-use fleetyard::db::{FORMAT, postgres_programs};
+use fleetyard::db::{postgres_programs, stored_format};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
@@ -97,6 +97,7 @@ async fn restore_and_finish(folder: &Path) {
     fs::copy(folder.join("simulator.jsonl"), &azure).unwrap();
     let (yard, client) = (yard_on(database, &azure).await, read_json(&folder.join("client.json")));
 
+    let format_when_stored = stored_format(&yard.db).await.unwrap();
     let held = yard.held_replica().await;
     let api = held.with_key(text(&client["key"]));
     for (list, earlier) in members(&client["lists"]) {
@@ -117,6 +118,7 @@ async fn restore_and_finish(folder: &Path) {
     // Before the old job is thrown out for its age.
     let retry = api.retry(text(&client["failed"])).await;
     drop(held);
+    assert_eq!(stored_format(&yard.db).await.unwrap(), format_when_stored, "it was held");
 
     let yard = yard.set("SECRETS_KEYS", &format!("{NEW_KEY},{OLD_KEY}"));
     let mut reseal = yard.command();
@@ -172,26 +174,4 @@ async fn finish(yard: &Yard, api: &Api, client: &Value) {
     .await;
     let left = yard.azure.api.get("/_simulator/resources").await.expect(200);
     assert!(!left.to_string().contains("fleetyard-cluster-id"), "{:#}", each(&left, "id"));
-}
-
-#[tokio::test]
-async fn a_replica_works_on_through_a_migration_but_gives_way_to_a_newer_format() {
-    let (yard, mut api) = Yard::start().await;
-    api.create("before").await;
-    let migration = "ALTER TABLE clusters ADD later int; ALTER TABLE jobs ADD later int; ALTER TABLE api_keys ADD later int;
-                     INSERT INTO _sqlx_migrations VALUES (9999, 'later', now(), true, '', 0)";
-    sqlx::raw_sql(migration).execute(&yard.db).await.unwrap();
-    api.change("before", json!({"tags": {"a": "b"}})).await;
-    api.create("after").await;
-    drop(yard.replica().await);
-
-    sqlx::query("UPDATE installation SET format = $1")
-        .bind(FORMAT + 1)
-        .execute(&yard.db)
-        .await
-        .unwrap();
-    for process in [&mut api.process, &mut Process::spawn(yard.command().arg("serve"))] {
-        assert!(!process.exited().await.success());
-        assert_mentions(&json!(process.output()), "run the newer one, or restore a backup");
-    }
 }

@@ -5,7 +5,7 @@ use super::*;
 
 fn read(patch: Value) -> Result<Value, Vec<String>> {
     let spec = ClusterSpec::read(&request(patch), &Name::default_team(), |_| true);
-    spec.map(|spec| json!(spec.self_managed)).map_err(|faults| {
+    spec.map(|spec| json!(spec)["selfManaged"].take()).map_err(|faults| {
         faults.0.iter().map(|fault| fault.pointer.replace("#/selfManaged/", "")).collect()
     })
 }
@@ -73,5 +73,5 @@ fn the_least_request_is_filled_in_and_reads_back_the_same() {
         |_| true,
     )
     .unwrap();
-    assert_eq!(json!(again.self_managed), spec);
+    assert_eq!(json!(again)["selfManaged"].take(), spec);
 }

@@ -7,9 +7,6 @@ import { badge, confirm, notice, row } from "../parts.js";
 
 /** @import { Job, Plan } from "../types.js" */
 
-// The console gives the confirmations itself, so the request will not in fact be refused.
-const UNCONFIRMED = /^The real request will be refused: (.*), which needs .*$/;
-
 /** @param {Plan} plan */
 export const isDoomed = (plan) => plan.checks.some((check) => check.status === "failed");
 
@@ -34,9 +31,10 @@ export function planParts(plan) {
     ...plan.checks
       .filter((check) => check.status !== "passed")
       .map((check) => notice(check.status, `${words(check.name)}: ${check.status}`, check.detail)),
-    ...plan.warnings.map((warning) =>
-      notice("unknown", "Note", warning.replace(UNCONFIRMED, "Going ahead confirms that $1.")),
-    ),
+    // The console gives the confirmations itself, so the request will not be refused for lack of one.
+    ...plan.warningDetails
+      .filter((warning) => warning.code !== "ConfirmationMissing")
+      .map((warning) => notice("unknown", "Note", warning.message)),
     steps.length ? h("ol", { class: "timeline" }, steps) : h("p", {}, "No step would be taken."),
     passed.length > 0 && h("p", { class: "muted" }, `Checked: ${passed.join(", ")}.`),
     plan.estimatedSeconds > 0 && h("p", { class: "muted" }, `It usually takes ${duration(plan.estimatedSeconds)}.`),

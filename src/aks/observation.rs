@@ -1,57 +1,28 @@
-//! Reading a cluster as Azure shows it.
+//! Reads facts from an observation of an AKS cluster, which is Azure's own JSON for it.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use utoipa::ToSchema;
 
 use crate::azure::ResourceId;
 use crate::azure::resource::{self, State, pools, text};
 use crate::input::KubernetesVersion;
+use crate::nodes::{PoolStatus, Summary};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct Seen {
-    pub kubernetes_version: Option<KubernetesVersion>,
-    pub endpoint: Option<String>,
-    pub oidc_issuer_url: Option<String>,
-    pub node_pools: BTreeMap<String, PoolStatus>,
-}
-
-/// A node pool as Azure last showed it.
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct PoolStatus {
-    /// How many nodes it has.
-    pub count: u32,
-    /// What its nodes run.
-    pub kubernetes_version: Option<KubernetesVersion>,
-    /// The nodes' image.
-    #[schema(example = "AKSUbuntu-2204gen2containerd-202601.07.0")]
-    pub node_image_version: Option<String>,
-}
-
-impl Seen {
-    pub fn of(cluster: &Value) -> Self {
-        let properties = &cluster["properties"];
-        let pools = pools(cluster).iter().map(|profile| {
-            let status = PoolStatus {
-                count: node_count(profile),
-                kubernetes_version: running_version(profile),
-                node_image_version: profile["nodeImageVersion"].as_str().map(String::from),
-            };
-            (text(&profile["name"]).into(), status)
-        });
-        let host = properties["privateFQDN"].as_str().or(properties["fqdn"].as_str());
-        Self {
-            kubernetes_version: running_version(properties),
-            endpoint: host.map(|host| format!("https://{host}:443")),
-            oidc_issuer_url: properties["oidcIssuerProfile"]["issuerURL"]
-                .as_str()
-                .map(String::from),
-            node_pools: pools.collect(),
-        }
+pub fn summarize(cluster: &Value) -> Summary {
+    let properties = &cluster["properties"];
+    let pools = pools(cluster).iter().map(|profile| {
+        let status = PoolStatus {
+            count: node_count(profile),
+            kubernetes_version: running_version(profile),
+            node_image_version: profile["nodeImageVersion"].as_str().map(String::from),
+        };
+        (text(&profile["name"]).into(), status)
+    });
+    let host = properties["privateFQDN"].as_str().or(properties["fqdn"].as_str());
+    Summary {
+        kubernetes_version: running_version(properties),
+        endpoint: host.map(|host| format!("https://{host}:443")),
+        oidc_issuer_url: properties["oidcIssuerProfile"]["issuerURL"].as_str().map(String::from),
+        node_pools: pools.collect(),
     }
 }
 

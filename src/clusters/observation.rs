@@ -1,22 +1,22 @@
-//! What a look at a cluster showed, and storing that.
+//! A fresh observation of a cluster, and storing it.
 
 use serde_json::Value;
 use sqlx::PgConnection;
 use sqlx::types::Json;
 use uuid::Uuid;
 
-use super::Phase;
+use super::phase::Phase;
 use super::record::Record;
 use crate::aks::{Breakage, Condition};
 use crate::jobs::JobError;
+use crate::nodes::Summary;
 use crate::{gitops, kubernetes, self_managed};
 
-pub(super) enum Sight {
-    /// As Azure showed it.
+pub(super) enum Observation {
+    /// Azure's own JSON for the cluster.
     Aks(Value),
-    /// Any other kind, as an [`aks::Seen`](crate::aks::Seen).
-    Reached(Value),
-    SelfManaged(self_managed::Look),
+    SelfManaged(self_managed::Observation),
+    External(Summary),
     Unreachable(kubernetes::Error),
     Missing,
 }
@@ -24,7 +24,7 @@ pub(super) enum Sight {
 /// What an observation says about why a cluster has failed.
 enum Reason {
     None,
-    Seen(JobError),
+    Found(JobError),
     /// It has failed, and the observation gives no cause. The stored one stays, or else this is stored.
     AsBefore(Option<JobError>),
 }
@@ -34,45 +34,48 @@ impl Reason {
         match Breakage::of(cluster) {
             _ if Condition::of(cluster) == Some(Condition::Stopped) => Self::None,
             None => Self::None,
-            Some(Breakage { failure, has_cause: true }) => Self::Seen(failure.into()),
+            Some(Breakage { failure, has_cause: true }) => Self::Found(failure.into()),
             Some(Breakage { failure, has_cause: false }) => Self::AsBefore(Some(failure.into())),
         }
     }
 }
 
-impl Sight {
+impl Observation {
     pub fn of_aks(cluster: Option<Value>) -> Self {
         cluster.map_or(Self::Missing, Self::Aks)
     }
 
     /// What was last seen is kept when nothing can be seen now.
     pub async fn store(&self, transaction: &mut PgConnection, cluster: Uuid) -> sqlx::Result<()> {
-        let parts;
+        let json;
         let (observed, phase, reason) = match self {
-            Self::SelfManaged(look) => {
-                parts = serde_json::json!(look.shown);
-                let (phase, reason) = match &look.condition {
+            Self::SelfManaged(found) => {
+                json = serde_json::json!(found.resources);
+                let (phase, reason) = match &found.condition {
                     self_managed::Condition::Answering(_) => (Phase::Ready, Reason::None),
                     self_managed::Condition::Unreachable(error) => {
-                        (Phase::Failed, Reason::Seen(error.into()))
+                        (Phase::Failed, Reason::Found(error.into()))
                     }
                     self_managed::Condition::Unbuilt(_) => (Phase::Failed, Reason::AsBefore(None)),
                     self_managed::Condition::Lost => (Phase::Missing, Reason::None),
                 };
                 // A record with nothing in Azure stays free to change.
-                let is_worth_keeping = !look.shown.is_empty() || phase == Phase::Missing;
-                (is_worth_keeping.then_some(&parts), Some(phase), reason)
+                let is_worth_keeping = !found.resources.is_empty() || phase == Phase::Missing;
+                (is_worth_keeping.then_some(&json), Some(phase), reason)
             }
-            Self::Aks(shown) => {
-                (Some(shown), Condition::of(shown).map(Phase::from), Reason::of_aks(shown))
+            Self::Aks(found) => {
+                (Some(found), Condition::of(found).map(Phase::from), Reason::of_aks(found))
             }
-            Self::Reached(seen) => (Some(seen), Some(Phase::Ready), Reason::None),
-            Self::Unreachable(error) => (None, Some(Phase::Failed), Reason::Seen(error.into())),
+            Self::External(summary) => {
+                json = serde_json::json!(summary);
+                (Some(&json), Some(Phase::Ready), Reason::None)
+            }
+            Self::Unreachable(error) => (None, Some(Phase::Failed), Reason::Found(error.into())),
             Self::Missing => (None, Some(Phase::Missing), Reason::None),
         };
         let (keeps_problem, problem) = match reason {
             Reason::None => (false, None),
-            Reason::Seen(problem) => (false, Some(problem)),
+            Reason::Found(problem) => (false, Some(problem)),
             Reason::AsBefore(fallback) => (true, fallback),
         };
         let interrupted: Option<bool> = sqlx::query_scalar(
@@ -85,30 +88,29 @@ impl Sight {
         .bind(observed)
         .bind(phase)
         .bind(problem.map(Json))
-        .bind(matches!(self, Self::Reached(_)))
+        .bind(matches!(self, Self::External(_)))
         .bind(keeps_problem)
         .fetch_optional(&mut *transaction)
         .await?;
-        match self {
-            Self::Aks(shown) if interrupted == Some(true) => {
-                Record::remember_aks(transaction, cluster, |memory| memory.saw(shown)).await
-            }
-            _ => Ok(()),
+        if let (Self::Aks(found), Some(true)) = (self, interrupted) {
+            Record::remember_aks(transaction, cluster, |memory| memory.note_observation(found))
+                .await?;
         }
+        Ok(())
     }
 }
 
-/// All that one look took in.
+/// What was observed of a cluster, and of its Flux configurations, at one time.
 #[derive(Default)]
-pub(super) struct Sights {
-    pub cluster: Option<Sight>,
+pub(super) struct Observations {
+    pub cluster: Option<Observation>,
     pub configurations: gitops::Memory,
 }
 
-impl Sights {
+impl Observations {
     pub async fn store(&self, transaction: &mut PgConnection, cluster: Uuid) -> sqlx::Result<()> {
-        if let Some(sight) = &self.cluster {
-            sight.store(transaction, cluster).await?;
+        if let Some(observation) = &self.cluster {
+            observation.store(transaction, cluster).await?;
         }
         for (name, deployed) in &self.configurations {
             Record::remember_gitops(&mut *transaction, cluster, name, Some(deployed)).await?;

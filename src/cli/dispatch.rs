@@ -1,0 +1,73 @@
+//! The handler that the queue calls. It gives each job to the feature that the job belongs to.
+
+use async_trait::async_trait;
+use sqlx::PgConnection;
+
+use crate::clusters::Clusters;
+use crate::jobs::{ActiveStep, Assignment, Ending, Handler, Interrupted, Lease, Move, Planning};
+use crate::rollouts::Rollouts;
+
+pub struct Dispatch {
+    pub clusters: Clusters,
+    pub rollouts: Rollouts,
+}
+
+#[derive(Clone, Copy)]
+enum Feature {
+    Clusters,
+    Rollouts,
+}
+
+impl Feature {
+    const ALL: [Self; 2] = [Self::Clusters, Self::Rollouts];
+
+    fn of(job: &Assignment) -> Self {
+        if Rollouts::JOB_KINDS.contains(&job.kind.as_str()) {
+            Self::Rollouts
+        } else {
+            Self::Clusters
+        }
+    }
+}
+
+impl Dispatch {
+    fn handler(&self, feature: Feature) -> &dyn Handler {
+        match feature {
+            Feature::Clusters => &self.clusters,
+            Feature::Rollouts => &self.rollouts,
+        }
+    }
+}
+
+#[async_trait]
+impl Handler for Dispatch {
+    async fn plan(&self, lease: &Lease) -> Result<Planning, Interrupted> {
+        self.handler(Feature::of(&lease.job)).plan(lease).await
+    }
+
+    async fn advance(&self, step: &ActiveStep<'_>) -> Result<Move, Interrupted> {
+        self.handler(Feature::of(&step.lease().job)).advance(step).await
+    }
+
+    async fn conclude(
+        &self,
+        transaction: &mut PgConnection,
+        job: &Assignment,
+        ending: &Ending,
+    ) -> sqlx::Result<()> {
+        self.handler(Feature::of(job)).conclude(transaction, job, ending).await
+    }
+
+    /// Every feature is told, since a child can be retried long after its parent has been deleted.
+    async fn child_ended(
+        &self,
+        transaction: &mut PgConnection,
+        child: &Assignment,
+        ending: &Ending,
+    ) -> sqlx::Result<()> {
+        for feature in Feature::ALL {
+            self.handler(feature).child_ended(transaction, child, ending).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,124 @@
+//! A request while it is being admitted, and once it has been.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use super::request::Terms;
+use crate::access::Caller;
+use crate::clusters::error::{Destruction, Error};
+use crate::clusters::kind_spec::KindSpec;
+use crate::clusters::order::{Confirmations, Order, StoredOrder};
+use crate::clusters::phase::Phase;
+use crate::clusters::record::Record;
+use crate::clusters::service::Clusters;
+use crate::clusters::spec::ClusterSpec;
+use crate::clusters::task::Task;
+use crate::db::SecretRefs;
+use crate::input::{Name, Path, Scope};
+use crate::jobs::FieldChange;
+
+pub(super) struct Admission<'a> {
+    pub transaction: &'a mut PgConnection,
+    pub clusters: &'a Clusters,
+    pub caller: &'a Caller,
+    pub terms: &'a Terms,
+}
+
+/// A request that may go ahead. Its cluster is locked, and holds the new spec.
+pub(super) struct Admitted {
+    pub record: Record,
+    pub order: Order,
+    pub retry_of: Option<Uuid>,
+    /// Jobs to cancel first.
+    pub cancels: Vec<Uuid>,
+    /// An unfinished job that is already doing the same.
+    pub joins: Option<Uuid>,
+    /// In a dry run: the confirmations that the real request would lack.
+    pub unconfirmed: Vec<Destruction>,
+    pub spec_changes: Vec<FieldChange>,
+}
+
+impl Admitted {
+    pub fn new(record: Record, task: Task, scope: Scope) -> Self {
+        let order = Order {
+            task,
+            spec: record.spec.clone(),
+            secrets: record.secrets.clone(),
+            generation: record.generation,
+            pending: record.columns.aks_memory().pending.clone(),
+            scope,
+            changed: Scope::default(),
+            changed_earlier: Scope::default(),
+            removed: BTreeSet::new(),
+            place: Path::default(),
+            confirmations: Confirmations::default(),
+        };
+        Self {
+            record,
+            order,
+            retry_of: None,
+            cancels: Vec::new(),
+            joins: None,
+            unconfirmed: Vec::new(),
+            spec_changes: Vec::new(),
+        }
+    }
+
+    /// A job that makes or adopts the cluster, as its spec says.
+    pub fn provisioning(record: Record, protect: bool) -> Self {
+        let protect = protect && record.spec.expires_at.is_none();
+        let task =
+            if record.spec.kind.is_adoption() { Task::Adopt { protect } } else { Task::Create };
+        Self::new(record, task, Scope([KindSpec::paths(), vec![Path::dotted("gitops")]].concat()))
+    }
+}
+
+/// A valid spec, with its secrets sealed.
+pub(super) struct SealedSpec {
+    pub spec: ClusterSpec,
+    pub secrets: SecretRefs,
+}
+
+impl SealedSpec {
+    pub fn changes_to(&self, record: &Record) -> Scope {
+        Scope::changed(&json!(record.spec), &json!(self.spec))
+            .union(&self.secrets.changed_from(&record.secrets))
+    }
+}
+
+impl Admission<'_> {
+    pub(super) async fn lock(&mut self, name: &Name) -> Result<Record, Error> {
+        let record = Record::lock(self.transaction, name).await?;
+        self.visible(record, name)
+    }
+
+    pub(super) fn visible(&self, record: Option<Record>, name: &Name) -> Result<Record, Error> {
+        let visible = record.filter(|record| self.caller.teams.includes(&record.spec.team));
+        visible.ok_or_else(|| Error::ClusterNotFound(name.to_string()))
+    }
+
+    pub(super) async fn unfinished_unless_deleting(
+        &mut self,
+        record: &Record,
+    ) -> Result<Vec<StoredOrder>, Error> {
+        let unfinished = StoredOrder::unfinished(&mut *self.transaction, record.id).await?;
+        if unfinished.iter().any(|job| job.order.task.removes_cluster()) {
+            return Err(Error::BeingDeleted);
+        }
+        Ok(unfinished)
+    }
+
+    pub(super) fn check_preconditions(&self, etag: Option<&str>) -> Result<(), Error> {
+        if self.terms.preconditions.allow(etag) { Ok(()) } else { Err(Error::PreconditionFailed) }
+    }
+}
+
+/// Once the jobs ahead have run.
+pub(super) fn will_be_stopped(record: &Record, unfinished: &[StoredOrder]) -> bool {
+    let last_power =
+        unfinished.iter().rfind(|job| job.order.task.is_power() && !job.cancel_requested);
+    last_power.map_or(record.idle_phase == Phase::Stopped, |job| job.order.task == Task::Stop)
+}

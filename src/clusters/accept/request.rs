@@ -1,0 +1,93 @@
+//! A request to change a cluster, and its outcome.
+
+use serde::Serialize;
+use serde_json::Value;
+use uuid::Uuid;
+
+use crate::clusters::error::Error;
+use crate::clusters::order::Confirmations;
+use crate::clusters::task::Task;
+use crate::gitops::{FluxName, config_path, kustomization_path};
+use crate::input::{Name, Path, Preconditions};
+use crate::jobs::{Job, Preview};
+
+/// Its JSON form is what an idempotency key is bound to, so that form must stay as it is.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Request {
+    Create {
+        document: Value,
+    },
+    Put {
+        name: Name,
+        document: Value,
+        confirmations: Confirmations,
+    },
+    Patch {
+        name: Name,
+        patch: Value,
+        confirmations: Confirmations,
+    },
+    /// A task that takes no body.
+    Act {
+        name: Name,
+        task: Task,
+        confirmations: Confirmations,
+    },
+    Gitops {
+        place: GitopsPlace,
+        edit: Edit,
+        confirmations: Confirmations,
+    },
+    Retry {
+        job: Uuid,
+    },
+}
+
+/// What any write may come with.
+#[derive(Debug, Default)]
+pub struct Terms {
+    pub dry_run: bool,
+    pub idempotency_key: Option<String>,
+    pub preconditions: Preconditions,
+}
+
+pub enum Outcome {
+    /// `etag` is that of what the URL named, as of this request.
+    Accepted {
+        job: Box<Job>,
+        etag: Option<String>,
+    },
+    Planned(Preview),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct GitopsPlace {
+    pub cluster: Name,
+    pub config: FluxName,
+    pub kustomization: Option<FluxName>,
+}
+
+impl GitopsPlace {
+    pub fn path(&self) -> Path {
+        self.kustomization
+            .as_ref()
+            .map_or(config_path(&self.config), |own| kustomization_path(&self.config, own.as_str()))
+    }
+
+    pub fn not_found(&self, has_config: bool) -> Error {
+        match &self.kustomization {
+            Some(name) if has_config => Error::KustomizationNotFound(name.to_string()),
+            _ => Error::ConfigurationNotFound(self.config.to_string()),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Edit {
+    Put(Value),
+    Patch(Value),
+    Delete,
+    Refresh,
+}

@@ -1,0 +1,199 @@
+//! The transaction in which a request is accepted.
+
+use std::time::Duration;
+
+use serde_json::json;
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use super::admission::{Admission, Admitted};
+use super::request::{Outcome, Request, Terms};
+use crate::access::Caller;
+use crate::clusters::error::Error;
+use crate::clusters::order::{Confirmations, StoredOrder};
+use crate::clusters::read::visible_job;
+use crate::clusters::record::{Record, etag};
+use crate::clusters::service::Clusters;
+use crate::clusters::task::Task;
+use crate::events::{AuditEntry, audit};
+use crate::input::{Name, Scope};
+use crate::jobs::idempotency::{Earlier, Key};
+use crate::jobs::{Check, JobError, NewJob, Plan, Preview, Queue, WIND_DOWN};
+
+impl Clusters {
+    pub async fn submit(
+        &self,
+        caller: &Caller,
+        request: Request,
+        terms: Terms,
+    ) -> Result<Outcome, Error> {
+        let mut transaction = self.pool.begin().await?;
+        let key = terms.idempotency_key.clone().filter(|_| !terms.dry_run);
+        let key = key.map(|key| Key::new(caller.scope(), key, json!(request)));
+        if let Some(key) = &key {
+            match key.lock(&mut transaction).await? {
+                Earlier::Nothing => {}
+                Earlier::SameRequest(job) => return accepted(&mut transaction, caller, job).await,
+                Earlier::OtherRequest => return Err(Error::IdempotencyKeyReused),
+            }
+        }
+
+        let admission =
+            Admission { transaction: &mut transaction, clusters: self, caller, terms: &terms };
+        let mut admitted = match admission.admit(&request).await {
+            // Azure is not asked about what the team may not use.
+            Err(breach @ Error::Policy(_)) if terms.dry_run => {
+                let refusal = JobError::new(
+                    "PolicyViolation",
+                    format!("{breach}."),
+                    "Change the request, or ask Fleetyard's operator to change the policy.",
+                );
+                return Ok(Outcome::Planned(Plan::<()>::refused("policy", refusal).preview()));
+            }
+            admitted => admitted?,
+        };
+        if terms.dry_run {
+            let Admitted { record, order, .. } = &mut admitted;
+            self.vault
+                .reveal(&mut *transaction, record.id, &order.secrets, order.spec.secrets())
+                .await?;
+            transaction.rollback().await?;
+            return Ok(Outcome::Planned(self.preview(admitted).await?));
+        }
+
+        let job = store(&mut transaction, caller, &request, &admitted).await?;
+        if let Some(key) = &key {
+            key.record(&mut transaction, job).await?;
+        }
+
+        let job = visible_job(&mut *transaction, caller, job).await?;
+        transaction.commit().await?;
+        self.queue.nudge();
+        tracing::info!(job_id = %job.id, kind = job.kind, cluster = job.cluster, "request accepted");
+        Ok(Outcome::Accepted {
+            job: job.into(),
+            etag: admitted.record.etag_of(&admitted.order.place),
+        })
+    }
+
+    /// As a `DELETE` would, for a cluster that the transaction has locked.
+    pub(in crate::clusters) async fn delete_in(
+        &self,
+        transaction: &mut PgConnection,
+        caller: &Caller,
+        name: Name,
+    ) -> Result<Uuid, Error> {
+        let request =
+            Request::Act { name, task: Task::Delete, confirmations: Confirmations::default() };
+        let admitted = Admission { transaction, clusters: self, caller, terms: &Terms::default() }
+            .admit(&request)
+            .await?;
+        store(transaction, caller, &request, &admitted).await.map_err(Error::from)
+    }
+
+    async fn preview(&self, admitted: Admitted) -> Result<Preview, Error> {
+        let planned =
+            self.plan_for(self.azure.patiently(), &admitted.record, &admitted.order).await?;
+        let mut preview = planned.plan.preview();
+        admitted
+            .unconfirmed
+            .iter()
+            .for_each(|destruction| destruction.add_to_dry_run(&mut preview));
+        preview.spec_changes = admitted.spec_changes;
+        if self.policy.is_enforced()
+            && (admitted.order.task.provisions() || admitted.order.task == Task::Update)
+        {
+            preview.checks.push(Check::passed("policy", "The team's policy allows it."));
+        }
+        if let Some(operation) = planned.busy_with {
+            let message = format!(
+                "An operation is under way ({operation}). The job will wait for it, and plan afresh."
+            );
+            preview.warn("OperationUnderWay", message);
+        }
+        Ok(preview)
+    }
+}
+
+pub(super) async fn enqueue(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    admitted: &Admitted,
+    parent: Option<Uuid>,
+) -> sqlx::Result<Uuid> {
+    let Admitted { record, order, .. } = admitted;
+    if !admitted.cancels.is_empty() {
+        // With no time to wind down, a job lets go of its operation instead of aborting it.
+        let wind_down = if order.task == Task::Orphan { Duration::ZERO } else { WIND_DOWN };
+        Queue::request_cancel(transaction, &admitted.cancels, wind_down).await?;
+    }
+    let job = NewJob {
+        queue: record.id,
+        kind: order.task.kind(),
+        subject: &record.spec.name,
+        team: record.spec.team.as_str(),
+        input: json!(order),
+        retry_of: admitted.retry_of,
+        actor: &caller.actor,
+        other_teams: &[],
+        parent,
+        rollout: None,
+    };
+    Queue::enqueue(transaction, job).await
+}
+
+async fn store(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    request: &Request,
+    admitted: &Admitted,
+) -> sqlx::Result<Uuid> {
+    let job = match admitted.joins {
+        Some(job) => job,
+        None => enqueue(transaction, caller, admitted, None).await?,
+    };
+    audit(transaction, &caller.actor, audit_entry(request, admitted, job)).await.map(|()| job)
+}
+
+pub(in crate::clusters) async fn enqueue_refresh(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    record: Record,
+    parent: Option<Uuid>,
+) -> sqlx::Result<Uuid> {
+    enqueue(transaction, caller, &Admitted::new(record, Task::Refresh, Scope::default()), parent)
+        .await
+}
+
+/// The answer that an earlier request got, with its job as it stands now.
+async fn accepted(
+    transaction: &mut PgConnection,
+    caller: &Caller,
+    job: Uuid,
+) -> Result<Outcome, Error> {
+    let job = visible_job(&mut *transaction, caller, job).await?;
+    let order = StoredOrder::of_job(transaction, job.id).await?;
+    Ok(Outcome::Accepted {
+        etag: etag(job.queue, order.generation, &order.spec, &order.secrets, &order.place),
+        job: job.into(),
+    })
+}
+
+fn audit_entry<'a>(request: &Request, admitted: &'a Admitted, job: Uuid) -> AuditEntry<'a> {
+    let Admitted { record, order, .. } = admitted;
+    let (action, detail) = match request {
+        Request::Retry { job } => ("job.retry", json!({"retryOf": job})),
+        Request::Act { .. } => {
+            (order.task.kind(), json!({"task": order.task, "canceled": admitted.cancels}))
+        }
+        Request::Gitops { .. } => (
+            order.task.kind(),
+            json!({"path": order.place.to_string(), "spec": order.place.find(&json!(order.spec)), "changed": order.changed}),
+        ),
+        Request::Create { .. } | Request::Put { .. } | Request::Patch { .. } => {
+            (order.task.kind(), json!({"spec": order.spec, "changed": order.changed}))
+        }
+    };
+    let cluster = Some((record.id, record.spec.name.as_str()));
+    AuditEntry { action, team: Some(&record.spec.team), cluster, job: Some(job), detail }
+}

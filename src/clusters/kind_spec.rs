@@ -1,0 +1,153 @@
+//! The part of a spec that says what kind of cluster it is.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::aks::AksSpec;
+use crate::azure::{AKS_CLUSTER, ARC_CLUSTER, ResourceId};
+use crate::input::{Fields, FromInput, Name, Node, Path, Read, Secret, SecretField};
+use crate::kubernetes::Access;
+use crate::self_managed::SelfManagedSpec;
+
+/// In JSON, each variant is a field of the cluster's spec.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum KindSpec {
+    Aks(Box<AksSpec>),
+    SelfManaged(Box<SelfManagedSpec>),
+    External(External),
+    Adopt(Adoption),
+    Discovered(Discovered),
+}
+
+type Reader = fn(&Node) -> Read<KindSpec>;
+
+/// The kinds that a request can ask for, by their fields. Only a source makes a discovered cluster.
+const READERS: [(&str, Reader); 4] = [
+    ("aks", |node| AksSpec::from_input(node).map(Box::new).map(KindSpec::Aks)),
+    ("selfManaged", |node| {
+        SelfManagedSpec::from_input(node).map(Box::new).map(KindSpec::SelfManaged)
+    }),
+    ("external", |node| External::from_input(node).map(KindSpec::External)),
+    ("adopt", |node| Adoption::from_input(node).map(KindSpec::Adopt)),
+];
+
+impl KindSpec {
+    /// The paths of the fields of which a request gives exactly one.
+    pub(super) fn paths() -> Vec<Path> {
+        READERS.iter().map(|(field, _)| Path::dotted(field)).collect()
+    }
+
+    /// Reads the one kind among the fields of a cluster's spec.
+    pub(super) fn read(fields: &mut Fields) -> Read<Self> {
+        let mut given = Vec::new();
+        for (field, read) in READERS {
+            given.extend(fields.optional_with(field, read).transpose().map(|kind| (field, kind)));
+        }
+        let mut given = given.into_iter();
+        match (given.next(), given.next()) {
+            (Some((_, kind)), None) => kind,
+            (Some((first, _)), Some((second, _))) => {
+                Err(fields.fault(second, format!("cannot be given together with {first}")))
+            }
+            (None, _) => {
+                let [(first, _), others @ ..] = READERS;
+                let others = others.map(|(field, _)| field).join(", ");
+                Err(fields
+                    .fault(first, format!("is required, unless one of these is given: {others}")))
+            }
+        }
+    }
+
+    pub fn as_aks(&self) -> Option<&AksSpec> {
+        if let Self::Aks(spec) = self { Some(spec) } else { None }
+    }
+
+    pub(super) fn is_adoption(&self) -> bool {
+        matches!(self, Self::Adopt(_))
+    }
+
+    /// Whether the cluster is an AKS cluster, or will be one once it is adopted.
+    pub(super) fn is_aks(&self) -> bool {
+        match self {
+            Self::Aks(_) | Self::Adopt(_) => true,
+            Self::SelfManaged(_) | Self::External(_) | Self::Discovered(_) => false,
+        }
+    }
+
+    /// The fields that hold secrets. Accepting a request seals these, and a worker reveals them.
+    pub(super) fn secrets(&mut self) -> Vec<SecretField<'_>> {
+        match self {
+            Self::External(External::Kubeconfig(secret)) => {
+                // A kubeconfig names its own server, so it needs no recipient.
+                let path = Path::dotted("external.kubeconfig");
+                vec![SecretField { path, recipient: String::new(), secret }]
+            }
+            Self::Aks(_)
+            | Self::SelfManaged(_)
+            | Self::External(External::ArcResourceId(_))
+            | Self::Adopt(_)
+            | Self::Discovered(_) => Vec::new(),
+        }
+    }
+}
+
+/// A cluster that runs elsewhere, given by one of these two. Admins only.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum External {
+    /// A kubeconfig's text, with a token or a client certificate in it. Its current context is used.
+    Kubeconfig(Secret),
+    /// A cluster that is connected to Azure Arc.
+    ArcResourceId(ResourceId),
+}
+
+pub fn read_kubeconfig(node: &Node) -> Read<Secret> {
+    Secret::read(node, |text| Access::from_kubeconfig(text).map(|_| text.replace("\r\n", "\n")))
+}
+
+impl FromInput for External {
+    fn from_input(node: &Node) -> Read<Self> {
+        node.object(|fields| {
+            let kubeconfig = fields.optional_with("kubeconfig", read_kubeconfig);
+            let arc =
+                fields.optional_with("arcResourceId", |id| ResourceId::read_a(ARC_CLUSTER, id));
+            match (kubeconfig.transpose(), arc.transpose()) {
+                (Some(kubeconfig), None) => kubeconfig.map(Self::Kubeconfig),
+                (None, Some(id)) => id.map(Self::ArcResourceId),
+                (None, None) | (Some(_), Some(_)) => {
+                    Err(node.fault("needs exactly one of kubeconfig and arcResourceId"))
+                }
+            }
+        })
+    }
+}
+
+/// Take over an existing AKS cluster, with no write to Azure. The job replaces this with `aks`, and
+/// turns `deletionProtection` on unless the request names it. Admins only.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Adoption {
+    /// The AKS cluster's id in Azure.
+    pub resource_id: ResourceId,
+}
+
+impl FromInput for Adoption {
+    fn from_input(node: &Node) -> Read<Self> {
+        let id = node.object(|fields| {
+            fields.required_with("resourceId", |id| ResourceId::read_a(AKS_CLUSTER, id))
+        });
+        Ok(Self { resource_id: id? })
+    }
+}
+
+/// Where a cluster was found. In replies only.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Discovered {
+    /// The name of the cluster source that found it.
+    pub source: Name,
+    /// Of its `ContainerCluster`, in the management cluster.
+    pub namespace: String,
+    /// Of its `ContainerCluster`.
+    pub name: String,
+}

@@ -1,0 +1,143 @@
+//! What the end of a job changes in its cluster's row.
+
+use sqlx::PgConnection;
+use sqlx::types::Json;
+use uuid::Uuid;
+
+use crate::clusters::kind::{AksCluster, Kind};
+use crate::clusters::kind_spec::KindSpec;
+use crate::clusters::order::{Order, StoredOrder};
+use crate::clusters::record::Record;
+use crate::clusters::task::Task;
+use crate::clusters::{drift, groups};
+use crate::db::Vault;
+use crate::input::Scope;
+use crate::jobs::{Assignment, Ending, JobError};
+
+/// Runs in the transaction that ends the job.
+pub(super) async fn conclude(
+    transaction: &mut PgConnection,
+    job: &Assignment,
+    order: &Order,
+    ending: &Ending,
+) -> sqlx::Result<()> {
+    if !order.secrets.ids().is_empty() || order.changed != Scope::default() {
+        forget_unused_secrets(transaction, job).await?;
+    }
+    if let Some(error) = ending.error() {
+        keep_cause_of_failure(transaction, job, order, error).await?;
+    }
+    let has_succeeded = matches!(ending, Ending::Succeeded);
+    match order.task {
+        Task::Delete | Task::Orphan if has_succeeded => {
+            Record::remove(transaction, job.queue).await?
+        }
+        Task::Delete => groups::reopen(&mut *transaction, job.queue, job.id).await?,
+        Task::Create => store_default_version(transaction, job.queue).await?,
+        Task::Update | Task::Reconcile if has_succeeded => {
+            settle_pending(transaction, job, order).await?
+        }
+        Task::Update
+        | Task::Reconcile
+        | Task::Orphan
+        | Task::Adopt { .. }
+        | Task::Refresh
+        | Task::Start
+        | Task::Stop
+        | Task::UpgradeNodeImages
+        | Task::ApplyGitops
+        | Task::DeleteGitops
+        | Task::RefreshGitops => {}
+    }
+    if order.task.provisions() {
+        return Ok(());
+    }
+    drift::announce(transaction, job.queue, Some(job.id)).await
+}
+
+/// Keeps the secrets that the spec, the cluster's memory or another unfinished job refers to.
+async fn forget_unused_secrets(
+    transaction: &mut PgConnection,
+    job: &Assignment,
+) -> sqlx::Result<()> {
+    let Some(record) = Record::lock_by_id(transaction, job.queue).await? else { return Ok(()) };
+    let mut needed = record.kind().remembered_secrets();
+    needed.extend(record.secrets.ids());
+    for other in StoredOrder::unfinished(&mut *transaction, record.id).await? {
+        if other.id != job.id {
+            needed.extend(other.order.secrets.ids());
+        }
+    }
+    Vault::forget_all_but(transaction, record.id, &needed).await
+}
+
+/// Keeps the error of the job that left the cluster failed, since later jobs take its place as the
+/// last one. That is a job that set out to make the cluster, or whose change broke off in Azure.
+async fn keep_cause_of_failure(
+    transaction: &mut PgConnection,
+    job: &Assignment,
+    order: &Order,
+    error: &JobError,
+) -> sqlx::Result<()> {
+    let Some(record) = Record::find(&mut *transaction, job.queue).await? else { return Ok(()) };
+    let broke_off = match record.kind() {
+        Kind::Aks(cluster) => {
+            cluster.memory.interrupted.values().any(|change| change.job == job.id)
+        }
+        Kind::SelfManaged(cluster) => !cluster.memory.is_built && !order.task.only_observes(),
+        Kind::Adopting(_) | Kind::External(_) => false,
+    };
+    if !order.task.provisions() && !broke_off {
+        return Ok(());
+    }
+    let statement =
+        sqlx::query("UPDATE clusters SET problem = $2 WHERE id = $1 AND idle_phase = 'failed'");
+    statement.bind(record.id).bind(Json(error)).execute(transaction).await.map(drop)
+}
+
+/// Stores the minor version that Azure chose for an AKS cluster whose request left that to Azure.
+async fn store_default_version(transaction: &mut PgConnection, id: Uuid) -> sqlx::Result<()> {
+    let record = Record::find(&mut *transaction, id).await?;
+    let Some(version) = record.and_then(|record| record.kind().summary().kubernetes_version) else {
+        return Ok(());
+    };
+    let statement = sqlx::query(
+        "UPDATE clusters SET generation = generation + 1, spec = jsonb_set(spec, '{aks,kubernetesVersion}', $2)
+         WHERE id = $1 AND is_listed AND spec#>>'{aks,kubernetesVersion}' IS NULL",
+    );
+    statement.bind(id).bind(Json(version.without_patch())).execute(transaction).await.map(drop)
+}
+
+/// Clears from an AKS cluster's memory the pending work that a successful job has done.
+async fn settle_pending(
+    transaction: &mut PgConnection,
+    job: &Assignment,
+    order: &Order,
+) -> sqlx::Result<()> {
+    let Some(record) = Record::lock_by_id(transaction, job.queue).await? else { return Ok(()) };
+    let Kind::Aks(AksCluster { spec, memory, observation, .. }) = record.kind() else {
+        return Ok(());
+    };
+    let mut spec = spec.clone();
+    let mut memory = memory.clone();
+    if let Some(observation) = observation {
+        memory.correct_guessed_counts(&mut spec, &order.scope, observation);
+    }
+    // A later job counts even if it has been canceled, since its request still changed the spec.
+    let later = StoredOrder::later_than(&mut *transaction, record.id, job.seq).await?;
+    let changed_since = Scope(later.into_iter().flat_map(|job| job.order.changed.0).collect());
+    memory.job_succeeded(&order.pending, &order.scope, &changed_since);
+
+    let mut whole = record.spec;
+    whole.kind = KindSpec::Aks(spec.into());
+    let statement = sqlx::query(
+        "UPDATE clusters SET spec = $2, aks = $3, generation = generation + (spec <> $2)::int WHERE id = $1",
+    );
+    statement
+        .bind(record.id)
+        .bind(Json(whole))
+        .bind(Json(memory))
+        .execute(transaction)
+        .await
+        .map(drop)
+}

@@ -1,0 +1,190 @@
+//! The queue's handler for clusters' jobs.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use sqlx::PgConnection;
+
+use super::conclude;
+use super::intent::Intent;
+use super::journal::StepJournal;
+use crate::clusters::groups;
+use crate::clusters::kind::Kind;
+use crate::clusters::observation::{Observation, Observations};
+use crate::clusters::order::Order;
+use crate::clusters::record::Record;
+use crate::clusters::service::Clusters;
+use crate::clusters::task::Task;
+
+use crate::azure::{self, Progress, Remedy, Session, Waker};
+use crate::jobs::{
+    ActiveStep, Assignment, Ending, Handler, Interrupted, JobError, Lease, Move, Plan, Planning,
+    Queue,
+};
+
+const LOOK_AGAIN: Duration = Duration::from_secs(15);
+/// How long a job waits for an API server that does not answer.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+impl Clusters {
+    pub(super) fn session_of<'a>(&'a self, lease: &'a Lease) -> Session<'a> {
+        self.azure.for_job(lease.job.team.as_str())
+    }
+
+    /// Returns whether the job may go on: the group is not being deleted, or the job needs none.
+    async fn claim_group(&self, lease: &Lease, order: &Order) -> Result<bool, Interrupted> {
+        let may_create = order.task.provisions() || order.task == Task::Reconcile;
+        let Some(group) = order.spec.group_id().filter(|_| may_create) else { return Ok(true) };
+        let mut transaction = lease.begin().await?;
+        let open = groups::join(&mut transaction, lease.job.queue, &group).await?;
+        lease.commit(transaction).await.map(|()| open)
+    }
+
+    /// With its secrets revealed.
+    async fn order_of(&self, job: &Assignment) -> Result<Order, Interrupted> {
+        let mut order = Order::deserialize(&job.input)?;
+        self.vault.reveal(&self.pool, job.queue, &order.secrets, order.spec.secrets()).await?;
+        Ok(order)
+    }
+
+    /// How long to wait after a failed read, and why; or how the job fails.
+    fn setback(&self, lease: &Lease, error: &azure::Error) -> Result<(Duration, String), JobError> {
+        if error.remedy() != Remedy::Retry {
+            return Err(error.into());
+        }
+        let so_far = lease.now().since(lease.job.started_at);
+        Ok((self.azure.patiently().retry_delay(error, so_far), error.waiting_for()))
+    }
+
+    pub(super) fn move_after(&self, lease: &Lease, error: &azure::Error) -> Move {
+        self.setback(lease, error)
+            .map_or_else(Move::Failed, |(delay, reason)| Move::Wait { delay, reason })
+    }
+}
+
+async fn store_observations(
+    lease: &Lease,
+    record: &Record,
+    mut observations: Observations,
+) -> Result<(), Interrupted> {
+    // What was never there is not missing.
+    observations.cluster.take_if(|observation| {
+        matches!(observation, Observation::Missing) && !record.has_observation()
+    });
+    if observations.cluster.is_none() && observations.configurations.is_empty() {
+        return Ok(());
+    }
+    let mut transaction = lease.begin().await?;
+    observations.store(&mut transaction, record.id).await?;
+    lease.commit(transaction).await
+}
+
+#[async_trait]
+impl Handler for Clusters {
+    async fn plan(&self, lease: &Lease) -> Result<Planning, Interrupted> {
+        let order = self.order_of(&lease.job).await?;
+        let Some(record) = Record::find(&self.pool, lease.job.queue).await? else {
+            let already_done = order.task.removes_cluster();
+            return Ok(if already_done {
+                Planning::Ready(Plan::default())
+            } else {
+                Planning::Failed(cluster_gone())
+            });
+        };
+        let wait =
+            |reason: String| Ok(Planning::Wait { delay: self.azure.pace.real(LOOK_AGAIN), reason });
+        if !self.claim_group(lease, &order).await? {
+            return wait("The last cluster in the resource group to finish deleting it".into());
+        }
+        let planned = match self.plan_for(self.session_of(lease), &record, &order).await {
+            Ok(planned) => planned,
+            Err(error) => {
+                return Ok(match self.setback(lease, &error) {
+                    Ok((delay, reason)) => Planning::Wait { delay, reason },
+                    Err(error) => Planning::Failed(error),
+                });
+            }
+        };
+        store_observations(lease, &record, planned.observations).await?;
+
+        let (so_far, pace) = (lease.now().since(lease.job.started_at), self.azure.pace);
+        if let Some(error) =
+            planned.plan.refusal().filter(|_| planned.may_pass && so_far < pace.real(PATIENCE))
+        {
+            return Ok(Planning::Wait {
+                delay: pace.backoff(so_far),
+                reason: format!("Another try. {}", error.message),
+            });
+        }
+        match planned.busy_with {
+            Some(operation) => {
+                wait(format!("Another operation on the cluster to finish ({operation})"))
+            }
+            None => Ok(Planning::Ready(planned.plan.try_map(serde_json::to_value)?)),
+        }
+    }
+
+    async fn advance(&self, step: &ActiveStep<'_>) -> Result<Move, Interrupted> {
+        let job = &step.lease().job;
+        let order = self.order_of(job).await?;
+        let Some(record) = Record::find(&self.pool, job.queue).await? else {
+            return Ok(Move::Failed(cluster_gone()));
+        };
+        let (journal, mut state) = (StepJournal(step), step.state()?);
+        let kind = record.kind_in(&order.spec);
+        let wrong_kind = || {
+            Interrupted::Unreadable(serde::de::Error::custom(
+                "a step does not fit its cluster's kind",
+            ))
+        };
+        let progress = match step.intent()? {
+            Intent::Adopt { id } => return self.adopt(step.lease(), &order, &id).await,
+            Intent::ImportGitops => return self.import_gitops(step.lease(), &record, &order).await,
+            Intent::Aks(own) => {
+                let Kind::Aks(cluster) = &kind else { return Err(wrong_kind()) };
+                self.advance_aks(&journal, &own, cluster, &order, &mut state).await?
+            }
+            Intent::SelfManaged(own) => {
+                let Kind::SelfManaged(cluster) = &kind else { return Err(wrong_kind()) };
+                self.advance_self_managed(&journal, &own, cluster, &mut state).await?
+            }
+            Intent::Gitops(own) => {
+                self.advance_gitops(&journal, &own, (&record, &order), &mut state).await
+            }
+        };
+        step.remember(&state).await?;
+        Ok(match progress {
+            Progress::Done => Move::Done,
+            Progress::Skipped(reason) => Move::Skipped(reason),
+            Progress::Wait { delay, reason } => Move::Wait { delay, reason },
+            Progress::Failed(failure) => Move::Failed(failure.into()),
+            Progress::Stopped => Move::Stopped,
+        })
+    }
+
+    async fn conclude(
+        &self,
+        transaction: &mut PgConnection,
+        job: &Assignment,
+        ending: &Ending,
+    ) -> sqlx::Result<()> {
+        let Ok(order) = Order::deserialize(&job.input) else { return Ok(()) };
+        conclude::conclude(transaction, job, &order, ending).await
+    }
+}
+
+#[async_trait]
+impl Waker for Queue {
+    async fn wake(&self, watchers: &[uuid::Uuid]) -> sqlx::Result<()> {
+        Self::wake(self, watchers).await
+    }
+}
+
+fn cluster_gone() -> JobError {
+    JobError::new(
+        "ClusterDeleted",
+        "The cluster was deleted before this job ran.",
+        "Nothing is left to do.",
+    )
+}

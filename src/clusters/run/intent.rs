@@ -1,0 +1,52 @@
+//! What planning a cluster's job gives.
+
+use serde::{Deserialize, Serialize};
+
+use crate::azure::ResourceId;
+use crate::clusters::observation::Observations;
+use crate::clusters::task::Task;
+use crate::jobs::{JobError, Plan};
+
+/// A step of any feature, as it is stored.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::clusters) enum Intent {
+    Aks(crate::aks::Step),
+    SelfManaged(crate::self_managed::Step),
+    Gitops(crate::gitops::Step),
+    Adopt { id: ResourceId },
+    ImportGitops,
+}
+
+#[derive(Default)]
+pub(in crate::clusters) struct Planned {
+    pub plan: Plan<Intent>,
+    pub observations: Observations,
+    pub busy_with: Option<String>,
+    /// Whether the plan's refusal is one that waiting may lift.
+    pub may_pass: bool,
+}
+
+impl From<Plan<Intent>> for Planned {
+    fn from(plan: Plan<Intent>) -> Self {
+        Self { plan, ..Self::default() }
+    }
+}
+
+pub(super) fn not_provisioned() -> Plan<Intent> {
+    let hint = "Reconcile the cluster, which creates it, or correct it with a PATCH.";
+    Plan::refused(
+        "provisioned",
+        JobError::new(
+            "ClusterNotProvisioned",
+            "The cluster has not been made, or has never answered.",
+            hint,
+        ),
+    )
+}
+
+/// The plan for a task that the cluster's kind cannot do. Its job fails, and never passes for done.
+pub(super) fn not_applicable(task: Task) -> Plan<Intent> {
+    let message = format!("A {} job does not apply to this kind of cluster.", task.kind());
+    Plan::refused("kind", JobError::new("WrongClusterKind", message, "Nothing was changed."))
+}

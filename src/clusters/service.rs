@@ -1,0 +1,36 @@
+//! The handle through which the rest of Fleetyard uses the inventory. Other files give it its methods.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use sqlx::PgPool;
+use uuid::Uuid;
+
+use super::connections::Connections;
+use super::kind_spec::Discovered;
+use crate::access::Policy;
+use crate::azure::Azure;
+use crate::db::Vault;
+use crate::gitops;
+use crate::jobs::Queue;
+use crate::kubernetes::{self, Access};
+
+#[derive(Clone)]
+pub struct Clusters {
+    pub pool: PgPool,
+    pub queue: Queue,
+    pub azure: Arc<Azure>,
+    pub vault: Vault,
+    pub connections: Connections,
+    pub sources: Arc<dyn Gateway>,
+    pub policy: Arc<Policy>,
+    pub gitops: Arc<gitops::Settings>,
+    pub self_managed: Arc<crate::self_managed::Settings>,
+    pub installation: Uuid,
+}
+
+/// Gives the way in to a discovered cluster. Cluster sources implement it.
+#[async_trait]
+pub trait Gateway: Send + Sync {
+    async fn access_to(&self, cluster: &Discovered) -> Result<Access, kubernetes::Error>;
+}

@@ -1,0 +1,223 @@
+//! Every way in which a member's status changes. No other file writes a member's row.
+//!
+//! ```text
+//! pending → running → succeeded → (the soak) → succeeded or failed
+//!    ↓         ↓
+//! skipped    failed → (a resume) → pending
+//! ```
+//!
+//! A rollback makes every changed member pending again, and its job then ends in `rolledBack`.
+
+use serde_json::Value;
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use super::member::{Member, MemberStatus};
+use crate::clusters::Selected;
+use crate::jobs::Assignment;
+
+/// What a member records when its job starts.
+pub(super) struct Start<'a> {
+    pub job: Uuid,
+    pub snapshot: Option<Uuid>,
+    /// Its configurations as the change leaves them.
+    pub later: Value,
+    pub already_non_compliant: &'a [String],
+}
+
+/// How a member's job ended.
+pub(super) enum JobOutcome {
+    Succeeded,
+    Failed(String),
+    ClusterDeleted,
+}
+
+impl Member {
+    /// Adds clusters as pending, or as skipped where they come with a reason.
+    ///
+    /// A cluster that has had its turn keeps its outcome. One that was skipped gets another chance.
+    pub(super) async fn enlist(
+        transaction: &mut PgConnection,
+        rollout: Uuid,
+        clusters: &[(&Selected, Option<String>)],
+    ) -> sqlx::Result<()> {
+        let names: Vec<_> = clusters.iter().map(|(cluster, _)| cluster.name.as_str()).collect();
+        let ids: Vec<_> = clusters.iter().map(|(cluster, _)| cluster.id).collect();
+        let waves: Vec<_> = clusters.iter().map(|(cluster, _)| cluster.group).collect();
+        let fingerprints: Vec<_> =
+            clusters.iter().map(|(cluster, _)| &cluster.fingerprint).collect();
+        let reasons: Vec<_> = clusters.iter().map(|(_, reason)| reason.as_deref()).collect();
+
+        // A name may have passed to another cluster, or a discovered one may have left and come back bare.
+        let forget_replaced = sqlx::query(
+            "DELETE FROM rollout_members WHERE rollout = $1 AND name = ANY($2)
+               AND (cluster_id <> ALL($3) OR finished_at < (SELECT created_at FROM clusters WHERE id = cluster_id))",
+        );
+        forget_replaced.bind(rollout).bind(&names).bind(&ids).execute(&mut *transaction).await?;
+        let statement = sqlx::query(
+            "INSERT INTO rollout_members AS old (rollout, name, cluster_id, wave, mark, reason, status)
+             SELECT $1, *, CASE WHEN reason IS NULL THEN 'pending' ELSE 'skipped' END
+             FROM unnest($2::text[], $3::uuid[], $4::int[], $5::text[], $6::text[]) AS new (name, id, wave, mark, reason)
+             ON CONFLICT (rollout, name) DO UPDATE SET (mark, wave, status, reason) = (
+                 SELECT excluded.fingerprint,
+                        CASE WHEN is_open THEN excluded.wave ELSE old.wave END,
+                        CASE WHEN is_open THEN excluded.status ELSE old.status END,
+                        CASE WHEN is_open THEN excluded.reason ELSE old.reason END
+                 FROM (SELECT old.status IN ('pending', 'skipped') AND NOT old.taken_over AS is_open) AS member)",
+        );
+        let statement = statement.bind(rollout).bind(names).bind(ids).bind(waves);
+        statement.bind(fingerprints).bind(reasons).execute(transaction).await.map(drop)
+    }
+
+    /// Notes that these clusters no longer match the selector. Those that are pending are skipped.
+    pub(super) async fn depart(
+        transaction: &mut PgConnection,
+        rollout: Uuid,
+        clusters: &[Uuid],
+    ) -> sqlx::Result<()> {
+        let statement = sqlx::query(
+            "UPDATE rollout_members SET mark = NULL, status = CASE WHEN status = 'pending' THEN 'skipped' ELSE status END
+             WHERE rollout = $1 AND cluster_id = ANY($2)",
+        );
+        statement.bind(rollout).bind(clusters).execute(transaction).await.map(drop)
+    }
+
+    pub(super) async fn start(
+        &self,
+        transaction: &mut PgConnection,
+        rollout: Uuid,
+        start: Start<'_>,
+    ) -> sqlx::Result<()> {
+        sqlx::query(
+            "UPDATE rollout_members SET status = 'running', reason = NULL, job = $3, earlier = $4, later = $5,
+                 ailing = $6, look = NULL, soaked = false
+             WHERE rollout = $1 AND name = $2",
+        )
+        .bind(rollout)
+        .bind(&self.name)
+        .bind(start.job)
+        .bind(start.snapshot)
+        .bind(start.later)
+        .bind(start.already_non_compliant)
+        .execute(transaction)
+        .await
+        .map(drop)
+    }
+
+    /// Records the outcome on the member that `job` belongs to, if there is one. A retry of a member's
+    /// failed job stands in for that job.
+    pub(super) async fn finish(
+        transaction: &mut PgConnection,
+        job: &Assignment,
+        outcome: JobOutcome,
+    ) -> sqlx::Result<()> {
+        let (status, reason) = match outcome {
+            JobOutcome::Succeeded => (MemberStatus::Succeeded, None),
+            JobOutcome::Failed(reason) => (MemberStatus::Failed, Some(reason)),
+            JobOutcome::ClusterDeleted => {
+                (MemberStatus::Skipped, Some("the cluster was deleted".into()))
+            }
+        };
+        let statement = sqlx::query(
+            "UPDATE rollout_members AS member SET job = $1, reason = $4, finished_at = now(),
+                 status = CASE WHEN $3 = 'succeeded' AND rolls_back THEN 'rolledBack' ELSE $3 END
+             FROM rollouts
+             WHERE id = rollout AND (member.job = $1 OR member.job = $2 AND status = 'failed')",
+        );
+        let statement = statement.bind(job.id).bind(job.retry_of).bind(status).bind(reason);
+        statement.execute(transaction).await.map(drop)
+    }
+
+    pub(super) async fn skip(
+        &self,
+        transaction: &mut PgConnection,
+        rollout: Uuid,
+        reason: &str,
+    ) -> sqlx::Result<()> {
+        let statement = sqlx::query(
+            "UPDATE rollout_members SET status = 'skipped', reason = $3 WHERE rollout = $1 AND name = $2",
+        );
+        statement.bind(rollout).bind(&self.name).bind(reason).execute(transaction).await.map(drop)
+    }
+
+    pub(super) async fn skip_all_pending(
+        transaction: &mut PgConnection,
+        rollout: Uuid,
+        reason: &str,
+    ) -> sqlx::Result<()> {
+        let statement = sqlx::query(
+            "UPDATE rollout_members SET status = 'skipped', reason = $2 WHERE rollout = $1 AND status = 'pending'",
+        );
+        statement.bind(rollout).bind(reason).execute(transaction).await.map(drop)
+    }
+
+    /// Notes the job whose observation will end the member's soak.
+    pub(super) async fn await_refresh(
+        &self,
+        transaction: &mut PgConnection,
+        rollout: Uuid,
+        job: Uuid,
+    ) -> sqlx::Result<()> {
+        let statement =
+            sqlx::query("UPDATE rollout_members SET look = $3 WHERE rollout = $1 AND name = $2");
+        statement.bind(rollout).bind(&self.name).bind(job).execute(transaction).await.map(drop)
+    }
+
+    /// Ends the member's soak. It fails if there is a `problem`.
+    pub(super) async fn end_soak(
+        &self,
+        transaction: &mut PgConnection,
+        rollout: Uuid,
+        problem: Option<String>,
+    ) -> sqlx::Result<()> {
+        let reason = problem.map(|problem| format!("after the soak, {problem}"));
+        let statement = sqlx::query(
+            "UPDATE rollout_members SET look = NULL, soaked = true, reason = coalesce($3, reason),
+                 status = CASE WHEN $3 IS NULL THEN status ELSE 'failed' END
+             WHERE rollout = $1 AND name = $2",
+        );
+        statement.bind(rollout).bind(&self.name).bind(reason).execute(transaction).await.map(drop)
+    }
+
+    /// Gives the failed members another try. Outside a rollback, one that no longer matches is skipped.
+    pub(super) async fn retry_failed(
+        transaction: &mut PgConnection,
+        rollout: Uuid,
+        rolls_back: bool,
+    ) -> sqlx::Result<()> {
+        let statement = sqlx::query(
+            "UPDATE rollout_members
+             SET reason = NULL, status = CASE WHEN mark IS NULL AND NOT $2 THEN 'skipped' ELSE 'pending' END
+             WHERE rollout = $1 AND status = 'failed'",
+        );
+        statement.bind(rollout).bind(rolls_back).execute(transaction).await.map(drop)
+    }
+
+    /// Makes these members pending again, so that the rollout restores their snapshots.
+    pub(super) async fn queue_for_rollback(
+        transaction: &mut PgConnection,
+        rollout: Uuid,
+        members: &[Self],
+    ) -> sqlx::Result<()> {
+        let names: Vec<_> = members.iter().map(|member| &member.name).collect();
+        let statement = sqlx::query(
+            "UPDATE rollout_members SET status = 'pending', reason = NULL, job = NULL
+             WHERE rollout = $1 AND name = ANY($2)",
+        );
+        statement.bind(rollout).bind(names).execute(transaction).await.map(drop)
+    }
+
+    /// Gives the named members up to a newer rollout. Those that are pending or failed are skipped.
+    pub(super) async fn hand_over(
+        transaction: &mut PgConnection,
+        rollout: Uuid,
+        names: &[String],
+    ) -> sqlx::Result<()> {
+        let statement = sqlx::query(
+            "UPDATE rollout_members SET taken_over = true, soaked = true, reason = 'a newer rollout has taken it over',
+                 status = CASE WHEN status IN ('pending', 'failed') THEN 'skipped' ELSE status END
+             WHERE rollout = $1 AND name = ANY($2)",
+        );
+        statement.bind(rollout).bind(names).execute(transaction).await.map(drop)
+    }
+}

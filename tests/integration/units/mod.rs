@@ -1,0 +1,12 @@
+//! Tests of single functions. They are here, and not beside the code, so that the library is compiled once.
+
+mod derived_ids;
+mod documents;
+mod durations;
+mod google;
+mod permissions;
+pub mod schedule;
+mod schema_names;
+mod tasks;
+mod vm_sizes;
+mod webhook;

@@ -1,7 +1,8 @@
-//! The request budget that all replicas share: spent before a call, corrected by Azure's answer.
+//! The request budget that all replicas share. A token is spent before each call, and Azure's reply
+//! corrects the balance.
 //!
-//! A bucket is one timestamp, the time at which it will be full again, so that spending from it is
-//! a single statement.
+//! A bucket is stored as one timestamp, the time at which it will be full again, so that spending
+//! from it takes a single statement.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -13,24 +14,24 @@ use super::Error;
 use super::limits::Limit;
 use crate::input::Pace;
 
-/// The rest of each limit is left for the subscription's other users.
+/// The part of each limit that Fleetyard uses. The rest is left for the subscription's other users.
 const OUR_SHARE: f64 = 0.8;
 
 #[derive(Clone, Copy)]
 pub(super) enum Spender<'a> {
-    /// When refused, it is given a place in its team's line.
+    /// A job that is refused gets a place in its team's line, and comes back later.
     Job {
         team: &'a str,
     },
     Patient,
-    /// Served only from the upper half of a bucket.
+    /// Background work is served only while a bucket is at least half full.
     Background,
 }
 
 pub(super) struct Budget {
     pool: PgPool,
     pace: Pace,
-    /// By bucket and team: when the last caller that was turned away will come back.
+    /// When the last refused caller will come back, for each bucket and team.
     lines: Mutex<HashMap<(String, String), Instant>>,
 }
 
@@ -39,12 +40,12 @@ impl Budget {
         Self { pool, pace, lines: Mutex::default() }
     }
 
-    /// Clock seconds in which one token comes back.
+    /// Returns the real seconds that it takes to refill one token.
     fn refill_time(&self, limit: &Limit) -> f64 {
         1.0 / (limit.per_second * OUR_SHARE * self.pace.speed())
     }
 
-    /// How far in the future a bucket's `full_at` lies when it holds `tokens`.
+    /// Returns how many seconds ahead a bucket's `full_at` lies when the bucket holds `tokens`.
     fn debt(&self, limit: &Limit, tokens: f64) -> f64 {
         (limit.burst * OUR_SHARE - tokens) * self.refill_time(limit)
     }
@@ -69,8 +70,8 @@ impl Budget {
         Ok(())
     }
 
-    /// Takes a token if the bucket holds `floor` at least.
-    /// On refusal: the time to the next token, and whether Azure itself asked for the pause.
+    /// Takes a token if the bucket holds at least `floor`, and returns `None`. Otherwise returns
+    /// the time until the next token, and whether Azure itself asked for the pause.
     async fn take(&self, limit: &Limit, floor: f64) -> sqlx::Result<Option<(Duration, bool)>> {
         let (taken, wait, throttled): (bool, f64, bool) = sqlx::query_as(
             "WITH taken AS (
@@ -119,16 +120,17 @@ impl Budget {
         Ok(())
     }
 
-    /// Lowers a bucket to what Azure says is left, less the others' share.
+    /// Lowers a bucket to what Azure says is left, minus the share kept for other users.
     pub async fn correct(&self, limit: &Limit, remaining: f64) -> sqlx::Result<()> {
-        // Above half there is no danger yet, and most calls are spared the statement.
+        // A limit that is over half full is in no danger, so most calls skip the statement.
         if remaining > limit.burst / 2.0 {
             return Ok(());
         }
         self.drain(limit, remaining - limit.burst * (1.0 - OUR_SHARE), Duration::ZERO).await
     }
 
-    /// Stops all spending for `pause` of Azure's time, and resumes it gently.
+    /// Stops all spending for `pause` of Azure's time. Spending resumes with one token, not a
+    /// burst.
     pub async fn block(&self, limit: &Limit, pause: Duration) -> sqlx::Result<()> {
         self.drain(limit, 1.0, self.pace.real(pause)).await
     }
@@ -153,22 +155,22 @@ impl Budget {
         let query = sqlx::query_scalar(
             "SELECT extract(epoch FROM greatest(full_at, now()) - now())::float8 FROM azure_budget WHERE bucket = $1",
         );
-        Ok(self.tokens(
-            limit,
-            query.bind(&limit.bucket).fetch_optional(&self.pool).await?.unwrap_or_default(),
-        ))
+        let debt = query.bind(&limit.bucket).fetch_optional(&self.pool).await?;
+        Ok(self.tokens(limit, debt.unwrap_or_default()))
     }
 
     fn tokens(&self, limit: &Limit, debt: f64) -> f64 {
         (limit.burst * OUR_SHARE - debt / self.refill_time(limit)).max(0.0)
     }
 
-    /// The tokens left in each of the gateway's buckets, by its kind and subscription.
+    /// Returns the kind, subscription and remaining tokens of each of the gateway's buckets.
     pub async fn levels(&self) -> sqlx::Result<Vec<(String, String, f64)>> {
         let debts: Vec<(String, String, f64)> = sqlx::query_as(
             "SELECT split_part(bucket, ' ', 1), split_part(bucket, ' ', 2), extract(epoch FROM greatest(full_at, now()) - now())::float8
              FROM azure_budget WHERE split_part(bucket, ' ', 1) IN ('reads', 'writes', 'deletes')",
-    ).fetch_all(&self.pool).await?;
+        )
+        .fetch_all(&self.pool)
+        .await?;
         let level = |(kind, subscription, debt): (String, String, f64)| {
             let limit = Limit::of_gateway(&kind, &subscription);
             (kind, subscription, self.tokens(&limit, debt))
@@ -176,7 +178,7 @@ impl Budget {
         Ok(debts.into_iter().map(level).collect())
     }
 
-    /// A bucket that has long been full says no more than a missing one.
+    /// Deletes buckets that have been full for an hour, since a missing bucket counts as full.
     pub async fn forget_full_buckets(&self) -> sqlx::Result<()> {
         sqlx::query("DELETE FROM azure_budget WHERE greatest(full_at, blocked_until) < now() - interval '1h'")
             .execute(&self.pool)

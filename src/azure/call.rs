@@ -1,3 +1,5 @@
+//! Describes a request to ARM, apart from its origin and credentials.
+
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
@@ -11,12 +13,12 @@ use super::{AKS_API_VERSION, AKS_CLUSTER, ResourceId};
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     pub(super) path: String,
-    /// A poll URL's query is signed, and stays out of logs.
+    /// The query must stay out of logs, because a poll URL's query is signed.
     query: String,
 }
 
 impl Target {
-    /// A link from one of Azure's replies, unless it leads away from `endpoint`.
+    /// Parses a link from one of Azure's replies. Returns `None` if its origin is not `endpoint`'s.
     pub(super) fn from_link(link: &str, endpoint: &Url) -> Option<Self> {
         let url = Url::parse(link).ok().filter(|url| url.origin() == endpoint.origin())?;
         Some(Self { path: url.path().into(), query: url.query().unwrap_or_default().into() })
@@ -43,7 +45,7 @@ pub enum Precondition {
 }
 
 impl Precondition {
-    /// That the resource is still as it was read, where Azure gave a tag to say so.
+    /// Requires the resource to be unchanged since it was read, if Azure gave it an ETag.
     pub fn unchanged(resource: &Value) -> Self {
         resource["eTag"]
             .as_str()
@@ -104,7 +106,7 @@ impl Call {
         Self { body, precondition, ..self }
     }
 
-    /// The resource provider that serves the call.
+    /// Returns the namespace of the resource provider that serves the call.
     pub(super) fn namespace(&self) -> Option<&str> {
         self.target.path.rsplit_once("/providers/")?.1.split('/').next()
     }

@@ -1,5 +1,5 @@
-//! What a region offers, and other slow-changing facts. Each is fetched once however many ask, so
-//! that a burst of creates does not repeat the calls.
+//! A cache of what each region offers, and of other facts that change slowly. Concurrent callers
+//! share one fetch, so that a burst of creates does not repeat the calls.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
@@ -28,15 +28,15 @@ pub type Known<T> = Result<Arc<T>, Arc<Error>>;
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SizeOffer {
-    /// For a pool's `vmSize`.
+    /// The size's name, for use as a pool's `vmSize`.
     pub name: String,
-    /// The name of its quota.
+    /// The size's family, which is also the name of its quota.
     pub family: String,
-    /// For each node.
+    /// The number of vCPUs in each node.
     pub vcpus: u32,
-    /// For each node.
+    /// The memory of each node, in GB.
     pub memory_gb: f64,
-    /// For a pool's `zones`.
+    /// The availability zones that offer the size, for use in a pool's `zones`.
     pub zones: BTreeSet<String>,
     #[serde(skip)]
     pub boots_generation_2: bool,
@@ -45,11 +45,12 @@ pub struct SizeOffer {
 /// One of a region's compute quotas.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Quota {
-    /// `cores` for all vCPUs, `lowPriorityCores` for spot ones, or a size's family.
+    /// The quota's name: `cores` for all vCPUs, `lowPriorityCores` for spot vCPUs, or a size's
+    /// family.
     pub name: String,
-    /// What the subscription may use.
+    /// How much the subscription may use in total.
     pub limit: i64,
-    /// What is left of it.
+    /// How much of the limit is unused.
     pub free: i64,
 }
 
@@ -85,7 +86,8 @@ impl Azure {
 }
 
 impl Catalog<'_> {
-    /// Takes no old answers. For a second look, before anything is refused on the strength of one.
+    /// Returns a catalog that accepts only answers from the last few seconds. Use it to check again
+    /// before refusing something because of a cached answer.
     pub fn fresh(self) -> Self {
         Self { fresh: true, ..self }
     }
@@ -97,7 +99,8 @@ impl Catalog<'_> {
         keep: Duration,
         fetch: impl Future<Output = Result<T, Error>>,
     ) -> Known<T> {
-        let (pace, asked_at) = (self.azure.pace, Instant::now());
+        let pace = self.azure.pace;
+        let asked_at = Instant::now();
         let slot = {
             let mut slots = cache.0.lock().expect("no panic while it is held");
             slots.retain(|_, (used_at, _)| used_at.elapsed() < HOUR);
@@ -154,7 +157,7 @@ impl Catalog<'_> {
         self.cached(&self.azure.caches.quotas, &call, MINUTE, fetch).await
     }
 
-    /// The locks on the subscription, and on everything in it.
+    /// Returns the locks on the subscription, and on everything in it.
     pub async fn locks(self, subscription: Uuid) -> Known<Vec<Lock>> {
         let call =
             Call::on_subscription(Method::GET, subscription, locks::API_VERSION).below(locks::PATH);
@@ -169,14 +172,15 @@ impl Catalog<'_> {
         self.resource(&call.below(&format!("providers/{namespace}"))).await
     }
 
-    /// A resource that many clusters may refer to, such as a network. None if it does not exist.
+    /// Reads a resource that many clusters may refer to, such as a network. Returns `None` if it
+    /// does not exist.
     pub async fn resource(self, call: &Call) -> Known<Option<Value>> {
         self.cached(&self.azure.caches.resources, call, MINUTE, self.azure.patiently().find(call))
             .await
     }
 }
 
-/// Where a question about a region was refused because Azure has no such region.
+/// Returns a failure to report if `error` means that Azure has no region called `location`.
 pub fn unknown_region(location: &Location, error: &Error) -> Option<Failure> {
     let refusal =
         error.refusal().filter(|refusal| refusal.code() == "NoRegisteredProviderFound")?;
@@ -192,7 +196,8 @@ pub fn unknown_region(location: &Location, error: &Error) -> Option<Failure> {
 }
 
 impl SizeOffer {
-    /// None for what is no machine size, or is closed to the subscription in the whole region.
+    /// Parses a SKU. Returns `None` if it is not a machine size, or if the subscription may not use
+    /// it anywhere in the region.
     fn read(sku: &Value) -> Option<Self> {
         let restrictions = items(&sku["restrictions"]);
         if sku["resourceType"] != "virtualMachines"
@@ -221,7 +226,8 @@ impl SizeOffer {
 
 impl Quota {
     pub fn read(usage: &Value) -> Option<Self> {
-        let (limit, used) = (usage["limit"].as_i64()?, usage["currentValue"].as_i64()?);
+        let limit = usage["limit"].as_i64()?;
+        let used = usage["currentValue"].as_i64()?;
         Some(Self {
             name: usage["name"]["value"].as_str()?.into(),
             limit,

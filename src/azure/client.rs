@@ -1,4 +1,4 @@
-//! Azure as one replica sees it: its profiles, its connection and its budget.
+//! One replica's client for Azure, which holds the profiles, the HTTP client and the budget.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use super::{Error, Profile, Session};
 use crate::input::Pace;
 use crate::input::is_loopback;
 
-/// ARM gives a provider 60 seconds.
+/// This timeout is longer than the 60 seconds that ARM gives a provider to answer.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(70);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -99,17 +99,20 @@ impl Azure {
         self.tokens(subscription).is_ok()
     }
 
-    /// For a job, which comes back later when a call cannot be made now.
+    /// Returns a session for a job. A call that cannot be made now fails, and the job comes back
+    /// later.
     pub fn for_job<'a>(&'a self, team: &'a str) -> Session<'a> {
         Session { azure: self, spender: Spender::Job { team } }
     }
 
-    /// For a caller that waits in place: briefly for budget, and through a passing fault or two.
+    /// Returns a session for a caller that cannot come back later. Its calls wait briefly for
+    /// budget, and are retried after up to two transient faults.
     pub fn patiently(&self) -> Session<'_> {
         Session { azure: self, spender: Spender::Patient }
     }
 
-    /// For work that nobody is waiting on. It spends only what jobs have left unused.
+    /// Returns a session for work that nobody is waiting on. It spends only the budget that jobs
+    /// have left unused.
     pub fn in_background(&self) -> Session<'_> {
         Session { azure: self, spender: Spender::Background }
     }

@@ -1,4 +1,4 @@
-//! Tokens for one profile, through `azure_identity`.
+//! Gets and caches the access tokens of one profile, through `azure_identity`.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -24,9 +24,10 @@ use super::error::{redact, with_causes};
 use super::{Credential, Error, Profile};
 
 const RENEW_BEFORE_EXPIRY: Duration = Duration::from_secs(300);
-/// Some sources keep handing out a token that is near its end; asking on every call is no use.
+/// The shortest time for which a token is cached, unless that is over half of its life. Some
+/// sources keep returning a token that is about to expire, so asking on every call would not help.
 const KEEP_AT_LEAST: Duration = Duration::from_secs(30);
-/// Callers that queued behind a failed sign-in share its answer.
+/// How long a failed sign-in is cached, so that callers who queued behind it share its answer.
 const KEEP_FAILURE: Duration = Duration::from_secs(1);
 
 pub(super) struct Tokens {
@@ -41,7 +42,7 @@ pub(super) struct Tokens {
 pub struct SignInError {
     profile: String,
     detail: String,
-    pub(super) passing: bool,
+    pub(super) transient: bool,
 }
 
 impl Tokens {
@@ -79,13 +80,13 @@ impl Tokens {
         self.cached.lock().await.take_if(|(answer, _)| answer.as_ref().ok() == Some(refused));
     }
 
-    /// For something other than ARM. It is not kept.
+    /// Gets a token for a service other than ARM. The token is not cached.
     pub async fn get_for(&self, scope: &str) -> Result<Secret, Error> {
         Ok(self.sign_in(scope).await.map_err(|error| self.explain(&error))?.0)
     }
 
     async fn sign_in(&self, scope: &str) -> azure_core::Result<(Secret, Duration)> {
-        // A new credential each time, since its own cache cannot be told to forget.
+        // Build a new credential each time, because a credential's own cache cannot be cleared.
         let token = self.credential()?.get_token(&[scope], None).await?;
         let life: Duration =
             (token.expires_on - OffsetDateTime::now_utc()).try_into().unwrap_or_default();
@@ -96,7 +97,7 @@ impl Tokens {
         let client_options = ClientOptions {
             transport: Some(Transport::new(self.transport.clone())),
             cloud: Some(Arc::new(self.profile.cloud.authority())),
-            // The job backs off, and holds nothing while it does.
+            // Retries are left to the job, which holds no worker while it backs off.
             retry: RetryOptions::none(),
             ..ClientOptions::default()
         };
@@ -132,7 +133,7 @@ impl Tokens {
 
     fn explain(&self, error: &azure_core::Error) -> SignInError {
         let mut causes = std::iter::successors(Some(error), |error| error.downcast_ref());
-        let passing = causes.any(|cause| match cause.kind() {
+        let transient = causes.any(|cause| match cause.kind() {
             ErrorKind::HttpResponse { status, .. } => is_transient((*status).into()),
             kind => matches!(kind, ErrorKind::Connection | ErrorKind::Io),
         });
@@ -140,7 +141,7 @@ impl Tokens {
         if let Credential::ClientSecret { secret, .. } = &self.profile.credential {
             detail = redact(&detail, secret.expose_secret());
         }
-        SignInError { profile: self.name.clone(), detail, passing }
+        SignInError { profile: self.name.clone(), detail, transient }
     }
 }
 
@@ -151,7 +152,8 @@ fn is_transient(status: u16) -> bool {
 #[derive(Debug)]
 struct SignInTransport {
     http: reqwest::Client,
-    /// `azure_identity` refuses a plain-HTTP authority, so requests are turned aside here.
+    /// The simulator to redirect requests to. This is done in the transport, because
+    /// `azure_identity` refuses a plain-HTTP authority.
     simulator: Option<Url>,
 }
 
@@ -163,7 +165,8 @@ impl HttpClient for SignInTransport {
             *request.url_mut() = simulator.join(request.url().path())?;
         }
         let response = self.http.execute_request(&request).await?;
-        // A gateway's HTML page would otherwise surface as a parse error, and count as lasting.
+        // Report a transient status here. Otherwise a gateway's HTML page would surface as a parse
+        // error, which counts as permanent.
         if is_transient(response.status().into()) {
             let message = format!("the token service answered {}", response.status());
             return Err(azure_core::Error::with_message(ErrorKind::Io, message));

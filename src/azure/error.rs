@@ -36,7 +36,7 @@ pub enum Error {
     SignIn(#[from] SignInError),
     #[error("no Azure profile covers the subscription {0}")]
     NoProfile(Uuid),
-    /// From a cache, which hands one failure to many callers.
+    /// A failure that a cache hands to many callers.
     #[error(transparent)]
     Shared(#[from] Arc<Error>),
     #[error("Fleetyard's database is unavailable")]
@@ -58,7 +58,7 @@ impl Error {
         match self {
             Self::Shared(error) => error.remedy(),
             Self::Refused(error) => error.remedy(),
-            Self::SignIn(error) if !error.passing => Remedy::GiveUp,
+            Self::SignIn(error) if !error.transient => Remedy::GiveUp,
             Self::NoProfile(_) => Remedy::GiveUp,
             _ => Remedy::Retry,
         }
@@ -93,7 +93,7 @@ impl Error {
         }
     }
 
-    /// What a job says while it waits to try again.
+    /// Returns a job's `waitingFor` text while it waits to try again.
     pub fn waiting_for(&self) -> String {
         match self.refusal() {
             Some(error) if error.status == Some(429) => {
@@ -117,21 +117,21 @@ impl Error {
 #[derive(Debug, thiserror::Error)]
 #[error("Azure answered {}: {message}", self.code())]
 pub struct ArmError {
-    /// None for a failed operation.
+    /// The reply's HTTP status, or `None` if the error comes from a failed operation.
     pub status: Option<u16>,
-    /// From the outermost to the most specific. Never empty.
+    /// The error's codes, from the outermost to the most specific. There is always at least one.
     pub(super) codes: Vec<String>,
-    /// AKS's finer cause, where its code is as broad as `ValidationError`.
+    /// The more specific cause that AKS gives with a broad code such as `ValidationError`.
     subcode: Option<String>,
     pub message: String,
     pub request_id: Option<String>,
-    /// In Azure's time.
+    /// The delay that Azure asked for, in Azure's time.
     pub retry_after: Option<Duration>,
     pub(super) policy_assignment: Option<String>,
 }
 
 impl ArmError {
-    /// `fallback` serves as the code when the body has none.
+    /// Parses an error body. `fallback` serves as the code or the message if the body has none.
     pub fn read(body: &Value, fallback: &str) -> Self {
         let outermost = if body["error"].is_object() { &body["error"] } else { body };
         let layers = || {
@@ -179,7 +179,8 @@ impl ArmError {
     pub fn remedy(&self) -> Remedy {
         match self.status {
             Some(408 | 429 | 500..) => Remedy::Retry,
-            // The next try has a new one. Any other 401 would only be repeated.
+            // The next try gets a new token, which cures an expired one. Any other 401 would recur,
+            // so it is retried only briefly.
             Some(401) if self.is(&["ExpiredAuthenticationToken"]) => Remedy::Retry,
             Some(401) => Remedy::RetryFor(FOR_A_NEW_TOKEN),
             _ if self.is_conflict() => Remedy::Retry,
@@ -193,7 +194,8 @@ impl ArmError {
         }
     }
 
-    /// AKS tries the roles of a cluster's identity during the write, when a new one may not apply yet.
+    /// Whether the cluster's identity lacks a role. AKS checks its roles during the write, when a
+    /// new assignment may not have taken effect yet.
     pub(super) fn awaits_a_role(&self) -> bool {
         self.is(&[
             "CustomPrivateDNSZoneMissingPermissionError",
@@ -201,8 +203,9 @@ impl ArmError {
         ])
     }
 
-    /// For some minutes, Azure goes on counting a deleted machine as a user of its network, and a
-    /// deleted cluster as a user of its collection rule.
+    /// Whether Azure refused because the resource is in use. For some minutes, Azure goes on
+    /// counting a deleted machine as a user of its network, and a deleted cluster as a user of its
+    /// collection rule.
     pub(super) fn is_still_in_use(&self) -> bool {
         self.codes.iter().any(|code| code.contains("InUse"))
             || self.is(&[
@@ -222,9 +225,11 @@ impl ArmError {
                 .any(|words| message.contains(words))
     }
 
-    /// Someone else's change got in first. Reading again, and perhaps waiting, resolves it.
+    /// Whether someone else's change got in first. Reading again, perhaps after a wait, resolves
+    /// that.
     fn is_conflict(&self) -> bool {
-        // `OperationNotAllowed` also means a forbidden version or a spent quota.
+        // The message must be checked, because `OperationNotAllowed` can also mean a forbidden
+        // version or a spent quota.
         let names_an_operation =
             self.message.to_lowercase().replace('-', " ").contains("in progress");
         self.status == Some(412)
@@ -236,10 +241,10 @@ impl ArmError {
             || (self.is(&["OperationNotAllowed"]) && names_an_operation)
     }
 
-    /// Whether a failed operation is worth starting again. AKS reports throttling inside its own
-    /// work in the message alone.
+    /// Whether a failed operation is worth starting again. The message is searched too, because it
+    /// is the only place where AKS reports that its own calls were throttled.
     pub fn is_worth_another_attempt(&self) -> bool {
-        // Kubernetes refuses an eviction with a 429 too, and that does not pass by itself.
+        // Kubernetes refuses an eviction with a 429 too, but that refusal is not transient.
         if self.is_blocked_drain() {
             return false;
         }
@@ -276,7 +281,7 @@ impl From<&kubernetes::Error> for Failure {
     }
 }
 
-/// For a call that fetches a cluster's credentials.
+/// Converts the error of a call that fetches a cluster's credentials.
 impl From<Error> for kubernetes::Error {
     fn from(error: Error) -> Self {
         let Failure { code, message, hint, .. } = (&error).into();
@@ -288,7 +293,8 @@ fn storable(text: &str) -> String {
     text.chars().filter(|&c| c != '\0').take(MAX_MESSAGE_LENGTH).collect()
 }
 
-/// Servers and proxies sometimes quote the request that they refuse.
+/// Removes `secret` from `text`, because servers and proxies sometimes quote a request that they
+/// refuse.
 pub(super) fn redact(text: &str, secret: &str) -> String {
     let encoded: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
     text.replace(secret, "(secret)").replace(&encoded, "(secret)")

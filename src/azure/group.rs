@@ -27,7 +27,8 @@ fn is_made_by(installation: Uuid, group: &Value) -> bool {
 pub struct CreateGroup<'a> {
     pub id: &'a ResourceId,
     pub location: &'a Location,
-    /// The first cluster's, since policies often require tags on groups.
+    /// The tags of the group's first cluster, which are copied because policies often require tags
+    /// on groups.
     pub tags: &'a Tags,
     pub installation: Uuid,
 }
@@ -92,7 +93,8 @@ impl Change for DeleteGroup<'_> {
         "Azure is deleting the resource group".into()
     }
 
-    /// Deleting a group deletes all that is in it, so this is the last look before the write.
+    /// Checks that the group is empty just before the write, because deleting a group deletes
+    /// everything in it.
     async fn prepare(&self) -> Result<Option<String>, Error> {
         let azure = self.azure.patiently();
         if let Some(reason) = doubt_about_contents(azure, self.id).await? {
@@ -100,14 +102,16 @@ impl Change for DeleteGroup<'_> {
         }
         let contents = azure.list(&self.read().below("resources")).await?;
         for item in &contents {
-            // This list lags, and can still show something that was deleted a moment ago.
+            // This list lags, and can still include a resource that was deleted a moment ago.
             if let Some(id) = resource::id(item).filter(|id| kinds::api_version(id).is_some())
                 && azure.find(&kinds::call(Method::GET, &id)).await?.is_none()
             {
                 continue;
             }
-            let (kind, name) = (item["type"].as_str(), item["name"].as_str());
-            let (kind, name) = (kind.unwrap_or("resource"), name.unwrap_or_default());
+            let kind = item["type"].as_str();
+            let name = item["name"].as_str();
+            let kind = kind.unwrap_or("resource");
+            let name = name.unwrap_or_default();
             return Ok(Some(format!(
                 "The resource group {} stays: it still holds {kind} {name}.",
                 self.id.name()
@@ -117,8 +121,8 @@ impl Change for DeleteGroup<'_> {
     }
 }
 
-/// Why the group must stay, unless Fleetyard can see everything in it. Azure leaves out of a list what
-/// the caller may not read, yet lets the caller delete it with the group.
+/// Returns a reason to keep the group if Fleetyard cannot read everything in it. Azure leaves out
+/// of a list what the caller may not read, yet lets the caller delete it with the group.
 async fn doubt_about_contents(
     azure: Session<'_>,
     group: &ResourceId,
@@ -151,9 +155,9 @@ pub fn still_shared(group: &ResourceId) -> Progress {
 /// What becomes of the groups that a cluster claims, when it is deleted.
 #[derive(Default)]
 pub struct Cleanup {
-    /// Each with its step's summary.
+    /// The groups to delete, each with its step's summary.
     pub to_delete: Vec<(ResourceId, String)>,
-    /// About those that stay.
+    /// A warning for each group that stays.
     pub warnings: Vec<String>,
 }
 
@@ -176,7 +180,8 @@ impl Cleanup {
                     }
                 }
                 Ok(Some(_)) => cleanup.warnings.push(not_ours(&id)),
-                // A create that failed for want of access must not leave a record that cannot be deleted.
+                // Only warn, so that a cluster whose create failed for lack of access can still be
+                // deleted.
                 Err(error) if error.remedy() == Remedy::GiveUp => {
                     cleanup
                         .warnings

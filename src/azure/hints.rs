@@ -1,7 +1,7 @@
 //! What to tell the user to do after Azure has refused or failed.
 //!
-//! The same error can meet a new cluster or a live one. So no hint here suggests deleting a cluster, or
-//! changing a field that is fixed once the cluster exists.
+//! The same error can occur on a new cluster or a live one. So no hint here suggests deleting a
+//! cluster, or changing a field that is fixed once the cluster exists.
 
 use super::ArmError;
 use super::locks::SCOPE_LOCKED;
@@ -63,7 +63,8 @@ pub(super) fn for_error(error: &ArmError) -> String {
     hint.into()
 }
 
-/// AKS names each budget as in "shop/web-0 blocked by pdb web (MinAvailable: 1)".
+/// Builds a hint that names the PodDisruptionBudgets in `message`. AKS writes each one as in
+/// "shop/web-0 blocked by pdb web (MinAvailable: 1)".
 fn for_blocked_drain(message: &str) -> String {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || "-./".contains(c);
     let mut budgets: Vec<_> = message

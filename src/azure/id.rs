@@ -1,3 +1,5 @@
+//! Parses, builds and compares the ids of Azure resources.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -17,7 +19,7 @@ written_as_text!(
 pub struct ResourceId {
     subscription: Uuid,
     group: String,
-    /// After `providers`: the namespace, then pairs of type and name.
+    /// The segments after `providers`: the namespace, then pairs of type and name.
     segments: Vec<String>,
 }
 
@@ -26,24 +28,24 @@ impl ResourceId {
         Self { subscription, group: group.to_string(), segments: Vec::new() }
     }
 
-    /// A resource in this id's group. `kind` is a namespace and type, such as
+    /// Returns the id of a resource in this id's group. `kind` is a namespace and type, such as
     /// `Microsoft.Network/virtualNetworks`.
     pub fn resource(&self, kind: &str, name: &str) -> Self {
         let segments = kind.split('/').chain([name]).map(String::from).collect();
         Self { segments, ..self.group() }
     }
 
-    /// `path` is one or more pairs of type and name.
+    /// Returns the id of a resource below this one. `path` is one or more pairs of type and name.
     pub fn child(&self, path: &str) -> Self {
         let mut child = self.clone();
-        // Below a group, that word is part of every id already.
+        // Directly below a group, `Display` adds `providers/`, so it must not be stored as well.
         let path =
             path.strip_prefix("providers/").filter(|_| self.segments.is_empty()).unwrap_or(path);
         child.segments.extend(path.split('/').map(String::from));
         child
     }
 
-    /// Of a nested resource, such as a subnet.
+    /// Returns the parent of a nested resource, such as a subnet's network.
     pub fn parent(&self) -> Self {
         let mut parent = self.clone();
         parent.segments.truncate(self.segments.len().saturating_sub(2));
@@ -78,7 +80,7 @@ impl ResourceId {
         types.map(String::as_str).collect::<Vec<_>>().join("/").eq_ignore_ascii_case(kind)
     }
 
-    /// The same text for every spelling of one id.
+    /// Returns a key that is the same for every spelling of the id.
     pub fn key(&self) -> String {
         self.to_string().to_lowercase()
     }

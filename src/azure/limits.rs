@@ -19,14 +19,16 @@ impl Limit {
     }
 }
 
-/// A call passes ARM's gateway and then, for AKS, the provider's own limits.
+/// The limits that one call counts against: those of ARM's gateway and, for AKS, the provider's
+/// own.
 pub(super) struct Limits {
     pub gateway: Limit,
-    /// `reads`, `writes` or `deletes`, as in ARM's rate-limit headers.
+    /// The kind of call, as ARM's rate-limit headers name it: `reads`, `writes` or `deletes`.
     pub gateway_kind: &'static str,
     pub provider: Option<Limit>,
-    /// All of a subscription's PUTs to AKS. Azure publishes no limit on them, but its refusals suggest
-    /// one. This bucket is as wide as the gateway's, and is there to be closed after such a refusal.
+    /// A bucket for all of a subscription's PUTs to AKS. Azure publishes no limit on them, but its
+    /// refusals suggest one. The bucket is as large as the gateway's, and exists only so that it
+    /// can be closed after such a refusal.
     pub aks_puts: Option<Limit>,
 }
 
@@ -67,7 +69,8 @@ fn aks_limit(call: &Call) -> Option<Limit> {
         ("GET", ["locations", region, "operations" | "operationresults", _]) => {
             (format!("status {subscription} {region}"), 200.0, 2.0)
         }
-        // The gateway serves these: registering, and other providers' resources on a cluster.
+        // Registration, and other providers' resources on a cluster, are not served by AKS, so only
+        // the gateway's limits apply.
         (_, ["register"] | ["managedclusters", _, "providers", ..]) => return None,
         _ => (format!("other {subscription}"), 60.0, 1.0),
     };

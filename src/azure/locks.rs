@@ -1,4 +1,4 @@
-//! Management locks. A lock holds for its scope and for all below it, whatever Fleetyard's role is.
+//! Management locks. A lock applies to its scope and everything below, whatever Fleetyard's role.
 
 use std::fmt;
 
@@ -15,11 +15,11 @@ pub const SCOPE_LOCKED: &str = "ScopeLocked";
 pub struct Lock {
     name: String,
     scope: String,
-    /// `CanNotDelete` or `ReadOnly`.
+    /// The level is `CanNotDelete` or `ReadOnly`.
     level: String,
 }
 
-/// Both are paths in ARM, in any letter case.
+/// Whether the ARM path `path` is `scope` or lies below it, ignoring letter case.
 fn is_within(path: &str, scope: &str) -> bool {
     format!("{path}/").to_lowercase().starts_with(&format!("{scope}/").to_lowercase())
 }
@@ -45,7 +45,7 @@ impl Lock {
         is_within(&self.scope, &resource.to_string())
     }
 
-    /// Whether it stops every write, and not only deletes.
+    /// Whether the lock stops every write, and not only deletes.
     pub fn is_read_only(&self) -> bool {
         self.level.eq_ignore_ascii_case("ReadOnly")
     }
@@ -57,7 +57,7 @@ impl fmt::Display for Lock {
     }
 }
 
-/// Azure's refusal names the locked scopes alone, so the locks on them are looked up.
+/// Adds the names of the locks to a refusal, because Azure names only the locked scopes.
 pub(super) async fn explain(catalog: Catalog<'_>, write: &Call, refusal: &ArmError) -> Failure {
     let failure = Failure::from(refusal);
     let Ok(locks) = catalog.fresh().locks(write.subscription).await else { return failure };

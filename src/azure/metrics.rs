@@ -1,3 +1,5 @@
+//! Prometheus metrics for calls to Azure and for the request budget.
+
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
@@ -6,7 +8,7 @@ use reqwest::StatusCode;
 
 use super::{Azure, Call};
 
-/// Of this replica's calls.
+/// Counters of the calls that this replica has made.
 #[derive(Default)]
 pub(super) struct Metrics {
     calls: Family<[(&'static str, String); 2], Counter>,

@@ -1,4 +1,13 @@
-//! Azure Resource Manager: credentials, requests within a shared budget, and long-running writes.
+//! The client for Azure Resource Manager (ARM).
+//!
+//! Azure limits the request rate of each subscription, takes minutes to finish a write, and has no
+//! idempotency key. This module deals with all three, so that planners and steps do not have to. A
+//! [`Session`] signs each call and pays for it from a budget that all replicas share. [`advance`]
+//! sends a write once and follows it to its end. The [`Sweeper`] follows many operations with few
+//! requests.
+//!
+//! A simulator can run faster than the clock. A duration "in Azure's time" is one that `Pace::real`
+//! must convert before it is used as a real delay.
 
 mod budget;
 mod call;

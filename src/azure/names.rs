@@ -1,4 +1,4 @@
-//! Azure's names, each kept in one spelling.
+//! Validated types for Azure's names and tags. Regions and sizes are normalised to one spelling.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use crate::input::{FromInput, Node, Read, quote, text_type};
 
-/// Azure allows 50, and Fleetyard adds one.
+/// Azure allows 50 tags, and Fleetyard adds one of its own.
 const MAX_TAGS: usize = 49;
 const RESERVED_TAG_PREFIX: &str = "fleetyard-";
 const NOT_IN_TAG_NAMES: &str = r"<>%&\?/";
@@ -101,7 +101,7 @@ impl Tags {
 
 impl FromInput for Tags {
     fn from_input(node: &Node) -> Read<Self> {
-        let mut seen = BTreeSet::new();
+        let mut folded_names = BTreeSet::new();
         let tags = node.map(MAX_TAGS, |name, node| {
             let folded = name.to_lowercase();
             if !(1..=512).contains(&name.chars().count()) {
@@ -112,7 +112,7 @@ impl FromInput for Tags {
                 node.fault(format!(
                     "tags that start with '{RESERVED_TAG_PREFIX}' are Fleetyard's own"
                 ));
-            } else if !seen.insert(folded) {
+            } else if !folded_names.insert(folded) {
                 node.fault("is given twice; Azure ignores letter case in tag names");
             }
             let value = node.text()?;

@@ -9,23 +9,23 @@ use uuid::Uuid;
 use super::call::Target;
 use super::{ArmError, Call, Error, Reply, Session};
 
-/// Where to ask how a write is going.
+/// A long-running operation, which is polled to learn how a write is going.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Operation {
     form: Form,
     subscription: Uuid,
     target: Target,
-    /// Of the write, which is what Azure's support asks for.
+    /// The request id of the write, which is the one that Azure's support asks for.
     request_id: Option<String>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Form {
-    /// `Azure-AsyncOperation`: a document with a status.
+    /// The `Azure-AsyncOperation` header links to a document that has a status.
     Status,
-    /// `Location`: 202 until it is over.
+    /// The `Location` header links to a URL that answers 202 until the operation ends.
     Location,
 }
 
@@ -38,12 +38,12 @@ pub enum Poll {
     Failed(ArmError),
     /// Azure no longer knows the operation, so only the resource can tell how it went.
     Forgotten,
-    /// Fleetyard's role may not read the operation. That can pass, or last for good.
+    /// Fleetyard's role may not read the operation. This can be temporary or permanent.
     Forbidden,
 }
 
 impl Operation {
-    /// The operation that a write started, if its reply names one at ARM's own origin.
+    /// Returns the operation that a write started, if its reply names one at ARM's own origin.
     pub fn started_by(call: &Call, reply: &Reply) -> Option<Self> {
         let link = |header| reply.link(reply.header(header)?);
         let status = link("azure-asyncoperation").map(|target| (Form::Status, target));
@@ -52,7 +52,7 @@ impl Operation {
         Some(Self { form, target, subscription: call.subscription, request_id: reply.request_id() })
     }
 
-    /// An error here is a failed read. The operation goes on.
+    /// Polls the operation. An `Err` means that the poll failed, not that the operation did.
     pub async fn poll(&self, azure: Session<'_>) -> Result<Poll, Error> {
         let call = Call::to(Method::GET, self.subscription, self.target.clone());
         let reply = match (azure.fetch(&call).await, self.form) {

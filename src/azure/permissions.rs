@@ -11,7 +11,7 @@ use super::{Call, Error, ResourceId, Session, roles};
 pub const READ_EVERYTHING: &str = "*/read";
 pub(super) const PATH: &str = "providers/Microsoft.Authorization/permissions";
 
-/// One entry for each of the identity's roles on a scope.
+/// The identity's permissions on a scope, with one entry for each of its roles.
 pub struct Permissions(pub Vec<Value>);
 
 impl Permissions {
@@ -40,7 +40,8 @@ fn matches(pattern: &str, action: &str) -> bool {
     WildMatch::new_case_insensitive(pattern).matches(action)
 }
 
-/// A `*` stands for any text, so only what follows the last one can rule a read out.
+/// Whether `pattern` could match a read action. A `*` matches any text, so only what follows the
+/// last one can rule that out.
 fn could_name_a_read(pattern: &str) -> bool {
     let pattern = pattern.to_lowercase();
     pattern.ends_with("/read")

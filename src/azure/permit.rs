@@ -1,4 +1,4 @@
-//! One call on the wire, and what its reply teaches the budget.
+//! Sends one call over HTTP, and corrects the request budget from its reply.
 
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ const PAUSE_WITHOUT_RETRY_AFTER: Duration = Duration::from_secs(10);
 /// The codes with which ARM's gateway refuses all of a subscription's calls of one kind.
 const GATEWAY_THROTTLING: [&str; 2] = ["SubscriptionRequestsThrottled", "TenantRequestsThrottled"];
 
-/// A token and budget for one call.
+/// The right to send one call: an access token, and budget that has already been taken.
 pub(super) struct Permit<'a> {
     pub azure: &'a Azure,
     pub tokens: &'a Tokens,
@@ -39,7 +39,8 @@ impl Permit<'_> {
         let response = self.request(call, &endpoint).send().await;
         self.azure.metrics.record(call, response.as_ref().ok().map(reqwest::Response::status));
         let response = response.map_err(transport_error)?;
-        let (status, headers) = (response.status(), response.headers().clone());
+        let status = response.status();
+        let headers = response.headers().clone();
         let text = response.text().await.map_err(transport_error)?;
         let text = if status.is_success() { text } else { redact(&text, self.token.secret()) };
         let reply = Reply {
@@ -54,7 +55,7 @@ impl Permit<'_> {
         );
 
         let refusal = (!status.is_success()).then(|| reply.refusal());
-        // The reply may be the only record of a write, and matters more than the budget.
+        // A failure here is only logged, because the reply may be the only record of a write.
         if let Err(error) = self.correct_budget(&reply, refusal.as_ref()).await {
             tracing::warn!(%error, "cannot correct the request budget");
         }
@@ -95,7 +96,8 @@ impl Permit<'_> {
         let Some(refusal) = refusal.filter(|error| error.status == Some(429)) else {
             return Ok(());
         };
-        // Any other 429 is about one resource, a lock or an identity. It delays only its own job.
+        // Only a 429 from the gateway or from AKS closes a bucket. Any other is about one resource,
+        // lock or identity, and delays only its own job.
         let exhausted = if refusal.is(&GATEWAY_THROTTLING) {
             Some(gateway)
         } else if refusal.is(&["Throttled"]) {
@@ -119,7 +121,7 @@ fn transport_error(error: reqwest::Error) -> Error {
 
 pub struct Reply {
     pub status: StatusCode,
-    /// Null when there was none, or it was not JSON.
+    /// The JSON body, which is null if the reply had none or it was not JSON.
     pub body: Value,
     headers: HeaderMap,
     endpoint: Url,
@@ -140,7 +142,7 @@ impl Reply {
             .map(String::from)
     }
 
-    /// In Azure's time.
+    /// Returns the delay that `Retry-After` asks for, in Azure's time.
     pub(super) fn retry_after(&self) -> Option<Duration> {
         Some(
             Duration::from_secs(self.header("retry-after")?.trim().parse().ok()?)

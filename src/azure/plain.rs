@@ -1,4 +1,4 @@
-//! Changes to resources that are simply there or not, such as identities and role assignments.
+//! Changes to resources that need only exist or not, such as identities and role assignments.
 
 use reqwest::Method;
 use serde_json::Value;
@@ -10,7 +10,7 @@ pub struct Ensure<'a> {
     pub id: &'a ResourceId,
     pub api_version: &'a str,
     pub body: Value,
-    /// A JSON pointer. A resource that exists is written again only if it differs from the body there.
+    /// A JSON pointer. An existing resource is written again only if it differs from `body` there.
     pub must_match: Option<&'a str>,
 }
 

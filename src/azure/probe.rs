@@ -1,4 +1,5 @@
-//! What `fleetyard check` asks of Azure. It only reads, and it needs no database, so it spends no budget.
+//! The checks that `fleetyard check` runs against Azure. They only read. They bypass the request
+//! budget, so that they need no database.
 
 use anyhow::{Context, bail, ensure};
 use serde_json::Value;
@@ -18,7 +19,8 @@ pub type Finding = (String, anyhow::Result<String>);
 pub async fn each_profile(azure: &Azure) -> Vec<Finding> {
     let mut findings = Vec::new();
     for tokens in &azure.profiles {
-        let (probe, title) = (Probe { azure, tokens }, format!("Azure profile '{}'", tokens.name));
+        let probe = Probe { azure, tokens };
+        let title = format!("Azure profile '{}'", tokens.name);
         match probe.subscriptions().await {
             Err(error) => findings.push((title, Err(error))),
             Ok(subscriptions) => {
@@ -75,9 +77,8 @@ impl Probe<'_> {
             format!("it signs in, but lacks {READ_EVERYTHING}, so it will delete no resource group")
         };
         for provider in PROVIDERS {
-            if self.get(&format!("{providers}/{provider}"), PROVIDERS_API_VERSION).await?["registrationState"]
-                != "Registered"
-            {
+            let reply = self.get(&format!("{providers}/{provider}"), PROVIDERS_API_VERSION).await?;
+            if reply["registrationState"] != "Registered" {
                 finding += &format!("; {provider} will be registered when it is first needed");
             }
         }
@@ -98,8 +99,8 @@ impl Probe<'_> {
             .query(&[("api-version", version)])
             .bearer_auth(self.tokens.get().await?.secret());
         let response = request.send().await.context("Azure cannot be reached")?;
-        let (status, body) =
-            (response.status(), response.json::<Value>().await.unwrap_or_default());
+        let status = response.status();
+        let body = response.json::<Value>().await.unwrap_or_default();
         if !status.is_success() {
             bail!(
                 "Azure answered {status}: {} {}",

@@ -1,4 +1,5 @@
-//! The operator's ways in to Azure. Credentials never come from a request.
+//! Profiles, which say how Fleetyard signs in to each subscription. The operator configures them;
+//! credentials never come from a request.
 
 use std::path::PathBuf;
 
@@ -25,7 +26,7 @@ impl Cloud {
         endpoint.parse().expect("the endpoints are valid URLs")
     }
 
-    /// Its name in the configuration of Kubernetes' cloud provider.
+    /// Returns the cloud's name in the configuration of Kubernetes' cloud provider.
     pub fn environment(self) -> &'static str {
         match self {
             Self::Public => "AzurePublicCloud",
@@ -62,7 +63,7 @@ choice! {
 
 #[derive(Clone, Debug)]
 pub enum Credential {
-    /// What is not given comes from the variables that the workload identity webhook sets.
+    /// A field that is not set comes from the variables that the workload identity webhook sets.
     WorkloadIdentity {
         tenant_id: Option<String>,
         client_id: Option<String>,
@@ -95,8 +96,8 @@ impl Credential {
         });
         match kind? {
             CredentialKind::WorkloadIdentity => {
-                let (tenant_id, client_id) =
-                    (fields.optional("tenantId"), fields.optional("clientId"));
+                let tenant_id = fields.optional("tenantId");
+                let client_id = fields.optional("clientId");
                 let token_file = fields.optional::<String>("tokenFile")?.map(PathBuf::from);
                 Ok(Self::WorkloadIdentity {
                     tenant_id: tenant_id?,
@@ -108,8 +109,8 @@ impl Credential {
                 Ok(Self::ManagedIdentity { client_id: fields.optional("clientId")? })
             }
             CredentialKind::ClientSecret => {
-                let (tenant_id, client_id) =
-                    (fields.required("tenantId"), fields.required("clientId"));
+                let tenant_id = fields.required("tenantId");
+                let client_id = fields.required("clientId");
                 let secret = fields.required::<String>("clientSecret")?.into();
                 Ok(Self::ClientSecret { tenant_id: tenant_id?, client_id: client_id?, secret })
             }
@@ -122,7 +123,7 @@ impl Credential {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subscriptions {
-    /// Those that no other profile names.
+    /// Every subscription that no other profile lists.
     AllOthers,
     Listed(Vec<Uuid>),
 }

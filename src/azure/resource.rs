@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use super::ResourceId;
 
-/// `provisioningState`. The set is open, and anything unknown is an operation under way.
+/// A resource's `provisioningState`. Azure may add values, so an unknown one counts as `Busy`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     Succeeded,
-    /// Failed or canceled.
+    /// The last operation failed or was canceled.
     Broken,
     Deleting,
     Busy,
@@ -19,7 +19,7 @@ impl State {
         Self::among(&resource["properties"])
     }
 
-    /// From a resource's properties, or from a pool's profile in its cluster.
+    /// Reads the state from a resource's properties, or from a pool's profile in its cluster.
     pub fn among(properties: &Value) -> Self {
         match provisioning_state(properties).to_ascii_lowercase().as_str() {
             "succeeded" => Self::Succeeded,
@@ -34,7 +34,8 @@ impl State {
     }
 }
 
-/// ARM leaves the field out of resources that have no long-running operations.
+/// A missing field counts as `Succeeded`, because ARM leaves it out of resources that have no
+/// long-running operations.
 pub fn provisioning_state(properties: &Value) -> &str {
     properties["provisioningState"].as_str().unwrap_or("Succeeded")
 }
@@ -60,7 +61,7 @@ pub fn pools(cluster: &Value) -> &[Value] {
     items(&cluster["properties"]["agentPoolProfiles"])
 }
 
-/// The state of an operation under way on a cluster or on any of its pools.
+/// Returns the state of an operation that is under way on a cluster or on any of its pools.
 pub fn operation_on(cluster: &Value) -> Option<&str> {
     let mut parts = [&cluster["properties"]].into_iter().chain(pools(cluster));
     parts.find(|part| !State::among(part).at_rest()).map(provisioning_state)

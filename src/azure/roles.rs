@@ -58,7 +58,8 @@ pub enum Held {
 }
 
 impl Grant {
-    /// The same on every attempt, so that a repeat cannot make a second assignment.
+    /// Returns the role assignment's id. It is the same on every attempt, so that a repeat cannot
+    /// make a second assignment.
     pub fn assignment(&self, principal: Uuid) -> ResourceId {
         let hash = digest(
             &SHA256,
@@ -71,16 +72,18 @@ impl Grant {
     }
 
     pub fn body(&self, principal: Uuid) -> Value {
-        let (subscription, role) = (self.scope.subscription(), self.role.definition());
+        let subscription = self.scope.subscription();
+        let role = self.role.definition();
         json!({"properties": {
             "roleDefinitionId": format!("/subscriptions/{subscription}/providers/Microsoft.Authorization/roleDefinitions/{role}"),
             "principalId": principal,
-            // Spares Azure a directory lookup that fails for an identity made seconds ago.
+            // Naming the type spares Azure a directory lookup, which fails for a brand-new
+            // identity.
             "principalType": "ServicePrincipal",
         }})
     }
 
-    /// Lists the principal's assignments, its groups' included.
+    /// Returns the call that lists the principal's assignments, including those of its groups.
     pub fn list_for(&self, principal: Uuid) -> Call {
         Call::on(Method::GET, &self.scope, API_VERSION)
             .below("providers/Microsoft.Authorization/roleAssignments")

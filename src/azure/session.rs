@@ -1,5 +1,7 @@
-//! Reads and writes on one spender's behalf. A write is never repeated here: after a lost reply, only a
-//! look at Azure can tell whether that is safe.
+//! Sends calls to Azure, and charges them to one spender's budget.
+//!
+//! A write is never repeated here. After a lost reply, only reading the resource can tell whether a
+//! repeat is safe.
 
 use std::time::{Duration, Instant};
 
@@ -36,12 +38,13 @@ impl<'a> Session<'a> {
         self.azure.patiently()
     }
 
-    /// A token for `scope`, as the identity that manages `subscription`.
+    /// Returns an access token for `scope`, as the identity that manages `subscription`.
     pub async fn token_for(self, subscription: Uuid, scope: &str) -> Result<Secret, Error> {
         self.azure.tokens(subscription)?.get_for(scope).await
     }
 
-    /// Gets a token and budget for all of `calls` or for none, so that a move is not left half made.
+    /// Gets an access token and budget for all of `calls` or for none, so that a move does not run
+    /// out of budget halfway.
     pub(super) async fn admit<const N: usize>(
         self,
         calls: [&Call; N],
@@ -88,12 +91,13 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Reads a resource; none if it, or its group, does not exist.
+    /// Reads a resource. Returns `None` if the resource or its group does not exist.
     pub async fn find(self, call: &Call) -> Result<Option<Value>, Error> {
         found(self.fetch(call).await)
     }
 
-    /// Reads one page of a list, and gives the call for the next. An empty page need not be the last.
+    /// Reads one page of a list, and returns the call for the next. An empty page need not be the
+    /// last.
     pub async fn page(self, call: &Call) -> Result<(Vec<Value>, Option<Call>), Error> {
         let mut reply = self.fetch(call).await?;
         let Some(Value::Array(items)) = reply.body.get_mut("value").map(Value::take) else {
@@ -118,7 +122,7 @@ impl<'a> Session<'a> {
         Ok(items)
     }
 
-    /// How long to wait on the clock after `error`, when trouble has lasted `so_far`.
+    /// Returns the real time to wait after `error`, when calls have been failing for `so_far`.
     pub fn retry_delay(self, error: &Error, so_far: Duration) -> Duration {
         if let Error::Budget { wait, .. } = error {
             return *wait;
@@ -128,12 +132,12 @@ impl<'a> Session<'a> {
     }
 }
 
-/// The resource that a read gave, with a 404 as none.
+/// Returns the resource from a read's reply, or `None` for a 404.
 pub fn found(reply: Result<Reply, Error>) -> Result<Option<Value>, Error> {
     match reply {
         Ok(reply) if reply.body.is_object() => Ok(Some(reply.body)),
         Ok(_) => Err(Error::NoReply("a read came without the resource".into())),
-        // A subscription that cannot be seen says nothing about what is in it.
+        // A subscription that Fleetyard cannot access may still hold the resource.
         Err(Error::Refused(error))
             if error.status == Some(404) && !error.is(&["SubscriptionNotFound"]) =>
         {

@@ -1,4 +1,4 @@
-//! The Kubernetes versions that AKS offers in a region, and the way from one to another.
+//! The Kubernetes versions that AKS offers in a region, and the upgrade paths between them.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::input::KubernetesVersion as Version;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SupportPlan {
     Ordinary,
-    /// It needs the Premium tier.
+    /// Long-term support needs the Premium tier.
     LongTerm,
 }
 
@@ -96,7 +96,7 @@ impl RegionVersions {
 }
 
 impl Versions {
-    /// What a cluster that names no version gets.
+    /// Returns the version that a cluster gets if it names none.
     pub fn default_version(&self) -> Option<Version> {
         self.0.iter().rfind(|(_, offer)| offer.default).map(|(version, _)| *version)
     }
@@ -110,27 +110,30 @@ impl Versions {
         self.0.keys().any(|offered| *offered == wanted || offered.without_patch() == wanted)
     }
 
-    /// The exact version to ask for: a minor's newest patch, or else the first that meets a patch.
+    /// Returns the exact version to ask Azure for. A minor version resolves to its newest patch. A
+    /// patch version resolves to the oldest patch on offer that is at least as new.
     pub fn resolve(&self, wanted: Version) -> Option<Version> {
         let mut meeting =
             self.0.keys().filter(|offered| offered.same_minor(wanted) && **offered >= wanted);
         if wanted.has_patch() { meeting.next() } else { meeting.next_back() }.copied()
     }
 
-    /// The newest patch of the first minor version on offer after that of `from`.
+    /// Returns the newest patch of the first minor version on offer after that of `from`.
     pub fn next_minor(&self, from: Version) -> Option<Version> {
         let next = self.0.keys().find(|offered| offered.minors_ahead_of(from) > 0)?;
         self.resolve(next.without_patch())
     }
 
-    /// Each version that a control plane passes through, one minor at a time. From a version that is out
-    /// of support, the first hop goes to the oldest one that is not. None if there is no way.
+    /// Returns each version that a control plane passes through, one minor at a time, or `None` if
+    /// there is no path. From a version that is out of support, the first hop goes to the oldest
+    /// supported minor.
     pub fn hops(&self, from: Version, wanted: Version) -> Option<Vec<Version>> {
         let goal = self.resolve(wanted)?;
-        let (mut hops, mut at) = (Vec::new(), from);
+        let mut hops = Vec::new();
+        let mut at = from;
         while at < goal {
             let ideal = self.next_minor(at).map_or(goal, |next| next.min(goal));
-            // A version that is no longer listed has no upgrades of its own to go by.
+            // A version that is no longer listed has no list of upgrades, so take the ideal hop.
             let allowed = |offer: &Offer| {
                 offer
                     .upgrades
@@ -145,7 +148,7 @@ impl Versions {
         Some(hops)
     }
 
-    /// For messages: the minor versions, as a list in words.
+    /// Returns the minor versions as a comma-separated list, for use in messages.
     pub fn summary(&self) -> String {
         let mut minors: Vec<_> =
             self.0.keys().map(|version| version.without_patch().to_string()).collect();

@@ -1,4 +1,4 @@
-//! Clusters that a job is waiting on, and what the sweep last saw of each.
+//! Watches: the clusters that jobs are waiting on, each with the sweep's latest observation of it.
 //!
 //! A watch only saves requests. A job whose watch is lost or stale asks Azure itself.
 
@@ -11,31 +11,33 @@ use super::resource::operation_on;
 use super::{Azure, ResourceId};
 use crate::input::choice;
 
-/// The quickest in the recordings took 166 s.
+/// No create is expected to succeed sooner than this. The quickest recorded create took 166 s.
 const QUICKEST_CREATE: Duration = Duration::from_secs(120);
 
 choice! {
-    Sighting { Busy = "busy", AtRest = "atRest", Absent = "absent" }
+    ObservedState { Busy = "busy", AtRest = "atRest", Absent = "absent" }
 }
 
 pub(super) struct Watch {
-    /// None until a sweep has passed.
-    pub sighting: Option<Sighting>,
-    /// Set when it is at rest.
+    /// The cluster's state at the latest observation, or `None` until a sweep has observed it.
+    pub state: Option<ObservedState>,
+    /// The cluster's JSON, which is kept only when the cluster is at rest.
     pub resource: Option<Value>,
-    /// Since the sighting or, without one, since the watch began.
+    /// The time since the latest observation or, if there is none, since the watch began.
     pub age: Duration,
 }
 
 impl Azure {
-    /// Starts a watch, or renews and reads it. `creates` says that the cluster is new.
+    /// Starts a watch, or renews and returns the existing one. `creates` is true for a new cluster.
     pub(super) async fn watch(
         &self,
         cluster: &ResourceId,
         watcher: Uuid,
         creates: bool,
     ) -> sqlx::Result<Watch> {
-        let (sighting, resource, age): (Option<Sighting>, Option<String>, f64) = sqlx::query_as(
+        let soonest_success =
+            if creates { self.pace.real(QUICKEST_CREATE) } else { Duration::ZERO };
+        let (state, resource, age): (Option<ObservedState>, Option<String>, f64) = sqlx::query_as(
             "INSERT INTO azure_watches (resource_key, subscription, watcher, ripe_at)
              VALUES ($1, $2, $3, now() + $4 * interval '1s')
              ON CONFLICT (resource_key) DO UPDATE SET watcher = $3, renewed_at = now()
@@ -43,14 +45,15 @@ impl Azure {
         )
         .bind(cluster.key())
         .bind(cluster.subscription())
-        .bind(watcher).bind(if creates { self.pace.real(QUICKEST_CREATE).as_secs_f64() } else { 0.0 })
+        .bind(watcher)
+        .bind(soonest_success.as_secs_f64())
         .fetch_one(&self.pool)
         .await?;
-        if sighting.is_none() {
+        if state.is_none() {
             self.watch_added.notify_one();
         }
         let resource = resource.and_then(|text| serde_json::from_str(&text).ok());
-        Ok(Watch { sighting, resource, age: Duration::from_secs_f64(age.max(0.0)) })
+        Ok(Watch { state, resource, age: Duration::from_secs_f64(age.max(0.0)) })
     }
 
     pub(super) async fn unwatch(&self, cluster: &ResourceId) -> sqlx::Result<()> {
@@ -58,7 +61,7 @@ impl Azure {
         statement.bind(cluster.key()).execute(&self.pool).await.map(drop)
     }
 
-    /// Each with whether its operation could have succeeded by now.
+    /// Returns each watched cluster's key, and whether its operation could have succeeded by now.
     pub(super) async fn watched_in(&self, subscription: Uuid) -> sqlx::Result<Vec<(String, bool)>> {
         sqlx::query_as(
             "SELECT resource_key, ripe_at <= now() FROM azure_watches WHERE subscription = $1",
@@ -68,24 +71,29 @@ impl Azure {
         .await
     }
 
-    /// Records what a sweep that began `ago` has seen, and returns the watchers that have news.
-    /// Watches younger than the sweep are left out, since it may predate their write.
-    pub(super) async fn record_sightings(
+    /// Records the observations of a round that began `ago`, and returns the jobs to wake: those
+    /// whose cluster has newly come to rest or gone missing.
+    ///
+    /// A watch that began after the round did is left alone, because the observation may predate
+    /// its write.
+    pub(super) async fn record_observations(
         &self,
-        seen: &[(String, Option<Value>)],
+        observations: &[(String, Option<Value>)],
         ago: Duration,
     ) -> sqlx::Result<Vec<Uuid>> {
-        let (mut keys, mut sightings, mut resources) = (Vec::new(), Vec::new(), Vec::new());
-        for (key, resource) in seen {
-            let (sighting, kept) = match resource {
-                None => (Sighting::Absent, None),
+        let mut keys = Vec::new();
+        let mut states = Vec::new();
+        let mut resources = Vec::new();
+        for (key, resource) in observations {
+            let (state, kept) = match resource {
+                None => (ObservedState::Absent, None),
                 Some(resource) if operation_on(resource).is_none() => {
-                    (Sighting::AtRest, Some(resource.to_string()))
+                    (ObservedState::AtRest, Some(resource.to_string()))
                 }
-                Some(_) => (Sighting::Busy, None),
+                Some(_) => (ObservedState::Busy, None),
             };
             keys.push(key.as_str());
-            sightings.push(sighting.as_str());
+            states.push(state.as_str());
             resources.push(kept);
         }
         sqlx::query_scalar(
@@ -100,14 +108,14 @@ impl Azure {
              SELECT watcher FROM recorded WHERE sighting <> 'busy' AND sighting IS DISTINCT FROM earlier",
         )
         .bind(keys)
-        .bind(sightings)
+        .bind(states)
         .bind(resources)
         .bind(ago.as_secs_f64())
         .fetch_all(&self.pool)
         .await
     }
 
-    /// Drops the watches of jobs that ended without a last move.
+    /// Drops watches that are no longer renewed, because their jobs ended without removing them.
     pub(super) async fn forget_abandoned_watches(&self) -> sqlx::Result<()> {
         let statement =
             sqlx::query("DELETE FROM azure_watches WHERE renewed_at < now() - interval '10m'");

@@ -1,4 +1,4 @@
-//! Log Analytics workspaces. The default one is where the Azure CLI would look, so the two share it.
+//! Log Analytics workspaces. The default one has the Azure CLI's name, so the two tools share it.
 
 use serde_json::{Value, json};
 use uuid::Uuid;
@@ -21,7 +21,7 @@ const CODES: &str = "\
     westcentralus=WCUS westeurope=WEU westus=WUS westus2=WUS2 westus3=USW3 chinaeast2=EAST2 \
     usgovarizona=PHX usgovvirginia=USGV";
 
-/// The region that holds the workspaces for clusters in `location`, and its code.
+/// Returns the region that holds the workspaces for clusters in `location`, and its code.
 fn home(location: &Location) -> (&'static str, &'static str) {
     let find = |name: &str| {
         CODES.split(' ').filter_map(|pair| pair.split_once('=')).find(|(region, _)| *region == name)
@@ -38,7 +38,7 @@ fn home(location: &Location) -> (&'static str, &'static str) {
     find(location.as_str()).or(find(stand_in)).expect("every stand-in has a code")
 }
 
-/// Also returns the region in which to make it.
+/// Returns the id of the default workspace for `location`, and the region in which to create it.
 pub fn default_for(subscription: Uuid, location: &Location) -> (ResourceId, Location) {
     let (region, code) = home(location);
     let group = format!("DefaultResourceGroup-{code}").parse().expect("a valid group name");

@@ -1,3 +1,5 @@
+//! The audit trail, which records who did what and when.
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sqlx::{FromRow, PgExecutor, QueryBuilder};
@@ -12,7 +14,7 @@ use crate::input::{Name, Timestamp};
 pub struct Actor {
     pub id: String,
     pub name: String,
-    /// The person for whom the caller says that it acts. It grants nothing.
+    /// The person on whose behalf the caller says that it acts. This grants no rights.
     pub requested_by: Option<String>,
     pub request_id: Option<String>,
 }
@@ -29,7 +31,7 @@ pub struct AuditEntry<'a> {
     pub team: Option<&'a Name>,
     pub cluster: Option<(Uuid, &'a str)>,
     pub job: Option<Uuid>,
-    /// Never holds a secret.
+    /// The details of the action, which must never hold a secret.
     pub detail: Value,
 }
 
@@ -39,12 +41,23 @@ pub async fn audit(
     entry: AuditEntry<'_>,
 ) -> sqlx::Result<()> {
     sqlx::query(
-        "INSERT INTO audit (caller_id, caller_name, requested_by, request_id, action, team, cluster_id, cluster, job_id, detail)
+        "INSERT INTO audit (caller_id, caller_name, requested_by, request_id, action, team,
+                            cluster_id, cluster, job_id, detail)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
     )
-    .bind(&actor.id).bind(&actor.name).bind(&actor.requested_by).bind(&actor.request_id).bind(entry.action).bind(entry.team)
-    .bind(entry.cluster.map(|(id, _)| id)).bind(entry.cluster.map(|(_, name)| name)).bind(entry.job).bind(entry.detail)
-    .execute(db).await.map(drop)
+    .bind(&actor.id)
+    .bind(&actor.name)
+    .bind(&actor.requested_by)
+    .bind(&actor.request_id)
+    .bind(entry.action)
+    .bind(entry.team)
+    .bind(entry.cluster.map(|(id, _)| id))
+    .bind(entry.cluster.map(|(_, name)| name))
+    .bind(entry.job)
+    .bind(entry.detail)
+    .execute(db)
+    .await
+    .map(drop)
 }
 
 /// A change that was accepted, or a credential that was handed out.
@@ -52,30 +65,32 @@ pub async fn audit(
 #[serde(rename_all = "camelCase")]
 #[schema(as = AuditEntry)]
 pub struct AuditRecord {
-    /// Later entries have higher ones.
+    /// The entry's id. Later entries have higher ids.
     pub id: i64,
-    /// When it happened.
+    /// When the action happened.
     at: Timestamp,
     /// What was done.
     #[schema(example = "cluster.create")]
     action: String,
-    /// The key's or the token's name.
+    /// The name of the caller's API key or token.
     #[sqlx(rename = "caller_name")]
     caller: String,
-    /// Unlike the name, it never changes or passes to another.
+    /// The caller's id. Unlike the name, it never changes or passes to another caller.
     caller_id: String,
-    /// From `X-Requested-By`, on the caller's word.
+    /// The person that the caller named in `X-Requested-By`. Fleetyard does not verify it.
     requested_by: Option<String>,
-    /// As in the log.
+    /// The id of the HTTP request, as it appears in the log.
     request_id: Option<String>,
-    /// Null for what belongs to no one team. Only admins see those.
+    /// The team that the entry belongs to, or null if it belongs to no single team. Only admins see
+    /// entries with no team.
     team: Option<Name>,
     /// The cluster's name.
     cluster: Option<String>,
     /// The job's id.
     #[sqlx(rename = "job_id")]
     job: Option<Uuid>,
-    /// Depends on the action. For a change, the new `spec` and the `changed` paths.
+    /// Details that depend on the action. For a change, they are the new `spec` and the `changed`
+    /// paths.
     detail: Value,
 }
 
@@ -83,7 +98,7 @@ pub struct AuditRecord {
 pub struct AuditFilter<'a> {
     pub cluster: Option<&'a str>,
     pub team: Option<&'a Name>,
-    /// An id, a name, or the person acted for.
+    /// Matches the caller's id, the caller's name, or the person on whose behalf it acted.
     pub caller: Option<&'a str>,
     pub action: Option<&'a str>,
     pub since: Option<Timestamp>,
@@ -91,7 +106,8 @@ pub struct AuditFilter<'a> {
 }
 
 impl AuditRecord {
-    /// Newest first, below the id `before`. With no `teams`, every team's.
+    /// Lists entries with ids below `before`, newest first. If `teams` is `None`, every team's
+    /// entries are listed.
     pub async fn list(
         db: impl PgExecutor<'_>,
         teams: Option<&[String]>,
@@ -100,8 +116,11 @@ impl AuditRecord {
         before: Option<i64>,
         limit: i64,
     ) -> sqlx::Result<Vec<Self>> {
-        let mut query = QueryBuilder::new("SELECT id, at, action, caller_name, caller_id, requested_by, request_id, team, cluster, job_id, detail
-             FROM audit WHERE id < ");
+        let mut query = QueryBuilder::new(
+            "SELECT id, at, action, caller_name, caller_id, requested_by, request_id,
+                    team, cluster, job_id, detail
+             FROM audit WHERE id < ",
+        );
         query.push_bind(before.unwrap_or(i64::MAX)).push(if teamless_too {
             ""
         } else {

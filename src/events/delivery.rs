@@ -1,4 +1,5 @@
-//! Empties the outbox. An event is sent at least once, in no promised order.
+//! Delivers the outbox's events to webhooks. Each event is sent at least once, in no promised
+//! order.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -16,12 +17,13 @@ use crate::input::Timestamp;
 use crate::kubernetes::Reach;
 
 const TIMEOUT: Duration = Duration::from_secs(15);
-/// What a replica had in hand when it died is sent again after this long.
+/// How long a replica's claim on a delivery lasts. If the replica dies, the event is sent again
+/// after this long.
 const CLAIM: Duration = Duration::from_secs(20);
-const LOOK_EVERY: Duration = Duration::from_millis(500);
+const POLL_EVERY: Duration = Duration::from_millis(500);
 const ENROL_EVERY: Duration = Duration::from_secs(60);
 const AT_ONCE: i64 = 16;
-/// In seconds; about three days in all.
+/// The delay before each retry, in seconds. The delays add up to about three days.
 const RETRY_AFTER: [u64; 9] = [5, 300, 1800, 7200, 18_000, 36_000, 50_400, 72_000, 86_400];
 
 pub struct Courier {
@@ -39,7 +41,7 @@ struct Delivery {
 }
 
 impl Courier {
-    /// Events are queued for its endpoints from now on.
+    /// Enrols the configured endpoints, so that events are queued for them from now on.
     pub async fn new(
         pool: PgPool,
         webhooks: BTreeMap<String, Webhook>,
@@ -56,7 +58,8 @@ impl Courier {
         Ok(courier)
     }
 
-    /// Each endpoint has its own loop, so a slow one holds up no other.
+    /// Delivers events until shutdown. Each endpoint has its own loop, so a slow one delays no
+    /// other.
     pub async fn run(self, shutdown: CancellationToken) {
         join_all(self.webhooks.iter().map(|(name, webhook)| self.serve(name, webhook, &shutdown)))
             .await;
@@ -64,7 +67,7 @@ impl Courier {
 
     async fn serve(&self, name: &str, webhook: &Webhook, shutdown: &CancellationToken) {
         let mut enrolled_at = Instant::now();
-        while shutdown.run_until_cancelled(tokio::time::sleep(LOOK_EVERY)).await.is_some() {
+        while shutdown.run_until_cancelled(tokio::time::sleep(POLL_EVERY)).await.is_some() {
             let round = async {
                 while !shutdown.is_cancelled()
                     && self.send_some(name, webhook).await?
@@ -82,25 +85,33 @@ impl Courier {
         }
     }
 
-    /// An endpoint that no replica has enrolled for some days is dropped by retention.
+    /// Records that the endpoint is still configured. Retention drops an endpoint that no replica
+    /// has enrolled for some days.
     async fn enrol(&self, name: &str, webhook: &Webhook) -> sqlx::Result<()> {
+        let events: Vec<_> = webhook.events.iter().map(|event| event.as_str()).collect();
         sqlx::query(
             "INSERT INTO webhook_endpoints AS old (name, events, target) VALUES ($1, $2, sha256($3))
              ON CONFLICT (name) DO UPDATE SET events = $2, target = excluded.target, seen_at = now(),
                  disabled = old.disabled AND old.target = excluded.target",
         )
-        .bind(name).bind(Vec::from_iter(webhook.events.iter().map(|event| event.as_str()))).bind(webhook.url.as_str().as_bytes())
+        .bind(name).bind(events).bind(webhook.url.as_str().as_bytes())
         .execute(&self.pool).await.map(drop)
     }
 
-    /// Returns whether there were any.
+    /// Sends one batch of the deliveries that are due, and returns whether there were any.
     async fn send_some(&self, name: &str, webhook: &Webhook) -> sqlx::Result<bool> {
         let due: Vec<Delivery> = sqlx::query_as(
-            "UPDATE outbox SET due_at = now() + $2 * interval '1s' WHERE endpoint = $1 AND event = ANY(ARRAY(
-                 SELECT event FROM outbox WHERE endpoint = $1 AND due_at <= now() ORDER BY due_at LIMIT $3 FOR UPDATE SKIP LOCKED))
+            "UPDATE outbox SET due_at = now() + $2 * interval '1s'
+             WHERE endpoint = $1 AND event = ANY(ARRAY(
+                 SELECT event FROM outbox WHERE endpoint = $1 AND due_at <= now()
+                 ORDER BY due_at LIMIT $3 FOR UPDATE SKIP LOCKED))
              RETURNING event, body, attempts",
         )
-        .bind(name).bind(CLAIM.as_secs_f64()).bind(AT_ONCE).fetch_all(&self.pool).await?;
+        .bind(name)
+        .bind(CLAIM.as_secs_f64())
+        .bind(AT_ONCE)
+        .fetch_all(&self.pool)
+        .await?;
         let outcomes =
             join_all(due.iter().map(|delivery| self.send(name, webhook, delivery))).await;
         outcomes.into_iter().collect::<sqlx::Result<()>>().map(|()| !due.is_empty())
@@ -112,7 +123,8 @@ impl Courier {
         webhook: &Webhook,
         Delivery { event, body, attempts }: &Delivery,
     ) -> sqlx::Result<()> {
-        let (id, timestamp) = (event.to_string(), Timestamp::now().unix_seconds());
+        let id = event.to_string();
+        let timestamp = Timestamp::now().unix_seconds();
         let request = self
             .http
             .post(webhook.url.clone())
@@ -136,13 +148,22 @@ impl Courier {
                     webhook = name,
                     "the endpoint answered 410, and is disabled until its URL or its name changes"
                 );
-                sqlx::query("WITH dropped AS (DELETE FROM outbox WHERE endpoint = $1) UPDATE webhook_endpoints SET disabled = true WHERE name = $1").bind(name)
+                sqlx::query(
+                    "WITH dropped AS (DELETE FROM outbox WHERE endpoint = $1)
+                     UPDATE webhook_endpoints SET disabled = true WHERE name = $1",
+                )
+                .bind(name)
             }
             (_, Some(&seconds)) => {
                 tracing::warn!(webhook = name, %event, ?answer, "a delivery failed, and will be tried again");
                 let delay = self.pace.real(Duration::from_secs(seconds));
-                sqlx::query("UPDATE outbox SET attempts = attempts + 1, due_at = now() + $3 * interval '1s' WHERE endpoint = $1 AND event = $2")
-                    .bind(name).bind(event).bind(delay.as_secs_f64())
+                sqlx::query(
+                    "UPDATE outbox SET attempts = attempts + 1, due_at = now() + $3 * interval '1s'
+                     WHERE endpoint = $1 AND event = $2",
+                )
+                .bind(name)
+                .bind(event)
+                .bind(delay.as_secs_f64())
             }
             (_, None) => {
                 tracing::error!(webhook = name, %event, ?answer, "a delivery failed for the last time");

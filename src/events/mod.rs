@@ -1,4 +1,8 @@
-//! The audit trail and webhooks. An entry or an event commits with the change that it describes, or not at all.
+//! The audit trail and webhooks, which tell people and other systems what Fleetyard has done.
+//!
+//! An audit entry or an event is written in the same transaction as the change that it describes,
+//! so both commit or neither does. Events wait in an outbox table until the [`Courier`] delivers
+//! them.
 
 mod audit;
 mod delivery;

@@ -1,3 +1,5 @@
+//! Queues events in the outbox table, from which they are delivered to webhooks.
+
 use serde_json::{Value, json};
 use sqlx::PgExecutor;
 use uuid::Uuid;
@@ -20,10 +22,13 @@ choice! {
 pub async fn emit(db: impl PgExecutor<'_>, event: Event, data: Value) -> sqlx::Result<()> {
     sqlx::query(
         "INSERT INTO outbox (event, endpoint, body)
-         SELECT $1, name, $2 FROM webhook_endpoints WHERE NOT disabled AND (events = '{}' OR $3 = ANY(events))",
+         SELECT $1, name, $2 FROM webhook_endpoints
+         WHERE NOT disabled AND (events = '{}' OR $3 = ANY(events))",
     )
     .bind(Uuid::now_v7())
     .bind(json!({"type": event, "timestamp": Timestamp::now(), "data": data}).to_string())
     .bind(event)
-    .execute(db).await.map(drop)
+    .execute(db)
+    .await
+    .map(drop)
 }

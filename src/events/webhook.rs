@@ -14,21 +14,21 @@ const MAX_EVENTS: usize = 100;
 #[derive(Clone)]
 pub struct Webhook {
     pub url: Url,
-    /// Empty for all.
+    /// The events to send. An empty list means all of them.
     pub(super) events: Vec<Event>,
-    /// More than one while a secret rotates.
+    /// The signing keys. There is more than one while a secret is being rotated.
     keys: Vec<hmac::Key>,
 }
 
 impl Webhook {
     pub fn signature(&self, id: &str, timestamp: i64, body: &str) -> String {
         let signed = format!("{id}.{timestamp}.{body}");
-        Vec::from_iter(
-            self.keys
-                .iter()
-                .map(|key| format!("v1,{}", STANDARD.encode(hmac::sign(key, signed.as_bytes())))),
-        )
-        .join(" ")
+        let signatures: Vec<_> = self
+            .keys
+            .iter()
+            .map(|key| format!("v1,{}", STANDARD.encode(hmac::sign(key, signed.as_bytes()))))
+            .collect();
+        signatures.join(" ")
     }
 }
 

@@ -1,7 +1,9 @@
-//! Follows many operations with few requests.
+//! The sweep follows many operations with few requests.
 //!
-//! Azure allows two status polls a second in a subscription and region. So one replica at a time
-//! lists the subscription's clusters, and wakes only the jobs whose cluster has come to rest.
+//! Azure allows only two status polls a second in a subscription and region, which is too few for
+//! every job to poll its own operation. Instead, a job registers a watch and sleeps. In each round,
+//! one replica observes a subscription's watched clusters, and wakes only the jobs whose cluster
+//! has come to rest or gone missing.
 
 mod tactic;
 
@@ -50,8 +52,8 @@ impl Sweeper {
             tokio::select! {
                 () = shutdown.cancelled() => return,
                 () = tokio::time::sleep(idle) => {}
-                // A burst adds hundreds, and one look serves them all.
-            () = self.azure.watch_added.notified() => {
+                () = self.azure.watch_added.notified() => {
+                    // A burst of jobs adds hundreds of watches. Wait, so that one check serves all.
                     tokio::time::sleep(self.azure.pace.real(LONGEST_IDLE).min(idle / 2)).await;
                 }
                 Some(_) = rounds.join_next() => {}
@@ -60,7 +62,7 @@ impl Sweeper {
         }
     }
 
-    /// Returns the time until the next round is due.
+    /// Starts every round that is due, and returns how long to sleep before checking again.
     async fn start_due_rounds(&self, rounds: &mut JoinSet<()>) -> sqlx::Result<Duration> {
         let due: Vec<(Uuid, i32)> = sqlx::query_as(
             "INSERT INTO azure_sweeps AS sweep (subscription, due_at)
@@ -89,38 +91,40 @@ impl Sweeper {
     async fn round(self, subscription: Uuid, pages: u32) {
         let mut round = Round { sweeper: &self, subscription, pages, started: Instant::now() };
         let pace = self.azure.pace;
-        let looked = tokio::select! {
-            looked = round.look() => looked,
+        let outcome = tokio::select! {
+            outcome = round.observe() => outcome,
             Err(error) = self.keep_lease(subscription) => Err(error.into()),
         };
-        let pause = match looked {
+        let pause = match outcome {
             Ok(period) => pace.real(period).saturating_sub(round.started.elapsed()),
             Err(error) => {
                 tracing::warn!(%subscription, %error, "a sweep failed; its jobs will ask Azure themselves");
                 pace.real(AFTER_A_FAILED_ROUND)
             }
         };
-        if let Err(error) = self.put_off(subscription, pause, Some(round.pages)).await {
+        if let Err(error) = self.postpone(subscription, pause, Some(round.pages)).await {
             tracing::warn!(%subscription, %error, "cannot schedule the next sweep");
         }
     }
 
-    /// One slow page must not let a second round start beside this one.
+    /// Renews the round's lease, so that a slow page does not let a second round start meanwhile.
     async fn keep_lease(&self, subscription: Uuid) -> sqlx::Result<std::convert::Infallible> {
         loop {
             tokio::time::sleep(LEASE / 3).await;
-            self.put_off(subscription, LEASE, None).await?;
+            self.postpone(subscription, LEASE, None).await?;
         }
     }
 
-    async fn put_off(
+    async fn postpone(
         &self,
         subscription: Uuid,
         delay: Duration,
         pages: Option<u32>,
     ) -> sqlx::Result<()> {
-        sqlx::query("UPDATE azure_sweeps SET due_at = now() + $2 * interval '1s', pages = coalesce($3, pages)
-             WHERE subscription = $1")
+        sqlx::query(
+            "UPDATE azure_sweeps SET due_at = now() + $2 * interval '1s', pages = coalesce($3, pages)
+             WHERE subscription = $1",
+        )
             .bind(subscription)
             .bind(delay.as_secs_f64())
             .bind(pages.map(i64::from))
@@ -143,25 +147,30 @@ impl Sweeper {
 struct Round<'a> {
     sweeper: &'a Sweeper,
     subscription: Uuid,
-    /// How long the list was when it was last read.
+    /// How many pages the list of clusters had when it was last read.
     pages: u32,
     started: Instant,
 }
 
 impl Round<'_> {
-    /// Returns the time from its start to the next round's.
-    async fn look(&mut self) -> Result<Duration, Error> {
+    /// Observes the watched clusters, and returns the time from this round's start to the next's.
+    async fn observe(&mut self) -> Result<Duration, Error> {
         let azure = &self.sweeper.azure;
         let limits = Limits::of(&Call::list_clusters(self.subscription));
         let list_tokens =
             azure.budget.tokens_in(limits.provider.as_ref().unwrap_or(&limits.gateway)).await?;
         let watches = azure.watched_in(self.subscription).await?;
         self.started = Instant::now();
-        let ripe = watches.iter().filter(|(_, is_ripe)| *is_ripe).count() as u32;
-        let situation =
-            Situation { watched: watches.len() as u32, ripe, pages: self.pages, list_tokens };
+        let may_have_succeeded =
+            watches.iter().filter(|(_, old_enough)| *old_enough).count() as u32;
+        let situation = Situation {
+            watched: watches.len() as u32,
+            may_have_succeeded,
+            pages: self.pages,
+            list_tokens,
+        };
         let watched = watches.into_iter().map(|(key, _)| key).collect();
-        if situation.reads_each() {
+        if situation.should_read_individually() {
             self.read_each(watched).await?;
             return Ok(situation.period(situation.watched));
         }
@@ -185,7 +194,9 @@ impl Round<'_> {
         Ok(self.report(&[(id.key(), cluster)]).await?)
     }
 
-    async fn list(&self, mut unseen: HashSet<String>) -> Result<u32, Error> {
+    /// Lists the subscription's clusters, and returns the number of pages. A watched cluster that
+    /// is on no page is reported as absent.
+    async fn list(&self, mut unlisted: HashSet<String>) -> Result<u32, Error> {
         let mut next = Some(Call::list_clusters(self.subscription));
         let mut pages = 0;
         while let Some(call) = next {
@@ -193,18 +204,21 @@ impl Round<'_> {
             (clusters, next) = self.sweeper.azure.patiently().page(&call).await?;
             pages += 1;
             let watched = clusters.into_iter().filter_map(|cluster| {
-                Some((unseen.take(&resource::id(&cluster)?.key())?, Some(cluster)))
+                Some((unlisted.take(&resource::id(&cluster)?.key())?, Some(cluster)))
             });
             self.report(&watched.collect::<Vec<_>>()).await?;
         }
-        self.report(&unseen.into_iter().map(|key| (key, None)).collect::<Vec<_>>()).await?;
+        self.report(&unlisted.into_iter().map(|key| (key, None)).collect::<Vec<_>>()).await?;
         Ok(pages)
     }
 
-    async fn report(&self, seen: &[(String, Option<Value>)]) -> sqlx::Result<()> {
-        if !seen.is_empty() {
-            let watchers =
-                self.sweeper.azure.record_sightings(seen, self.started.elapsed()).await?;
+    async fn report(&self, observations: &[(String, Option<Value>)]) -> sqlx::Result<()> {
+        if !observations.is_empty() {
+            let watchers = self
+                .sweeper
+                .azure
+                .record_observations(observations, self.started.elapsed())
+                .await?;
             self.sweeper.waker.wake(&watchers).await?;
         }
         Ok(())

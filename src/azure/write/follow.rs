@@ -1,4 +1,4 @@
-//! Following an accepted write to its end.
+//! Follows a write that Azure has accepted until its operation ends.
 
 use std::time::Duration;
 
@@ -8,28 +8,33 @@ use serde_json::Value;
 use super::state::{Accepted, Phase};
 use super::{Progress, Verdict, Write};
 use crate::azure::resource::{State, provisioning_state};
-use crate::azure::watch::Sighting;
+use crate::azure::watch::ObservedState;
 use crate::azure::{ArmError, Error, Failure, Poll, Remedy};
 use crate::input::Timestamp;
 
 const SHORTEST_POLL: Duration = Duration::from_secs(5);
 const LONGEST_POLL: Duration = Duration::from_secs(30);
-/// How often a job that leans on the sweep checks that the sweep is still running.
+/// How often a job that relies on the sweep checks that the sweep is still running.
 const CHECK_ON_SWEEP: Duration = Duration::from_secs(60);
-const SIGHTING_GOES_STALE: Duration = Duration::from_secs(120);
-/// On the clock, however fast a simulator runs: a busy machine is not a stopped sweep.
-const SIGHTING_LASTS_AT_LEAST: Duration = Duration::from_secs(3);
-/// A cluster can stay busy with someone else's work after our operation has ended.
-const ASK_DESPITE_SWEEP: Duration = Duration::from_secs(600);
-/// Reads can lag behind an accepted write.
-const TIME_TO_SHOW: Duration = Duration::from_secs(300);
-const TIME_TO_MEND: Duration = Duration::from_secs(120);
+/// A job polls its own operation once the sweep's latest observation is this old.
+const OBSERVATION_STALE_AFTER: Duration = Duration::from_secs(120);
+/// An observation stays fresh for at least this much real time, however fast a simulator runs, so
+/// that a busy machine is not mistaken for a stopped sweep.
+const OBSERVATION_FRESH_AT_LEAST: Duration = Duration::from_secs(3);
+/// How often a job polls its operation even though the sweep finds the cluster busy. The cluster
+/// can stay busy with someone else's work after the job's own operation has ended.
+const POLL_DESPITE_SWEEP: Duration = Duration::from_secs(600);
+/// How long reads may lag behind a write that Azure has accepted.
+const MAX_READ_LAG: Duration = Duration::from_secs(300);
+/// How long Azure is given to repair a create that it has reported as failed.
+const TIME_TO_REPAIR: Duration = Duration::from_secs(120);
 const MAX_ATTEMPTS: u32 = 4;
 const BEFORE_SECOND_ATTEMPT: Duration = Duration::from_secs(30);
 
 impl Write<'_> {
     pub(super) async fn follow(&mut self, mut accepted: Accepted) -> Result<Progress, Error> {
-        // A cancel that leaves no time is one that lets go of the operation, as for an orphan.
+        // A canceled job aborts its operation, unless its deadline has passed. A cancel that leaves
+        // no time, as when a cluster is orphaned, is meant to leave the operation running.
         let may_abort = self.journal.canceled()
             && !accepted.abort_tried
             && self.journal.now() < self.journal.deadline();
@@ -56,10 +61,11 @@ impl Write<'_> {
             Poll::Forgotten | Poll::Forbidden => {
                 accepted.operation.take_if(|_| matches!(poll, Poll::Forgotten));
                 let current = self.observe().await?;
-                if let Some(ending) = self.ending_shown_by(current.as_ref(), accepted.at) {
-                    return Ok(ending);
+                if let Some(outcome) = self.infer_outcome(current.as_ref(), accepted.at) {
+                    return Ok(outcome);
                 }
-                // Nobody else can be creating a resource that bears our tag.
+                // The operation must be this job's, since nobody else creates a resource with
+                // Fleetyard's tag.
                 let creating =
                     |current: Value| provisioning_state(&current["properties"]) == "Creating";
                 (None, self.change.creates() && current.is_some_and(creating))
@@ -70,7 +76,8 @@ impl Write<'_> {
             && self.journal.holds_lease().await?
         {
             match self.azure.send(&abort).await {
-                // Not sent, or the resource does not show yet.
+                // Try the abort again later if it was not sent, or if the resource is not visible
+                // yet.
                 Err(error) if error.status() == Some(404) => return Err(error),
                 Err(error) if error.remedy() != Remedy::GiveUp && error.status() != Some(409) => {
                     return Err(error);
@@ -88,7 +95,8 @@ impl Write<'_> {
         Ok(self.wait_for_operation(retry_after, so_far))
     }
 
-    /// Answers from the sweep where that is enough. None means that Azure must be asked.
+    /// Returns the write's progress if the sweep's observation settles it, or `None` if the
+    /// operation must be polled.
     async fn ask_sweep(&mut self, accepted: &Accepted) -> Result<Option<Progress>, Error> {
         let Some(cluster) = self.change.swept_cluster() else { return Ok(None) };
         let watch =
@@ -100,9 +108,9 @@ impl Write<'_> {
             self.change.note_observation(resource).await?;
             return Ok(Some(Progress::Done));
         }
-        let still_busy = matches!(watch.sighting, None | Some(Sighting::Busy))
-            && watch.age < self.real(SIGHTING_GOES_STALE).max(SIGHTING_LASTS_AT_LEAST)
-            && !self.has_passed(ASK_DESPITE_SWEEP, accepted.asked_at);
+        let still_busy = matches!(watch.state, None | Some(ObservedState::Busy))
+            && watch.age < self.real(OBSERVATION_STALE_AFTER).max(OBSERVATION_FRESH_AT_LEAST)
+            && !self.has_passed(POLL_DESPITE_SWEEP, accepted.asked_at);
         Ok(still_busy.then(|| self.wait(CHECK_ON_SWEEP, self.activity())))
     }
 
@@ -125,8 +133,9 @@ impl Write<'_> {
         self.change.activity()
     }
 
-    /// How the write ended, going by the resource alone. None while it may still be running.
-    fn ending_shown_by(
+    /// Infers from the resource alone how the write ended. Returns `None` if it may still be
+    /// running.
+    fn infer_outcome(
         &mut self,
         current: Option<&Value>,
         accepted_at: Timestamp,
@@ -143,9 +152,9 @@ impl Write<'_> {
                     &code,
                 )))
             }
-            (Verdict::Write(..), None) => {
-                self.has_passed(TIME_TO_SHOW, accepted_at).then(|| Progress::Failed(never_showed()))
-            }
+            (Verdict::Write(..), None) => self
+                .has_passed(MAX_READ_LAG, accepted_at)
+                .then(|| Progress::Failed(change_not_observed())),
         }
     }
 
@@ -155,16 +164,17 @@ impl Write<'_> {
         self.read_result(at).await
     }
 
-    /// Reads can lag behind an operation's success. The outcome is settled; this is for the record.
+    /// Reads the resource after its operation has succeeded, so that the result is recorded. Reads
+    /// can lag behind the operation, so this waits for the resource to come to rest.
     pub(super) async fn read_result(&mut self, finished_at: Timestamp) -> Result<Progress, Error> {
-        let (current, waited_enough) =
-            (self.observe().await?, self.has_passed(TIME_TO_SHOW, finished_at));
+        let current = self.observe().await?;
+        let waited_enough = self.has_passed(MAX_READ_LAG, finished_at);
         let state =
             current.as_ref().and_then(|current| self.change.part(current)).map(State::among);
         Ok(match state {
             _ if self.change.write().method == Method::DELETE => Progress::Done,
             Some(state) if state.at_rest() || waited_enough => Progress::Done,
-            None if waited_enough => Progress::Failed(never_showed()),
+            None if waited_enough => Progress::Failed(change_not_observed()),
             _ => self.wait(SHORTEST_POLL, "Azure to show the change that it has made"),
         })
     }
@@ -193,7 +203,8 @@ impl Write<'_> {
         self.pause(delay, reason)
     }
 
-    /// AKS sometimes goes on working after it has reported a create as failed.
+    /// Waits before accepting a create's failure, because AKS sometimes goes on working after it
+    /// has reported one.
     pub(super) async fn await_repair(
         &mut self,
         since: Timestamp,
@@ -205,7 +216,7 @@ impl Write<'_> {
         Ok(match self.change.judge(self.observe().await?.as_ref()) {
             Verdict::Done => Progress::Done,
             Verdict::Underway => self.wait_for_repair(&failure.code),
-            _ if self.has_passed(TIME_TO_MEND, since) => Progress::Failed(failure),
+            _ if self.has_passed(TIME_TO_REPAIR, since) => Progress::Failed(failure),
             _ => self.wait_for_repair(&failure.code),
         })
     }
@@ -218,7 +229,7 @@ impl Write<'_> {
     }
 }
 
-fn never_showed() -> Failure {
+fn change_not_observed() -> Failure {
     Failure::new(
         "ChangeNotSeen",
         "Azure accepted the request, but the resource does not show the change.",

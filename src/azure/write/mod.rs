@@ -1,13 +1,17 @@
-//! Brings one Azure resource to a wanted state, one move at a time, through crashes and lost replies.
+//! Brings one Azure resource to a wanted state, in spite of crashes and lost replies.
+//!
+//! Azure has no idempotency key, so the intent to write is stored before the write is sent. If the
+//! reply is lost, the resource is read to learn whether the write arrived. Each call of [`advance`]
+//! makes one move through these phases:
 //!
 //! ```text
-//! Unsent ──look, record the intent, send──▶ Sent ──reply──▶ Accepted ──operation ends──▶ Finished
-//!    ▲                                       │ no reply: look                │
+//! Unsent ──read, record the intent, send──▶ Sent ──reply──▶ Accepted ──operation ends──▶ Finished
+//!    ▲                                       │ no reply: read                │
 //!    └──────────── absent for 90 s ──────────┘ it arrived ──▶ Accepted       │
-//!    └──────────────────── failed for a passing reason, three times at most ─┘
+//!    └───────────────────────── a transient failure, three times at most ────┘
 //! ```
 //!
-//! A move may come earlier than the last one asked, and any move may be repeated.
+//! A move may come before the delay that the previous one asked for, and any move may be repeated.
 
 mod follow;
 mod send;
@@ -27,47 +31,50 @@ use crate::input::Timestamp;
 
 const MAX_REGISTRATIONS: u32 = 5;
 
-/// What a step wants of one resource.
+/// The change that a step wants to make to one resource.
 #[async_trait]
 pub trait Change: Send + Sync {
-    /// Reads the resource.
+    /// Returns the call that reads the resource.
     fn read(&self) -> Call;
 
-    /// The write, without its body.
+    /// Returns the call that writes the resource. Its body comes from `judge`.
     fn write(&self) -> Call;
 
-    /// Decides from a fresh look. None means that the resource does not exist.
+    /// Decides what to do from a fresh observation, which is `None` if the resource does not exist.
     fn judge(&self, current: Option<&Value>) -> Verdict;
 
-    /// The properties of what is being changed, where that is only a part of what `look` reads.
+    /// Returns the properties of the thing being changed. Override this if that thing is only a
+    /// part of what `read` returns, such as one pool of a cluster.
     fn part<'a>(&self, resource: &'a Value) -> Option<&'a Value> {
         Some(&resource["properties"])
     }
 
-    /// What the job says while Azure works.
+    /// Returns the job's `waitingFor` text while Azure works on the change.
     fn activity(&self) -> String;
 
-    /// The cluster whose state shows this operation, so that the sweep can stand in for polls.
+    /// Returns the cluster whose state reflects this operation, so that the sweep can replace
+    /// polls.
     fn swept_cluster(&self) -> Option<&ResourceId> {
         None
     }
 
-    /// Whether `Done` in a sweep is proof enough. It is only for something new: on anything older,
-    /// it might be the state from before the write.
+    /// Whether the change creates the resource. Only then does a `Done` verdict on the sweep's
+    /// observation prove success: for an existing resource, the observation may predate the write.
     fn creates(&self) -> bool {
         false
     }
 
+    /// Returns the call that aborts the running operation, if Azure has one.
     fn abort(&self) -> Option<Call> {
         None
     }
 
-    /// Runs just before the write, and may call it off with a reason.
+    /// Runs just before the write. If it returns a reason, the write is skipped.
     async fn prepare(&self) -> Result<Option<String>, Error> {
         Ok(None)
     }
 
-    /// Told of the resource whenever Azure shows it.
+    /// Receives each observation of the resource.
     async fn note_observation(&self, _resource: &Value) -> Result<(), Error> {
         Ok(())
     }
@@ -75,7 +82,7 @@ pub trait Change: Send + Sync {
 
 pub enum Verdict {
     Done,
-    /// The change is not needed, or not ours to make.
+    /// The change is not needed, or is not Fleetyard's to make.
     Leave(String),
     /// Azure is making this change.
     Underway,
@@ -90,14 +97,15 @@ pub enum Verdict {
 pub trait Journal: Send + Sync {
     fn job_id(&self) -> Uuid;
 
-    /// By the database's clock.
+    /// Returns the current time by the database's clock.
     fn now(&self) -> Timestamp;
 
     fn deadline(&self) -> Timestamp;
 
     fn canceled(&self) -> bool;
 
-    /// Stores `state` durably. False forbids the write: the lease is lost, or the job is canceled.
+    /// Stores `state` durably, and returns whether the write may be sent. It may not if the lease
+    /// is lost or the job is canceled.
     async fn clear_for_write(&self, state: &WriteState) -> sqlx::Result<bool>;
 
     /// Whether this worker still holds the job.
@@ -132,7 +140,7 @@ pub async fn advance(
         {
             Progress::Failed(locks::explain(azure.catalog(), &change.write(), &refusal).await)
         }
-        Err(error) => write.cope_with(&error),
+        Err(error) => write.handle_error(&error),
     };
     if !matches!(progress, Progress::Wait { .. }) {
         if let Err(error) = write.unwatch().await {
@@ -164,7 +172,7 @@ impl Write<'_> {
         let progress = match self.state.phase.clone() {
             Phase::Unsent => self.send().await,
             Phase::Registering { asked } => self.register_provider(asked).await,
-            Phase::Sent { at, was_broken } => self.settle_doubt(at, was_broken).await,
+            Phase::Sent { at, was_broken } => self.check_arrival(at, was_broken).await,
             Phase::Accepted(accepted) => self.follow(accepted).await,
             Phase::Mending { since, failure } => self.await_repair(since, failure).await,
             Phase::Finished { at } => self.read_result(at).await,
@@ -173,7 +181,7 @@ impl Write<'_> {
         Ok(progress)
     }
 
-    fn cope_with(&mut self, error: &Error) -> Progress {
+    fn handle_error(&mut self, error: &Error) -> Progress {
         if let Error::Budget { wait, .. } = error {
             return Progress::Wait { delay: *wait, reason: error.waiting_for() };
         }
@@ -185,11 +193,12 @@ impl Write<'_> {
         tracing::warn!(%error, "an Azure call failed");
 
         match error.remedy() {
-            // While a write may be running, a failed read is no reason to walk away from it.
+            // A failed read is no reason to abandon a write that may still be running.
             _ if self.state.phase.in_flight() => {}
             Remedy::Retry => {}
             Remedy::RetryFor(patience) if lasted < self.real(patience) => {}
-            // If that does not help, the provider that Azure means is another.
+            // Registrations are limited, because Azure may mean a provider other than the one that
+            // is being registered.
             Remedy::RegisterProvider if self.state.registrations < MAX_REGISTRATIONS => {
                 self.state.registrations += 1;
                 self.state.phase = Phase::Registering { asked: false };
@@ -199,7 +208,7 @@ impl Write<'_> {
         self.pause(self.azure.retry_delay(error, lasted), error.waiting_for())
     }
 
-    /// A wait that an early move does not cut short.
+    /// Waits for the whole of `delay`, even if the job is woken earlier.
     fn pause(&mut self, delay: Duration, reason: String) -> Progress {
         self.state.pause =
             Some(Pause { until: self.journal.now() + delay, reason: reason.clone() });
@@ -219,14 +228,14 @@ impl Write<'_> {
     }
 
     async fn observe(&self) -> Result<Option<Value>, Error> {
-        self.pass_on(self.azure.find(&self.change.read()).await?).await
+        self.note_observation(self.azure.find(&self.change.read()).await?).await
     }
 
     fn broken_part<'a>(&self, resource: Option<&'a Value>) -> Option<&'a Value> {
         self.change.part(resource?).filter(|part| State::among(part) == State::Broken)
     }
 
-    async fn pass_on(&self, resource: Option<Value>) -> Result<Option<Value>, Error> {
+    async fn note_observation(&self, resource: Option<Value>) -> Result<Option<Value>, Error> {
         if let Some(resource) = &resource {
             self.change.note_observation(resource).await?;
         }

@@ -1,4 +1,4 @@
-//! Getting a write to Azure exactly once.
+//! Sends a write so that Azure receives it exactly once.
 
 use std::time::Duration;
 
@@ -13,40 +13,41 @@ use crate::input::Timestamp;
 
 /// A write whose reply was lost can still land this much later.
 const LATE_ARRIVAL: Duration = Duration::from_secs(90);
-const LOOK_AGAIN: Duration = Duration::from_secs(15);
+const OBSERVE_AGAIN_AFTER: Duration = Duration::from_secs(15);
 
 impl Write<'_> {
     pub(super) async fn send(&mut self) -> Result<Progress, Error> {
         let time_left = self.journal.deadline().since(self.journal.now());
         if time_left < self.real(LATE_ARRIVAL) {
-            // The job would end without knowing whether the write had arrived.
+            // Do not send so close to the deadline: the job could end without knowing whether the
+            // write had arrived.
             let reason = self.state.pause.take().map(|pause| pause.reason);
             return Ok(Progress::Wait {
                 delay: time_left,
                 reason: reason.unwrap_or("Its deadline".into()),
             });
         }
-        let (look, write) = (self.change.read(), self.change.write());
-        let [to_write, to_look] = self.azure.admit([&write, &look]).await?;
-        let current = self.pass_on(found(to_look.send(&look).await)?).await?;
+        let read = self.change.read();
+        let write = self.change.write();
+        let [write_permit, read_permit] = self.azure.admit([&write, &read]).await?;
+        let current = self.note_observation(found(read_permit.send(&read).await)?).await?;
 
         let progress = match self.change.judge(current.as_ref()) {
             Verdict::Write(body, precondition) => match self.change.prepare().await? {
                 None => {
                     let write = write.with_body(body, precondition);
-                    return self
-                        .send_once(to_write, &write, self.broken_part(current.as_ref()).is_some())
-                        .await;
+                    let was_broken = self.broken_part(current.as_ref()).is_some();
+                    return self.send_once(write_permit, &write, was_broken).await;
                 }
                 Some(reason) => Progress::Skipped(reason),
             },
             Verdict::Done => Progress::Done,
             Verdict::Leave(reason) => Progress::Skipped(reason),
             Verdict::Refuse(failure) => Progress::Failed(failure),
-            Verdict::Blocked(reason) => self.wait(LOOK_AGAIN, reason),
+            Verdict::Blocked(reason) => self.wait(OBSERVE_AGAIN_AFTER, reason),
             Verdict::Underway => self.begin_following(None, None).await?,
         };
-        to_write.refund().await?;
+        write_permit.refund().await?;
         Ok(progress)
     }
 
@@ -56,7 +57,7 @@ impl Write<'_> {
         write: &Call,
         was_broken: bool,
     ) -> Result<Progress, Error> {
-        // What the sweep saw before this write says nothing about it.
+        // Drop the watch, because an observation from before this write says nothing about it.
         self.unwatch().await?;
         self.state.phase = Phase::Sent { at: self.journal.now(), was_broken };
         if !self.journal.clear_for_write(self.state).await? {
@@ -107,12 +108,12 @@ impl Write<'_> {
     }
 
     /// Learns from the resource whether a write with no stored reply arrived.
-    pub(super) async fn settle_doubt(
+    pub(super) async fn check_arrival(
         &mut self,
         sent_at: Timestamp,
         was_broken: bool,
     ) -> Result<Progress, Error> {
-        // Judged before the look, so that the look itself comes after the last possible arrival.
+        // Check the time before reading, so that the read comes after the last possible arrival.
         let long_enough = self.has_passed(LATE_ARRIVAL, sent_at);
         let current = self.observe().await?;
         let broke_since = !was_broken && self.broken_part(current.as_ref()).is_some();
@@ -127,7 +128,7 @@ impl Write<'_> {
                 self.wait(Duration::ZERO, "A second try of a request that never reached Azure")
             }
             Verdict::Write(..) | Verdict::Blocked(_) => self.wait(
-                LOOK_AGAIN,
+                OBSERVE_AGAIN_AFTER,
                 "Azure to show whether a request arrived, since its reply was lost",
             ),
         })
@@ -146,6 +147,9 @@ impl Write<'_> {
         let registered = reply.body["registrationState"] == "Registered";
         self.state.phase =
             if registered { Phase::Unsent } else { Phase::Registering { asked: true } };
-        Ok(self.wait(LOOK_AGAIN, format!("Azure is registering {namespace} in the subscription")))
+        Ok(self.wait(
+            OBSERVE_AGAIN_AFTER,
+            format!("Azure is registering {namespace} in the subscription"),
+        ))
     }
 }

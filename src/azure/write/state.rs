@@ -1,17 +1,18 @@
-//! What a write remembers between moves. This is a stored format: later releases must read it.
+//! The state that a write keeps between moves. It is stored, so later releases must be able to read
+//! it.
 
 use serde::{Deserialize, Serialize};
 
 use crate::azure::{Failure, Operation};
 use crate::input::Timestamp;
 
-/// What any step keeps from one move to the next.
+/// The state that any step keeps from one move to the next.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct StepState {
     pub write: WriteState,
     pub began_at: Option<Timestamp>,
-    /// Since when every move has met a passing fault.
+    /// When the current unbroken run of transient faults began.
     pub trouble_since: Option<Timestamp>,
 }
 
@@ -19,9 +20,9 @@ pub struct StepState {
 #[serde(rename_all = "camelCase", default)]
 pub struct WriteState {
     pub(super) phase: Phase,
-    /// Operations that failed for a passing reason.
+    /// How many operations have failed. Only one that failed for a transient reason is tried again.
     pub(super) failed_attempts: u32,
-    /// Times that Azure has asked for a provider to be registered.
+    /// How many times Azure has asked for a resource provider to be registered.
     pub(super) registrations: u32,
     pub(super) pause: Option<Pause>,
     pub(super) trouble: Option<Trouble>,
@@ -33,12 +34,12 @@ impl WriteState {
         self.phase.in_flight()
     }
 
-    /// Whether Azure may have acted on it, in this attempt or an earlier one.
+    /// Whether Azure may have acted on the write, in this attempt or an earlier one.
     pub fn reached_azure(&self) -> bool {
         self.in_flight() || self.failed_attempts > 0
     }
 
-    /// Whether Azure is known to have taken it.
+    /// Whether Azure is known to have accepted the write.
     pub fn accepted(&self) -> bool {
         matches!(self.phase, Phase::Accepted(_) | Phase::Finished { .. })
     }
@@ -79,8 +80,10 @@ impl Phase {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accepted {
     pub at: Timestamp,
-    /// None when the reply was lost or named none, or Azure has forgotten it.
+    /// The operation to poll. It is `None` if the reply was lost or named no operation, or if Azure
+    /// has forgotten it.
     pub operation: Option<Operation>,
+    /// When the operation was last polled.
     pub asked_at: Timestamp,
     pub abort_tried: bool,
 }
@@ -97,7 +100,7 @@ pub(super) struct Pause {
     pub reason: String,
 }
 
-/// The same error, again and again.
+/// An error that keeps recurring, and when it first occurred.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Trouble {
     pub code: String,

@@ -32,7 +32,7 @@ impl Azure {
         );
         registry.register(
             "azure_throttles",
-            "Those that were answered with 429",
+            "Calls from this replica that Azure answered with 429",
             self.metrics.throttles.clone(),
         );
         let budget = Family::<_, Gauge>::default();

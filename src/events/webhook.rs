@@ -44,7 +44,7 @@ impl FromInput for Webhook {
                 fields.optional_with("events", |node| node.list(MAX_EVENTS, Event::from_input));
             let keys = fields.required_with("secrets", |node| node.list(MAX_SECRETS, read_key))?;
             if keys.is_empty() {
-                fields.fault("secrets", "needs one");
+                fields.fault("secrets", "must list at least one secret");
             }
             Ok(Self { url: url?, events: events?.unwrap_or_default(), keys })
         })

@@ -1,4 +1,5 @@
-//! Changing a spec: what carries over from the old one, what is refused, and what needs confirming.
+//! Reviews a change to a spec: which values carry over from the old spec, which changes are
+//! refused, and which the caller must confirm.
 
 use serde_json::{Value, json};
 
@@ -16,16 +17,17 @@ use crate::nodes::PoolName;
 pub struct Before<'a> {
     pub spec: &'a AksSpec,
     pub owner: &'a Owner,
-    /// As Azure last showed it.
+    /// The last observation of the cluster, if there is one.
     pub cluster: Option<&'a Value>,
-    /// Whether earlier jobs are still bringing it towards `spec`.
+    /// Whether earlier jobs are still bringing the cluster towards `spec`.
     pub in_motion: bool,
 }
 
-/// Gives a merged `PATCH` the values that it implies. Both documents are whole cluster specs.
+/// Adds to `merged` the values that a `PATCH` implies. Both documents start at the root of the
+/// cluster's spec.
 pub fn complete_patch(before: &Before, patch: &Value, merged: &mut Value) {
     keep(before, &aks_path("kubernetesVersion"), merged);
-    // The default plugin is overlay, and no default may start the move to it.
+    // Keep the stored plugin. The default is overlay, and a default must never start a migration.
     if before.owner.claimed && aks_path("network.plugin").find(merged).is_null() {
         keep(before, &aks_path("network.plugin"), merged);
         keep(before, &aks_path("network.pluginMode"), merged);
@@ -33,11 +35,12 @@ pub fn complete_patch(before: &Before, patch: &Value, merged: &mut Value) {
     }
     for (name, old) in &before.spec.node_pools {
         let path = pool_path(name.as_str());
-        let (named, count) = (path.find(patch), path.child("count"));
+        let named = path.find(patch);
+        let count = path.child("count");
         if !path.find(merged).is_object() || !named["count"].is_null() {
             continue;
         } else if named["autoscaling"].is_object() {
-            // The old count may lie outside the new range, and is the autoscaler's from now on.
+            // The autoscaler now owns the count, and the old count may lie outside its range.
             json_patch::merge(merged, &count.patch(Value::Null));
         } else if old.autoscaling.is_some() {
             hold_count(before, name.as_str(), merged);
@@ -45,7 +48,7 @@ pub fn complete_patch(before: &Before, patch: &Value, merged: &mut Value) {
     }
 }
 
-/// Gives a `PUT` the stored defaults, and the fields that cannot change, where it leaves them out.
+/// Fills in what a `PUT` leaves out with the stored defaults and the fields that cannot change.
 pub fn complete_replacement(before: &Before, document: &mut Value) {
     if !document["aks"].is_object() {
         return;
@@ -58,7 +61,7 @@ pub fn complete_replacement(before: &Before, document: &mut Value) {
     for name in
         kept.into_iter().chain(["kubernetesVersion", "nodePools", "clusterName", "oidcIssuer"])
     {
-        // Half a section would not be valid.
+        // Keep the whole `linux` section, because half of it would not be valid.
         keep(before, &aks_path(if name.starts_with("linux") { "linux" } else { name }), document);
     }
     if aks_path("monitoring").find(document).is_object() {
@@ -80,7 +83,7 @@ pub fn complete_replacement(before: &Before, document: &mut Value) {
     }
 }
 
-/// Whether the network that `document` asks for can have the field at all.
+/// Whether the network that `document` asks for can have `field` at all.
 fn fits(field: &str, document: &Value) -> bool {
     let network = &document["aks"]["network"];
     match field {
@@ -92,7 +95,8 @@ fn fits(field: &str, document: &Value) -> bool {
     }
 }
 
-/// The fields in a `PUT`'s document that change only when a request names them.
+/// Returns the migration fields that a `PUT` sets. Such a field changes only when a request names
+/// it.
 pub fn migrations_named_in(document: &Value) -> Scope {
     let is_migration =
         |path: &Path| field_at(path).is_some_and(|field| field.rule == Rule::Migration);
@@ -100,6 +104,7 @@ pub fn migrations_named_in(document: &Value) -> Scope {
     Scope(given.map(|(path, _)| path).filter(is_migration).collect())
 }
 
+/// Copies the stored value at `path` into `document`, unless the document sets that path itself.
 fn keep(before: &Before, path: &Path, document: &mut Value) {
     let old = json!({"aks": before.spec});
     // A section of the wrong type is left for validation to report.
@@ -115,8 +120,8 @@ fn keep(before: &Before, path: &Path, document: &mut Value) {
     }
 }
 
-/// Turning autoscaling off, with no count given, leaves the pool at the size that it has. This is
-/// the size last seen; see [`Memory::note_guessed_counts`].
+/// Keeps a pool at its present size when a request turns autoscaling off and gives no count. The
+/// size comes from the last observation and may be stale; see [`Memory::note_guessed_counts`].
 fn hold_count(before: &Before, name: &str, document: &mut Value) {
     let path = pool_path(name);
     if path.find(document)["autoscaling"].is_null()
@@ -126,17 +131,19 @@ fn hold_count(before: &Before, name: &str, document: &mut Value) {
     }
 }
 
-/// What the caller must confirm.
+/// The effects of a change that the caller must confirm.
 #[derive(Debug, Default)]
 pub struct Consequences {
-    /// These two hold the names of pools.
+    /// The names of the pools that the change deletes.
     pub removed: Vec<String>,
+    /// The names of the pools that the change deletes and creates again.
     pub replaced: Vec<String>,
     /// The fields whose change gives pools new nodes in place.
     pub migrated: Vec<Path>,
 }
 
-/// For a cluster that exists, or is being created. `scope` is what the request names.
+/// Reviews a change to a cluster that exists or is being created. `scope` holds the fields that the
+/// request names.
 pub fn review(
     before: &Before,
     new: &AksSpec,
@@ -157,7 +164,7 @@ pub fn review(
         return Err(Faults(faults));
     }
 
-    // While earlier jobs are at work, what counts is how the request differs from what they will leave.
+    // While earlier jobs are running, compare the request with the cluster that they will leave.
     let (cluster, asked) = match before.cluster {
         Some(cluster) if !before.in_motion => (cluster, scope),
         _ => (&promised, &changed),
@@ -186,6 +193,7 @@ pub fn review(
     Ok(Consequences { removed: removed.collect(), replaced, migrated })
 }
 
+/// Returns a fault for each changed field that says where the cluster is in Azure.
 fn moved(old: &AksSpec, new: &AksSpec) -> Vec<Fault> {
     let [old, new] = [old, new].map(|spec| json!(spec));
     let differs = |field: &&str| {
@@ -227,7 +235,8 @@ fn unchangeable(before: &Before, wanted: Wanted, changed: &Scope, promised: &Val
         .collect()
 }
 
-/// Lowering the spec is no downgrade while the cluster has not got that far, as after a refused upgrade.
+/// Returns a fault for each version that would go down. A spec's version may be lowered as long as
+/// the cluster has not passed the new value, for example after Azure has refused an upgrade.
 fn downgrades(before: &Before, new: &AksSpec) -> Vec<Fault> {
     let below = |a: KubernetesVersion, b: KubernetesVersion| {
         b.minors_ahead_of(a) > 0 || (a.has_patch() && a < b)
@@ -235,8 +244,8 @@ fn downgrades(before: &Before, new: &AksSpec) -> Vec<Fault> {
     let check = |pool: Option<&str>,
                  old: Option<KubernetesVersion>,
                  new: Option<KubernetesVersion>| {
-        let seen = before.cluster.and_then(|cluster| part(cluster, pool));
-        let reached = seen.and_then(highest_version);
+        let observed = before.cluster.and_then(|cluster| part(cluster, pool));
+        let reached = observed.and_then(highest_version);
         let floor = if before.in_motion { reached.max(old) } else { reached }?;
         let path = pool.map_or(aks_path(""), pool_path).child("kubernetesVersion");
         let lowered = below(new?, old.unwrap_or(floor)) && below(new?, floor);

@@ -1,4 +1,5 @@
-//! The bodies of writes. A change starts from what Azure returned, so that all else is kept.
+//! Builds the bodies of writes to Azure. An update starts from the JSON that Azure returned, so
+//! that it keeps every setting that it does not change.
 
 use serde_json::{Value, json};
 
@@ -20,7 +21,7 @@ const SPOT_MARK: &str = "kubernetes.azure.com/scalesetpriority";
 pub fn cluster_body(spec: &AksSpec, owner: &Owner) -> Value {
     let wanted = Wanted::only(spec);
     let mut pools: Vec<_> = spec.node_pools.iter().collect();
-    // Tools that came before pool modes take the first pool for the system one.
+    // List system pools first. Tools that predate pool modes assume that the first pool is one.
     pools.sort_by_key(|(_, pool)| pool.mode);
     let pools = pools.into_iter().map(|(name, pool)| {
         let mut profile = new_pool(
@@ -89,7 +90,8 @@ pub(super) fn changed_pool(wanted: Wanted, name: &str, scope: &Scope, mut profil
     profile
 }
 
-/// Either all of a cluster's pools name their subnets, or none does.
+/// Returns the starting profile for a new pool. It copies the subnets of `sibling`, because either
+/// all of a cluster's pools name their subnets or none does.
 fn blank_pool(sibling: &Value) -> Value {
     without_nulls(&json!({
         "type": "VirtualMachineScaleSets",
@@ -113,7 +115,7 @@ fn new_pool(
     if profile["scaleSetPriority"] == "Spot" {
         store(&mut profile, &Path::dotted("upgradeSettings"), Value::Null);
     } else {
-        // What a spot pool that it is copied from had, and a regular one may not.
+        // The profile may be a copy of a spot pool. Remove what a regular pool may not have.
         let taints = profile.get("nodeTaints").map(|taints| {
             items(taints)
                 .iter()
@@ -121,10 +123,16 @@ fn new_pool(
                 .collect::<Vec<_>>()
         });
         let labels = profile.get("nodeLabels").map(|_| json!({SPOT_MARK: null}));
-        let patch = json!({"spotMaxPrice": null, "scaleSetEvictionPolicy": null, "nodeTaints": taints, "nodeLabels": labels});
+        let patch = json!({
+            "spotMaxPrice": null,
+            "scaleSetEvictionPolicy": null,
+            "nodeTaints": taints,
+            "nodeLabels": labels,
+        });
         json_patch::merge(&mut profile, &patch);
     }
-    // A bare minor version would mean its newest patch, which may be ahead of the control plane.
+    // Azure reads a bare minor version as its newest patch, which may be ahead of the control
+    // plane.
     let pin = spec.kubernetes_version.filter(|pin| {
         pin.has_patch() || !control_plane.is_some_and(|version| version.same_minor(*pin))
     });
@@ -132,8 +140,9 @@ fn new_pool(
     profile
 }
 
-/// The profile of a pool to add to `cluster`. If there is a pool called `like`, it keeps that one's
-/// settings where the spec names none and, with `keep_count`, is no smaller.
+/// Returns the profile of a pool to add to `cluster`. If the cluster has a pool called `like`, the
+/// new pool copies its settings where the spec names none. With `keep_count`, the new pool also has
+/// at least as many nodes.
 pub(super) fn added_pool(
     wanted: Wanted,
     name: &str,
@@ -141,7 +150,8 @@ pub(super) fn added_pool(
     like: &str,
     keep_count: bool,
 ) -> Option<Value> {
-    let (spec, model) = (wanted.pool(name)?, pool(cluster, like));
+    let spec = wanted.pool(name)?;
+    let model = pool(cluster, like);
     let start = match model {
         Some(model) => copy_of(model, spec),
         None => blank_pool(pools(cluster).first().unwrap_or(&Value::Null)),
@@ -153,11 +163,11 @@ pub(super) fn added_pool(
     Some(profile)
 }
 
-/// The pool that carries the load while `name` is replaced: as large as the old or the new one,
-/// whichever is larger, and out of the autoscaler's reach.
+/// Returns the profile of the temporary pool that carries the load while `name` is replaced. It is
+/// as large as the larger of the old and new pools, and has autoscaling off.
 pub(super) fn stand_in_pool(wanted: Wanted, name: &str, cluster: &Value) -> Option<Value> {
-    let (mut profile, old) =
-        (added_pool(wanted, name, cluster, name, false)?, pool(cluster, name)?);
+    let mut profile = added_pool(wanted, name, cluster, name, false)?;
+    let old = pool(cluster, name)?;
     let count = node_count(&profile).max(node_count(old));
     json_patch::merge(
         &mut profile,
@@ -176,7 +186,7 @@ fn copy_of(model: &Value, spec: &NodePool) -> Value {
         "powerState",
         "currentOrchestratorVersion",
     ];
-    // Whether a disk can be ephemeral depends on the machine's size and on its own.
+    // Whether a disk can be ephemeral depends on the VM size and on the disk's size.
     let disk = lookup(model, &Path::dotted("osDiskSizeGB"));
     if !text(&model["vmSize"]).eq_ignore_ascii_case(spec.vm_size.as_str())
         || spec.os_disk_size_gb.is_some_and(|size| *disk != size)
@@ -194,7 +204,8 @@ fn dns_prefix(cluster_name: &str) -> String {
     prefix.trim_end_matches('-').into()
 }
 
-/// None while Azure's own default is short enough for Azure to accept.
+/// Returns a shorter name for the node resource group, if Azure's default name would be too long
+/// for Azure to accept.
 fn shortened_node_group(spec: &AksSpec, owner: &Owner) -> Option<String> {
     let default = format!("MC_{}_{}_{}", spec.resource_group, owner.resource.name(), spec.location);
     (default.chars().count() > MAX_NODE_GROUP_NAME)

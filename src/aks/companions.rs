@@ -1,4 +1,5 @@
-//! What must change in ARM's JSON along with a field, and what Azure shows but does not take back.
+//! Makes a body acceptable to Azure. Some ARM fields must change along with a field of the spec,
+//! and some that Azure returns must not be sent back.
 
 use serde_json::{Value, json};
 
@@ -17,7 +18,7 @@ const OUTBOUND_BY_BALANCER: [&str; 6] = [
     "idleTimeoutInMinutes",
 ];
 
-/// Completes a `cluster` to which the fields at `written` have just been written.
+/// Sets the ARM fields that must change along with the `written` fields of `cluster`.
 pub(super) fn add_companions(wanted: Wanted, written: &Scope, cluster: &mut Value) {
     let is_written = |field: &str| written.touches(&aks_path(field));
     let set = |cluster: &mut Value, path: &str, value: &str| {
@@ -59,7 +60,7 @@ fn drop_other_outbound_settings(network: &mut Value) {
     }
 }
 
-/// Azure shows the range again in `podCidrs`, before any IPv6 range.
+/// Copies `podCidr` into `podCidrs`, where Azure lists it again ahead of any IPv6 range.
 fn repeat_pod_range_in_list(network: &mut Value) {
     if network["podCidrs"].is_array() {
         let ipv6 = items(&network["podCidrs"]).iter().filter(|range| text(range).contains(':'));
@@ -67,8 +68,8 @@ fn repeat_pod_range_in_list(network: &mut Value) {
     }
 }
 
-/// Makes a cluster that Azure returned fit to be sent back. A service principal is left out, since
-/// Azure hides its secret and may refuse it without one.
+/// Prepares a cluster that Azure returned to be sent back. The service principal is left out,
+/// because Azure hides its secret and may refuse a principal that has none.
 pub(super) fn sendable_cluster(mut cluster: Value) -> Value {
     store(&mut cluster, &Path::dotted("properties.servicePrincipalProfile"), Value::Null);
     if let Some(Value::Array(profiles)) = cluster.pointer_mut("/properties/agentPoolProfiles") {
@@ -77,14 +78,15 @@ pub(super) fn sendable_cluster(mut cluster: Value) -> Value {
     cluster
 }
 
-/// The agent pool API takes a profile as the properties of a resource.
+/// Wraps a pool's profile for the agent pool API, which takes it as a resource's `properties`.
 pub(super) fn sendable_pool(mut profile: Value) -> Value {
     store(&mut profile, &Path::dotted("name"), Value::Null);
     drop_node_image(&mut profile);
     json!({"properties": profile})
 }
 
-/// In a write, the image is a request to roll back to it.
+/// Removes the node image, because Azure treats an image in a write as a request to roll back to
+/// it.
 fn drop_node_image(profile: &mut Value) {
     store(profile, &Path::dotted("nodeImageVersion"), Value::Null);
 }

@@ -1,4 +1,4 @@
-//! Whether a cluster that Azure shows is running, stopped or broken, and why it is broken.
+//! Decides whether an observed cluster is running, stopped or broken, and why it is broken.
 
 use serde_json::Value;
 
@@ -15,7 +15,7 @@ pub enum Condition {
 }
 
 impl Condition {
-    /// None while an operation hides it.
+    /// Returns the cluster's condition, or `None` while an operation is under way.
     pub fn of(cluster: &Value) -> Option<Self> {
         match State::of(cluster) {
             State::Busy => None,
@@ -66,14 +66,15 @@ impl Breakage {
     }
 
     fn of_part(title: &str, part: &Value) -> Self {
-        let (state, cause) = (provisioning_state(part), &part["status"]["provisioningError"]);
+        let state = provisioning_state(part);
+        let cause = &part["status"]["provisioningError"];
         let code = format!("Provisioning{state}");
-        let shown = format!("{title} is in the state {state} in Azure.");
+        let message = format!("{title} is in the state {state} in Azure.");
         let failure = if cause.is_null() {
-            Failure::new(&code, shown, "Retry the job that changed it, or reconcile the cluster.")
+            Failure::new(&code, message, "Retry the job that changed it, or reconcile the cluster.")
         } else {
             let failure = Failure::from(&ArmError::read(cause, &code));
-            Failure { message: format!("{shown} {}", failure.message), ..failure }
+            Failure { message: format!("{message} {}", failure.message), ..failure }
         };
         Self { failure, has_cause: !cause.is_null() }
     }

@@ -1,4 +1,5 @@
-//! How a cluster in Azure differs from its spec. Drift is this list, and a plan is made from it.
+//! Lists how a cluster in Azure differs from its spec. The same list is reported as drift and given
+//! to the planner, so the two always agree.
 
 use serde_json::{Value, json};
 use uuid::Uuid;
@@ -27,16 +28,16 @@ pub(super) enum Kind {
     Setting,
     /// A setting under [`Rule::Migration`].
     Migration,
-    /// Azure cannot change it in place.
+    /// A setting that Azure cannot change in place.
     Fixed,
     Version,
     MissingPool,
     RetiredPool,
-    /// A replacement stopped half-way.
+    /// A temporary pool remains, because a pool's replacement stopped half-way.
     LeftoverStandIn,
-    /// Part of a change that failed or was canceled, by the job that made it if that is known.
+    /// The field is part of a change that failed or was canceled. This holds the job, if known.
     Unfinished(Option<Uuid>),
-    /// The resource is broken, and nothing says by what.
+    /// The resource has failed, and the change that caused it is not known.
     Broken,
 }
 
@@ -45,7 +46,8 @@ impl Difference {
         Self { path, wanted, observed, kind, effect: Effect::Harmless }
     }
 
-    /// Whether it is part of a change that broke off, so that Azure shows no reliable value for it.
+    /// Whether the field is part of an interrupted change, so that Azure's value for it is
+    /// unreliable.
     pub fn is_unfinished(&self) -> bool {
         matches!(self.kind, Kind::Unfinished(_))
     }
@@ -67,13 +69,15 @@ pub fn differences(
     add_breakage(&mut found, wanted, memory, cluster, None);
 
     for (name, spec) in &wanted.spec.node_pools {
-        let (name, path) = (name.as_str(), pool_path(name.as_str()));
+        let name = name.as_str();
+        let path = pool_path(name);
         let Some(profile) = pool(cluster, name) else {
             found.push(Difference::new(Kind::MissingPool, path, json!(spec), Value::Null));
             continue;
         };
         let mut settings = wanted.pool_settings(name);
-        // A stopped cluster's pools show no nodes, and get theirs back when it starts.
+        // Ignore counts while the cluster is stopped: its pools report no nodes until it starts
+        // again.
         settings.retain(|setting| !is_stopped(cluster) || setting.path != path.child("count"));
         found.extend(of_settings(settings, profile));
         found.extend(of_version(path, wanted.pool_version(name), profile));
@@ -121,8 +125,9 @@ pub(super) fn of_settings(settings: Vec<Setting>, arm: &Value) -> Vec<Difference
     differing.into_iter().map(difference).collect()
 }
 
-/// Set when the tier is `premium` as wanted, but without long-term support. That is no drift, since
-/// Azure allows it. A request that names the tier, or that needs the support, turns it on.
+/// Returns a difference if the tier is `premium`, as wanted, but long-term support is off. This is
+/// not drift, since Azure allows it. A request turns the support on if it names the tier or needs
+/// the support.
 pub(super) fn of_support_plan(wanted: Wanted, cluster: &Value) -> Option<Difference> {
     let is_lacking = wanted.support_plan() == Some(SupportPlan::LongTerm)
         && cluster["sku"]["tier"] == "Premium"
@@ -133,8 +138,9 @@ pub(super) fn of_support_plan(wanted: Wanted, cluster: &Value) -> Option<Differe
     })
 }
 
-/// The migrations among `differences` that a request names. A reconcile names every field. The
-/// fields of the move to overlay change together, so naming the plugin or its mode names them all.
+/// Returns the migrations among `differences` that a request names. A reconcile names every field.
+/// The fields of the move to overlay change together, so naming the plugin or its mode names them
+/// all.
 pub(super) fn named_migrations<'a>(
     scope: &Scope,
     differences: &'a [Difference],
@@ -151,8 +157,10 @@ pub(super) fn named_migrations<'a>(
 }
 
 pub(super) fn of_overrides(wanted: Wanted, cluster: &Value) -> Vec<Difference> {
-    let overrides =
-        wanted.overrides().into_iter().filter(|(path, value)| !shows(lookup(cluster, path), value));
+    let overrides = wanted
+        .overrides()
+        .into_iter()
+        .filter(|(path, value)| !satisfies(lookup(cluster, path), value));
     let difference = |(path, value): (Path, &Value)| {
         Difference::new(
             Kind::Setting,
@@ -164,24 +172,28 @@ pub(super) fn of_overrides(wanted: Wanted, cluster: &Value) -> Vec<Difference> {
     overrides.map(difference).collect()
 }
 
-/// Azure adds fields to what it is sent, changes letter case, and leaves out what is false or empty.
-fn shows(observed: &Value, wanted: &Value) -> bool {
+/// Whether an observed value satisfies an override. The comparison is loose, because Azure adds
+/// fields to what it is sent, changes letter case, and leaves out what is false or empty.
+fn satisfies(observed: &Value, wanted: &Value) -> bool {
     match (wanted, observed) {
         (Value::String(wanted), Value::String(observed)) => wanted.eq_ignore_ascii_case(observed),
         (Value::Number(wanted), Value::Number(observed)) => wanted.as_f64() == observed.as_f64(),
         (Value::Array(wanted), _) => {
             wanted.len() == items(observed).len()
-                && wanted.iter().all(|item| items(observed).iter().any(|seen| shows(seen, item)))
+                && wanted
+                    .iter()
+                    .all(|item| items(observed).iter().any(|other| satisfies(other, item)))
         }
         (Value::Object(wanted), _) => wanted
             .iter()
-            .all(|(key, item)| shows(lookup(observed, &Path::default().child(key)), item)),
+            .all(|(key, item)| satisfies(lookup(observed, &Path::default().child(key)), item)),
         (_, Value::Null) => wanted.is_null() || *wanted == false || *wanted == "",
         _ => wanted == observed,
     }
 }
 
-/// A version above the spec's is no difference: what Azure upgraded by itself is never dragged back.
+/// Returns a difference if `part` runs a version below the wanted one. A higher version is not a
+/// difference, because Fleetyard never undoes an upgrade that Azure made by itself.
 fn of_version(root: Path, wanted: Option<KubernetesVersion>, part: &Value) -> Option<Difference> {
     let (wanted, running) = (wanted?, running_version(part)?);
     (running < wanted).then(|| {
@@ -242,7 +254,7 @@ fn add_breakage(
 }
 
 /// Whether the next write to a broken pool, or to a broken cluster, may go on to reimage nodes.
-/// `paths` are those of the change that broke off, and are empty when that is not known.
+/// `paths` are the fields of the interrupted change, and are empty when that is not known.
 fn resumes_reimaging(cluster: &Value, pool: Option<&str>, paths: &[Path]) -> bool {
     let Some(pool) = pool else {
         return pools(cluster).iter().any(|profile| State::among(profile) == State::Broken);

@@ -1,4 +1,4 @@
-//! A spec from a cluster that already exists, such that the two do not differ.
+//! Builds a spec from an existing cluster, such that the cluster has no drift from it.
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,8 @@ use crate::azure::ResourceId;
 use crate::azure::resource::{pools, text};
 use crate::input::{self, Faults, FromInput, Name, Path};
 
-/// Leaves out what is unset, and so stays Azure's to decide.
+/// Reads the fields in `table` from ARM's JSON. Unset fields are left out, so Azure keeps deciding
+/// them.
 fn import_fields(table: &'static [Field], arm: &Value) -> Value {
     let mut spec = json!({});
     for slot in table.iter().map(Field::whole) {
@@ -28,11 +29,11 @@ pub(super) fn import_pool(profile: &Value) -> Value {
     pool
 }
 
-/// `name` is the cluster's name in Fleetyard.
+/// Builds the spec for an observed cluster. `name` is the cluster's name in Fleetyard.
 pub fn import(name: &Name, id: &ResourceId, cluster: &Value) -> Result<AksSpec, Faults> {
     let minor = |part| running_version(part).map(|version| version.without_patch());
     let version = minor(&cluster["properties"]);
-    // Windows pools, and those with no one size, are of kinds that Fleetyard does not model.
+    // Fleetyard does not model Windows pools, or pools without a single VM size.
     let is_modelled =
         |profile: &&Value| profile["vmSize"].is_string() && profile["osType"] != "Windows";
     let pools = pools(cluster).iter().filter(is_modelled).map(|profile| {
@@ -64,7 +65,8 @@ pub fn import(name: &Name, id: &ResourceId, cluster: &Value) -> Result<AksSpec, 
         json_patch::merge(&mut spec, &patch);
     }
 
-    // Azure holds values that a request may not, such as its own labels. Those stay unmanaged.
+    // Azure holds values that a request may not set, such as its own labels. Drop each value that
+    // fails validation, which leaves it unmanaged.
     loop {
         match input::read(&spec, AksSpec::from_input) {
             Err(faults) if faults.0.iter().rev().any(|fault| remove(&mut spec, &fault.path())) => {}
@@ -73,7 +75,8 @@ pub fn import(name: &Name, id: &ResourceId, cluster: &Value) -> Result<AksSpec, 
     }
 }
 
-/// Removes the value at `path`, or else the optional section that lacks it. Returns whether it could.
+/// Removes the value at `path` or, if that value is missing, the optional section that requires it.
+/// Returns whether anything was removed.
 fn remove(spec: &mut Value, path: &Path) -> bool {
     let Some((key, parents)) = path.keys().split_last() else { return false };
     match parents.iter().try_fold(&mut *spec, |value, key| value.get_mut(key)) {

@@ -11,10 +11,11 @@ use super::owner::stopped_cluster_failure;
 use crate::azure::{Error, Failure, Session};
 use crate::kubernetes::{self, Access};
 
-/// AKS's server application, which is the same in every tenant.
+/// The token scope of AKS's server application, whose id is the same in every tenant.
 const API_SERVER_SCOPE: &str = "6dae42f8-4368-4678-94ff-3960e28e3630/.default";
 
-/// As YAML. None unless the cluster in Azure is ours.
+/// Fetches a kubeconfig as YAML. Returns `None` unless Azure has the cluster and this record owns
+/// it.
 pub async fn kubeconfig(
     azure: Session<'_>,
     owner: &Owner,
@@ -27,8 +28,9 @@ pub async fn kubeconfig(
     fetch(azure, owner, admin).await.map(Some)
 }
 
-/// Fleetyard's own way in: the admin credential or, where that is turned off, its Entra identity,
-/// which must then be an admin of the cluster.
+/// Returns the credentials with which Fleetyard itself reaches the API server. It uses the admin
+/// credential. Where local accounts are turned off it uses its Entra identity, which must then be
+/// an admin of the cluster.
 pub async fn access(azure: Session<'_>, owner: &Owner) -> Result<Access, kubernetes::Error> {
     let refuse = |failure: Failure| {
         kubernetes::Error::no_access(&failure.code, failure.message, failure.hint)

@@ -14,20 +14,20 @@ use crate::azure::ResourceId;
 use crate::azure::resource::State;
 use crate::input::{Path, Scope};
 
-/// A stored format.
+/// What Fleetyard remembers of one cluster. This is a stored format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Memory {
     #[serde(rename = "retired")]
     pub pending: Pending,
-    /// Changes that broke off, by pool; the cluster's own is under the empty name. Azure shows the
-    /// wanted values on a failed resource too.
+    /// The interrupted changes, by pool name. The cluster's own is under the empty name. They must
+    /// be remembered because Azure reports the wanted values on a failed resource too.
     pub interrupted: BTreeMap<String, Interruption>,
     /// Identities, role assignments and the like that were made for this cluster alone, oldest first.
     pub made: Vec<ResourceId>,
 }
 
-/// What earlier requests have left for a job to do, and that the spec itself cannot say.
+/// Work that earlier requests have left for a job, and that the spec itself cannot express.
 ///
 /// Both sets are stored as one list of paths. A count is never retired, so its path tells them apart.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,7 +36,8 @@ pub struct Pending {
     /// Pools, tags and other settings that have left the spec, and are still to be taken out of
     /// Azure. This is how Fleetyard tells its own from those that other people added.
     pub retired: BTreeSet<Path>,
-    /// The counts of pools for which the spec holds only a guess. A job leaves those counts alone.
+    /// The paths of pool counts for which the spec holds only a guess. A job leaves those counts
+    /// alone.
     pub guessed_counts: BTreeSet<Path>,
 }
 
@@ -86,8 +87,9 @@ impl Memory {
         self.pending.retired.retain(|path| !after.contains(path));
     }
 
-    /// The autoscaler may have resized a pool since it was last seen. So where `request` turns
-    /// autoscaling off and gives no count, its job leaves the count alone, and the spec learns it after.
+    /// Marks a pool's count as a guess if `request` turns autoscaling off and gives no count. The
+    /// autoscaler may have resized the pool since the last observation, so the job leaves the count
+    /// alone, and the spec is corrected afterwards.
     pub fn note_guessed_counts(&mut self, old: &AksSpec, new: &AksSpec, request: &Value) {
         for (name, before) in &old.node_pools {
             let count = pool_path(name.as_str()).child("count");
@@ -101,7 +103,8 @@ impl Memory {
         }
     }
 
-    /// Puts the real counts in place of those guesses that a job with this `scope` has settled.
+    /// Replaces guessed counts with observed ones, for the pools that a job with this `scope` has
+    /// settled.
     pub fn correct_guessed_counts(&self, spec: &mut AksSpec, scope: &Scope, cluster: &Value) {
         for (name, own) in &mut spec.node_pools {
             let count = pool_path(name.as_str()).child("count");
@@ -116,10 +119,11 @@ impl Memory {
         }
     }
 
-    /// Forgets what a job has done: the entries that it set out with, and that lie in its scope.
+    /// Forgets the pending entries that a job has dealt with: those that it started with, and that
+    /// lie in its scope.
     ///
-    /// `changed_since` holds the fields that later requests changed. Such a request may have put a
-    /// pool back and removed it again, and then the entry is there for that request's own job.
+    /// An entry stays if it is in `changed_since`, the fields that later requests changed. Such a
+    /// request may have put a pool back and removed it again, and its own job then needs the entry.
     pub fn job_succeeded(&mut self, started_with: &Pending, scope: &Scope, changed_since: &Scope) {
         let forget_done = |now: &mut BTreeSet<Path>, then: &BTreeSet<Path>| {
             now.retain(|path| {
@@ -130,6 +134,7 @@ impl Memory {
         forget_done(&mut self.pending.guessed_counts, &started_with.guessed_counts);
     }
 
+    /// Forgets the interrupted changes of resources that have since succeeded or been deleted.
     pub fn note_observation(&mut self, cluster: &Value) {
         let unsettled = |pool: &str| {
             part(cluster, Some(pool).filter(|pool| !pool.is_empty()))

@@ -1,6 +1,11 @@
-//! AKS clusters: what can be asked for, how to plan it, and the steps that carry a plan out.
+//! Manages Azure Kubernetes Service (AKS) clusters.
+//!
+//! A job observes the cluster, lists how it differs from its spec, and plans the steps that remove
+//! those differences. This module holds the spec, the planner and the steps. It has no SQL:
+//! `clusters` stores everything, and steps report to it through [`Records`].
 
-// A new step or kind of difference must not fall into an arm that was written without it in mind.
+// Wildcard arms are denied, so that a new step or kind of difference must be handled in every
+// match.
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 pub mod amend;

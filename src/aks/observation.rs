@@ -61,7 +61,7 @@ pub(super) fn working_system_pools(cluster: &Value) -> impl Iterator<Item = &str
     pools(cluster).iter().filter(works).map(|profile| text(&profile["name"]))
 }
 
-/// A pool's profile or, with no name, the cluster's own properties.
+/// Returns the named pool's profile or, with no name, the cluster's own properties.
 pub(super) fn part<'a>(cluster: &'a Value, name: Option<&str>) -> Option<&'a Value> {
     name.map_or(Some(&cluster["properties"]), |name| pool(cluster, name))
 }
@@ -74,7 +74,7 @@ fn version(part: &Value, fields: [&str; 2]) -> Option<KubernetesVersion> {
     fields.into_iter().find_map(|field| text(&part[field]).parse().ok())
 }
 
-/// What was last asked of a part, which it may not have reached.
+/// Returns the version last requested for a pool or the control plane, which may not run it yet.
 pub(super) fn requested_version(part: &Value) -> Option<KubernetesVersion> {
     version(part, ["kubernetesVersion", "orchestratorVersion"])
 }
@@ -84,7 +84,7 @@ pub(super) fn running_version(part: &Value) -> Option<KubernetesVersion> {
         .or(requested_version(part))
 }
 
-/// The later of what a part runs and what was last asked of it.
+/// Returns the later of the running version and the requested version.
 pub(super) fn highest_version(part: &Value) -> Option<KubernetesVersion> {
     requested_version(part).max(running_version(part))
 }

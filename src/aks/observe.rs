@@ -1,13 +1,12 @@
-//! The reads that plans need.
+//! Reads from Azure what the planner needs to know.
 
 use reqwest::Method;
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::support::{self};
+use super::support;
 use super::{AksSpec, Owner};
-use crate::azure::kinds::INSIGHTS_API_VERSION;
-use crate::azure::kinds::{IDENTITY_API_VERSION, NETWORK_API_VERSION};
+use crate::azure::kinds::{IDENTITY_API_VERSION, INSIGHTS_API_VERSION, NETWORK_API_VERSION};
 use crate::azure::resource::{self, items, text};
 use crate::azure::roles::{Grant, Held};
 use crate::azure::{
@@ -22,7 +21,8 @@ pub async fn read_cluster(azure: Session<'_>, id: &ResourceId) -> Result<Option<
     azure.find(&Call::on(Method::GET, id, AKS_API_VERSION)).await
 }
 
-/// A resource if it exists, and whether its group does. The 404's code says, which saves a request.
+/// Reads a resource, and also returns whether its resource group exists. The error code of a 404
+/// tells that, which saves a request.
 pub(super) async fn read_with_group(
     azure: Session<'_>,
     call: &Call,
@@ -34,7 +34,7 @@ pub(super) async fn read_with_group(
 
 pub struct Workspace {
     pub id: ResourceId,
-    /// Where it is, or is to be made.
+    /// The region that the workspace is in, or will be created in.
     pub region: Location,
     pub exists: bool,
     pub group_exists: bool,
@@ -54,7 +54,7 @@ pub(super) async fn workspace(
     Ok(Some(Workspace { id, region, exists: found.is_some(), group_exists }))
 }
 
-/// The collection rule that the cluster is linked to.
+/// Reads the id of the data collection rule that the cluster is linked to.
 pub(super) async fn linked_rule(
     azure: Session<'_>,
     owner: &Owner,
@@ -65,7 +65,7 @@ pub(super) async fn linked_rule(
     Ok(link.and_then(|link| text(&link["properties"]["dataCollectionRuleId"]).parse().ok()))
 }
 
-/// The virtual network that the spec's subnet is in, with all its subnets.
+/// Reads the virtual network that holds `subnet`, with all its subnets.
 pub(super) async fn network(catalog: Catalog<'_>, subnet: &ResourceId) -> Known<Option<Value>> {
     catalog.resource(&Call::on(Method::GET, &subnet.parent(), NETWORK_API_VERSION)).await
 }
@@ -88,7 +88,7 @@ pub(super) fn principal_of(identity: &Value) -> Option<Uuid> {
     text(&identity["properties"]["principalId"]).parse().ok()
 }
 
-/// The roles that a new cluster's identity needs, and whether it has each.
+/// Returns the roles that a new cluster's identity needs, and whether it has each.
 pub(super) async fn grants(catalog: Catalog<'_>, spec: &AksSpec) -> Vec<(Grant, Held)> {
     let mut route_table = None;
     if let Some(subnet) = &spec.network.subnet_id
@@ -120,7 +120,7 @@ async fn is_held(
     Ok(list.as_ref().as_ref().map_or(Held::No, |list| grant.held_through(items(&list["value"]))))
 }
 
-/// The newest image for a pool's nodes.
+/// Reads the version of the newest image for a pool's nodes.
 pub(super) async fn latest_node_image(
     azure: Session<'_>,
     owner: &Owner,

@@ -1,4 +1,4 @@
-//! What Azure offers, in the form that a portal shows it.
+//! Lists the versions, VM sizes and quotas that Azure offers, in a form that a portal can display.
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -7,13 +7,13 @@ use uuid::Uuid;
 use crate::azure::{Catalog, Error, Location, Quota, SizeOffer, SupportPlan, Versions};
 use crate::input::KubernetesVersion;
 
-/// The choices for a cluster in one region. Quota may be a minute old, and the rest an hour.
+/// The choices for a cluster in one region. Quotas may be a minute old, and the rest an hour old.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Options {
-    /// Those that the tier's support plan covers, oldest first.
+    /// The versions that the tier's support plan covers, oldest first.
     kubernetes_versions: Vec<MinorVersion>,
-    /// Those that the subscription may use, by name.
+    /// The VM sizes that the subscription may use, sorted by name.
     vm_sizes: Vec<SizeOffer>,
     /// The vCPU quotas that those sizes count against.
     quotas: Vec<Quota>,
@@ -25,13 +25,13 @@ pub struct Options {
 struct MinorVersion {
     /// The major and minor numbers alone.
     version: KubernetesVersion,
-    /// Oldest first.
+    /// The patch versions on offer, oldest first.
     patches: Vec<KubernetesVersion>,
     /// Whether a cluster that names no version gets this one.
     default: bool,
-    /// Whether it is not yet generally available.
+    /// Whether the version is not yet generally available.
     preview: bool,
-    /// Whether it needs long-term support, which comes with the tier `premium`.
+    /// Whether the version needs long-term support, which comes with the tier `premium`.
     long_term_only: bool,
 }
 
@@ -68,23 +68,23 @@ pub async fn options(
     })
 }
 
-/// The versions within a cluster's reach, on its present support plan.
+/// The versions that a cluster can upgrade to on its present support plan.
 #[derive(Serialize, ToSchema)]
 pub struct Upgrades {
-    /// What the control plane runs.
+    /// The version that the control plane runs.
     current: KubernetesVersion,
-    /// Oldest first.
+    /// The available upgrades, oldest version first.
     upgrades: Vec<Upgrade>,
 }
 
 /// A version that one request can upgrade to.
 #[derive(Serialize, ToSchema)]
 struct Upgrade {
-    /// For `aks.kubernetesVersion`.
+    /// The value to send as `aks.kubernetesVersion`.
     version: KubernetesVersion,
-    /// Each version on the way, itself the last.
+    /// The versions that the upgrade passes through, ending with `version`.
     hops: Vec<KubernetesVersion>,
-    /// Whether it is not yet generally available.
+    /// Whether the version is not yet generally available.
     preview: bool,
 }
 

@@ -1,4 +1,5 @@
-//! Telling Fleetyard's own cluster from somebody else's of the same name, and naming what is made for it.
+//! Tells Fleetyard's own cluster from somebody else's of the same name, and names the resources
+//! that are made for it.
 
 use aws_lc_rs::digest::{SHA256, digest};
 use serde_json::Value;
@@ -7,15 +8,15 @@ use uuid::Uuid;
 use crate::azure::ownership::{OWNER_TAG, unique_name};
 use crate::azure::{Failure, ResourceId, resource};
 
-/// A record in Fleetyard, and its hold on a resource in Azure.
+/// A cluster's record in Fleetyard, and its claim on a resource in Azure.
 #[derive(Clone, Debug)]
 pub struct Owner {
     pub cluster_id: Uuid,
     pub resource: ResourceId,
     /// Whether Postgres records that Fleetyard set out to create the resource, or adopted it.
     pub claimed: bool,
-    /// Azure's own unique id, once seen. An adopted cluster has no tag, and `az aks update --tags`
-    /// removes ours.
+    /// Azure's unique id for the cluster, once it has been observed. It proves ownership where the
+    /// owner tag cannot: an adopted cluster has no such tag, and `az aks update --tags` removes it.
     pub resource_uid: Option<String>,
 }
 
@@ -34,8 +35,8 @@ impl Owner {
         unique_name(self.cluster_id, name, longest)
     }
 
-    /// The temporary pool that carries `pool`'s load while that is replaced. Always the same name,
-    /// so that a later job finds it.
+    /// Returns the name of the temporary pool that carries the load while `pool` is replaced. The
+    /// name is always the same, so that a later job can find the pool.
     pub(super) fn stand_in_for(&self, pool: &str) -> String {
         let hash = digest(&SHA256, format!("{} {pool}", self.cluster_id).as_bytes());
         format!("tmp{}", hex::encode(&hash.as_ref()[..4]))

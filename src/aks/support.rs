@@ -1,19 +1,20 @@
-//! The resources around a cluster: its identity, that identity's roles, and its monitoring's wiring.
+//! Describes the resources that support a cluster: its identity, that identity's roles, and the
+//! data collection rule for monitoring.
 
 use serde_json::{Value, json};
 
 use super::spec::Plugin;
 use super::{AksSpec, Owner};
-use crate::azure::kinds::IDENTITY_API_VERSION;
-use crate::azure::kinds::INSIGHTS_API_VERSION;
+use crate::azure::kinds::{IDENTITY_API_VERSION, INSIGHTS_API_VERSION};
 use crate::azure::ownership::OWNER_TAG;
 use crate::azure::roles::{self, Grant, Role};
 use crate::azure::{Location, ResourceId, kinds};
 
 const STREAM: &str = "Microsoft-ContainerInsights-Group-Default";
 
-/// A cluster's own identity exists only once the cluster does, which is too late to give it roles
-/// on a network. So Fleetyard makes one beforehand, unless the spec names one.
+/// Returns the identity that Fleetyard must create, if the cluster needs roles and the spec names
+/// no identity. A system-assigned identity exists only once the cluster does, which is too late to
+/// give it roles on a network.
 pub(super) fn identity_to_make(spec: &AksSpec, owner: &Owner) -> Option<ResourceId> {
     let needs_roles = spec.network.subnet_id.is_some() || spec.private_dns_zone().is_some();
     let name = owner.unique_name(owner.resource.name(), 128);
@@ -32,10 +33,10 @@ pub(super) fn identity_body(spec: &AksSpec, owner: &Owner) -> Value {
     json!({"location": spec.location, "tags": tags(spec, owner)})
 }
 
-/// The roles that the cluster's identity needs. `route_table` is that of its subnet.
+/// Returns the roles that the cluster's identity needs. `route_table` is the subnet's route table.
 pub(super) fn grants(spec: &AksSpec, route_table: Option<ResourceId>) -> Vec<Grant> {
     let zone = spec.private_dns_zone().cloned();
-    // Linking the zone to the network takes rights on all of the network.
+    // Linking the DNS zone to the network needs rights on the whole network, not just the subnet.
     let network = spec
         .network
         .subnet_id
@@ -51,7 +52,8 @@ pub(super) fn grants(spec: &AksSpec, route_table: Option<ResourceId>) -> Vec<Gra
         .collect()
 }
 
-/// The rule must lie in its workspace's region, and cannot move; hence the region in its name.
+/// Returns the id of the cluster's data collection rule. The name includes the region, because a
+/// rule must be in its workspace's region and cannot move.
 pub(super) fn collection_rule(owner: &Owner, region: &Location) -> ResourceId {
     owner.resource.resource(
         kinds::COLLECTION_RULE,
@@ -88,7 +90,7 @@ pub(super) fn is_monitoring(id: &ResourceId, owner: &Owner) -> bool {
     id.is_a(kinds::COLLECTION_RULE) || *id == rule_association(owner)
 }
 
-/// For a resource that was made for a cluster: what to call it, and its API version.
+/// Returns the title and the API version of a resource that was made for a cluster.
 pub(super) fn describe(id: &ResourceId, owner: &Owner) -> (String, &'static str) {
     if id.is_a(kinds::IDENTITY) {
         (format!("identity {}", id.name()), IDENTITY_API_VERSION)

@@ -1,4 +1,5 @@
-//! Observe, plan, check: the one path that both a job and its dry run take.
+//! Observes a cluster, plans its steps, and checks the plan. A job and its dry run both run this
+//! code, so they agree.
 
 use serde_json::Value;
 use uuid::Uuid;
@@ -29,7 +30,7 @@ pub enum Goal<'a> {
         scope: &'a Scope,
         allow_replace: bool,
     },
-    /// Update everything, or create the cluster if it is gone.
+    /// Updates every field, or creates the cluster if it is gone.
     Reconcile {
         allow_replace: bool,
     },
@@ -42,9 +43,9 @@ pub enum Goal<'a> {
 
 pub struct Survey {
     pub plan: Plan<Step>,
-    /// Our cluster as Azure showed it; none if Azure does not have it.
+    /// The observed cluster, or `None` if Azure has none that this record owns.
     pub cluster: Option<Value>,
-    /// An operation under way, whose outcome the plan may depend on.
+    /// The operation that is under way on the cluster, if the plan may depend on its outcome.
     pub busy_with: Option<String>,
 }
 
@@ -150,7 +151,7 @@ impl Surveyor<'_> {
             has_rule && wanted.spec.workspace().is_some() && scope.touches(&monitoring);
         let linked_rule =
             if checks_link { observe::linked_rule(self.azure, owner).await? } else { None };
-        // A job may have made the rule, and broken off before linking the cluster to it.
+        // A job may have made the rule, and been interrupted before it linked the cluster to it.
         let rewires = is_asked("monitoring") || (checks_link && linked_rule.is_none());
         let workspace =
             if rewires { observe::workspace(self.azure, wanted.spec).await? } else { None };
@@ -179,24 +180,18 @@ impl Surveyor<'_> {
     async fn node_images(&self, cluster: &Value) -> Result<Plan<Step>, Error> {
         let Subject { wanted, owner, .. } = self.subject;
         let mut latest = Vec::new();
-        for name in wanted
-            .spec
-            .node_pools
-            .keys()
-            .map(|name| name.as_str())
-            .filter(|name| pool(cluster, name).is_some())
-        {
-            // After the first read, a wait in place saves starting over.
-            latest.push((
-                name,
-                observe::latest_node_image(self.azure.patiently(), owner, name).await?,
-            ));
+        let names = wanted.spec.node_pools.keys().map(|name| name.as_str());
+        for name in names.filter(|name| pool(cluster, name).is_some()) {
+            // The cluster has been read already, so waiting here for the request budget is cheaper than
+            // starting over.
+            let image = observe::latest_node_image(self.azure.patiently(), owner, name).await?;
+            latest.push((name, image));
         }
         Ok(plan::node_images(owner, cluster, &latest))
     }
 }
 
-/// `groups` are those that the cluster has claimed.
+/// Observes a cluster and plans its deletion. `groups` are the resource groups that it has claimed.
 pub async fn survey_delete(
     azure: Session<'_>,
     owner: &Owner,

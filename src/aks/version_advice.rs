@@ -1,4 +1,4 @@
-//! What to say of a version that a cluster's support plan does not cover.
+//! Builds the error for a Kubernetes version that a cluster's support plan does not cover.
 
 use crate::azure::{RegionVersions, SupportPlan};
 use crate::input::KubernetesVersion;

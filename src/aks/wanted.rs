@@ -1,4 +1,4 @@
-//! A spec as a list of settings, each of which can be compared with Azure or written to it.
+//! Turns a spec into a list of settings, each of which can be compared with Azure or written to it.
 
 use std::collections::BTreeSet;
 
@@ -30,7 +30,7 @@ impl<'a> Wanted<'a> {
         Self { spec, pending: &NOTHING }
     }
 
-    /// All that would have to be undone in Azure if the spec stopped naming it.
+    /// Returns the paths that would have to be undone in Azure if the spec stopped naming them.
     pub(super) fn named_paths(spec: &AksSpec) -> BTreeSet<Path> {
         let wanted = Wanted::only(spec);
         let pools = spec.node_pools.keys().map(|name| name.as_str());
@@ -46,7 +46,7 @@ impl<'a> Wanted<'a> {
         self.spec.node_pools.iter().find(|(own, _)| own.as_str() == name).map(|(_, pool)| pool)
     }
 
-    /// The pool's own pin, or else the cluster's version.
+    /// Returns the version that the pool is pinned to, or else the cluster's version.
     pub(super) fn pool_version(self, name: &str) -> Option<KubernetesVersion> {
         self.pool(name)?.kubernetes_version.or(self.spec.kubernetes_version)
     }
@@ -73,14 +73,15 @@ impl<'a> Wanted<'a> {
 
     pub(super) fn pool_settings(self, name: &str) -> Vec<Setting> {
         let Some(pool) = self.pool(name) else { return Vec::new() };
-        let (root, mut spec) = (pool_path(name), json!(pool));
+        let root = pool_path(name);
+        let mut spec = json!(pool);
         if pool.autoscaling.is_some() || self.pending.guessed_counts.contains(&root.child("count"))
         {
-            // The count is the autoscaler's.
+            // Leave the count alone: the autoscaler sets it, or was the last to set it.
             spec["count"] = Value::Null;
         }
         let mut settings = self.settings(POOL, &root, &spec);
-        // A fixed count says that nothing may scale the pool.
+        // A pool with a fixed count must have autoscaling off, even if someone else turned it on.
         for field in POOL
             .iter()
             .filter(|field| pool.autoscaling.is_none() && field.name.starts_with("autoscaling"))
@@ -106,15 +107,15 @@ impl<'a> Wanted<'a> {
             .collect()
     }
 
-    /// The plan that goes with the tier. None when `armOverrides` sets the plan itself.
+    /// Returns the support plan that goes with the tier, or `None` if `armOverrides` sets the plan.
     pub(super) fn support_plan(self) -> Option<SupportPlan> {
         let overrides = self.spec.arm_overrides.as_ref().unwrap_or(&Value::Null);
         let is_overridden = !lookup(overrides, &Path::dotted("properties.supportPlan")).is_null();
         (!is_overridden).then(|| Tier::support_plan(self.spec.tier))
     }
 
-    /// The support plan under which `cluster` would be upgraded. A premium cluster that lacks
-    /// long-term support is given it first, if its version needs it.
+    /// Returns the support plan under which `cluster` would be upgraded. A premium cluster that
+    /// lacks long-term support is given it first, if its version needs it.
     pub fn support_plan_for_upgrade(self, cluster: &Value, region: &RegionVersions) -> SupportPlan {
         let needs_long_term = running_version(&cluster["properties"])
             .is_some_and(|running| region.is_long_term_only(running));
@@ -127,7 +128,7 @@ impl<'a> Wanted<'a> {
         }
     }
 
-    /// Each value of `armOverrides`, by its path in the ARM body.
+    /// Returns each value in `armOverrides`, with its path in the ARM body.
     pub(super) fn overrides(self) -> Vec<(Path, &'a Value)> {
         self.spec
             .arm_overrides

@@ -9,10 +9,10 @@ use crate::input::{FromInput, Node, Read, SshPublicKey, quote};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Linux {
-    /// `azureuser` by default.
+    /// The name of the administrator account. The default is `azureuser`.
     #[schema(required = false)]
     pub admin_username: String,
-    /// Exactly one.
+    /// The administrator's public key. The list must hold exactly one.
     pub ssh_public_keys: Vec<SshPublicKey>,
 }
 

@@ -1,4 +1,6 @@
-//! What AKS and self-managed clusters both say of their nodes. Neither kind imports the other.
+//! The types that describe nodes in both AKS and self-managed clusters.
+//!
+//! They live here so that neither kind of cluster has to import the other.
 
 mod linux;
 mod pool;

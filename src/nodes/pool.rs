@@ -11,7 +11,7 @@ use crate::input::{Node, Read, is_label_key, is_label_value, quote, text_type};
 pub const AZURES_PREFIX: &str = "kubernetes.azure.com/";
 
 text_type! {
-    /// A lower-case letter, then up to 11 lower-case letters and digits.
+    /// A pool's name: a lower-case letter, then up to 11 lower-case letters and digits.
     PoolName
 }
 
@@ -31,7 +31,8 @@ impl FromStr for PoolName {
 }
 
 text_type! {
-    /// `key=value:Effect` or `key:Effect`. The effect is NoSchedule, PreferNoSchedule or NoExecute.
+    /// A taint, as `key=value:Effect` or `key:Effect`. The effect is NoSchedule, PreferNoSchedule
+    /// or NoExecute.
     #[schema(example = "dedicated=batch:NoSchedule")]
     Taint
 }

@@ -7,8 +7,8 @@ use utoipa::ToSchema;
 
 use crate::input::KubernetesVersion;
 
-/// The facts that an observation of any kind of cluster can give. For an external cluster it is the
-/// whole observation, and so a stored format.
+/// The facts that an observation of any kind of cluster can give. This is a stored format, because
+/// it is the whole observation of an external cluster.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Summary {
@@ -21,11 +21,11 @@ pub struct Summary {
     pub node_pools: BTreeMap<String, PoolStatus>,
 }
 
-/// A node pool as Azure last showed it.
+/// A node pool as it was last observed in Azure.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PoolStatus {
-    /// How many nodes it has.
+    /// The number of nodes in the pool.
     pub count: u32,
     /// The version of Kubernetes that its nodes run.
     pub kubernetes_version: Option<KubernetesVersion>,

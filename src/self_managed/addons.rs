@@ -1,4 +1,5 @@
-//! What a cluster needs before its nodes turn Ready: a pod network, and Azure's cloud provider.
+//! Builds the add-ons that a cluster needs before its nodes turn Ready: a pod network, and Azure's
+//! cloud provider.
 
 use serde_json::{Value, json};
 use url::Url;
@@ -14,7 +15,7 @@ const CNI_SETTING: &str = "selfManaged.cniManifest";
 const CNI_URL: &str =
     "https://github.com/flannel-io/flannel/releases/download/v0.28.4/kube-flannel.yml";
 const CNI_SHA256: &str = "d078019743c5e0194ce965125fc80ef00af0c1661ec9e12396311f1cfec860a2";
-/// In the manifest, this stands for the cluster's own `podCidr`.
+/// Wherever the manifest has this range, it is replaced with the cluster's own `podCidr`.
 const MANIFESTS_POD_CIDR: &str = "10.244.0.0/16";
 const CONTROLLER_IMAGE: &str =
     "mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager:v1.36.2";
@@ -24,7 +25,7 @@ const NODE_MANAGER: &str = "cloud-node-manager";
 const CONFIG_SECRET: &str = "azure-cloud-provider";
 const RBAC: &str = "rbac.authorization.k8s.io/v1";
 
-/// The operator's.
+/// The operator's settings for the add-ons.
 #[derive(Clone)]
 pub struct Settings {
     pub(super) cni: Manifest,
@@ -37,8 +38,8 @@ impl Settings {
         let cni = fields.optional_with("cniManifest", |node| {
             node.object(|fields| Manifest::read(CNI_SETTING, fields))
         });
-        let (controller, node) =
-            (fields.optional("cloudControllerImage"), fields.optional("cloudNodeImage"));
+        let controller = fields.optional("cloudControllerImage");
+        let node = fields.optional("cloudNodeImage");
         Ok(Self {
             cni: cni?.unwrap_or_else(|| {
                 Manifest::by_default(
@@ -55,7 +56,8 @@ impl Settings {
 }
 
 impl Subject<'_> {
-    /// An object of the pod network's manifest, for this cluster's range and its tainted pools.
+    /// Adapts an object of the pod network's manifest to this cluster's pod range and its tainted
+    /// pools.
     pub(super) fn fitted(self, object: &Value) -> Value {
         let text =
             object.to_string().replace(MANIFESTS_POD_CIDR, &self.spec.network.pod_cidr.to_string());
@@ -114,7 +116,8 @@ impl Subject<'_> {
                 ("", "events", "create patch"),
             ],
         ));
-        // With one control-plane node, this runs one pod, and never two on one host's ports.
+        // With one control-plane node, a DaemonSet runs one pod, and never two that compete for the
+        // host's ports.
         objects.push(in_system("apps/v1", "DaemonSet", CONTROLLER, controller));
         objects.push(in_system(
             "apps/v1",
@@ -126,7 +129,8 @@ impl Subject<'_> {
     }
 
     fn provider_config(self, cloud: Cloud) -> Result<Value, Failure> {
-        let (spec, network) = (self.spec, self.network_id());
+        let spec = self.spec;
+        let network = self.network_id();
         let subnet = &spec
             .node_pools
             .values()
@@ -148,7 +152,8 @@ impl Subject<'_> {
             "useInstanceMetadata": true,
             "useManagedIdentityExtension": true,
             "userAssignedIdentityID": self.fact(&Part::Identity, "/properties/clientId")?,
-            // By which a delete knows the balancers and addresses of the cluster's services.
+            // A delete uses this tag to find the load balancers and addresses of the cluster's
+            // services.
             "tagsMap": {OWNER_TAG: self.record},
         }))
     }
@@ -158,24 +163,31 @@ fn in_system(api_version: &str, kind: &str, name: &str, content: Value) -> Value
     Collection::of(api_version, kind).within("kube-system").named(name).with(content)
 }
 
-/// Each right is an API group, its resources and their verbs.
+/// Builds a service account, its cluster role and their binding. Each of `rights` is an API group,
+/// its resources and their verbs.
 fn account(name: &str, rights: &[(&str, &str, &str)]) -> [Value; 3] {
-    let words = |text: &str| Value::from_iter(text.split(' '));
-    let rules = rights.iter().map(|(group, resources, verbs)| json!({"apiGroups": [group], "resources": words(resources), "verbs": words(verbs)}));
+    let words = |text: &str| text.split(' ').collect::<Value>();
+    let rule = |(group, resources, verbs): &(&str, &str, &str)| {
+        json!({
+            "apiGroups": [group],
+            "resources": words(resources),
+            "verbs": words(verbs),
+        })
+    };
+    let rules: Value = rights.iter().map(rule).collect();
     let binding = json!({
         "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": name},
         "subjects": [{"kind": "ServiceAccount", "name": name, "namespace": "kube-system"}],
     });
     [
         in_system("v1", "ServiceAccount", name, json!({})),
-        Collection::of(RBAC, "ClusterRole")
-            .named(name)
-            .with(json!({"rules": Value::from_iter(rules)})),
+        Collection::of(RBAC, "ClusterRole").named(name).with(json!({"rules": rules})),
         Collection::of(RBAC, "ClusterRoleBinding").named(name).with(binding),
     ]
 }
 
-/// They must run on a node that is not Ready, before there is a pod network or a route to services.
+/// Builds the spec of an add-on's DaemonSet. Its pods must run on a node that is not Ready, before
+/// there is a pod network or a route to services.
 fn pods(name: &str, image: &str, arguments: &[&str]) -> Value {
     let environment = json!([
         {"name": "NODE_NAME", "valueFrom": {"fieldRef": {"fieldPath": "spec.nodeName"}}},
@@ -187,8 +199,17 @@ fn pods(name: &str, image: &str, arguments: &[&str]) -> Value {
         "priorityClassName": "system-node-critical",
         "hostNetwork": true,
         "tolerations": [{"operator": "Exists"}],
-        "containers": [{"name": name, "image": image, "command": [name], "args": arguments, "env": environment}],
+        "containers": [{
+            "name": name,
+            "image": image,
+            "command": [name],
+            "args": arguments,
+            "env": environment,
+        }],
     });
     let labels = json!({"k8s-app": name});
-    json!({"spec": {"selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": pod}}})
+    json!({"spec": {
+        "selector": {"matchLabels": labels},
+        "template": {"metadata": {"labels": labels}, "spec": pod},
+    }})
 }

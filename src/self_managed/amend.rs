@@ -1,4 +1,5 @@
-//! Changing a cluster that exists, or is being made: what carries over, and what is refused.
+//! Reviews a change to a cluster that exists or is being created: which values carry over from the
+//! old spec, and which changes are refused.
 
 use serde_json::{Value, json};
 
@@ -17,7 +18,7 @@ const FIXED: [&str; 8] = [
     "linux",
 ];
 
-/// Gives a `PUT` what cannot change, where it leaves that out.
+/// Fills in the fields that cannot change, where a `PUT` leaves them out.
 pub fn complete_replacement(old: &SelfManagedSpec, document: &mut Value) {
     let before = json!({"selfManaged": old});
     for path in
@@ -30,7 +31,7 @@ pub fn complete_replacement(old: &SelfManagedSpec, document: &mut Value) {
     keep_patch_version(old, document);
 }
 
-/// A minor version goes on meaning the patch that the cluster has.
+/// Restores the stored patch version if the request gives only the same minor version.
 pub fn keep_patch_version(old: &SelfManagedSpec, document: &mut Value) {
     let path = spec_path("kubernetesVersion");
     if path.find(document).as_str().and_then(|text| text.trim().parse().ok())
@@ -50,7 +51,8 @@ pub fn review(
     has_unfinished_job: bool,
 ) -> Result<Vec<String>, Faults> {
     let mut comparable = new.clone();
-    // When Azure has refused the first machine, what it refused can be corrected.
+    // Until a machine exists, its settings may change, so that a create that Azure refused can be
+    // corrected.
     let has_machines = memory.is_built
         || resources.has(&Part::Machine)
         || old.node_pools.keys().any(|name| resources.has(&Part::Pool(name.clone())));
@@ -60,7 +62,7 @@ pub fn review(
         comparable.control_plane.os_disk_size_gb = old.control_plane.os_disk_size_gb;
     }
     comparable.network.subnets.retain(|name, _| old.network.subnets.contains_key(name));
-    // One that was named by mistake, and so never got its role, can be taken back.
+    // A subnet that was named by mistake, and so never got its role assignment, may be removed.
     let is_unused = |name: &SubnetName| {
         old.network.vnet_id.is_some() && !resources.has(&Part::SubnetRole(name.clone()))
     };

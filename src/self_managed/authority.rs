@@ -18,7 +18,7 @@ const LIFE: Duration = Duration::from_hours(10 * 366 * 24);
 const CLOCK_SKEW: Duration = Duration::from_mins(5);
 const WELL_FORMED: &str = "Fleetyard made this authority";
 
-/// Both are PEM.
+/// The certificate and the private key of a cluster's certificate authority, both in PEM.
 #[derive(serde::Deserialize)]
 pub struct Authority {
     pub(super) certificate: String,
@@ -27,8 +27,8 @@ pub struct Authority {
 
 impl Authority {
     pub fn generate() -> Self {
-        let (key, mut params) =
-            (KeyPair::generate().expect(WELL_FORMED), params("kubernetes", LIFE));
+        let key = KeyPair::generate().expect(WELL_FORMED);
+        let mut params = params("kubernetes", LIFE);
         params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         params.key_usages.push(KeyUsagePurpose::KeyCertSign);
         Self {
@@ -37,7 +37,7 @@ impl Authority {
         }
     }
 
-    /// For sealing. This is a stored format.
+    /// Returns the authority as text, to be sealed. This is a stored format.
     pub fn to_text(&self) -> String {
         serde_json::json!({"certificate": self.certificate, "key": self.key.expose_secret()})
             .to_string()
@@ -47,15 +47,16 @@ impl Authority {
         KeyPair::from_pem(self.key.expose_secret()).expect(WELL_FORMED)
     }
 
-    /// By which a joining node knows the cluster.
+    /// Returns the hash of the public key, with which a joining node verifies the cluster.
     pub(super) fn pin(&self) -> String {
         let hash = digest(&SHA256, &self.key_pair().subject_public_key_info());
         format!("sha256:{}", hex::encode(hash))
     }
 
-    /// A client's certificate and key.
+    /// Issues a client certificate, and returns it with its private key.
     pub(super) fn issue(&self, user: &str, group: &str, life: Duration) -> (String, SecretString) {
-        let (key, mut params) = (KeyPair::generate().expect(WELL_FORMED), params(user, life));
+        let key = KeyPair::generate().expect(WELL_FORMED);
+        let mut params = params(user, life);
         params.distinguished_name.push(DnType::OrganizationName, group);
         params.extended_key_usages.push(ExtendedKeyUsagePurpose::ClientAuth);
         let issuer =
@@ -63,7 +64,8 @@ impl Authority {
         (params.signed_by(&key, &issuer).expect(WELL_FORMED).pem(), key.serialize_pem().into())
     }
 
-    /// Each job has its own. Being derived, it is the same in every step and after a crash, and is stored nowhere.
+    /// Derives a job's own join token from the authority's key. So the token is the same in every
+    /// step and after a crash, and need not be stored.
     pub(super) fn join_token(&self, job: Uuid) -> BootstrapToken {
         let key = hmac::Key::new(hmac::HMAC_SHA256, self.key.expose_secret().as_bytes());
         let blocks = (0_u32..)
@@ -73,8 +75,10 @@ impl Authority {
 }
 
 fn params(name: &str, life: Duration) -> CertificateParams {
-    let (mut params, now) = (CertificateParams::default(), OffsetDateTime::now_utc());
-    (params.not_before, params.not_after) = (now - CLOCK_SKEW, now + life);
+    let now = OffsetDateTime::now_utc();
+    let mut params = CertificateParams::default();
+    params.not_before = now - CLOCK_SKEW;
+    params.not_after = now + life;
     params.distinguished_name = DistinguishedName::new();
     params.distinguished_name.push(DnType::CommonName, name);
     params.key_usages.push(KeyUsagePurpose::DigitalSignature);

@@ -1,4 +1,5 @@
-//! Checks before a plan's first write, so that a doomed job fails in seconds with nothing made.
+//! Checks a plan before its first write, so that a job that cannot succeed fails in seconds and
+//! creates nothing.
 
 use reqwest::Method;
 use serde_json::Value;
@@ -20,8 +21,10 @@ struct Addition<'a> {
 
 impl Subject<'_> {
     pub(super) async fn check(self, catalog: Catalog<'_>, asked: &[Difference]) -> Vec<Check> {
-        let (spec, catalog) = (self.spec, catalog.fresh());
-        let (mut additions, mut checks) = (Vec::new(), Vec::new());
+        let spec = self.spec;
+        let catalog = catalog.fresh();
+        let mut additions = Vec::new();
+        let mut checks = Vec::new();
         for part in self.parts().iter().filter(|part| {
             asked.iter().any(|own| own.part == **part && own.remedy == Remedy::Write)
         }) {
@@ -31,13 +34,13 @@ impl Subject<'_> {
                     additions.push(Addition { machines: &spec.control_plane, count: 1 })
                 }
                 Part::Pool(name) => {
-                    let (pool, present) =
-                        (&spec.node_pools[name], capacity(self.resources.of(part)).unwrap_or(0));
+                    let pool = &spec.node_pools[name];
+                    let present = capacity(self.resources.of(part)).unwrap_or(0);
                     additions.push(Addition {
                         machines: &pool.machines,
                         count: (i64::from(pool.count) - present as i64).max(0),
                     });
-                    // Stand-ins of the greatest length.
+                    // Check the size of the custom data, with the longest possible placeholders.
                     if let Err(failure) = self.join_data(
                         pool,
                         "255.255.255.255",
@@ -90,10 +93,8 @@ impl Subject<'_> {
     }
 
     fn check_pod_range(self) -> Result<String, JobError> {
-        let (range, nodes) = (
-            self.spec.network.pod_cidr,
-            1 + self.spec.node_pools.values().map(|pool| pool.count).sum::<u32>(),
-        );
+        let range = self.spec.network.pod_cidr;
+        let nodes = 1 + self.spec.node_pools.values().map(|pool| pool.count).sum::<u32>();
         let room = 1 << (24 - range.0.prefix_len());
         let finding = format!(
             "The pod range {range} has room for {room} nodes, and the cluster would have {nodes}."
@@ -110,7 +111,8 @@ impl Subject<'_> {
     }
 
     fn check_network(self, network: Option<&Value>) -> Result<String, JobError> {
-        let (spec, id) = (self.spec, self.network_id());
+        let spec = self.spec;
+        let id = self.network_id();
         let refuse = |code, message: String| {
             Err(JobError::new(
                 code,
@@ -184,9 +186,10 @@ fn check_sizes(additions: &[Addition], sizes: &[SizeOffer]) -> Result<String, Jo
                 "ZoneNotAvailable",
                 format!("The size {name} is available in the zones {:?} only.", size.zones),
             ),
-            Some(size) if size.vcpus < 2 || size.memory_gb < 2.0 => {
-                ("VmSizeTooSmall", format!("kubeadm needs 2 vCPUs and 2 GB, and so not {name}."))
-            }
+            Some(size) if size.vcpus < 2 || size.memory_gb < 2.0 => (
+                "VmSizeTooSmall",
+                format!("The size {name} is too small: kubeadm needs 2 vCPUs and 2 GB."),
+            ),
             Some(size) if !size.boots_generation_2 => {
                 ("VmSizeTooOld", format!("The size {name} cannot boot a generation 2 image."))
             }

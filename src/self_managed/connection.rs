@@ -1,4 +1,4 @@
-//! Ways in to a cluster's API server, for Fleetyard and for its users.
+//! Connects Fleetyard to a cluster's API server, and issues kubeconfigs for its users.
 
 use std::time::Duration;
 
@@ -11,12 +11,12 @@ use super::{API_PORT, Authority, Part, Subject};
 use crate::azure::Azure;
 use crate::kubernetes::{Access, Client, Credential, Error, Reach};
 
-/// A certificate cannot be revoked, so it lasts a working day.
+/// A user's certificate lasts only a working day, because it cannot be revoked.
 const KUBECONFIG_LIFE: Duration = Duration::from_hours(8);
 const OWN_LIFE: Duration = Duration::from_hours(1);
-/// Beyond the reach of RBAC.
+/// The group whose members bypass RBAC.
 const MASTERS: &str = "system:masters";
-/// cluster-admin by a binding that kubeadm makes.
+/// The group that kubeadm binds to the cluster-admin role.
 const ADMINS: &str = "kubeadm:cluster-admins";
 
 impl Subject<'_> {
@@ -61,15 +61,21 @@ impl Subject<'_> {
         )
     }
 
-    /// `user` is the name that the cluster's own audit log will show.
+    /// Issues a kubeconfig. `user` is the name that the cluster's own audit log will show.
     pub fn kubeconfig(self, authority: &Authority, user: &str, is_admin: bool) -> Option<String> {
         let (certificate, key) = authority.issue(
             &format!("fleetyard:{user}"),
             if is_admin { MASTERS } else { ADMINS },
             KUBECONFIG_LIFE,
         );
-        let cluster = json!({"server": self.endpoint()?, "certificate-authority-data": STANDARD.encode(&authority.certificate)});
-        let credentials = json!({"client-certificate-data": STANDARD.encode(certificate), "client-key-data": STANDARD.encode(key.expose_secret())});
+        let cluster = json!({
+            "server": self.endpoint()?,
+            "certificate-authority-data": STANDARD.encode(&authority.certificate),
+        });
+        let credentials = json!({
+            "client-certificate-data": STANDARD.encode(certificate),
+            "client-key-data": STANDARD.encode(key.expose_secret()),
+        });
         let name = self.name;
         let config = json!({
             "apiVersion": "v1",

@@ -1,4 +1,7 @@
-//! How a cluster in Azure differs from its spec. Drift is this list, and a plan is made from it.
+//! Lists how a cluster in Azure differs from its spec. The same list is reported as drift and given
+//! to the planner, so the two always agree.
+
+use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
@@ -8,7 +11,8 @@ use crate::azure::resource::{self, State, items, provisioning_state};
 use crate::input::Path;
 use crate::jobs::FieldChange;
 
-/// The properties in which a change by hand would cut the cluster off, or open it up.
+/// The properties that are compared with Azure, because a manual change to one could cut the
+/// cluster off or expose it.
 const WATCHED: [&str; 7] = [
     "securityRules",
     "subnets",
@@ -35,9 +39,9 @@ pub struct Difference {
 }
 
 impl Subject<'_> {
-    /// One entry for each field, however many resources differ in it.
+    /// Returns the drift, with one entry for each field, however many resources differ in it.
     pub fn drift(self) -> Vec<FieldChange> {
-        let mut changes = Vec::from_iter(self.differences().into_iter().map(|own| own.change));
+        let mut changes: Vec<_> = self.differences().into_iter().map(|own| own.change).collect();
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         changes.dedup_by(|later, first| later.path == first.path);
         changes
@@ -48,7 +52,8 @@ impl Subject<'_> {
     }
 
     fn differences_in(self, part: &Part) -> Vec<Difference> {
-        let (current, mut found) = (self.resources.of(part), Vec::new());
+        let current = self.resources.of(part);
+        let mut found = Vec::new();
         let mut note = |remedy, path: Path, from, to| {
             found.push(Difference {
                 part: part.clone(),
@@ -74,7 +79,8 @@ impl Subject<'_> {
                 wanted["count"].clone(),
             );
         }
-        // A write would ask again for the capacity that Azure may just have refused.
+        // Do not repair a pool that is about to shrink. The write would ask again for the capacity
+        // that Azure may just have refused.
         let shrinks = matches!(part, Part::Pool(_)) && capacity(current) > wanted["count"].as_u64();
         if State::of(current) != State::Succeeded
             && !shrinks
@@ -99,8 +105,7 @@ impl Subject<'_> {
             };
             note(Remedy::Write, part.path(), from, to);
         }
-        let names =
-            std::collections::BTreeSet::from_iter(self.spec.tags.0.keys().chain(&self.memory.tags));
+        let names: BTreeSet<_> = self.spec.tags.0.keys().chain(&self.memory.tags).collect();
         for name in names.into_iter().filter(|_| part.kind().is_some()) {
             let (has, wants) = (resource::tag(current, name), self.wanted_tag(name));
             if has != wants {
@@ -115,7 +120,7 @@ impl Subject<'_> {
         found
     }
 
-    /// Those that Fleetyard once set, and that are now in neither the spec nor Azure.
+    /// Returns the tags that Fleetyard once set, and that are now in neither the spec nor Azure.
     pub(super) fn tags_taken_out(&self) -> Vec<String> {
         let is_gone = |name: &&String| {
             self.wanted_tag(name).is_none()
@@ -124,7 +129,7 @@ impl Subject<'_> {
         self.memory.tags.iter().filter(is_gone).cloned().collect()
     }
 
-    /// Azure ignores letter case in a tag's name.
+    /// Returns the spec's value for a tag. Like Azure, it ignores letter case in the tag's name.
     pub(super) fn wanted_tag(&self, name: &str) -> Option<&str> {
         self.spec
             .tags
@@ -139,12 +144,13 @@ pub fn capacity(scale_set: &Value) -> Option<u64> {
     scale_set["sku"]["capacity"].as_u64()
 }
 
-/// The first watched property that is not as the body has it.
+/// Returns the first watched property in which `current` does not match `body`.
 pub fn unmet(body: &Value, current: &Value) -> Option<&'static str> {
     WATCHED.into_iter().find(|name| !meets(&body["properties"][name], &current["properties"][name]))
 }
 
-/// Azure adds fields, others add named entries, and ids come back in any letter case.
+/// Whether `current` has everything in `wanted`. The comparison is loose, because Azure adds
+/// fields, others add named entries, and ids come back in any letter case.
 fn meets(wanted: &Value, current: &Value) -> bool {
     match wanted {
         Value::Null => true,
@@ -163,11 +169,11 @@ fn meets(wanted: &Value, current: &Value) -> bool {
     }
 }
 
-/// Lays what is wanted over a resource, and keeps what others have added, such as the cloud provider's
+/// Merges `wanted` into a resource. It keeps what others have added, such as the cloud provider's
 /// rules and back-end pools.
 pub fn overlay(current: &mut Value, wanted: &Value) {
     match (current, wanted) {
-        // A rule's sources exclude one another, so it is replaced whole.
+        // Replace a security rule whole, because its kinds of source exclude one another.
         (current, _) if wanted["priority"].is_number() => *current = wanted.clone(),
         (Value::Object(own), Value::Object(fields)) => fields
             .iter()

@@ -1,4 +1,4 @@
-//! The cloud-configs that run `kubeadm init` and `kubeadm join`.
+//! Builds the cloud-configs that run `kubeadm init` and `kubeadm join`.
 
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
@@ -8,20 +8,24 @@ use super::{Authority, Subject};
 use crate::azure::Failure;
 use crate::bootstrap::{BootstrapToken, CloudConfig, Host, Mode};
 
-/// The balancer's port too, as in kops.
+/// The port of the API server and, as in kops, of its load balancer.
 pub const API_PORT: u16 = 443;
-/// Each machine's `/etc/hosts` says where this is. A machine cannot reach an internal balancer that it is
-/// behind, so on the control plane it is the machine itself.
+/// The API server's host name, which each machine resolves through `/etc/hosts`. On the control
+/// plane it points to the machine itself, because a machine cannot reach an internal load balancer
+/// that it is behind.
 pub const API_HOST: &str = "api.cluster.internal";
 const CONFIG: &str = "/etc/kubernetes/kubeadm.yaml";
 const API_VERSION: &str = "kubeadm.k8s.io/v1beta4";
-/// An upgrade is what renews them otherwise, and there is none.
+/// Certificates last ten years. kubeadm renews them during an upgrade, and these clusters are never
+/// upgraded.
 const CERTIFICATE_LIFE: &str = "87600h";
 
 impl Subject<'_> {
-    /// It holds no token, so that every attempt sends the same.
+    /// Builds the control plane's custom data. It holds no token, so that every attempt sends the
+    /// same data.
     pub(super) fn init_data(self, authority: &Authority) -> Result<String, Failure> {
-        let (network, own_address) = (&self.spec.network, self.machine_address()?);
+        let network = &self.spec.network;
+        let own_address = self.machine_address()?;
         let names = std::collections::BTreeSet::from([self.api_address()?, own_address.clone()]);
         let init = json!({
             "apiVersion": API_VERSION,
@@ -51,7 +55,8 @@ impl Subject<'_> {
         if self.nodes_use_balancer() { self.api_address() } else { self.machine_address() }
     }
 
-    /// For the `/etc/hosts` of any further node, without which its kube-proxy cannot find the API.
+    /// Returns the line that any further node needs in `/etc/hosts`. Without it, the node's
+    /// kube-proxy cannot find the API server.
     pub fn hosts_for_nodes(self) -> Option<String> {
         self.address_for_nodes().ok().as_deref().map(hosts_line)
     }
@@ -63,10 +68,10 @@ impl Subject<'_> {
         pin: &str,
         token: &BootstrapToken,
     ) -> Result<String, Failure> {
-        let labels =
-            Vec::from_iter(pool.labels.0.iter().map(|(key, value)| format!("{key}={value}")))
-                .join(",");
-        let taints = Vec::from_iter(pool.taints.iter().map(|taint| taint.as_str())).join(",");
+        let labels: Vec<_> =
+            pool.labels.0.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        let taints: Vec<_> = pool.taints.iter().map(|taint| taint.as_str()).collect();
+        let flags = [("node-labels", labels.join(",")), ("register-with-taints", taints.join(","))];
         let join = json!({
             "apiVersion": API_VERSION,
             "kind": "JoinConfiguration",
@@ -75,7 +80,7 @@ impl Subject<'_> {
                 "token": token.text(),
                 "caCertHashes": [pin],
             }},
-            "nodeRegistration": registration([("node-labels", labels), ("register-with-taints", taints)]),
+            "nodeRegistration": registration(flags),
         });
         let mut config = self.host(address, &[join]);
         config.run(["/usr/local/bin/kubeadm", "join", "--config", CONFIG]);
@@ -99,11 +104,8 @@ impl Subject<'_> {
         }
         .cloud_config();
         config.append("/etc/hosts", hosts_line(api_address));
-        config.write(
-            CONFIG,
-            Mode::Secret,
-            String::from_iter(documents.iter().map(|document| format!("---\n{document}\n"))),
-        );
+        let yaml: String = documents.iter().map(|document| format!("---\n{document}\n")).collect();
+        config.write(CONFIG, Mode::Secret, yaml);
         config
     }
 }
@@ -112,15 +114,18 @@ fn hosts_line(api_address: &str) -> String {
     format!("\n{api_address} {API_HOST}\n")
 }
 
-/// The node takes its machine's host name, by which the cloud provider finds it.
+/// Builds kubeadm's `nodeRegistration`. It sets no name, so the node takes its machine's host name,
+/// by which the cloud provider finds it.
 fn registration<const N: usize>(flags: [(&str, String); N]) -> Value {
-    let flags = [("cloud-provider", "external".into())]
+    let flags: Value = [("cloud-provider", "external".into())]
         .into_iter()
         .chain(flags)
-        .filter(|(_, value)| !value.is_empty());
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| json!({"name": name, "value": value}))
+        .collect();
     json!({
         "criSocket": "unix:///run/containerd/containerd.sock",
-        "kubeletExtraArgs": Value::from_iter(flags.map(|(name, value)| json!({"name": name, "value": value}))),
+        "kubeletExtraArgs": flags,
     })
 }
 
@@ -128,7 +133,7 @@ fn encode(config: &CloudConfig) -> Result<String, Failure> {
     let too_large = |refusal| {
         Failure::new(
             "CustomDataTooLarge",
-            format!("The machines cannot be described: {refusal}."),
+            format!("The machines' custom data cannot be built: {refusal}."),
             "Give the pool fewer or shorter labels and taints.",
         )
     };

@@ -1,5 +1,7 @@
 //! The Azure resources that make up a cluster: which there are, their names, and their order.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -11,10 +13,10 @@ use crate::azure::{Failure, ResourceId, kinds};
 use crate::input::Path;
 use crate::nodes::PoolName;
 
-/// It leaves room for a pool's name in the 58 characters of a host name's prefix.
+/// This limit leaves room for a pool's name within the 58 characters of a host name's prefix.
 const LONGEST_STEM: usize = 40;
 
-/// A stored format.
+/// One of the Azure resources that make up a cluster. This is a stored format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Part {
@@ -28,7 +30,7 @@ pub enum Part {
     ControlPlaneRules,
     NetworkRole,
     MachineRole,
-    /// On a subnet of an existing network.
+    /// The identity's role on one subnet of an existing network.
     SubnetRole(SubnetName),
     Network,
     Balancer,
@@ -38,7 +40,7 @@ pub enum Part {
 }
 
 impl Part {
-    /// Its resource's name starts with this, so it must never change.
+    /// Returns the part's key. The resource's name starts with the key, so a key must never change.
     pub fn key(&self) -> String {
         match self {
             Self::Identity => "identity",
@@ -81,12 +83,12 @@ impl Part {
         .into()
     }
 
-    /// The pool that the part is, if it is one.
+    /// Returns the pool's name, if the part is a pool.
     pub(super) fn pool(&self) -> Option<&PoolName> {
         if let Self::Pool(name) = self { Some(name) } else { None }
     }
 
-    /// None for a role assignment.
+    /// Returns the part's Azure resource type, or `None` for a role assignment.
     pub(super) fn kind(&self) -> Option<&'static str> {
         Some(match self {
             Self::Identity => kinds::IDENTITY,
@@ -103,7 +105,8 @@ impl Part {
         })
     }
 
-    /// The field of the spec that it follows. Only a `PUT` or a reconcile reaches those that have none.
+    /// Returns the spec field that the part follows. A part with no such field gets a path under
+    /// `resources`, which only a `PUT` or a reconcile reaches.
     pub(super) fn path(&self) -> Path {
         match self {
             Self::ControlPlaneRules => spec_path("apiServer.allowedCidrs"),
@@ -126,9 +129,11 @@ impl Part {
 }
 
 impl Subject<'_> {
-    /// All but the pools, in stages. Each part needs only those of earlier stages.
+    /// Returns every part except the pools, in stages. A part depends only on parts of earlier
+    /// stages.
     pub(super) fn stages(self) -> [Vec<Part>; 6] {
-        let (spec, is_new) = (self.spec, self.spec.network.vnet_id.is_none());
+        let spec = self.spec;
+        let is_new = spec.network.vnet_id.is_none();
         let subnet_roles = spec.network.subnets.keys().cloned().map(Part::SubnetRole);
         let is_needed = |part: &Part| match part {
             Part::OutboundAddress | Part::Gateway | Part::Network => is_new,
@@ -165,11 +170,10 @@ impl Subject<'_> {
         .map(|stage| stage.into_iter().filter(is_needed).collect())
     }
 
-    /// With the pools that have left the spec, and may still be in Azure.
+    /// Returns every part, including pools that have left the spec but may still be in Azure.
     pub(super) fn parts(self) -> Vec<Part> {
-        let pools = std::collections::BTreeSet::from_iter(
-            self.spec.node_pools.keys().chain(self.memory.pools.keys()),
-        );
+        let pools: BTreeSet<_> =
+            self.spec.node_pools.keys().chain(self.memory.pools.keys()).collect();
         self.stages()
             .into_iter()
             .flatten()
@@ -177,12 +181,13 @@ impl Subject<'_> {
             .collect()
     }
 
-    /// Every name ends in this. It is the record's alone, so that nobody else's resource can be taken for ours.
+    /// Returns the ending of every resource's name. It is unique to this record, so that nobody
+    /// else's resource can be mistaken for the cluster's.
     pub(super) fn stem(self) -> String {
         unique_name(self.record, self.name.as_str(), LONGEST_STEM)
     }
 
-    /// Of any part but a role assignment.
+    /// Returns a part's resource id. It panics for a role assignment; use `locate` for those.
     pub(super) fn id(self, part: &Part) -> ResourceId {
         self.spec.group_id().resource(
             part.kind().expect("a role's id depends on its identity"),
@@ -190,7 +195,8 @@ impl Subject<'_> {
         )
     }
 
-    /// None for a role assignment whose identity does not exist.
+    /// Returns any part's resource id, or `None` for a role assignment whose identity does not
+    /// exist.
     pub(super) fn locate(self, part: &Part) -> Option<ResourceId> {
         match self.grant(part) {
             Some(grant) => Some(grant.assignment(self.principal()?)),
@@ -202,7 +208,8 @@ impl Subject<'_> {
         self.resources.of(&Part::Identity)["properties"]["principalId"].as_str()?.parse().ok()
     }
 
-    /// What the cloud provider needs to make load balancers, and to put nodes behind them.
+    /// Returns the role that a part assigns, if it is a role assignment. The cloud provider needs
+    /// these roles to create load balancers and to put nodes behind them.
     pub(super) fn grant(self, part: &Part) -> Option<Grant> {
         Some(match part {
             Part::NetworkRole => {
@@ -241,7 +248,7 @@ impl Subject<'_> {
         json!({"id": self.id(part)})
     }
 
-    /// Something that Azure chose for an earlier part.
+    /// Returns a value that Azure chose for an earlier part, such as an address.
     pub(super) fn fact(self, part: &Part, pointer: &str) -> Result<String, Failure> {
         self.resources
             .of(part)
@@ -255,7 +262,7 @@ impl Subject<'_> {
         self.fact(&Part::Interface, "/properties/ipConfigurations/0/properties/privateIPAddress")
     }
 
-    /// The part whose address is the API's.
+    /// Returns the part that holds the API server's address.
     pub(super) fn api_front(self) -> Part {
         match self.spec.balancer() {
             _ if self.spec.has_public_api() => Part::ApiAddress,
@@ -277,14 +284,15 @@ impl Subject<'_> {
         }
     }
 
-    /// Nodes can use a public balancer only if the address from which they would arrive is known.
+    /// Whether nodes reach the API server through its load balancer. They can use a public one only
+    /// if the address that they would arrive from is known.
     pub(super) fn nodes_use_balancer(self) -> bool {
         self.spec.balancer().is_some_and(|kind| {
             kind == BalancerKind::Internal || self.spec.network.vnet_id.is_none()
         })
     }
 
-    /// The body that makes a part, less a machine's custom data.
+    /// Returns the body that creates a part, without a machine's custom data.
     pub(super) fn body(self, part: &Part) -> Result<Value, Failure> {
         if let Some(grant) = self.grant(part) {
             return Ok(grant.body(self.principal().ok_or_else(|| lacks(&Part::Identity))?));
@@ -321,7 +329,7 @@ impl Subject<'_> {
 fn lacks(part: &Part) -> Failure {
     Failure::new(
         "ResourceMissing",
-        format!("Azure does not show {}, or not all of it.", part.title()),
-        "Reconcile the cluster, or retry its create.",
+        format!("Azure does not have {}, or returned it incomplete.", part.title()),
+        "Reconcile the cluster, or retry the job that creates it.",
     )
 }

@@ -1,4 +1,4 @@
-//! The bodies of the control plane's machine and of the pools' scale sets.
+//! Builds the ARM bodies of the control plane's machine and of the pools' scale sets.
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,8 @@ use crate::nodes::PoolName;
 
 impl Subject<'_> {
     pub(super) fn machine_body(self) -> Value {
-        let (machine, name) = (&self.spec.control_plane, self.id(&Part::Machine).name().to_owned());
+        let machine = &self.spec.control_plane;
+        let name = self.id(&Part::Machine).name().to_owned();
         let mut properties = self.profile(machine);
         json_patch::merge(
             &mut properties,
@@ -22,14 +23,18 @@ impl Subject<'_> {
         );
         json!({
             "zones": zones(machine),
-            "identity": {"type": "UserAssigned", "userAssignedIdentities": {self.id(&Part::Identity).to_string(): {}}},
+            "identity": {
+                "type": "UserAssigned",
+                "userAssignedIdentities": {self.id(&Part::Identity).to_string(): {}},
+            },
             "properties": properties,
         })
     }
 
-    /// Nodes have no identity, so that no pod can borrow one.
+    /// Builds a pool's scale set. It has no managed identity, so that no pod can borrow one.
     pub(super) fn scale_set_body(self, name: &PoolName) -> Value {
-        let (pool, id) = (&self.spec.node_pools[name], self.id(&Part::Pool(name.clone())));
+        let pool = &self.spec.node_pools[name];
+        let id = self.id(&Part::Pool(name.clone()));
         let address = json!({
             "primary": true,
             "subnet": {"id": self.subnet_id(&pool.machines.subnet)},
@@ -49,8 +54,9 @@ impl Subject<'_> {
             "sku": {"name": pool.machines.vm_size, "capacity": pool.count},
             "properties": {
                 "orchestrationMode": "Uniform",
-                // Spare machines would join, and a new token would otherwise reimage the running ones.
+                // With overprovisioning, the spare machines would join the cluster too.
                 "overprovision": false,
+                // With automatic upgrades, a new join token would reimage the running machines.
                 "upgradePolicy": {"mode": "Manual"},
                 "virtualMachineProfile": profile,
             },
@@ -58,22 +64,29 @@ impl Subject<'_> {
     }
 
     fn profile(self, machines: &Machines) -> Value {
-        let (linux, features) =
-            (&self.spec.linux, machines.vm_size.as_str().split('_').nth(1).unwrap_or_default());
+        let linux = &self.spec.linux;
+        let features = machines.vm_size.as_str().split('_').nth(1).unwrap_or_default();
         let path = format!("/home/{}/.ssh/authorized_keys", linux.admin_username);
-        let keys = Value::from_iter(
-            linux.ssh_public_keys.iter().map(|key| json!({"path": path, "keyData": key})),
-        );
+        let keys: Value =
+            linux.ssh_public_keys.iter().map(|key| json!({"path": path, "keyData": key})).collect();
         // In a size's name, `p` stands for an Arm processor and `s` for premium disks.
         let sku = if features.contains('p') { "server-arm64" } else { "server" };
         let disk = if features.contains('s') { "Premium_LRS" } else { "StandardSSD_LRS" };
         json!({
             "osProfile": {
                 "adminUsername": linux.admin_username,
-                "linuxConfiguration": {"disablePasswordAuthentication": true, "ssh": {"publicKeys": keys}},
+                "linuxConfiguration": {
+                    "disablePasswordAuthentication": true,
+                    "ssh": {"publicKeys": keys},
+                },
             },
             "storageProfile": {
-                "imageReference": {"publisher": "Canonical", "offer": "ubuntu-24_04-lts", "sku": sku, "version": "latest"},
+                "imageReference": {
+                    "publisher": "Canonical",
+                    "offer": "ubuntu-24_04-lts",
+                    "sku": sku,
+                    "version": "latest",
+                },
                 "osDisk": {
                     "createOption": "FromImage",
                     "caching": "ReadWrite",

@@ -1,4 +1,5 @@
-//! What Fleetyard remembers of a cluster, and what Azure last showed of it. Both are stored formats.
+//! What Fleetyard remembers of a cluster, and the last observation of its resources. Both are
+//! stored formats.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,13 +14,14 @@ use crate::nodes::PoolName;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Memory {
-    /// The sealed certificate authority.
+    /// The id of the sealed certificate authority.
     pub authority: Option<Uuid>,
-    /// Whether a create has got to its end.
+    /// Whether a create has finished.
     pub is_built: bool,
-    /// As each was made. Noted before the write, so that no crash can leak a scale set.
+    /// Each pool as it was created. A pool is recorded before its write, so that a crash cannot
+    /// leak a scale set.
     pub(super) pools: BTreeMap<PoolName, Pool>,
-    /// The names of the tags that Fleetyard has set, as against those that others add.
+    /// The names of the tags that Fleetyard has set, to tell them from those that others add.
     pub(super) tags: BTreeSet<String>,
 }
 
@@ -32,7 +34,7 @@ pub enum Note {
 }
 
 impl Memory {
-    /// The sealed secrets that the cluster needs. Any that is not listed here is deleted.
+    /// Returns the sealed secrets that the cluster needs. Any that is not listed here is deleted.
     pub fn secrets(&self) -> Vec<Uuid> {
         let Self { authority, is_built: _, pools: _, tags: _ } = self;
         authority.iter().copied().collect()
@@ -54,7 +56,7 @@ impl Memory {
 pub struct Resources(pub(super) BTreeMap<String, Value>);
 
 impl Resources {
-    /// Null if it is absent.
+    /// Returns the part's resource, or null if it does not exist.
     pub(super) fn of(&self, part: &Part) -> &Value {
         self.0.get(&part.key()).unwrap_or(&Value::Null)
     }

@@ -1,6 +1,10 @@
-//! kubeadm clusters on Azure's machines: what can be asked for, the resources that it takes, and the steps.
+//! Manages kubeadm clusters on Azure virtual machines.
+//!
+//! Azure has no single resource for such a cluster, so Fleetyard creates each [`Part`] itself, and
+//! then talks to the cluster's API server to add and drain nodes. This module holds the spec, the
+//! planner and the steps. It has no SQL: steps report to `clusters` through [`Records`].
 
-// A new step or part must not fall into an arm that was written without it in mind.
+// Wildcard arms are denied, so that a new step or part must be handled in every match.
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod addons;
@@ -44,7 +48,8 @@ pub struct Subject<'a> {
     pub resources: &'a Resources,
 }
 
-/// Paths in jobs, plans and drift start at the root of the cluster's spec.
+/// Returns the full path of a field under `selfManaged`. Paths in jobs, plans and drift start at
+/// the root of the cluster's spec.
 fn spec_path(dotted: &str) -> Path {
     Path::dotted("selfManaged").join(&Path::dotted(dotted))
 }

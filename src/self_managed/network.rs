@@ -1,4 +1,4 @@
-//! The bodies of the network's parts. A null in one is left out.
+//! Builds the ARM bodies of the network's parts. A null field in a body is left out of the write.
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -10,7 +10,8 @@ use crate::azure::Failure;
 pub const API_RULE: &str = "AllowKubernetesAPI";
 
 impl Subject<'_> {
-    /// The subnets go in their network's own write, since Azure takes one write to a network at a time.
+    /// Builds the virtual network with its subnets. They go in one write, since Azure accepts only
+    /// one write to a network at a time.
     pub(super) fn network(self) -> Value {
         let network = &self.spec.network;
         let subnets = network.subnets.iter().map(|(name, subnet)| {
@@ -19,7 +20,10 @@ impl Subject<'_> {
                 json!({"addressPrefix": subnet.cidr, "natGateway": self.link(&Part::Gateway)}),
             )
         });
-        json!({"addressSpace": {"addressPrefixes": [network.cidr]}, "subnets": Value::from_iter(subnets)})
+        json!({
+            "addressSpace": {"addressPrefixes": [network.cidr]},
+            "subnets": subnets.collect::<Value>(),
+        })
     }
 
     fn in_balancer(self, child: &str) -> Value {
@@ -27,7 +31,10 @@ impl Subject<'_> {
     }
 
     fn in_control_plane_subnet(self) -> Value {
-        json!({"privateIPAllocationMethod": "Dynamic", "subnet": {"id": self.subnet_id(&self.spec.control_plane.subnet)}})
+        json!({
+            "privateIPAllocationMethod": "Dynamic",
+            "subnet": {"id": self.subnet_id(&self.spec.control_plane.subnet)},
+        })
     }
 
     pub(super) fn balancer(self) -> Value {
@@ -44,15 +51,17 @@ impl Subject<'_> {
             "backendAddressPool": self.in_balancer("backendAddressPools/api"),
             "probe": self.in_balancer("probes/api"),
         });
+        let probe = json!({"protocol": "Tcp", "port": API_PORT, "intervalInSeconds": 5});
         json!({
             "frontendIPConfigurations": [named("api", front)],
             "backendAddressPools": [{"name": "api"}],
-            "probes": [named("api", json!({"protocol": "Tcp", "port": API_PORT, "intervalInSeconds": 5}))],
+            "probes": [named("api", probe)],
             "loadBalancingRules": [named("api", rule)],
         })
     }
 
-    /// Made before its machine, so that the machine's address is known before it boots.
+    /// Builds the control plane's network interface. It is created before the machine, so that the
+    /// machine's address is known before it boots.
     pub(super) fn interface(self) -> Value {
         let mut address = self.in_control_plane_subnet();
         address["applicationSecurityGroups"] = json!([self.link(&Part::Members)]);
@@ -62,7 +71,10 @@ impl Subject<'_> {
         } else if self.spec.has_public_api() {
             address["publicIPAddress"] = self.link(&Part::ApiAddress);
         }
-        json!({"networkSecurityGroup": self.link(&Part::ControlPlaneRules), "ipConfigurations": [named("primary", address)]})
+        json!({
+            "networkSecurityGroup": self.link(&Part::ControlPlaneRules),
+            "ipConfigurations": [named("primary", address)],
+        })
     }
 
     fn members_as_source(self) -> Value {
@@ -82,7 +94,8 @@ impl Subject<'_> {
             rule(Access::Deny, "DenyNodesToEtcd", 300, "2379-2381", self.members_as_source()),
         ];
         if self.nodes_use_balancer() && self.spec.has_public_api() {
-            // They arrive from the NAT gateway, and so not as members.
+            // Nodes reach a public load balancer from the NAT gateway's address, so the rule for
+            // members does not match them.
             let outbound = self.fact(&Part::OutboundAddress, "/properties/ipAddress")?;
             rules.push(rule(
                 Access::Allow,
@@ -96,7 +109,8 @@ impl Subject<'_> {
         Ok(rules)
     }
 
-    /// Last, so that the rules which the cloud provider adds for services come before them.
+    /// Returns the rules that end each security group. They come last, so that the rules which the
+    /// cloud provider adds for services take precedence.
     pub(super) fn closing_rules(self) -> [Value; 3] {
         [
             rule(Access::Allow, "AllowMembers", 4094, "*", self.members_as_source()),

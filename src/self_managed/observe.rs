@@ -1,4 +1,4 @@
-//! Looking at a cluster: its resources in Azure, and its nodes.
+//! Observes a cluster: its resources in Azure, and its nodes in Kubernetes.
 
 use std::collections::BTreeSet;
 
@@ -21,9 +21,9 @@ pub struct Observation {
 }
 
 pub enum Condition {
-    /// No create has got to its end. With the nodes that are known to be Ready.
+    /// No create has finished. This holds the names of the nodes that are known to be Ready.
     Unbuilt(BTreeSet<String>),
-    /// With the names of the nodes that are Ready.
+    /// The API server answers. This holds the names of the nodes that are Ready.
     Answering(BTreeSet<String>),
     Unreachable(kubernetes::Error),
     /// The control plane's machine is gone.
@@ -57,7 +57,7 @@ impl Subject<'_> {
         Ok(Observation { resources, condition })
     }
 
-    /// The roles come last, since their ids follow from the identity.
+    /// Reads every part. Role assignments are read last, since their ids depend on the identity.
     pub(super) async fn read_parts(self, session: Session<'_>) -> Result<Resources, Error> {
         let (others, roles): (Vec<_>, Vec<_>) =
             self.parts().into_iter().partition(|part| part.kind().is_some());
@@ -69,7 +69,8 @@ impl Subject<'_> {
                 .filter_map(|part| Some((part, kinds::call(Method::GET, &known.locate(part)?))));
             let found = try_join_all(reads.map(|(part, call)| async move {
                 match session.find(&call).await {
-                    // On another's network. A delete must not depend on rights there.
+                    // The subnet is in somebody else's network, and a delete must not depend on
+                    // having rights there.
                     Err(error)
                         if error.status() == Some(403) && matches!(part, Part::SubnetRole(_)) =>
                     {
@@ -84,7 +85,7 @@ impl Subject<'_> {
         Ok(resources)
     }
 
-    /// Oldest first.
+    /// Lists a pool's machines, oldest first.
     pub(super) async fn instances(
         self,
         session: Session<'_>,
@@ -97,10 +98,11 @@ impl Subject<'_> {
         let listed = session
             .list(&kinds::call(Method::GET, &self.id(&part)).below("virtualMachines"))
             .await?;
-        let mut instances = Vec::from_iter(listed.iter().map(|machine| Instance {
+        let instance = |machine: &Value| Instance {
             id: text(&machine["instanceId"]).into(),
             node: text(&machine["properties"]["osProfile"]["computerName"]).to_lowercase(),
-        }));
+        };
+        let mut instances: Vec<_> = listed.iter().map(instance).collect();
         instances.sort_by_key(|instance| instance.id.parse::<u64>().ok());
         Ok(instances)
     }
@@ -126,7 +128,8 @@ pub(super) fn nodes() -> Collection {
     Collection::of("v1", "Node")
 }
 
-/// Those that can take pods: Ready, and known to the cloud provider.
+/// Returns the nodes that can take pods: those that are Ready, and that the cloud provider has
+/// initialized.
 pub(super) async fn ready_nodes(client: &Client) -> Result<BTreeSet<String>, kubernetes::Error> {
     let is_ready = |node: &&Value| {
         items(&node["status"]["conditions"])

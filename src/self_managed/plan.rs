@@ -1,4 +1,4 @@
-//! From differences to steps: the one path that both a job and its dry run take.
+//! Turns differences into steps. A job and its dry run both run this code, so they agree.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use crate::input::{Path, Scope};
 use crate::jobs::{JobError, Plan, StepPreview, Warning};
 use crate::nodes::PoolName;
 
-/// Estimates, in seconds. No recording holds these.
+/// These durations are estimates in seconds, since no recording of Azure covers them.
 const BRIEFLY: u64 = 10;
 pub const FOR_MACHINES: u64 = 90;
 const TO_BOOT: u64 = 180;
@@ -96,16 +96,20 @@ impl Subject<'_> {
             );
         }
 
-        let (mut awaited, mut leaving) = (Vec::new(), Vec::new());
+        let mut awaited = Vec::new();
+        let mut leaving = Vec::new();
         for name in self.pools_in(goal.scope) {
             let mut staying = findings.instances.remove(&name).unwrap_or_default();
-            let is_ready = |instance: &Instance| matches!(condition, Condition::Answering(ready) | Condition::Unbuilt(ready) if ready.contains(&instance.node));
-            // Nodes that are not Ready go first, and then the newest.
+            let is_ready = |instance: &Instance| match condition {
+                Condition::Answering(ready) | Condition::Unbuilt(ready) => {
+                    ready.contains(&instance.node)
+                }
+                Condition::Unreachable(_) | Condition::Lost => false,
+            };
+            // A shrink removes the nodes that are not Ready first, and then the newest.
             staying.sort_by_key(|instance| !is_ready(instance));
-            let (part, count) = (
-                Part::Pool(name.clone()),
-                self.spec.node_pools.get(&name).map_or(0, |pool| pool.count as usize),
-            );
+            let part = Part::Pool(name.clone());
+            let count = self.spec.node_pools.get(&name).map_or(0, |pool| pool.count as usize);
             let going = staying.split_off(count.min(staying.len()));
             if self.spec.node_pools.contains_key(&name)
                 && (planner.wants(&part, &Remedy::Write)
@@ -158,7 +162,7 @@ impl Planner<'_> {
         {
             return Some(JobError::new(
                 error.code(),
-                format!("Which nodes should go cannot be told, since {error}."),
+                format!("Fleetyard cannot tell which nodes to remove, since {error}."),
                 error.hint(),
             ));
         }
@@ -230,24 +234,19 @@ impl Planner<'_> {
     }
 
     fn write(&mut self, parts: &[Part]) {
-        let steps = Vec::from_iter(
-            parts.iter().filter(|part| self.wants(part, &Remedy::Write)).map(|part| {
-                let (action, verb) = if self.subject.resources.has(part) {
-                    ("update", "Update")
-                } else {
-                    ("create", "Create")
-                };
-                (
-                    Step::Write { part: part.clone() },
-                    self.preview(part, action, verb, |remedy| *remedy == Remedy::Write),
-                )
-            }),
-        );
+        let step = |part: &Part| {
+            let exists = self.subject.resources.has(part);
+            let (action, verb) = if exists { ("update", "Update") } else { ("create", "Create") };
+            let preview = self.preview(part, action, verb, |remedy| *remedy == Remedy::Write);
+            (Step::Write { part: part.clone() }, preview)
+        };
+        let steps: Vec<_> =
+            parts.iter().filter(|part| self.wants(part, &Remedy::Write)).map(step).collect();
         self.plan.together(steps);
     }
 
     fn grow(&mut self, pools: Vec<PoolName>, is_building: bool) {
-        let parts = Vec::from_iter(pools.iter().cloned().map(Part::Pool));
+        let parts: Vec<_> = pools.iter().cloned().map(Part::Pool).collect();
         if parts.iter().any(|part| self.wants(part, &Remedy::Write)) {
             self.in_cluster(Step::IssueToken, "create", "Issue a join token".into(), 1);
             self.write(&parts);
@@ -265,8 +264,8 @@ impl Planner<'_> {
     fn shrink(&mut self, pool: PoolName, going: Vec<Instance>) {
         let (instances, nodes): (Vec<_>, Vec<_>) =
             going.into_iter().map(|instance| (instance.id, instance.node)).unzip();
-        let (part, is_removed) =
-            (Part::Pool(pool.clone()), !self.subject.spec.node_pools.contains_key(&pool));
+        let part = Part::Pool(pool.clone());
+        let is_removed = !self.subject.spec.node_pools.contains_key(&pool);
         if !nodes.is_empty() {
             let preview = StepPreview::new(
                 "drain",
@@ -309,19 +308,21 @@ impl Planner<'_> {
     }
 
     fn tag(&mut self) {
-        let steps = Vec::from_iter(self.subject.parts().into_iter().filter_map(|part| {
-            let names =
-                self.asked.iter().filter(|own| own.part == part).filter_map(|own| {
-                    match &own.remedy {
-                        Remedy::Tag(name) => Some(name.clone()),
-                        Remedy::Write | Remedy::Shrink | Remedy::Remove => None,
-                    }
-                });
-            let names = Some(Vec::from_iter(names)).filter(|names| !names.is_empty())?;
+        let tag_name = |own: &Difference| match &own.remedy {
+            Remedy::Tag(name) => Some(name.clone()),
+            Remedy::Write | Remedy::Shrink | Remedy::Remove => None,
+        };
+        let step = |part: Part| {
+            let names: Vec<_> =
+                self.asked.iter().filter(|own| own.part == part).filter_map(tag_name).collect();
+            if names.is_empty() {
+                return None;
+            }
             let preview =
                 self.preview(&part, "update", "Tag", |remedy| matches!(remedy, Remedy::Tag(_)));
             Some((Step::Tag { part, names }, preview))
-        }));
+        };
+        let steps: Vec<_> = self.subject.parts().into_iter().filter_map(step).collect();
         self.plan.together(steps);
     }
 
@@ -332,7 +333,8 @@ impl Planner<'_> {
             self.asked.iter().any(|own| own.path == spec_path("apiServer.allowedCidrs"));
         let mut warn = |code, message: &str| self.plan.warnings.push(Warning::new(code, message));
         if sets_ranges && is_open && spec.has_public_api() {
-            let message = "The API server is open to the whole internet; apiServer.allowedCidrs narrows that.";
+            let message = "The API server is open to the whole internet; \
+                           apiServer.allowedCidrs narrows that.";
             warn("ApiServerOpen", message);
         }
         if sets_ranges && !is_open {

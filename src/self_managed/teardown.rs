@@ -1,4 +1,5 @@
-//! Planning a delete: exactly what was made for the cluster, users before what they use.
+//! Plans a delete. It removes exactly what was made for the cluster, and removes each resource
+//! before those that it uses.
 
 use super::plan::FOR_MACHINES;
 use super::{Step, Subject};
@@ -19,11 +20,12 @@ const ORDER: [&[&str]; 7] = [
     &[PUBLIC_IP, SECURITY_GROUP],
     &[APPLICATION_GROUP, IDENTITY],
 ];
-/// What Azure or the cloud provider makes on the cluster's behalf.
+/// The kinds of resource that Azure or the cloud provider creates on the cluster's behalf.
 const MADE_FOR_IT: [&str; 3] = [DISK, LOAD_BALANCER, PUBLIC_IP];
 
 impl Subject<'_> {
-    /// `has_written` says whether any of its resources was ever sent to Azure. `groups` are those that it claims.
+    /// Observes the cluster and plans its deletion. `has_written` says whether any of its resources
+    /// was ever sent to Azure. `groups` are the resource groups that it has claimed.
     pub async fn survey_delete(
         self,
         session: Session<'_>,
@@ -35,27 +37,22 @@ impl Subject<'_> {
         Ok(self.plan_delete(&made, group::Cleanup::of(session, groups, installation).await?))
     }
 
-    /// `made` holds the resources that exist, each with its title.
+    /// Plans the deletion, with no I/O. `made` holds the resources that exist, each with its title.
     pub fn plan_delete(self, made: &[(ResourceId, String)], groups: group::Cleanup) -> Plan<Step> {
         let mut plan = Plan::default();
         let stage_of =
             |id: &ResourceId| ORDER.iter().position(|kinds| kinds.iter().any(|kind| id.is_a(kind)));
-        // Role assignments are in no stage of the order. They follow the machine that uses them.
+        // Role assignments are not in `ORDER`. They are deleted right after the machine that uses
+        // them.
         for stage in 0..ORDER.len() {
-            plan.together(made.iter().filter(|(id, _)| stage_of(id).unwrap_or(1) == stage).map(
-                |(id, title)| {
-                    let preview = StepPreview::new(
-                        "delete",
-                        id,
-                        format!("Delete {title}"),
-                        if stage == 0 { FOR_MACHINES } else { 10 },
-                    );
-                    (
-                        Step::Remove { id: id.clone() },
-                        StepPreview { disruptive: stage == 0, ..preview },
-                    )
-                },
-            ));
+            let is_machines = stage == 0;
+            let seconds = if is_machines { FOR_MACHINES } else { 10 };
+            let in_stage = made.iter().filter(|(id, _)| stage_of(id).unwrap_or(1) == stage);
+            plan.together(in_stage.map(|(id, title)| {
+                let preview = StepPreview::new("delete", id, format!("Delete {title}"), seconds);
+                let preview = StepPreview { disruptive: is_machines, ..preview };
+                (Step::Remove { id: id.clone() }, preview)
+            }));
         }
         if let Some(network) = &self.spec.network.vnet_id {
             let message =
@@ -72,25 +69,24 @@ impl Subject<'_> {
         plan
     }
 
-    /// Each with its title. Parts are read one by one, since a group's list lags.
+    /// Finds the resources that were made for the cluster, each with its title. Parts are read one
+    /// by one, since a resource group's list lags behind.
     async fn find_made(self, session: Session<'_>) -> Result<Vec<(ResourceId, String)>, Error> {
         let resources = self.read_parts(session).await?;
         let known = Subject { resources: &resources, ..self };
-        let mut made = Vec::from_iter(
-            self.parts()
-                .iter()
-                .filter(|part| resources.has(part))
-                .filter_map(|part| Some((known.locate(part)?, part.title()))),
-        );
+        let mut made: Vec<_> = self
+            .parts()
+            .iter()
+            .filter(|part| resources.has(part))
+            .filter_map(|part| Some((known.locate(part)?, part.title())))
+            .collect();
         let listed =
             match session.list(&group::read_call(&self.spec.group_id()).below("resources")).await {
                 Err(error) if error.status() == Some(404) => Vec::new(),
                 listed => listed?,
             };
-        let (record, os_disk) = (
-            self.record.to_string(),
-            self.spec.group_id().resource(DISK, self.id(&super::Part::Machine).name()),
-        );
+        let record = self.record.to_string();
+        let os_disk = self.spec.group_id().resource(DISK, self.id(&super::Part::Machine).name());
         for item in &listed {
             let Some(id) =
                 resource::id(item).filter(|id| MADE_FOR_IT.iter().any(|kind| id.is_a(kind)))

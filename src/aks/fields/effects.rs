@@ -1,5 +1,5 @@
-//! What each change that Azure makes in place does to a running cluster. The facts are from Microsoft's
-//! page on each feature, and from its page on the node disruption policy.
+//! Says what each in-place change does to a running cluster. The facts are from Microsoft's page on
+//! each feature, and from its page on the node disruption policy.
 
 use serde_json::Value;
 
@@ -10,20 +10,21 @@ use crate::input::KubernetesVersion;
 /// From this version on, a new outbound type reimages the nodes.
 const REIMAGES_FOR_OUTBOUND: KubernetesVersion = KubernetesVersion::minor(37);
 
-/// Each text ends a sentence that starts with "Changing the field", except that of `Impossible`.
+/// What a change does to a running cluster. The texts of `Interrupts` and `Reimages` complete a
+/// sentence that starts with "Changing the field".
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
     Harmless,
-    /// It cuts connections or evicts pods, and needs no extra nodes.
+    /// The change cuts connections or evicts pods, and needs no extra nodes.
     Interrupts(&'static str),
-    /// It drains and reimages nodes, with surge.
+    /// The change drains and reimages nodes, and adds surge nodes while it does.
     Reimages(&'static str),
-    /// Azure refuses it, for this reason.
+    /// Azure refuses the change, for this reason.
     Impossible(&'static str),
 }
 
 impl Effect {
-    /// What a disruptive change does.
+    /// Describes the disruption, if the change causes one.
     pub fn disruption(self) -> Option<&'static str> {
         match self {
             Self::Interrupts(what) | Self::Reimages(what) => Some(what),
@@ -40,11 +41,13 @@ impl Effect {
 pub struct Transition<'a> {
     /// The tag, label or taint, for a field that has members.
     pub member: Option<&'a str>,
-    /// These two are the field's values, in the spec's form.
+    /// The field's value before the change, in the spec's form.
     pub from: &'a Value,
+    /// The field's value after the change, in the spec's form.
     pub to: &'a Value,
-    /// These two are ARM's JSON for the cluster or the pool: as it is, and with all that the spec wants.
+    /// ARM's JSON for the cluster or the pool, as it is now.
     pub before: &'a Value,
+    /// The same JSON, with every wanted change applied.
     pub after: &'a Value,
 }
 
@@ -122,7 +125,7 @@ pub fn node_os_channel(change: &Transition) -> Effect {
     if is_unmanaged { REIMAGES_EVERY_POOL } else { Effect::Harmless }
 }
 
-/// The channel `nodeImage` takes the node OS channel with it.
+/// Choosing the upgrade channel `nodeImage` also sets the node OS channel, which may reimage nodes.
 pub fn upgrade_channel(change: &Transition) -> Effect {
     let os_channel = &change.before["properties"]["autoUpgradeProfile"]["nodeOSUpgradeChannel"];
     let leaves_unmanaged = is(change.to, "nodeImage") && is(os_channel, "unmanaged");

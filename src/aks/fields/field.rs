@@ -1,4 +1,4 @@
-//! One row of the tables: reading a field from ARM's JSON, comparing it, and writing it.
+//! Defines one row of the field tables, and how to read, compare and write its value in ARM's JSON.
 
 use serde_json::{Value, json};
 
@@ -9,30 +9,32 @@ use crate::input::Path;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rule {
     Mutable,
-    /// Azure cannot change it in place.
+    /// Azure cannot change the field in place.
     Fixed,
-    /// Once it differs from its unset value, it cannot go back.
+    /// Once the field differs from its unset value, it cannot go back.
     OneWay,
-    /// Azure changes it in place, by replacing every node. So it changes only when a request names
-    /// it, and only with `allowReplace`.
+    /// Azure changes the field in place, by replacing every node. So it changes only when a request
+    /// names it, and only with `allowReplace`.
     Migration,
 }
 
+/// How a field's value in ARM's JSON relates to its value in the spec.
 #[derive(Clone, Copy)]
 pub(super) enum Form {
-    /// The same on both sides, but for letter case and the order of a list.
+    /// The values are the same, apart from letter case and the order of a list.
     Plain,
+    /// The values are the same, including letter case.
     Exact,
-    /// Azure's spellings of the spec's words. A word that is not here is sent as nothing.
+    /// These are Azure's spellings of the spec's words. Any other word is left out of a write.
     Words(&'static [&'static str]),
-    /// A boolean, which Azure spells as the second of these words when true, and else as the first.
+    /// The spec has a boolean. Azure spells false as the first word, and true as the second.
     Switch([&'static str; 2]),
     Ranges,
     SshKeys,
     Identity,
-    /// Read from the first pool. Every new pool is given it.
+    /// The value is read from the first pool, and every new pool is given it.
     SubnetOfPools,
-    // In these three, each member is managed by itself, so that other people's survive.
+    // Each tag, label and taint is managed by itself, so that those added by other people survive.
     Tags,
     Labels,
     Taints,
@@ -44,7 +46,7 @@ pub struct Field {
     pub rule: Rule,
     /// Whether a `PUT` that leaves the field out keeps its stored value.
     pub is_kept: bool,
-    /// What a change that the rule allows does to the cluster.
+    /// Works out what a change does to the cluster, if `rule` allows the change.
     effect: fn(&Transition) -> Effect,
     form: Form,
     unset: Option<&'static str>,
@@ -91,8 +93,9 @@ impl Field {
         Self { rule: Rule::OneWay, ..self }
     }
 
-    /// As JSON: what Azure means by leaving the field out, and what removing it from a spec goes
-    /// back to. A field without one is left as it is when removed.
+    /// Sets the field's unset value, as JSON. Azure means this value when it leaves the field out,
+    /// and the field returns to it when it is removed from a spec. A field with no unset value is
+    /// left as it is when it is removed.
     pub(super) const fn unset(self, json: &'static str) -> Self {
         Self { unset: Some(json), ..self }
     }
@@ -107,7 +110,7 @@ impl Field {
         matches!(self.form, Form::Tags | Form::Labels | Form::Taints)
     }
 
-    /// What `spec` sets in this field: itself, or each of its members.
+    /// Returns what `spec` sets in this field: one value, or one for each member of a collection.
     pub fn settings(&'static self, spec: &Value) -> Vec<(Slot, Value)> {
         let member = |name: &str| Slot { field: self, member: Some(name.into()) };
         match Path::dotted(self.name).find(spec) {
@@ -152,7 +155,7 @@ impl Slot {
         self.member.as_ref().map_or(path.clone(), |member| path.child(member))
     }
 
-    /// The same for two slots that are one place in Azure.
+    /// Returns a key that is equal for two slots if they are the same place in Azure.
     pub fn identity(&self) -> String {
         let place = format!("{}.{}", self.field.arm, self.member.as_deref().unwrap_or_default());
         if self.field.arm.starts_with("tags") {
@@ -162,13 +165,14 @@ impl Slot {
         }
     }
 
-    /// What is wanted once the spec no longer names it.
+    /// Returns the value that is wanted once the spec no longer names this slot.
     pub fn unset(&self) -> Option<Value> {
         let json = self.field.unset.or(self.member.as_ref().map(|_| "null"))?;
         Some(serde_json::from_str(json).expect("the tables hold valid JSON"))
     }
 
-    /// What it does to go from the value in `before` to that in `after`. Both are ARM's JSON.
+    /// Returns the effect of changing this slot from `before` to `after`, which are both ARM's
+    /// JSON.
     pub fn effect_of_change(&self, before: &Value, after: &Value) -> Effect {
         let (from, to) = (&self.read(before), &self.read(after));
         match self.field.rule {
@@ -183,7 +187,7 @@ impl Slot {
         }
     }
 
-    /// The value in the spec's own form.
+    /// Reads the slot's value from ARM's JSON, and converts it to the spec's form.
     pub fn read(&self, arm: &Value) -> Value {
         let raw = lookup(arm, &Path::dotted(self.field.arm));
         let value = match (self.field.form, &self.member) {
@@ -219,7 +223,7 @@ impl Slot {
             let one = |item: &Value| match (form, item) {
                 (_, Value::Number(number)) => format!("{:?}", number.as_f64()),
                 (Form::Exact | Form::Tags | Form::Labels, _) => item.to_string(),
-                // A key's comment is no part of it.
+                // Ignore the comment at the end of an SSH key.
                 (Form::SshKeys, _) => text(item).split_whitespace().take(2).collect(),
                 _ => item.to_string().to_lowercase(),
             };
@@ -260,7 +264,7 @@ impl Slot {
     }
 }
 
-/// `NodeImage` and `node-image` are both `nodeImage`.
+/// Converts Azure's spelling to the spec's. `NodeImage` and `node-image` both become `nodeImage`.
 fn spec_word(azures: &str) -> String {
     let mut letters = azures.chars();
     let word: String =
@@ -272,7 +276,8 @@ fn same_name(a: &str, b: &str) -> bool {
     a.to_lowercase() == b.to_lowercase()
 }
 
-/// ARM ignores letter case in names, and gives some back as they were sent.
+/// Finds the value at `path` in any letter case. ARM ignores case in names, and returns some names
+/// as they were sent.
 pub fn lookup<'a>(arm: &'a Value, path: &Path) -> &'a Value {
     path.keys().iter().fold(arm, |value, key| {
         let by_any_case =
@@ -281,7 +286,7 @@ pub fn lookup<'a>(arm: &'a Value, path: &Path) -> &'a Value {
     })
 }
 
-/// Null removes what is there.
+/// Sets the value at `path`, matching names in any letter case. Null removes the value.
 pub fn store(arm: &mut Value, path: &Path, value: Value) {
     let mut place = arm;
     for (depth, key) in path.keys().iter().enumerate() {

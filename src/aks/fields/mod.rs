@@ -1,5 +1,7 @@
-//! Where each field of the spec lives in ARM's JSON. Creating, comparing, changing, adopting and
-//! guarding overrides all go by these two tables, so a new field is one more row.
+//! Maps each field of the spec to its place in ARM's JSON.
+//!
+//! Creating, comparing, changing and adopting a cluster all use the two tables here, as does the
+//! check on overrides. So they cannot disagree, and a new field needs only one more row.
 
 mod effects;
 mod field;
@@ -9,7 +11,7 @@ pub use self::field::{Field, Rule, Slot, lookup, store};
 use self::field::{Form, field};
 use crate::input::Path;
 
-/// The ARM paths are in a cluster.
+/// The cluster's fields. Their ARM paths start at the root of the cluster resource.
 pub const CLUSTER: &[Field] = &[
     field("tags", "tags").form(Form::Tags),
     field("displayName", "tags.displayName").form(Form::Exact).unset("null"),
@@ -84,7 +86,8 @@ pub const CLUSTER: &[Field] = &[
     ),
 ];
 
-/// The ARM paths are in a pool's properties. A fixed field here is changed by replacing the pool.
+/// A pool's fields. Their ARM paths start at the pool's properties. Fleetyard changes a fixed field
+/// by replacing the pool.
 pub const POOL: &[Field] = &[
     // Azure resizes some pools in place, but not across processors, disk controllers or generations.
     field("vmSize", "vmSize").fixed(),
@@ -109,7 +112,8 @@ pub const POOL: &[Field] = &[
     field("maxSurge", "upgradeSettings.maxSurge"),
 ];
 
-/// Paths in jobs, plans and drift start at the root of the cluster's spec.
+/// Returns the full path of a field under `aks`. Paths in jobs, plans and drift start at the root
+/// of the cluster's spec.
 pub fn aks_path(dotted: &str) -> Path {
     Path::dotted("aks").join(&Path::dotted(dotted))
 }
@@ -118,12 +122,12 @@ pub fn pool_path(pool: &str) -> Path {
     aks_path("nodePools").child(pool)
 }
 
-/// The pool that a path lies in.
+/// Returns the name of the pool that a path lies in.
 pub fn pool_at(path: &Path) -> Option<String> {
     path.strip(&aks_path("nodePools"))?.keys().first().cloned()
 }
 
-/// The row for a path in the spec.
+/// Returns the table row for a path in the spec.
 pub fn field_at(path: &Path) -> Option<&'static Field> {
     let slot = match pool_at(path) {
         Some(pool) => Slot::at(POOL, &path.strip(&pool_path(&pool))?),

@@ -1,4 +1,4 @@
-//! Requests that change no spec: power, and node images.
+//! Plans the requests that change no spec: starting, stopping, and upgrading node images.
 
 use serde_json::Value;
 
@@ -22,7 +22,8 @@ pub fn power(owner: &Owner, cluster: &Value, on: bool) -> Plan<Step> {
         );
         return refuse("power", failure);
     }
-    let (mut plan, id) = (Plan::default(), &owner.resource);
+    let mut plan = Plan::default();
+    let id = &owner.resource;
     if is_stopped(cluster) == on || State::of(cluster) == State::Broken {
         let preview = if on {
             StepPreview::new(
@@ -40,7 +41,7 @@ pub fn power(owner: &Owner, cluster: &Value, on: bool) -> Plan<Step> {
     plan
 }
 
-/// `latest` has the newest image for each pool.
+/// Plans node image upgrades. `latest` holds each pool's name and the newest image for it.
 pub fn node_images(owner: &Owner, cluster: &Value, latest: &[(&str, String)]) -> Plan<Step> {
     if is_stopped(cluster) {
         return refuse("power", stopped_cluster_failure());

@@ -1,4 +1,4 @@
-//! Changing a cluster's own settings, in as many writes as Azure needs for them.
+//! Plans changes to a cluster's own settings, in as many writes as Azure needs for them.
 
 use super::{
     APP_ROUTING_WARNING, add_update, any_reimages, changes, needing_update, paths_of, usually,
@@ -36,8 +36,8 @@ pub(super) fn plan(plan: &mut Plan<Step>, owner: &Owner, asked: &[&Difference]) 
     }
 }
 
-/// Azure moves a cluster to overlay in an operation of its own: after a network policy has been turned
-/// off, and before one is turned on.
+/// Splits the differences into writes. Azure moves a cluster to overlay in an operation of its own,
+/// which must come after a network policy is turned off, and before one is turned on.
 fn writes(differences: Vec<&Difference>) -> Vec<Vec<&Difference>> {
     let (migration, others): (Vec<_>, Vec<_>) =
         differences.into_iter().partition(|difference| difference.kind == Kind::Migration);

@@ -1,4 +1,4 @@
-//! Creating and deleting a cluster, with the resources around it.
+//! Plans the creation and deletion of a cluster, and of the resources that support it.
 
 use serde_json::{Value, json};
 
@@ -13,15 +13,17 @@ use crate::jobs::{Check, FieldChange, JobError, Plan, StepPreview};
 
 pub struct BeforeCreate<'a> {
     pub group_exists: bool,
-    /// Ours, from an earlier attempt.
+    /// The cluster that an earlier attempt created, if there is one.
     pub cluster: Option<&'a Value>,
     pub workspace: Option<Workspace>,
     pub grants: Vec<(Grant, Held)>,
 }
 
 pub fn create(subject: Subject, before: &BeforeCreate) -> Plan<Step> {
-    let (spec, owner) = (subject.wanted.spec, subject.owner);
-    let (id, name) = (&owner.resource, owner.resource.name());
+    let spec = subject.wanted.spec;
+    let owner = subject.owner;
+    let id = &owner.resource;
+    let name = id.name();
     if spec.automatic == Some(true) && before.cluster.is_none() {
         let failure = Failure::new(
             "AutomaticNotCreatable",
@@ -140,7 +142,8 @@ pub fn delete(
     match cluster {
         Some(_) if replaced => plan.warn("ResourceKept", owner.someone_elses()),
         Some(cluster) => {
-            // A link that goes with its cluster can keep the collection rule in use for a while.
+            // Delete the link first. If it is deleted along with the cluster, the collection rule
+            // can stay in use for a while.
             remove_made(&mut plan, owner, memory.made.iter().filter(|id| **id == link));
             let summary = format!(
                 "Delete AKS cluster {}, and with it the resource group {}: the nodes, the load balancers and the volumes' disks",
@@ -153,7 +156,7 @@ pub fn delete(
         }
         None => {}
     }
-    // The link is gone by now, or is somebody else's.
+    // By now the link has been deleted, or belongs to somebody else's cluster.
     remove_made(&mut plan, owner, memory.made.iter().filter(|id| **id != link));
     if memory.made.iter().any(|id| support::is_monitoring(id, owner)) {
         plan.warn("ResourceKept", "The Log Analytics workspace stays, with the cluster's logs.");
@@ -169,7 +172,7 @@ pub fn delete(
     plan
 }
 
-/// Newest first, since each may refer to those before it.
+/// Plans to delete the resources in `made`, newest first, since each may refer to older ones.
 pub(super) fn remove_made<'a>(
     plan: &mut Plan<Step>,
     owner: &Owner,

@@ -1,4 +1,7 @@
-//! From what is wanted and what was observed to steps. No I/O.
+//! Turns a spec and an observation into the steps of a job.
+//!
+//! The planners do no I/O: `survey` reads everything that they need beforehand. So a job and its
+//! dry run get the same plan from the same observation.
 
 mod actions;
 mod cluster;
@@ -19,7 +22,8 @@ use crate::azure::{Failure, ResourceId};
 use crate::input::Scope;
 use crate::jobs::{FieldChange, Plan, StepPreview};
 
-/// Median seconds in recordings of small clusters, except where marked.
+/// How many seconds each operation usually takes. These are medians from recordings of small
+/// clusters, except where marked as estimates.
 mod usually {
     pub const CREATE_CLUSTER: u64 = 307;
     pub const UPDATE_CLUSTER: u64 = 113;
@@ -31,11 +35,11 @@ mod usually {
     pub const DELETE_POOL: u64 = 38;
     pub const STOP: u64 = 106;
     pub const START: u64 = 258;
-    /// An estimate: reimaging a pool is the same work as upgrading it.
+    /// This is an estimate: reimaging a pool is the same work as upgrading it.
     pub const REIMAGE: u64 = UPGRADE_POOL;
-    /// An estimate, for what Azure answers with no operation.
+    /// This is an estimate, for writes that Azure finishes without a long-running operation.
     pub const AT_ONCE: u64 = 1;
-    /// An estimate, for groups and workspaces.
+    /// This is an estimate, for resource groups and workspaces.
     pub const BRIEFLY: u64 = 20;
 }
 
@@ -60,8 +64,8 @@ fn paths_of(differences: &[&Difference]) -> Scope {
     Scope(differences.iter().map(|difference| difference.path.clone()).collect())
 }
 
-/// Those of one resource's differences that need an update. An upgrade is a write too, and so mends
-/// what is merely broken.
+/// Returns those of one resource's differences that need an update step. A broken resource needs
+/// none if it is also upgraded, because the upgrade's write repairs it.
 fn needing_update(own: Vec<&Difference>) -> Vec<&Difference> {
     let upgrades = own.iter().any(|difference| difference.kind == Kind::Version);
     let needs_own_write = |difference: &&Difference| match difference.kind {
@@ -80,7 +84,7 @@ fn any_reimages(differences: &[&Difference]) -> bool {
     differences.iter().any(|difference| difference.effect.reimages())
 }
 
-/// Adds the step that removes `differences`, and says in the plan what that disrupts.
+/// Adds the step that removes `differences`, and warns of any disruption that it causes.
 fn add_update(
     plan: &mut Plan<Step>,
     step: Step,

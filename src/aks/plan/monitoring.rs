@@ -1,4 +1,5 @@
-//! Monitoring needs a workspace and a collection rule before the add-on, and a link to the rule after it.
+//! Plans the resources that monitoring needs. The workspace and the data collection rule come
+//! before the add-on is turned on, and the link to the rule comes after.
 
 use super::lifecycle::{create_group, remove_made};
 use super::usually;
@@ -38,8 +39,8 @@ pub(super) fn link(
     linked: Option<&ResourceId>,
 ) {
     let owner = subject.owner;
-    let (rule, link) =
-        (support::collection_rule(owner, &workspace.region), support::rule_association(owner));
+    let rule = support::collection_rule(owner, &workspace.region);
+    let link = support::rule_association(owner);
     if linked != Some(&rule) {
         let summary = "Link the cluster to its data collection rule";
         let preview = StepPreview::new("create", &link, summary.into(), usually::AT_ONCE);
@@ -51,8 +52,10 @@ pub(super) fn link(
 }
 
 pub(super) fn unlink(plan: &mut Plan<Step>, subject: Subject) {
-    let (owner, link) = (subject.owner, support::rule_association(subject.owner));
-    // The link first, whichever is newer: Azure keeps a rule that is in use.
+    let owner = subject.owner;
+    let link = support::rule_association(owner);
+    // Delete the link first, even if the rule is newer, because Azure keeps a rule that is in use.
+    // `remove_made` works from the end of the list.
     let (links, rules): (Vec<_>, Vec<_>) = subject
         .memory
         .made

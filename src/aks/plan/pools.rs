@@ -1,4 +1,5 @@
-//! Adding, changing, replacing and removing pools, in an order that always leaves a system pool.
+//! Plans adding, changing, replacing and removing pools, in an order that always leaves a system
+//! pool.
 
 use serde_json::Value;
 
@@ -25,7 +26,7 @@ pub(super) fn plan(
     let Subject { wanted, owner, .. } = subject;
     let cluster_is_broken = State::of(before.cluster) == State::Broken;
     let of_pool = |name: &str| {
-        // What broke with the cluster is mended with it.
+        // A pool that broke along with the cluster is repaired by the cluster's own write.
         let own = |difference: &&Difference| {
             difference.pool().as_deref() == Some(name)
                 && !(cluster_is_broken && difference.kind == Kind::Broken)
@@ -42,7 +43,7 @@ pub(super) fn plan(
         if has(name, Kind::MissingPool) {
             planner.add(&of_pool(name));
         } else if has(name, Kind::Fixed) {
-            // The new pool is made to its whole spec, but for a count that was not asked for.
+            // The new pool gets its whole spec, except for a count that the request did not name.
             let all = before
                 .differences
                 .iter()
@@ -67,7 +68,8 @@ pub(super) fn plan(
     }
 }
 
-/// Sets new values of `maxSurge` ahead of an upgrade, which then uses them. Returns those differences.
+/// Plans changes to `maxSurge` ahead of an upgrade, so that the upgrade uses the new values.
+/// Returns the differences that it has planned.
 pub(super) fn set_surges<'d>(
     plan: &mut Plan<Step>,
     subject: Subject,
@@ -121,14 +123,14 @@ impl PoolPlanner<'_> {
     fn add(&mut self, differences: &[&Difference]) {
         let count = pool_path(self.name).child("count");
         let keep_count = !self.scope.includes(&count);
-        let shown = differences.iter().copied().filter(|difference| {
+        let previewed = differences.iter().copied().filter(|difference| {
             let is_kept = keep_count
                 && difference.path == count
                 && difference.wanted.as_u64() < difference.observed.as_u64();
             difference.kind != Kind::LeftoverStandIn && !is_kept
         });
         let preview =
-            self.preview("create", "Add pool", usually::ADD_POOL).changing(changes(shown));
+            self.preview("create", "Add pool", usually::ADD_POOL).changing(changes(previewed));
         self.plan.then(Step::AddPool { pool: self.name.into(), keep_count }, preview);
     }
 
@@ -137,18 +139,24 @@ impl PoolPlanner<'_> {
         if differences.is_empty() {
             return;
         }
-        let (paths, mut shown) = (paths_of(&differences), changes(differences.iter().copied()));
+        let paths = paths_of(&differences);
+        let mut previewed = changes(differences.iter().copied());
         // A new autoscaling range can resize the pool too.
         let profile = pool(self.cluster, self.name).cloned().unwrap_or_default();
         let from = node_count(&profile);
         let to = node_count(&changed_pool(self.wanted, self.name, &paths, profile));
         let count = pool_path(self.name).child("count");
         if from != to && !paths.includes(&count) {
-            shown.push(FieldChange { path: count.to_string(), from: from.into(), to: to.into() });
+            previewed.push(FieldChange {
+                path: count.to_string(),
+                from: from.into(),
+                to: to.into(),
+            });
         }
         let reimages = any_reimages(&differences);
         let step = Step::UpdatePool { pool: self.name.into(), paths, reimages };
-        let preview = self.preview("update", "Update pool", usually::UPDATE_POOL).changing(shown);
+        let preview =
+            self.preview("update", "Update pool", usually::UPDATE_POOL).changing(previewed);
         add_update(self.plan, step, StepPreview { disruptive: to < from, ..preview }, &differences);
     }
 
@@ -181,11 +189,11 @@ impl PoolPlanner<'_> {
     }
 
     fn remove(&mut self, differences: &[&Difference]) {
-        let shown =
+        let previewed =
             differences.iter().copied().filter(|difference| difference.kind == Kind::RetiredPool);
         let preview = self
             .preview("delete", "Drain and delete pool", usually::DELETE_POOL)
-            .changing(changes(shown));
+            .changing(changes(previewed));
         self.plan.then(
             Step::DeletePool { pool: self.name.into(), replacing: false },
             preview.disruptive(),

@@ -1,4 +1,5 @@
-//! Bringing a running cluster to its spec, within the fields that a request named.
+//! Plans the steps that bring a running cluster to its spec, within the fields that a request
+//! named.
 
 use serde_json::Value;
 
@@ -21,25 +22,26 @@ use crate::jobs::{Check, JobError, Plan, Warning};
 
 pub struct BeforeUpdate<'a> {
     pub cluster: &'a Value,
-    /// All of them, in scope or not.
+    /// Every difference from the spec, whether or not the request is about it.
     pub differences: &'a [Difference],
-    /// Set when the request changes a version or the tier.
+    /// The region's versions. They are read only when the request changes a version or the tier.
     pub versions: Option<&'a RegionVersions>,
-    /// Set when the request gives the cluster another identity.
+    /// The roles that the identity needs. They are read only when the request changes the identity.
     pub grants: Vec<(Grant, Held)>,
-    /// Set when monitoring is to be wired up.
+    /// The Log Analytics workspace. It is read only when monitoring is to be set up.
     pub workspace: Option<Workspace>,
     pub linked_rule: Option<ResourceId>,
 }
 
-/// The differences that a request is about.
+/// Returns the differences that a request is about.
 pub fn in_scope<'a>(
     wanted: Wanted,
     scope: &Scope,
     differences: &'a [Difference],
 ) -> Vec<&'a Difference> {
     let by_implication = |difference: &Difference, pool: &str| {
-        let (root, spec) = (pool_path(pool), wanted.pool(pool));
+        let root = pool_path(pool);
+        let spec = wanted.pool(pool);
         if difference.path == root.child("kubernetesVersion") {
             spec.is_some_and(|spec| spec.kubernetes_version.is_none())
                 && scope.touches(&aks_path("kubernetesVersion"))
@@ -100,7 +102,8 @@ pub fn update(
     }
 }
 
-/// The cluster's settings, then its versions, then its pools; and last, the settings that must wait.
+/// Plans the cluster's settings, then its versions, then its pools, and last the settings that must
+/// wait for those.
 fn change_cluster(
     plan: &mut Plan<Step>,
     subject: Subject,
@@ -124,7 +127,7 @@ fn change_cluster(
         if upgrades && sets_plan && (enters_long_term || leaves_long_term) {
             return leaves_long_term;
         }
-        // A broken cluster's write reaches its pools, so any that are at fault are mended first.
+        // A write to a broken cluster also reaches its pools, so broken pools are repaired first.
         State::of(before.cluster) == State::Broken
     };
     let (last, first): (Vec<_>, Vec<_>) = asked.iter().copied().partition(must_wait);
@@ -145,7 +148,8 @@ fn change_cluster(
     plan.checks.extend(check_migrations(asked, before.cluster, &with(asked)));
 }
 
-/// A migration may depend on another change that the spec wants, and that this request leaves out.
+/// Fails if a migration depends on another change that the spec wants, but that this request leaves
+/// out.
 fn check_migrations(asked: &[&Difference], before: &Value, after: &Value) -> Option<Check> {
     let mut migrations =
         asked.iter().filter(|own| own.kind == Kind::Migration && own.pool().is_none());
@@ -178,7 +182,8 @@ fn check_leaving_long_term(
     })
 }
 
-/// Accepting a request asks for this consent too, but from what Azure showed earlier.
+/// Returns a failed check if the request includes a migration, which needs `allowReplace`.
+/// Accepting the request checks this too, but against an older observation.
 fn unconfirmed_migration(asked: &[&Difference]) -> Option<Check> {
     let migration = asked.iter().find(|difference| difference.kind == Kind::Migration)?;
     let message = format!("Changing {} replaces nodes.", migration.path);
@@ -202,7 +207,7 @@ fn unnamed_migrations(scope: &Scope, left_alone: &[&Difference]) -> Vec<Warning>
     passed_over.map(warning).collect()
 }
 
-/// What a patch names, and its job will not act on.
+/// Warns of anything that a patch names but that its job will not act on.
 fn without_effect(wanted: Wanted, scope: &Scope, cluster: &Value) -> Vec<Warning> {
     let names = resource::pools(cluster).iter().map(|profile| text(&profile["name"]));
     let warning = |name: &str| match (wanted.pool(name), pool_path(name)) {
@@ -225,7 +230,8 @@ fn without_effect(wanted: Wanted, scope: &Scope, cluster: &Value) -> Vec<Warning
     names.filter_map(warning).collect()
 }
 
-/// Azure keeps a failed change's values, and takes it up again at the next write to the resource.
+/// Returns a failure if the plan would restart a failed change that the request is not about. Azure
+/// keeps a failed change's values, and resumes the change at the next write to the resource.
 fn restarted_change<'a>(
     plan: &Plan<Step>,
     mut left_alone: impl Iterator<Item = &'a Difference>,

@@ -1,5 +1,5 @@
-//! Upgrades, one minor version at a time. Each hop takes the control plane first and then its pools,
-//! except where Azure wants them all in one operation.
+//! Plans upgrades, one minor version at a time. Each hop upgrades the control plane first and then
+//! its pools, except where Azure requires them all in one operation.
 
 use serde_json::{Value, json};
 
@@ -26,9 +26,10 @@ pub(super) struct Upgrade<'a, 'd> {
 struct Pool<'a, 'd> {
     name: &'a str,
     at: Version,
-    /// None for a pool that stays: pinned, somebody else's, or about to be replaced.
+    /// The version to reach. It is `None` for a pool that is not upgraded because it is pinned, is
+    /// somebody else's, or is about to be replaced.
     goal: Option<Version>,
-    /// Where it was going when it broke. Azure shows that version as reached.
+    /// The version that the pool was upgrading to when it failed. Azure reports it as reached.
     broke_at: Option<Version>,
     os: Option<OsSku>,
     /// The change of `osSku` that the request also asks for.
@@ -37,7 +38,8 @@ struct Pool<'a, 'd> {
 }
 
 impl<'a, 'd> Upgrade<'a, 'd> {
-    /// Returns the differences, other than versions, that the upgrade has had to remove on its way.
+    /// Adds the upgrade's steps. Returns the differences, other than versions, that those steps
+    /// remove.
     pub fn plan(&self, plan: &mut Plan<Step>) -> Vec<&'d Difference> {
         let Some(control_plane) = running_version(&self.cluster["properties"]) else {
             return Vec::new();
@@ -55,7 +57,8 @@ impl<'a, 'd> Upgrade<'a, 'd> {
             .find(|found| found.kind == kind && found.pool().as_deref() == pool)
     }
 
-    /// In an order of our own, since Azure's may differ between a dry run and its job.
+    /// Returns the pools in a fixed order, since Azure's order may differ between a dry run and its
+    /// job.
     fn pools(&self) -> Vec<Pool<'a, 'd>> {
         let mut profiles: Vec<_> = pools(self.cluster).iter().collect();
         profiles.sort_by_key(|profile| (profile["mode"] != "System", text(&profile["name"])));
@@ -83,7 +86,8 @@ impl<'a, 'd> Upgrade<'a, 'd> {
         mut control_plane: Version,
         pools: &mut [Pool<'a, 'd>],
     ) -> Result<String, JobError> {
-        let (owner, support_plan) = (self.subject.owner, SupportPlan::of(self.cluster));
+        let owner = self.subject.owner;
+        let support_plan = SupportPlan::of(self.cluster);
         let versions = self.region.under(support_plan);
         let hops = self.hops(control_plane, &versions)?;
 
@@ -144,7 +148,8 @@ impl<'a, 'd> Upgrade<'a, 'd> {
         })
     }
 
-    /// Why Azure would refuse to upgrade the control plane alone from this version.
+    /// Returns the reason, if any, why Azure would refuse to upgrade only the control plane from
+    /// `from`.
     fn reason_to_move_together(&self, from: Version, versions: &Versions) -> Option<String> {
         if versions.has_dropped(from) {
             return Some(format!("{from} is out of support"));
@@ -225,7 +230,7 @@ fn upgrade_control_plane(
 }
 
 impl Pool<'_, '_> {
-    /// Goes as far towards the pool's goal as the control plane allows.
+    /// Upgrades the pool as far towards its goal as the control plane's version allows.
     fn catch_up(
         &mut self,
         plan: &mut Plan<Step>,
@@ -257,7 +262,8 @@ impl Pool<'_, '_> {
         self.at = to;
     }
 
-    /// A change of system waits until after the upgrade, unless the old system cannot run `next`.
+    /// Changes the pool's OS now if the old OS does not support `next`. Otherwise a change of OS
+    /// waits until after the upgrade.
     fn change_os_if_it_ends(&mut self, plan: &mut Plan<Step>, owner: &Owner, next: Version) {
         let ends = !self.is_os_changed && self.os.is_some_and(|os| !os.runs(next));
         let Some(difference) = self.os_change.filter(|_| ends) else { return };

@@ -1,4 +1,4 @@
-//! Machine sizes, zones and vCPU quota.
+//! Checks that the VM sizes and zones are available, and that the vCPU quotas have room.
 
 use serde_json::Value;
 

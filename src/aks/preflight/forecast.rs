@@ -1,4 +1,4 @@
-//! The pools that a cluster will have at each moment of a plan.
+//! Predicts the pools that a cluster will have at each moment of a plan.
 
 use serde_json::{Value, json};
 
@@ -12,7 +12,7 @@ use crate::jobs::Plan;
 const DEFAULT_SURGE: &str = "10%";
 
 pub(super) struct Forecast {
-    /// The first is the present.
+    /// The cluster's pools at each moment of the plan, starting with the present.
     moments: Vec<Vec<Value>>,
     pub added: Vec<Value>,
     /// The cluster as the plan leaves it.
@@ -81,7 +81,7 @@ impl Forecast {
                 }
                 Step::DeletePool { pool, .. } => (pool.clone(), None),
                 Step::DeleteStandIn { pool } => (owner.stand_in_for(pool), None),
-                // None of these gives a cluster that exists other pools, or more nodes.
+                // None of these steps adds pools or nodes to an existing cluster.
                 Step::CreateGroup { .. }
                 | Step::DeleteGroup { .. }
                 | Step::CreateIdentity { .. }
@@ -118,7 +118,7 @@ impl Forecast {
         self.moments[0].iter().map(|pool| i64::from(node_count(pool))).sum()
     }
 
-    /// Each pool at each moment at which its system or its version is not the present one.
+    /// Returns each pool at each moment when its OS or version differs from the present one.
     pub fn pools_on_new_images(&self) -> impl Iterator<Item = &Value> {
         let is_present = |pool: &Value| {
             let is_same = |now: &Value| {
@@ -131,7 +131,8 @@ impl Forecast {
         self.moments.iter().flatten().filter(move |pool| !is_present(pool))
     }
 
-    /// The most that the plan needs beyond the present, given what one node of a pool takes.
+    /// Returns the most of a resource that the plan needs beyond what is in use now. `per_node`
+    /// says how much one node of a pool takes.
     pub fn peak(&self, per_node: impl Fn(&Value) -> i64) -> i64 {
         let total = |pools: &Vec<Value>| {
             pools.iter().map(|pool| i64::from(node_count(pool)) * per_node(pool)).sum::<i64>()
@@ -154,7 +155,7 @@ fn at_version(profile: &Value, version: KubernetesVersion) -> Value {
     profile
 }
 
-/// The pool with the extra nodes that it has while it is reimaged. Spot pools get none.
+/// Returns the pool with the surge nodes that it has while it is reimaged. Spot pools get none.
 fn surging(profile: &Value) -> Value {
     let count = node_count(profile);
     let surge = profile["upgradeSettings"]["maxSurge"].as_str().unwrap_or(DEFAULT_SURGE);

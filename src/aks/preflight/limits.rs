@@ -1,4 +1,4 @@
-//! AKS's own limits: on the number of pools, and on the nodes that a pod range has room for.
+//! Checks AKS's own limits on the number of pools, and on the nodes that a pod range has room for.
 
 use ipnet::Ipv4Net;
 use serde_json::Value;
@@ -24,7 +24,8 @@ pub(super) fn check_pool_count(forecast: &Forecast) -> Check {
     Check::failed("poolCount", JobError::new("TooManyPools", finding, hint))
 }
 
-/// None for a network whose pods have no range of their own.
+/// Checks that the pod range has room for every node. Returns `None` if pods have no range of their
+/// own.
 pub(super) fn check_pod_range(forecast: &Forecast, is_new: bool) -> Option<Check> {
     let network = &forecast.outcome["properties"]["networkProfile"];
     let divides_range =

@@ -1,5 +1,6 @@
-//! Checks before a plan's first write, so that a doomed job fails in seconds with nothing made.
-//! One that cannot be made is `unknown`, and blocks nothing.
+//! Checks a plan before its first write, so that a job that cannot succeed fails in seconds and
+//! creates nothing. A check that cannot be made is reported as `unknown`, and does not block the
+//! job.
 
 mod capacity;
 mod forecast;

@@ -1,4 +1,4 @@
-//! An existing subnet: whether it is there, has room, and suits the cluster.
+//! Checks that the subnet named in the spec exists, has room, and suits the cluster.
 
 use ipnet::Ipv4Net;
 use reqwest::Method;
@@ -133,7 +133,7 @@ fn check_overlap(spec: &Network, network: &Value, is_new: bool) -> Result<String
     Ok("The service and pod ranges overlap no subnet.".into())
 }
 
-/// None unless the subnet lacks what the outbound type needs.
+/// Returns a failed check if the subnet lacks what the outbound type needs, and otherwise `None`.
 fn check_way_out(network: &Network, subnet: &Value) -> Option<Check> {
     let lacks = |part: &str| subnet["properties"][part].is_null();
     match network.outbound_type? {

@@ -1,4 +1,5 @@
-//! What a cluster relies on in Azure: its provider, its identity and its private DNS zone.
+//! Checks what a cluster relies on in Azure: the resource provider, its identity and its private
+//! DNS zone.
 
 use reqwest::Method;
 use serde_json::Value;
@@ -41,7 +42,8 @@ pub(super) async fn check_identity(catalog: Catalog<'_>, spec: &AksSpec) -> Opti
     Some(Check::on("identity", &found, |found| exists(id, found)))
 }
 
-/// AKS needs its provider in the zone's subscription too. That is somebody else's to register.
+/// Checks that the private DNS zone exists, and that the AKS provider is registered in the zone's
+/// subscription. AKS needs it there too, and that subscription's owner must register it.
 pub(super) async fn check_dns_zone(catalog: Catalog<'_>, spec: &AksSpec) -> Vec<Check> {
     let Some(zone) = spec.private_dns_zone() else { return Vec::new() };
     let found = catalog.resource(&Call::on(Method::GET, zone, DNS_API_VERSION)).await;

@@ -1,4 +1,5 @@
-//! Whether new pools' versions are on offer, and whether each pool's system runs its version.
+//! Checks that Azure offers the versions of new pools, and that each pool's OS supports its
+//! version.
 
 use std::ops::RangeInclusive;
 
@@ -14,7 +15,8 @@ use crate::azure::{RegionVersions, SupportPlan};
 use crate::input::KubernetesVersion;
 use crate::jobs::{Check, JobError};
 
-/// `cluster` is none for a new one.
+/// Checks that Azure offers each version that the plan needs. `cluster` is `None` for a new
+/// cluster.
 pub(super) fn check_offered(
     spec: &AksSpec,
     cluster: Option<&Value>,
@@ -37,7 +39,8 @@ pub(super) fn check_offered(
     }
 }
 
-/// The minor versions of Kubernetes that a system runs, by Azure's name for it. None if it runs them all.
+/// Returns the minor versions of Kubernetes that an OS supports, or `None` if it supports all. `os`
+/// is Azure's name for it.
 fn lifetime(os: &str) -> Option<RangeInclusive<KubernetesVersion>> {
     // A spec cannot ask for Windows, but an adopted cluster can have such a pool.
     if os.eq_ignore_ascii_case("Windows2022") {
@@ -46,7 +49,8 @@ fn lifetime(os: &str) -> Option<RangeInclusive<KubernetesVersion>> {
     os.parse::<OsSku>().ok()?.lifetime()
 }
 
-/// None unless some pool's system does not run its version. `default` is that of a pool that names none.
+/// Returns a failed check if some pool's OS does not support its Kubernetes version, and otherwise
+/// `None`. `default` is the version of a pool that names none.
 pub(super) fn check_os(
     wanted: Wanted,
     forecast: &Forecast,

@@ -1,4 +1,8 @@
-//! Turns the options of Rancher's AKS driver into a cluster spec.
+//! Converts the options of Rancher's AKS driver into a cluster spec, for users who move from
+//! Rancher.
+//!
+//! The converter remembers which option each field came from, so that every fault and warning names
+//! the option that the user wrote.
 
 mod options;
 
@@ -19,9 +23,9 @@ const LOGIN_HOSTS: [&str; 3] =
 
 pub struct Conversion {
     options: Options,
-    /// The spec, still to be validated.
+    /// The converted spec, which has not been validated yet.
     pub document: Value,
-    /// Which option each field came from.
+    /// The option that each field came from.
     sources: Vec<(Path, &'static str)>,
 }
 
@@ -41,7 +45,8 @@ impl Conversion {
         conversion
     }
 
-    /// Where to ask whether the version is on offer, if one is named.
+    /// Returns the subscription and region in which to check the version, if the options name a
+    /// version.
     pub fn version_to_check(&self) -> Option<(Uuid, Location)> {
         let field = |name: &str| self.document["aks"][name].as_str();
         field("kubernetesVersion")?;
@@ -76,7 +81,8 @@ impl Conversion {
         }
     }
 
-    /// `spec` is the document as read. Gives it, or every fault in terms of the options, with the warnings.
+    /// Returns the spec, or every fault in terms of the driver's options, along with the warnings.
+    /// `spec` is the result of validating `document`.
     pub fn finish<Spec>(
         mut self,
         spec: Result<Spec, Faults>,
@@ -199,7 +205,7 @@ impl Conversion {
         for (field, option) in
             [("count", "count"), ("maxPods", "max-pods"), ("osDiskSizeGb", "agent-osdisk-size")]
         {
-            // To the driver, zero is unset.
+            // The driver treats zero as unset.
             self.set(
                 pool.child(field),
                 option,
@@ -317,10 +323,11 @@ impl Conversion {
         }
     }
 
-    /// In `group`, or else in the cluster's. None while the cluster's own place is missing.
+    /// Builds the id of a resource in `group`, or else in the cluster's group. Returns `None` if
+    /// the options lack the subscription or a group.
     fn resource_id(&self, group: Option<String>, rest: &str) -> Option<String> {
-        let (subscription, group) =
-            (self.options.text("subscription-id")?, group.or(self.options.text("resource-group"))?);
+        let subscription = self.options.text("subscription-id")?;
+        let group = group.or(self.options.text("resource-group"))?;
         Some(format!("/subscriptions/{subscription}/resourceGroups/{group}/providers/{rest}"))
     }
 

@@ -1,4 +1,4 @@
-//! The options of Rancher's AKS driver, in all their spellings.
+//! Reads the options of Rancher's AKS driver, in all their spellings.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,8 @@ use serde_json::Value;
 use crate::input::{Fault, Path};
 use crate::jobs::Warning;
 
-/// Each option's usual name, then its other names. Letter case and separators never matter.
+/// The known options, separated by spaces. Each has its usual name first, and then any other names
+/// after commas. Letter case and separators within a name are ignored.
 const NAMES: &str = "name display-name subscription-id resource-group location kubernetes-version master-dns-prefix tags \
     count max-pods agent-pool-name agent-vm-size agent-osdisk-size,os-disk-size,os-disk-size-gb agent-storage-profile \
     agent-dns-prefix admin-username ssh-public-key-contents,public-key-contents ssh-public-key,public-key \
@@ -17,7 +18,7 @@ const NAMES: &str = "name display-name subscription-id resource-group location k
     aad-client-app-id,add-client-app-id aad-server-app-id,add-server-app-id aad-server-app-secret,add-server-app-secret \
     base-url auth-base-url client-id client-secret tenant-id";
 
-/// Where a Rancher cluster object keeps them.
+/// The sections in which a Rancher cluster object keeps the options.
 const SECTIONS: [&str; 2] = ["azurekubernetesserviceconfig", "genericengineconfig"];
 
 fn letters(name: &str) -> String {
@@ -33,8 +34,8 @@ fn usual_name(key: &str) -> Option<&'static str> {
         .next()
 }
 
-/// The options that are set, and what has been said about them. No message quotes an option's value
-/// unless it is known to be no secret.
+/// The options that are set, with the faults and warnings about them. No message quotes an option's
+/// value unless it is known not to be a secret.
 #[derive(Default)]
 pub struct Options {
     given: BTreeMap<&'static str, (Path, Value)>,
@@ -105,7 +106,8 @@ impl Options {
         Some(value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into()))
     }
 
-    /// Rancher sends numbers and booleans as text too. Anything else is left for validation to report.
+    /// Returns an option as a number or a boolean, since Rancher may send those as text. Any other
+    /// value is left for validation to report.
     pub fn scalar(&self, name: &str) -> Value {
         let parsed = self.text(name).and_then(|text| text.to_lowercase().parse::<Value>().ok());
         parsed
@@ -113,7 +115,7 @@ impl Options {
             .unwrap_or_else(|| self.value(name))
     }
 
-    /// Under the caller's own spelling.
+    /// Returns the option's path as the caller spelled it.
     fn path(&self, name: &str) -> Path {
         self.given.get(name).map_or_else(|| Path::default().child(name), |(path, _)| path.clone())
     }

@@ -1,4 +1,4 @@
-//! Who can reach the cluster, and as whom it acts.
+//! The parts of the spec that say who can reach the cluster, and which identity it acts as.
 
 use std::collections::BTreeSet;
 
@@ -23,13 +23,14 @@ choice! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ApiServer {
-    /// Give it a private address only.
+    /// Whether the API server has only a private address.
     #[serde(default)]
     pub private: bool,
-    /// An existing private DNS zone for its name, in any subscription, such as a hub's.
+    /// An existing private DNS zone for the API server's name. It can be in any subscription, such
+    /// as a hub's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub private_dns_zone_id: Option<ResourceId>,
-    /// Up to 200 ranges or addresses that may reach a public one. An empty list allows all.
+    /// Up to 200 ranges or addresses that may reach a public API server. An empty list allows all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub allowed_cidrs: Option<BTreeSet<AddressRange>>,
 }
@@ -74,20 +75,21 @@ impl FromInput for Identity {
     }
 }
 
-/// Sign in to Kubernetes with Entra ID. It cannot be turned off again.
+/// Sign-in to Kubernetes with Entra ID. Once it is on, it cannot be turned off.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Entra {
-    /// True by default. False is the same as leaving `entra` out.
+    /// Whether Entra ID sign-in is on. The default is true. False is the same as leaving `entra`
+    /// out.
     #[schema(required = false)]
     pub enabled: bool,
     /// The object ids of groups whose members are cluster admins.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub admin_group_ids: Option<BTreeSet<Uuid>>,
-    /// Let Azure role assignments decide what users may do in Kubernetes.
+    /// Whether Azure role assignments decide what users may do in Kubernetes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub azure_rbac: Option<bool>,
-    /// The subscription's own tenant by default.
+    /// The tenant that users sign in to. The default is the subscription's own tenant.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tenant_id: Option<Uuid>,
 }
@@ -98,8 +100,8 @@ impl Entra {
             let enabled = fields.optional("enabled");
             let groups = fields
                 .optional_with("adminGroupIds", |node| node.list(MAX_GROUPS, Uuid::from_input));
-            let (azure_rbac, tenant_id) =
-                (fields.optional("azureRbac"), fields.optional("tenantId"));
+            let azure_rbac = fields.optional("azureRbac");
+            let tenant_id = fields.optional("tenantId");
             let admin_group_ids = groups?.map(BTreeSet::from_iter);
             let entra = Self {
                 enabled: true,

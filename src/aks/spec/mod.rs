@@ -1,4 +1,7 @@
-//! What can be asked of an AKS cluster. Defaults are filled in on reading, and stored.
+//! The spec of an AKS cluster, which is everything that a request can ask for.
+//!
+//! Reading a spec validates it and fills in the defaults. The defaults are stored with the spec, so
+//! a later change of default does not change an existing cluster.
 
 mod access;
 mod monitoring;
@@ -60,38 +63,39 @@ choice! {
     NodeOsUpgradeChannel { None = "none", Unmanaged = "unmanaged", SecurityPatch = "securityPatch", NodeImage = "nodeImage" }
 }
 
-/// An Azure Kubernetes Service cluster. An optional field that is left out is left to Azure.
+/// An Azure Kubernetes Service cluster. Azure decides any optional field that is left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AksSpec {
     /// One of the subscriptions that the operator's Azure profiles cover.
     #[schema(example = "11111111-1111-1111-1111-111111111111")]
     pub subscription_id: Uuid,
-    /// Created if it is missing.
+    /// The cluster's resource group. Fleetyard creates it if it is missing.
     pub resource_group: GroupName,
     pub location: Location,
     /// The cluster's name in Azure, when that differs from `name`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster_name: Option<ClusterName>,
-    /// Azure's default when left out, which is stored once the cluster exists.
+    /// The Kubernetes version. If it is left out, Azure's default is used, and is stored once the
+    /// cluster exists.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kubernetes_version: Option<KubernetesVersion>,
     #[serde(default)]
     pub tags: Tags,
-    /// Up to 100 pools by name, one of them at least a system pool. By default a pool called
-    /// `system`, of three Standard_D4s_v5.
+    /// Up to 100 pools by name, of which at least one must be a system pool. The default is one
+    /// pool called `system`, with three Standard_D4s_v5 nodes.
     #[schema(required = false)]
     pub node_pools: BTreeMap<PoolName, NodePool>,
     #[schema(required = false)]
     pub network: Network,
-    /// The start of the API server's host name. By default, made from the cluster's name.
+    /// The start of the API server's host name. By default it is made from the cluster's name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dns_prefix: Option<String>,
-    /// Kept in the Azure tag `displayName`.
+    /// A name for people to read. It is kept in the Azure tag `displayName`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub display_name: Option<String>,
-    /// Set on an adopted AKS Automatic cluster, whose system pool is Azure's own. Fleetyard does not
-    /// create such clusters.
+    /// True for an adopted AKS Automatic cluster, whose system pool Azure manages. Fleetyard does
+    /// not create such clusters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub automatic: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -100,13 +104,14 @@ pub struct AksSpec {
     pub upgrade_channel: Option<UpgradeChannel>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_os_upgrade_channel: Option<NodeOsUpgradeChannel>,
-    /// Publish an OIDC issuer. It cannot be turned off again.
+    /// Whether the cluster publishes an OIDC issuer. Once it is on, it cannot be turned off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub oidc_issuer: Option<bool>,
-    /// Let pods sign in to Entra ID. It turns `oidcIssuer` on.
+    /// Whether pods can sign in to Entra ID. Turning this on also turns `oidcIssuer` on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workload_identity: Option<bool>,
-    /// The managed NGINX ingress controller, whose patches ended in November 2026.
+    /// Whether to install the managed NGINX ingress controller, whose patches ended in November
+    /// 2026.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub app_routing: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -121,7 +126,8 @@ pub struct AksSpec {
     pub linux: Option<Linux>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub monitoring: Option<Monitoring>,
-    /// A merge patch on the cluster's ARM body, for what Fleetyard does not model. Admins only.
+    /// A merge patch on the cluster's ARM body, for settings that Fleetyard does not model. Only an
+    /// admin can set it.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Object>)]
     pub arm_overrides: Option<Value>,
@@ -132,7 +138,7 @@ impl AksSpec {
         ResourceId::of_group(self.subscription_id, &self.resource_group)
     }
 
-    /// Set while monitoring is on.
+    /// Returns the Log Analytics workspace, or `None` while monitoring is off.
     pub fn workspace(&self) -> Option<&ResourceId> {
         self.monitoring.as_ref().filter(|monitoring| monitoring.enabled)?.workspace_id.as_ref()
     }
@@ -141,8 +147,8 @@ impl AksSpec {
         self.api_server.as_ref()?.private_dns_zone_id.as_ref()
     }
 
-    /// Each field that can name another Azure resource, by its path in this spec. Team policy decides
-    /// which resources a team may name.
+    /// Lists each field that can name another Azure resource, by its path in this spec. Team policy
+    /// decides which resources a team may name.
     pub fn references(&self) -> Vec<(&'static str, Option<&ResourceId>)> {
         vec![
             ("network.subnetId", self.network.subnet_id.as_ref()),
@@ -152,7 +158,7 @@ impl AksSpec {
         ]
     }
 
-    /// What team policy needs to know of the spec.
+    /// Returns what team policy needs to know about the spec.
     pub fn footprint(&self) -> Footprint<'_> {
         let size_path = |pool: &PoolName| pool_path(pool.as_str()).child("vmSize");
         let references = self.references().into_iter();
@@ -171,7 +177,7 @@ impl AksSpec {
         }
     }
 
-    /// `name` is the cluster's name in Fleetyard.
+    /// Returns the cluster's id in Azure. `name` is the cluster's name in Fleetyard.
     pub fn resource_id(&self, name: &Name) -> ResourceId {
         let name = self.cluster_name.as_ref().map_or(name.as_str(), ClusterName::as_str);
         self.group_id().resource(AKS_CLUSTER, name)
@@ -305,7 +311,7 @@ fn read_oidc_issuer(
 }
 
 text_type! {
-    /// Up to 63 letters, digits and inner `-` or `_`.
+    /// A cluster's name in Azure: up to 63 letters, digits and inner `-` or `_`.
     ClusterName
 }
 

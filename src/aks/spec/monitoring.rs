@@ -9,10 +9,11 @@ use crate::input::{Node, Read};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Monitoring {
-    /// True by default.
+    /// Whether monitoring is on. The default is true.
     #[schema(required = false)]
     pub enabled: bool,
-    /// The region's default workspace unless given. It is made if it is missing, and never deleted.
+    /// The Log Analytics workspace, which is the region's default workspace unless one is given.
+    /// Fleetyard creates it if it is missing, and never deletes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workspace_id: Option<ResourceId>,
 }
@@ -27,7 +28,8 @@ impl Monitoring {
             let enabled = fields.optional("enabled");
             let named = fields
                 .optional_with("workspaceId", |node| ResourceId::read_a(workspace::KIND, node));
-            let (enabled, named) = (enabled?.unwrap_or(true), named?);
+            let enabled = enabled?.unwrap_or(true);
+            let named = named?;
             let (default, _) = workspace::default_for(subscription?, &location.clone()?);
             Ok(Self { enabled, workspace_id: named.or(enabled.then_some(default)) })
         })

@@ -19,24 +19,26 @@ const RESERVED_BY_AKS: [AddressRange; 4] = [
 ];
 
 choice! {
-    /// The network plugin: Azure CNI (the default), kubenet, or none, to bring your own.
+    /// The network plugin: Azure CNI (the default), kubenet, or `none` if you install your own.
     Plugin { Azure = "azure", Kubenet = "kubenet", None = "none" }
 }
 
 choice! {
     /// Where Azure CNI's pods get their addresses: from `podCidr` (`overlay`), or from the nodes'
-    /// subnet (`flat`). As in Azure, the default is `overlay` unless `plugin` is given. A cluster can move
-    /// to `overlay` from `flat` or from kubenet, with `allowReplace`, and never back.
+    /// subnet (`flat`). As in Azure, the default is `overlay` unless `plugin` is given. With
+    /// `allowReplace`, a cluster can move to `overlay` from `flat` or from kubenet. It cannot move
+    /// back.
     PluginMode { Overlay = "overlay", Flat = "flat" }
 }
 
 choice! {
-    /// What enforces Kubernetes network policies. Nothing does, by default.
+    /// The engine that enforces Kubernetes network policies. By default they are not enforced.
     Policy { Azure = "azure", Calico = "calico", Cilium = "cilium" }
 }
 
 choice! {
-    /// What carries pods' traffic. `cilium` needs Azure CNI, and brings its own policy engine.
+    /// The dataplane that carries pods' traffic. `cilium` needs Azure CNI, and brings its own
+    /// policy engine.
     Dataplane { Azure = "azure", Cilium = "cilium" }
 }
 
@@ -60,13 +62,15 @@ pub struct Network {
     pub plugin_mode: Option<PluginMode>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy: Option<Policy>,
-    /// For kubenet and overlay; 10.244.0.0/16 by default.
+    /// The address range for pods under kubenet or overlay. The default is 10.244.0.0/16.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pod_cidr: Option<AddressRange>,
-    /// Smaller than a /12; 10.0.0.0/16 by default.
+    /// The address range for services, which must be smaller than a /12. The default is
+    /// 10.0.0.0/16.
     #[schema(required = false)]
     pub service_cidr: AddressRange,
-    /// Inside `serviceCidr`; its tenth address by default.
+    /// The address of the cluster's DNS service, inside `serviceCidr`. The default is the tenth
+    /// address of that range.
     #[schema(required = false, value_type = String, example = "10.2.0.10")]
     pub dns_service_ip: Ipv4Addr,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -126,7 +130,8 @@ impl FromInput for Network {
 type PluginAndMode = (Plugin, Option<PluginMode>);
 
 fn read_plugin(fields: &mut Fields) -> Read<PluginAndMode> {
-    let (plugin, mode) = (fields.optional("plugin"), fields.optional("pluginMode"));
+    let plugin = fields.optional("plugin");
+    let mode = fields.optional("pluginMode");
     match (plugin?, mode?) {
         (None, mode) => Ok((Plugin::Azure, mode.or(Some(PluginMode::Overlay)))),
         (Some(Plugin::Azure), mode) => Ok((Plugin::Azure, mode.or(Some(PluginMode::Flat)))),
@@ -198,7 +203,8 @@ fn read_pod_range(
     let given = fields.optional::<AddressRange>("podCidr")?;
     let range = match plugin? {
         (_, Some(PluginMode::Flat)) if given.is_some() => {
-            let advice = "flat Azure CNI gives pods addresses from the subnet; leave this out, or set pluginMode to 'overlay'";
+            let advice = "flat Azure CNI gives pods addresses from the subnet; \
+                          leave this out, or set pluginMode to 'overlay'";
             return Err(fields.fault("podCidr", advice));
         }
         (Plugin::Kubenet, _) | (_, Some(PluginMode::Overlay)) => given.or(Some(DEFAULT_PODS)),
@@ -231,7 +237,8 @@ fn check_free(fields: &Fields, name: &str, range: AddressRange) {
 }
 
 fn read_dns_address(fields: &mut Fields, services: Read<AddressRange>) -> Read<Ipv4Addr> {
-    let (given, services) = (fields.optional::<Ipv4Addr>("dnsServiceIp")?, services?);
+    let given = fields.optional::<Ipv4Addr>("dnsServiceIp")?;
+    let services = services?;
     match given {
         None => Ok(nth_address(services, 10)),
         Some(address) if !services.0.contains(&address) => Err(fields

@@ -1,4 +1,4 @@
-//! What a pool's nodes are like.
+//! The settings of a pool's nodes: spot pricing, operating system, surge, labels and taints.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -22,8 +22,9 @@ choice! {
 }
 
 choice! {
-    /// The nodes' operating system. `ubuntu` and `azureLinux` follow Kubernetes from release to release; the
-    /// others end at some version of it. Changing it reimages the pool, and needs `allowReplace`.
+    /// The nodes' operating system. `ubuntu` and `azureLinux` work with every Kubernetes version,
+    /// and the others only with a range of versions. Changing it reimages the pool, and needs
+    /// `allowReplace`.
     OsSku {
         Ubuntu = "ubuntu",
         Ubuntu2204 = "ubuntu2204",
@@ -34,7 +35,8 @@ choice! {
 }
 
 impl OsSku {
-    /// The minor versions of Kubernetes that it runs. None if it runs them all.
+    /// Returns the minor versions of Kubernetes that this OS supports, or `None` if it supports
+    /// all.
     pub fn lifetime(self) -> Option<RangeInclusive<KubernetesVersion>> {
         let (first, last) = match self {
             Self::Ubuntu | Self::AzureLinux => return None,
@@ -85,8 +87,12 @@ pub(super) fn read_taints(node: &Node, for_system: bool) -> Read<BTreeSet<Taint>
     let taints = node.list(MAX_TAINTS, |item| {
         let taint: Taint = item.parse()?;
         let key = taint.as_str().split(['=', ':']).next();
-        if for_system && key != Some("CriticalAddonsOnly") && !taint.as_str().ends_with(":PreferNoSchedule") {
-            return Err(item.fault("a system pool takes only the taint CriticalAddonsOnly, or the effect PreferNoSchedule"));
+        let suits_system =
+            key == Some("CriticalAddonsOnly") || taint.as_str().ends_with(":PreferNoSchedule");
+        if for_system && !suits_system {
+            let detail = "a system pool takes only the taint CriticalAddonsOnly, \
+                          or the effect PreferNoSchedule";
+            return Err(item.fault(detail));
         }
         Ok(taint)
     });

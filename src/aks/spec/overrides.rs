@@ -1,7 +1,8 @@
-//! `armOverrides`: the way to set what Fleetyard does not model.
+//! Reads `armOverrides`, which sets ARM fields that Fleetyard does not model.
 //!
-//! An override goes on working when a later release gives its path a field. It is then refused only
-//! if a request sets that field too. So the lists of refused paths in this file never grow.
+//! An override keeps working when a later release adds a spec field for its path. It is then
+//! refused only if a request sets that field too. So the lists of refused paths in this file must
+//! never grow.
 
 use serde_json::{Value, json};
 
@@ -9,7 +10,7 @@ use crate::aks::fields::{CLUSTER, Field, aks_path};
 use crate::aks::{AksSpec, Wanted};
 use crate::input::{Fault, Faults, Node, Path, Read};
 
-/// The fields whose paths could never be overridden.
+/// The spec fields whose ARM paths no release has allowed an override to set.
 const NEVER_OVERRIDDEN: &[&str] = &[
     "tags",
     "displayName",
@@ -42,7 +43,7 @@ const NEVER_OVERRIDDEN: &[&str] = &[
     "monitoring.enabled",
     "monitoring.workspaceId",
 ];
-/// Modelled, though not through the table of fields.
+/// The ARM paths that Fleetyard manages outside the table of fields.
 const ALSO_MODELLED: [&str; 9] = [
     "id",
     "name",
@@ -89,10 +90,11 @@ pub(super) fn read(node: &Node) -> Read<Value> {
     Ok(overrides)
 }
 
-/// Refuses an override of a path whose field the request sets too.
+/// Refuses an override if the request also sets the spec field for the same ARM path.
 ///
-/// A default never counts as set, since `request` is the body as it came. Nor does a stored pair that
-/// comes back unchanged, so that a cluster can always be sent back as it was read.
+/// A default does not count as set, since `request` is the body as it arrived. A stored field and
+/// override that both come back unchanged are accepted too, so that a cluster can always be sent
+/// back as it was read.
 pub fn check_overrides(
     old: Option<&AksSpec>,
     new: &AksSpec,

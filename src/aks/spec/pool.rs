@@ -21,14 +21,15 @@ choice! {
     PoolMode { System = "system", User = "user" }
 }
 
-/// A set of like nodes. Changing its size, zones, priority, disk or pod limit replaces it.
+/// A set of identical nodes. Changing its VM size, zones, priority, disk or pod limit replaces it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NodePool {
-    /// Standard_D4s_v5 by default.
+    /// The nodes' VM size. The default is Standard_D4s_v5.
     #[schema(required = false)]
     pub vm_size: VmSize,
-    /// How many nodes; 3 by default. With `autoscaling`, only how many to start with.
+    /// The number of nodes, which is 3 by default. With `autoscaling`, it is only the starting
+    /// number.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(maximum = 1000)]
     pub count: Option<u32>,
@@ -36,7 +37,7 @@ pub struct NodePool {
     pub mode: PoolMode,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub autoscaling: Option<Autoscaling>,
-    /// Pins the pool, which then stays behind when the cluster is upgraded.
+    /// Pins the pool to a Kubernetes version, which it keeps when the cluster is upgraded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kubernetes_version: Option<KubernetesVersion>,
     /// Availability zones, such as `["1", "2", "3"]`.
@@ -44,15 +45,16 @@ pub struct NodePool {
     pub zones: BTreeSet<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub priority: Option<Priority>,
-    /// The most to pay for a spot node, in US dollars an hour; -1 means the regular price.
+    /// The most to pay for a spot node, in US dollars an hour. The value -1 means the regular
+    /// price.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spot_max_price: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub eviction_policy: Option<EvictionPolicy>,
-    /// For the nodes.
+    /// The Kubernetes labels to put on the nodes.
     #[serde(default, skip_serializing_if = "Labels::is_empty")]
     pub labels: Labels,
-    /// For the nodes.
+    /// The Kubernetes taints to put on the nodes.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub taints: BTreeSet<Taint>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -199,7 +201,7 @@ pub(super) fn read_pools(
         NodePool::read(pool, default_mode(name), cluster_version.unwrap_or(None))
     });
 
-    // From the input, so that another fault in a pool does not hide this one.
+    // Check the raw input, so that another fault in a pool does not hide this one.
     let all_for_users = given.iter().all(|(name, pool)| {
         pool["mode"].as_str().map_or(Ok(default_mode(name)), str::parse) == Ok(PoolMode::User)
     });

@@ -1,9 +1,9 @@
-//! The changes to a running cluster: for each, when it is done, and what to send.
+//! Defines each change to a running cluster: how to tell that it is done, and what to send if not.
 
 use serde_json::{Value, json};
 
 use super::Context;
-use super::edit::{Edit, MemberStatus, Verb};
+use super::edit::{Assessment, Edit, Verb};
 use crate::aks::body::{added_pool, changed_cluster, changed_pool, stand_in_pool};
 use crate::aks::companions::{sendable_cluster, sendable_pool};
 use crate::aks::differences::{Difference, of_overrides, of_settings, of_support_plan};
@@ -23,7 +23,7 @@ impl<'a> Context<'a> {
         assess: Assess,
     ) -> Edit<'a, Assess>
     where
-        Assess: Fn(&Value) -> MemberStatus,
+        Assess: Fn(&Value) -> Assessment,
     {
         Edit {
             context: self,
@@ -45,7 +45,7 @@ impl<'a> Context<'a> {
             differences.extend(of_overrides(self.wanted, cluster));
             differences.extend(of_support_plan(self.wanted, cluster));
             let body = sendable_cluster(changed_cluster(self.wanted, paths, cluster.clone()));
-            MemberStatus::of(none_in(paths, &differences), Some(body))
+            Assessment::of(none_in(paths, &differences), Some(body))
         })
     }
 
@@ -58,9 +58,9 @@ impl<'a> Context<'a> {
         let verb = if reimages { "reimaging" } else { "updating" };
         self.edit(Some(name), Verb::Put, format!("{verb} the pool {name}"), move |cluster| {
             let Some(profile) = pool(cluster, name) else { return pool_vanished(name) };
-            let shown = none_in(paths, &of_settings(self.wanted.pool_settings(name), profile));
-            MemberStatus::of(
-                shown,
+            let is_applied = none_in(paths, &of_settings(self.wanted.pool_settings(name), profile));
+            Assessment::of(
+                is_applied,
                 Some(sendable_pool(changed_pool(self.wanted, name, paths, profile.clone()))),
             )
         })
@@ -91,8 +91,8 @@ impl<'a> Context<'a> {
             let every_pool = |version: fn(&Value) -> Option<KubernetesVersion>| {
                 pools(cluster).iter().all(|profile| version(profile) >= Some(to))
             };
-            MemberStatus {
-                shown: control_plane.shown && every_pool(highest_version),
+            Assessment {
+                accepted: control_plane.accepted && every_pool(highest_version),
                 reached: control_plane.reached && every_pool(running_version),
                 body: control_plane.body,
             }
@@ -123,8 +123,8 @@ impl<'a> Context<'a> {
             move |cluster| {
                 let Some(profile) = pool(cluster, name) else { return pool_vanished(name) };
                 let reached = profile["nodeImageVersion"] == to;
-                MemberStatus {
-                    shown: reached || provisioning_state(profile) == "UpgradingNodeImageVersion",
+                Assessment {
+                    accepted: reached || provisioning_state(profile) == "UpgradingNodeImageVersion",
                     reached,
                     body: Ok(None),
                 }
@@ -139,8 +139,8 @@ impl<'a> Context<'a> {
             Verb::Post(action),
             format!("{} the cluster", state.to_lowercase()),
             move |cluster| {
-                let shown = provisioning_state(&cluster["properties"]) == state;
-                MemberStatus { shown, reached: is_stopped(cluster) != on, body: Ok(None) }
+                let accepted = provisioning_state(&cluster["properties"]) == state;
+                Assessment { accepted, reached: is_stopped(cluster) != on, body: Ok(None) }
             },
         )
     }
@@ -168,12 +168,13 @@ impl<'a> Context<'a> {
             Verb::Put,
             format!("adding the pool {name} (usually 3 minutes)"),
             move |cluster| {
-                // One that failed is sent back as it is, for another attempt.
+                // If the pool exists but has failed, sending it back unchanged makes Azure try
+                // again.
                 match (pool(cluster, &name), profile(cluster)) {
                     (Some(existing), _) => {
-                        MemberStatus::of(true, Some(sendable_pool(existing.clone())))
+                        Assessment::of(true, Some(sendable_pool(existing.clone())))
                     }
-                    (None, Some(new)) => MemberStatus::of(false, Some(sendable_pool(new))),
+                    (None, Some(new)) => Assessment::of(false, Some(sendable_pool(new))),
                     (None, None) => pool_vanished(&name),
                 }
             },
@@ -188,7 +189,8 @@ impl<'a> Context<'a> {
         self.delete(self.owner.stand_in_for(name), self.wanted.pool(name).map(|_| name.into()))
     }
 
-    /// `heir` is the pool that takes over the load. Without it, capacity would fall.
+    /// Deletes a pool. `heir` is the pool that takes over its load, and must be ready first so that
+    /// capacity does not fall.
     fn delete(&'a self, name: String, heir: Option<String>) -> impl Change {
         self.edit(
             Some(&name.clone()),
@@ -216,8 +218,8 @@ impl<'a> Context<'a> {
                         "Mend that pool; then retry the job.",
                     ))
                 });
-                MemberStatus {
-                    shown: matches!(own, None | Some(State::Deleting)),
+                Assessment {
+                    accepted: matches!(own, None | Some(State::Deleting)),
                     reached: own.is_none(),
                     body,
                 }
@@ -230,24 +232,25 @@ fn none_in(paths: &Scope, differences: &[Difference]) -> bool {
     !differences.iter().any(|difference| paths.includes(&difference.path))
 }
 
-/// Never asks for less than was asked before, in case Azure has gone further by itself.
+/// Assesses an upgrade to `to`. The body never lowers the version, in case Azure has already
+/// upgraded further by itself.
 fn upgraded(
     part: &Value,
     to: KubernetesVersion,
     body_with: impl FnOnce(Value) -> Value,
-) -> MemberStatus {
-    MemberStatus {
-        shown: highest_version(part) >= Some(to),
+) -> Assessment {
+    Assessment {
+        accepted: highest_version(part) >= Some(to),
         reached: running_version(part) >= Some(to),
         body: Ok(Some(body_with(json!(highest_version(part).max(Some(to)))))),
     }
 }
 
-fn pool_vanished(name: &str) -> MemberStatus {
+fn pool_vanished(name: &str) -> Assessment {
     let failure = Failure::new(
         "PoolMissing",
         format!("The pool {name} was deleted while the job ran."),
         "Retry the job.",
     );
-    MemberStatus { shown: false, reached: false, body: Err(failure) }
+    Assessment { accepted: false, reached: false, body: Err(failure) }
 }

@@ -1,5 +1,5 @@
-//! What every change to a running cluster shares. Each looks at the whole cluster, which shows in one
-//! read who owns it, what else is going on, and the pool in question.
+//! The logic that every change to a running cluster shares. Each change reads the whole cluster,
+//! because that one read gives its owner, any other operation under way, and the pool in question.
 
 use async_trait::async_trait;
 use reqwest::Method;
@@ -18,25 +18,26 @@ pub(super) enum Verb {
     Post(&'static str),
 }
 
-/// How the cluster stands to an edit.
-pub(super) struct MemberStatus {
-    /// Azure shows the wanted values. It does so while it works on them, and after it has failed, too.
-    pub shown: bool,
-    /// What only success can bring about is so as well.
+/// How far an edit has got, judged from an observation of the cluster.
+pub(super) struct Assessment {
+    /// Whether Azure reports the wanted values. This does not prove success: Azure also reports
+    /// them while it works on them, and after it has failed.
+    pub accepted: bool,
+    /// Whether the result of the edit is in place too, such as the new version running.
     pub reached: bool,
-    /// The write's body, or why there must be none.
+    /// The body to write, or the reason why the write must not be sent.
     pub body: Result<Option<Value>, Failure>,
 }
 
-impl MemberStatus {
-    pub fn of(shown: bool, body: Option<Value>) -> Self {
-        Self { shown, reached: shown, body: Ok(body) }
+impl Assessment {
+    pub fn of(accepted: bool, body: Option<Value>) -> Self {
+        Self { accepted, reached: accepted, body: Ok(body) }
     }
 }
 
 pub(super) struct Edit<'a, Assess> {
     pub context: &'a Context<'a>,
-    /// None for the cluster itself.
+    /// The pool to edit, or `None` for the cluster itself.
     pub pool: Option<String>,
     pub verb: Verb,
     pub activity: String,
@@ -65,7 +66,7 @@ impl<Assess> Edit<'_, Assess> {
 }
 
 #[async_trait]
-impl<Assess: Fn(&Value) -> MemberStatus + Send + Sync> Change for Edit<'_, Assess> {
+impl<Assess: Fn(&Value) -> Assessment + Send + Sync> Change for Edit<'_, Assess> {
     fn read(&self) -> Call {
         cluster_call(Method::GET, self.context.owner)
     }
@@ -83,11 +84,11 @@ impl<Assess: Fn(&Value) -> MemberStatus + Send + Sync> Change for Edit<'_, Asses
         let Some(cluster) = current.filter(|cluster| owner.owns(cluster)) else {
             return Verdict::Refuse(owner.missing_cluster_failure());
         };
-        let MemberStatus { shown, reached, body } = (self.assess)(cluster);
+        let Assessment { accepted, reached, body } = (self.assess)(cluster);
         let state = self.part(cluster).map_or(State::Succeeded, State::among);
         if reached && state == State::Succeeded {
             Verdict::Done
-        } else if shown && !state.at_rest() {
+        } else if accepted && !state.at_rest() {
             Verdict::Underway
         } else if let Some(operation) = operation_on(cluster) {
             Verdict::Blocked(format!("Another operation on the cluster to finish ({operation})"))

@@ -1,4 +1,4 @@
-//! Creating and deleting the cluster itself.
+//! The steps that create and delete the cluster itself.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -15,18 +15,19 @@ use crate::azure::{Call, Change, Error, Precondition, Progress, ResourceId, Verd
 
 struct CreateCluster<'a> {
     context: &'a Context<'a>,
-    /// The claim is made during this step, before the write whose reply bears our tag.
+    /// The owner with `claimed` set. This step stores the claim just before its write, so it must
+    /// recognize the cluster in that write's reply as its own.
     claimant: Owner,
-    seen_absent: AtomicBool,
+    observed_absent: AtomicBool,
 }
 
 impl Context<'_> {
     pub(super) async fn create_cluster(&self, state: &mut WriteState) -> sqlx::Result<Progress> {
         let claimant = Owner { claimed: true, ..self.owner.clone() };
-        let create = CreateCluster { context: self, claimant, seen_absent: false.into() };
+        let create = CreateCluster { context: self, claimant, observed_absent: false.into() };
         let progress = self.apply(&create, state).await;
-        // Only a look proves that nothing was made, and only while no write can still land.
-        if create.seen_absent.into_inner() && !state.in_flight() && progress != Progress::Done {
+        // Give up the claim only if a read found no cluster, and no write can still arrive.
+        if create.observed_absent.into_inner() && !state.in_flight() && progress != Progress::Done {
             self.records.set_claim(false).await?;
         }
         Ok(progress)
@@ -44,7 +45,7 @@ impl Change for CreateCluster<'_> {
     }
 
     fn judge(&self, current: Option<&Value>) -> Verdict {
-        self.seen_absent.store(current.is_none(), Ordering::Relaxed);
+        self.observed_absent.store(current.is_none(), Ordering::Relaxed);
         let Some(cluster) = current else {
             return Verdict::Write(
                 Some(cluster_body(self.context.wanted.spec, &self.claimant)),
@@ -60,7 +61,8 @@ impl Change for CreateCluster<'_> {
             State::Deleting => {
                 Verdict::Blocked("Azure to finish deleting the earlier cluster".into())
             }
-            // Azure keeps the wanted fields on a failed cluster, and tries again when it gets them back.
+            // Azure keeps the wanted fields on a failed cluster, and tries again when they are sent
+            // back.
             State::Broken => Verdict::Write(
                 Some(sendable_cluster(cluster.clone())),
                 Precondition::unchanged(cluster),
@@ -113,7 +115,7 @@ impl Change for DeleteCluster<'_> {
                 Verdict::Leave(self.0.owner.someone_elses())
             }
             Some(cluster) if State::of(cluster) == State::Deleting => Verdict::Underway,
-            // Even while it is busy: whether a delete must wait is for Azure to say.
+            // Send the delete even if the cluster is busy. Azure decides whether it must wait.
             Some(cluster) => Verdict::Write(None, Precondition::unchanged(cluster)),
         }
     }

@@ -1,4 +1,7 @@
-//! The steps of an AKS job. Each stores its intent, and builds its request only when it runs.
+//! The steps of an AKS job.
+//!
+//! Steps are stored with their job, so any replica can continue it. A step stores only its intent,
+//! and builds its request from a fresh observation when it runs.
 
 mod changes;
 mod edit;
@@ -21,7 +24,8 @@ use crate::azure::{
 };
 use crate::input::{KubernetesVersion, Path, Scope};
 
-/// A stored format: variants are added, and never renamed or removed.
+/// One step of a job. This is a stored format, so variants may be added but never renamed or
+/// removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Step {
@@ -51,18 +55,18 @@ pub enum Step {
     LinkCollectionRule {
         rule: ResourceId,
     },
-    /// Something that was made for this cluster alone.
+    /// Deletes a resource that was made for this cluster alone.
     RemoveMade {
         id: ResourceId,
     },
 
     UpdateCluster {
         paths: Scope,
-        /// Whether Azure reimages the pools for it.
+        /// Whether the update makes Azure reimage the pools.
         #[serde(default)]
         reimages: bool,
     },
-    /// The control plane and every pool, in one operation.
+    /// Upgrades the control plane and every pool in one operation.
     UpgradeCluster {
         to: KubernetesVersion,
     },
@@ -72,7 +76,8 @@ pub enum Step {
     Power {
         on: bool,
     },
-    /// Like its stand-in, if it has one; with `keep_count`, as large too.
+    /// Adds a pool. If the pool has a stand-in, it copies the stand-in's settings, and with
+    /// `keep_count` it has at least as many nodes.
     AddPool {
         pool: String,
         keep_count: bool,
@@ -80,7 +85,7 @@ pub enum Step {
     UpdatePool {
         pool: String,
         paths: Scope,
-        /// Whether Azure reimages the pool for it.
+        /// Whether the update makes Azure reimage the pool.
         #[serde(default)]
         reimages: bool,
     },
@@ -96,10 +101,11 @@ pub enum Step {
         pool: String,
         replacing: bool,
     },
-    /// These two name the pool that is being replaced.
+    /// Adds the temporary pool that carries the load while `pool` is replaced.
     AddStandIn {
         pool: String,
     },
+    /// Deletes the temporary pool that stood in for `pool`.
     DeleteStandIn {
         pool: String,
     },
@@ -108,16 +114,16 @@ pub enum Step {
 /// What steps record about their cluster.
 #[async_trait]
 pub trait Records: Send + Sync {
-    /// That a create is about to be sent or, with false, that Azure has no trace of any.
+    /// Records that a create is about to be sent or, with `false`, that Azure has no trace of one.
     async fn set_claim(&self, claimed: bool) -> sqlx::Result<()>;
 
-    /// The cluster as Azure showed it; none when it is gone.
+    /// Stores an observation of the cluster. `None` means that the cluster is gone.
     async fn record_observation(&self, cluster: Option<&Value>) -> sqlx::Result<()>;
 
     async fn remember(&self, note: Note) -> sqlx::Result<()>;
 
-    /// Gives up the claim on a group, unless it is the last. Then newcomers are made to wait, and
-    /// the result is true.
+    /// Gives up the cluster's claim on a resource group, and returns false. If that claim is the
+    /// last one, this keeps it, makes new clusters wait for the group, and returns true.
     async fn leave_group(&self, group: &ResourceId) -> sqlx::Result<bool>;
 }
 
@@ -222,7 +228,8 @@ impl Step {
         })
     }
 
-    /// The pool that the step changes, if any, and the fields that are left unfinished if it breaks off.
+    /// Returns the pool that the step changes, if any, and the fields that are left unfinished if
+    /// the step is interrupted.
     fn fields(&self) -> Option<(Option<&str>, Vec<Path>)> {
         Some(match self {
             Self::CreateCluster => (None, vec![aks_path("")]),
@@ -255,8 +262,8 @@ impl Step {
         })
     }
 
-    /// Whether Azure would take up an unfinished change of `pool` at this step's write. With no pool,
-    /// the unfinished change is the cluster's own.
+    /// Whether this step's write would make Azure resume an unfinished change to `pool`. `None`
+    /// means an unfinished change to the cluster itself.
     pub(super) fn resumes_change_of(&self, pool: Option<&str>) -> bool {
         match self {
             Self::UpdateCluster { .. }
@@ -284,7 +291,7 @@ impl Step {
         }
     }
 
-    /// The version to which the step takes the control plane, if it upgrades that.
+    /// Returns the version to which the step upgrades the control plane, if it does.
     pub(super) fn control_plane_version(&self) -> Option<KubernetesVersion> {
         match self {
             Self::UpgradeCluster { to } | Self::UpgradeControlPlane { to } => Some(*to),

@@ -1,19 +1,19 @@
-//! Steps on the resources around a cluster.
+//! The steps for the resources that support a cluster: its identity, roles and monitoring.
 
 use serde_json::{Value, json};
 
 use super::Context;
 use crate::aks::Note;
 use crate::aks::observe::{identity_call, principal_of};
-use crate::aks::support::{self};
-use crate::azure::kinds::IDENTITY_API_VERSION;
-use crate::azure::kinds::INSIGHTS_API_VERSION;
+use crate::aks::support;
+use crate::azure::kinds::{IDENTITY_API_VERSION, INSIGHTS_API_VERSION};
 use crate::azure::plain::{Ensure, Remove};
 use crate::azure::roles::{self, Grant};
 use crate::azure::{Failure, Location, Progress, Remedy, ResourceId, WriteState, workspace};
 
 impl Context<'_> {
-    /// Makes something for this cluster alone. It is noted first, so that no crash can leak it.
+    /// Creates a resource for this cluster alone. The resource is recorded first, so that a crash
+    /// cannot leak it.
     async fn create_own(
         &self,
         change: Ensure<'_>,
@@ -53,7 +53,7 @@ impl Context<'_> {
             }
             Err(error) => {
                 return Ok(Progress::Wait {
-                    delay: self.session.retry_delay(&error, SOME_TROUBLE),
+                    delay: self.session.retry_delay(&error, ASSUMED_FAILING_FOR),
                     reason: error.waiting_for(),
                 });
             }
@@ -68,7 +68,8 @@ impl Context<'_> {
         };
         let id = grant.assignment(principal);
         let change = ensure(&id, roles::API_VERSION, grant.body(principal));
-        // Other clusters may share an identity that the spec names, and so its roles.
+        // Other clusters may share an identity that the spec names. So its roles are not recorded
+        // as this cluster's own, and outlive the cluster.
         if spec.identity.is_some() {
             Ok(self.apply(&change, state).await)
         } else {
@@ -134,8 +135,9 @@ impl Context<'_> {
     }
 }
 
-/// For pacing a read that keeps no history of its own.
-const SOME_TROUBLE: std::time::Duration = std::time::Duration::from_secs(10);
+/// How long a read is assumed to have been failing, when it keeps no history to base a retry delay
+/// on.
+const ASSUMED_FAILING_FOR: std::time::Duration = std::time::Duration::from_secs(10);
 
 fn ensure<'a>(id: &'a ResourceId, api_version: &'a str, body: Value) -> Ensure<'a> {
     Ensure { id, api_version, body, must_match: None }

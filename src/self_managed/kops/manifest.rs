@@ -1,4 +1,5 @@
-//! One of kops' objects, which keeps count of the fields that were read.
+//! Wraps one kops object and tracks which of its fields were read, so that the rest can be reported
+//! as dropped.
 
 use std::cell::RefCell;
 
@@ -24,7 +25,8 @@ impl<'a> Manifest<'a> {
         &self.document["spec"][field]
     }
 
-    /// The field of its spec that is at any of these places, which differ between versions.
+    /// Returns the first of these fields that the spec has, and marks it as read. A field's place
+    /// differs between kops versions.
     pub fn take(&self, places: &[&str]) -> &'a Value {
         let path = places
             .iter()
@@ -34,7 +36,7 @@ impl<'a> Manifest<'a> {
         path.map_or(&Value::Null, |path| path.find(&self.document["spec"]))
     }
 
-    /// The outermost fields of which nothing was taken.
+    /// Returns the outermost fields of which nothing was read.
     pub fn dropped(&self) -> Vec<Path> {
         self.dropped_below(&Path::default())
     }

@@ -1,5 +1,8 @@
-//! Converts a kops Cluster and its InstanceGroups, in v1alpha2 or v1alpha3. Values are carried over as they
-//! stand, for `/clusters` to judge.
+//! Converts a kops Cluster and its InstanceGroups, in v1alpha2 or v1alpha3, into a self-managed
+//! cluster's spec.
+//!
+//! Values are carried over without validation. `POST /clusters` validates them later, as it does
+//! any other spec.
 
 mod manifest;
 
@@ -19,15 +22,15 @@ const MAX_DOCUMENTS: usize = 200;
 const MAX_SUBNETS: usize = 200;
 const ENFORCE_POLICIES: [&str; 4] = ["calico", "canal", "cilium", "kubeRouter"];
 
-/// kops' description of a cluster, in Fleetyard's terms.
+/// A kops cluster, converted to Fleetyard's terms.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 #[schema(as = KopsConversion)]
 pub struct Conversion {
-    /// For `POST /clusters`, once it has what the warnings say that it lacks.
+    /// The body for `POST /clusters`. First add whatever the warnings say is missing.
     #[schema(value_type = Object)]
     pub cluster: Value,
-    /// What was dropped, changed or is missing. Each starts with the field's name.
+    /// Warnings of what was dropped, was changed or is missing. Each starts with the field's name.
     pub warnings: Vec<String>,
     /// The same warnings, each with its code.
     pub warning_details: Vec<Warning>,
@@ -37,7 +40,8 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default().trim()
 }
 
-/// Text is tidied. Anything else stays as it is, so that `/clusters` says what is wrong with it.
+/// Applies `tidy` to a string. Any other value stays as it is, so that `/clusters` can say what is
+/// wrong with it.
 fn tidied(value: &Value, tidy: impl Fn(&str) -> &str) -> Value {
     value.as_str().map_or_else(|| value.clone(), |text| tidy(text.trim()).into())
 }
@@ -62,7 +66,8 @@ pub fn convert(documents: &[Value]) -> Result<Conversion, Faults> {
     let of_kind = |kind: &'static str| {
         documents.iter().copied().filter(move |own| text(&own["kind"]).eq_ignore_ascii_case(kind))
     };
-    let [cluster] = &Vec::from_iter(of_kind("Cluster").map(Manifest::new))[..] else {
+    let clusters: Vec<_> = of_kind("Cluster").map(Manifest::new).collect();
+    let [cluster] = clusters.as_slice() else {
         return refuse(
             "needs exactly one Cluster, with its InstanceGroups, as from `kops get all -o yaml`"
                 .into(),
@@ -72,12 +77,15 @@ pub fn convert(documents: &[Value]) -> Result<Conversion, Faults> {
     let is_its = |group: &&Value| {
         ["", cluster.name()].contains(&text(&group["metadata"]["labels"]["kops.k8s.io/cluster"]))
     };
-    let groups = Vec::from_iter(of_kind("InstanceGroup").filter(is_its).map(Manifest::new));
+    let groups: Vec<_> = of_kind("InstanceGroup").filter(is_its).map(Manifest::new).collect();
     let key = of_kind("SSHCredential").next().map(|credential| &credential["spec"]["publicKey"]);
     if 1 + groups.len() + usize::from(key.is_some()) < documents.len() {
-        converter.warn("FieldDropped", "kind", "dropped the documents that are not this Cluster, its InstanceGroups or its first SSHCredential");
+        let detail = "dropped the documents that are not this Cluster, its InstanceGroups \
+                      or its first SSHCredential";
+        converter.warn("FieldDropped", "kind", detail);
     }
-    let (mut document, key) = (json!({}), key.filter(|key| !key.is_null()));
+    let key = key.filter(|key| !key.is_null());
+    let mut document = json!({});
     json_patch::merge(&mut document, &converter.document(&groups, key)?);
     let named = [(String::new(), cluster)]
         .into_iter()
@@ -109,17 +117,21 @@ impl<'a> Converter<'a> {
     }
 
     fn azure(&self, names: &[&str]) -> &'a Value {
-        let places = Vec::from_iter(names.iter().flat_map(|name| {
-            ["cloudConfig", "cloudProvider"].map(|section| format!("{section}.azure.{name}"))
-        }));
-        self.cluster.take(&Vec::from_iter(places.iter().map(String::as_str)))
+        let places: Vec<_> = names
+            .iter()
+            .flat_map(|name| {
+                ["cloudConfig", "cloudProvider"].map(|section| format!("{section}.azure.{name}"))
+            })
+            .collect();
+        let places: Vec<_> = places.iter().map(String::as_str).collect();
+        self.cluster.take(&places)
     }
 
     fn networking(&self, name: &str) -> &'a Value {
         self.cluster.take(&[name, &format!("networking.{name}")])
     }
 
-    /// Nulls in it stand for what is left out.
+    /// Builds the cluster's document. A null in it stands for a field that is left out.
     fn document(&mut self, groups: &[Manifest], key: Option<&Value>) -> Result<Value, Faults> {
         let cluster = self.cluster;
         let subscription = self.azure(&["subscriptionId", "subscriptionID"]);
@@ -189,7 +201,8 @@ impl<'a> Converter<'a> {
         } else {
             control_planes[0]
         };
-        let (mut control_plane, count) = (self.machines(chosen, subnets)?, self.count(chosen, 1));
+        let mut control_plane = self.machines(chosen, subnets)?;
+        let count = self.count(chosen, 1);
         if control_planes.len() > 1 || count != 1 {
             self.warn(
                 "FieldChanged",
@@ -211,28 +224,37 @@ impl<'a> Converter<'a> {
             )
         });
         let subnet = |own: &'a Value| {
-            (
-                text(&own["name"]),
-                json!({"cidr": own["cidr"], "type": if is_private(own) { "private" } else { "public" }}),
-            )
+            let exposure = if is_private(own) { "private" } else { "public" };
+            (text(&own["name"]), json!({"cidr": own["cidr"], "type": exposure}))
         };
+        let version =
+            tidied(cluster.take(&["kubernetesVersion"]), |text| text.trim_start_matches('v'));
+        let tags: Option<Map<_, _>> = cluster.take(&["cloudLabels"]).as_object().map(|tags| {
+            tags.iter().map(|(key, value)| (key.replace('/', "_"), value.clone())).collect()
+        });
         Ok(json!({"name": name, "selfManaged": {
             "subscriptionId": subscription,
             "resourceGroup": group,
             "location": location,
-            "kubernetesVersion": tidied(cluster.take(&["kubernetesVersion"]), |version| version.trim_start_matches('v')),
-            "tags": cluster.take(&["cloudLabels"]).as_object().map(|tags| Map::from_iter(tags.iter().map(|(key, value)| (key.replace('/', "_"), value.clone())))),
+            "kubernetesVersion": version,
+            "tags": tags,
             "network": {
                 "vnetId": vnet,
                 "cidr": self.networking("networkCIDR"),
-                "subnets": Value::from_iter(subnets.iter().map(subnet)),
+                "subnets": subnets.iter().map(subnet).collect::<Value>(),
                 "podCidr": self.networking("podCIDR"),
                 "serviceCidr": self.networking("serviceClusterIPRange"),
             },
             "controlPlane": control_plane,
-            "apiServer": {"loadBalancer": balancer.map(|kind| json!({"type": kind})), "allowedCidrs": self.allowed_ranges()},
+            "apiServer": {
+                "loadBalancer": balancer.map(|kind| json!({"type": kind})),
+                "allowedCidrs": self.allowed_ranges(),
+            },
             "nodePools": self.pools(&workers, subnets)?,
-            "linux": {"adminUsername": self.azure(&["adminUser"]), "sshPublicKeys": key.map(|key| [key])},
+            "linux": {
+                "adminUsername": self.azure(&["adminUser"]),
+                "sshPublicKeys": key.map(|key| [key]),
+            },
         }}))
     }
 
@@ -248,7 +270,8 @@ impl<'a> Converter<'a> {
         }
     }
 
-    /// With none, kops lets nobody in. The list then stays empty, for the user to fill in.
+    /// Returns the IPv4 ranges that may reach the API. If there are none, kops lets nobody in, so
+    /// the list stays empty for the user to fill in.
     fn allowed_ranges(&mut self) -> Vec<&'a Value> {
         let (v6, v4): (Vec<_>, Vec<_>) =
             items(self.cluster.take(&["kubernetesApiAccess", "api.access"]))
@@ -276,11 +299,10 @@ impl<'a> Converter<'a> {
                 "is no Azure size; set vmSize",
             );
         }
-        let zones = Vec::from_iter(
-            items(group.take(&["zones"]))
-                .iter()
-                .map(|zone| tidied(zone, |zone| zone.rsplit('-').next().unwrap_or(zone))),
-        );
+        let zones: Vec<_> = items(group.take(&["zones"]))
+            .iter()
+            .map(|zone| tidied(zone, |zone| zone.rsplit('-').next().unwrap_or(zone)))
+            .collect();
         Ok(json!({
             "vmSize": size,
             "subnet": text(&only_subnet(group, subnets)?["name"]),
@@ -346,7 +368,7 @@ impl<'a> Converter<'a> {
 
 type Groups<'a> = Vec<&'a Manifest<'a>>;
 
-/// The control plane's groups, and the nodes'.
+/// Splits the groups into those of the control plane and those of the worker nodes.
 fn by_role<'a>(groups: &'a [Manifest<'a>]) -> Result<(Groups<'a>, Groups<'a>), Faults> {
     let (mut control_planes, mut workers) = (Vec::new(), Vec::new());
     for group in groups {
@@ -369,7 +391,8 @@ fn is_private(subnet: &Value) -> bool {
     ["private", "dualstack"].contains(&text(&subnet["type"]).to_lowercase().as_str())
 }
 
-/// kops' walk: the first control-plane group that is in a private subnet.
+/// Returns the first control-plane group that is in a private subnet, which is how kops chooses
+/// one.
 fn private_group<'a>(
     groups: &[&'a Manifest<'a>],
     subnets: &[Value],
@@ -379,17 +402,21 @@ fn private_group<'a>(
             return Ok(group);
         }
     }
-    refuse("no suitable subnets found: an Internal load balancer needs a control-plane group in a Private subnet".into())
+    let detail = "no suitable subnets found: an Internal load balancer needs a control-plane \
+                  group in a Private subnet";
+    refuse(detail.into())
 }
 
 fn only_subnet<'s>(group: &Manifest, subnets: &'s [Value]) -> Result<&'s Value, Faults> {
-    let names = Vec::from_iter(items(group.take(&["subnets"])).iter().map(text));
+    let names: Vec<_> = items(group.take(&["subnets"])).iter().map(text).collect();
     if names.len().max(subnets.len()) > MAX_SUBNETS {
         return refuse(format!("a list of subnets is limited to {MAX_SUBNETS}"));
     }
     let mut found: Vec<&Value> = Vec::new();
     for name in &names {
-        match *Vec::from_iter(subnets.iter().filter(|subnet| text(&subnet["name"]) == *name)) {
+        let matching: Vec<_> =
+            subnets.iter().filter(|subnet| text(&subnet["name"]) == *name).collect();
+        match *matching {
             [] => return refuse(format!("subnet not found: {}", quote(name))),
             [only] => found.push(only),
             _ => return refuse(format!("found multiple subnets with name: {}", quote(name))),
@@ -410,12 +437,10 @@ fn only_subnet<'s>(group: &Manifest, subnets: &'s [Value]) -> Result<&'s Value, 
     }
 }
 
-/// Lower-case letters and digits, with one hyphen for each run of anything else.
+/// Reduces `text` to lower-case letters and digits, with one hyphen for each run of anything else.
 fn word(text: &str, longest: usize) -> String {
-    let words = Vec::from_iter(
-        text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()),
-    )
-    .join("-")
-    .to_lowercase();
+    let words: Vec<_> =
+        text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words = words.join("-").to_lowercase();
     words[..words.len().min(longest)].trim_end_matches('-').into()
 }

@@ -9,61 +9,60 @@ use crate::input::{Fields, Labels, Read};
 use crate::nodes::{PoolName, Taint, read_zones};
 
 const MAX_POOLS: usize = 100;
-/// What a scale set with one placement group holds.
+/// The most machines that a scale set with one placement group can hold.
 const MAX_NODES: u32 = 100;
 const MAX_TAINTS: usize = 64;
 
-/// What the control plane's machine, or each of a pool's, is like.
+/// The settings of the control plane's machine, or of each machine in a pool.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Machines {
-    /// Standard_D4s_v5 by default.
+    /// The VM size. The default is Standard_D4s_v5.
     #[schema(required = false)]
     pub vm_size: VmSize,
-    /// One of `network.subnets`. It can be left out while there is only one.
+    /// The name of one of `network.subnets`. It can be left out if there is only one.
     #[schema(required = false)]
     pub subnet: SubnetName,
     /// Availability zones, such as `["1", "2"]`. The control plane takes one at most.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub zones: BTreeSet<String>,
-    /// 128 by default.
+    /// The size of the OS disk in GB. The default is 128.
     #[schema(required = false, minimum = 30, maximum = 2048)]
     pub os_disk_size_gb: u32,
 }
 
-/// A scale set of like nodes. Only its `count` can change.
+/// A scale set of identical nodes. Only its `count` can change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = SelfManagedPool)]
 pub struct Pool {
-    /// How many nodes; 3 by default.
+    /// The number of nodes. The default is 3.
     #[schema(required = false, maximum = 100)]
     pub count: u32,
     #[serde(flatten)]
     pub machines: Machines,
     #[serde(default, skip_serializing_if = "Labels::is_empty")]
     pub labels: Labels,
-    /// Up to 64.
+    /// Up to 64 Kubernetes taints to put on the nodes.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub taints: BTreeSet<Taint>,
 }
 
 impl Machines {
     fn read(fields: &mut Fields, network: &Read<Network>) -> Read<Self> {
-        let (vm_size, subnet) = (fields.optional("vmSize"), fields.optional("subnet"));
+        let vm_size = fields.optional("vmSize");
+        let subnet = fields.optional("subnet");
         let zones = fields.optional_with("zones", read_zones);
         let disk = fields.optional_with("osDiskSizeGb", |node| node.integer(30..=2048));
-        let names = Vec::from_iter(network.as_ref().map_err(|reported| *reported)?.subnets.keys());
+        let network = network.as_ref().map_err(|reported| *reported)?;
+        let names: Vec<_> = network.subnets.keys().collect();
         let subnet = match (subnet?, names.as_slice()) {
             (Some(name), _) if names.contains(&&name) => name,
             (None, &[only]) => only.clone(),
             _ => {
-                return Err(fields.fault(
-                    "subnet",
-                    format!(
-                        "must be exactly one of network.subnets: {}",
-                        Vec::from_iter(names.iter().map(|name| name.as_str())).join(", ")
-                    ),
-                ));
+                let names: Vec<_> = names.iter().map(|name| name.as_str()).collect();
+                let detail =
+                    format!("must be exactly one of network.subnets: {}", names.join(", "));
+                return Err(fields.fault("subnet", detail));
             }
         };
         Ok(Self {

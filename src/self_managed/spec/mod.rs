@@ -1,4 +1,7 @@
-//! What can be asked of a self-managed cluster. Defaults are filled in on reading, and stored.
+//! The spec of a self-managed cluster, which is everything that a request can ask for.
+//!
+//! Reading a spec validates it and fills in the defaults. The defaults are stored with the spec, so
+//! a later change of default does not change an existing cluster.
 
 mod machines;
 mod network;
@@ -18,26 +21,30 @@ use crate::input::{AddressRange, Fields, FromInput, KubernetesVersion, Node, Rea
 use crate::nodes::{Linux, PoolName};
 
 const DEFAULT_VERSION: &str = "1.34.3";
-/// What a minor version stands for. Any other stands for its first release.
+/// The patch release that each minor version stands for. Any other minor version stands for its
+/// `.0`.
 const KNOWN_PATCHES: [&str; 3] = ["1.32.9", "1.33.5", DEFAULT_VERSION];
-/// Compute refuses these for a machine's admin.
+/// Azure Compute refuses these names for a machine's administrator.
 const RESERVED_USER_NAMES: &str = "a actuser adm admin admin1 admin2 administrator aspnet backup console david guest \
     john owner root server sql support support_388945a0 sys test test1 test2 test3 user user1 user2 user3 user4 user5";
 const MAX_ALLOWED_RANGES: usize = 200;
 pub const EVERYWHERE: AddressRange = AddressRange::new([0, 0, 0, 0], 0);
 
-/// A kubeadm cluster on Azure's machines, with one control-plane node. Once it is being made, only `tags`,
-/// `apiServer.allowedCidrs` and pools' counts can change, and pools and subnets can be added.
+/// A kubeadm cluster on Azure virtual machines, with one control-plane node. Once its creation has
+/// begun, only `tags`, `apiServer.allowedCidrs` and pools' counts can change, and pools and subnets
+/// can be added.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SelfManagedSpec {
     /// One of the subscriptions that the operator's Azure profiles cover.
     #[schema(example = "11111111-1111-1111-1111-111111111111")]
     pub subscription_id: Uuid,
-    /// Created if it is missing. The control plane may manage all networks and machines in it.
+    /// The cluster's resource group, which Fleetyard creates if it is missing. The control plane
+    /// gets the right to manage all networks and machines in it.
     pub resource_group: GroupName,
     pub location: Location,
-    /// 1.32 or later; 1.34.3 by default. It is stored with its patch.
+    /// The Kubernetes version, which must be 1.32 or later. The default is 1.34.3. It is stored
+    /// with its patch number.
     #[schema(required = false)]
     pub kubernetes_version: KubernetesVersion,
     #[serde(default)]
@@ -48,7 +55,7 @@ pub struct SelfManagedSpec {
     pub control_plane: Machines,
     #[schema(required = false)]
     pub api_server: ApiServer,
-    /// Up to 100 pools by name. By default one called `nodes`.
+    /// Up to 100 pools by name. The default is one pool called `nodes`.
     #[schema(required = false)]
     pub node_pools: BTreeMap<PoolName, Pool>,
     pub linux: Linux,
@@ -59,10 +66,12 @@ pub struct SelfManagedSpec {
 #[serde(rename_all = "camelCase")]
 #[schema(as = SelfManagedApiServer)]
 pub struct ApiServer {
-    /// Without one, the API is at the control plane's own address: a public one if its subnet is `public`.
+    /// The load balancer in front of the API server. Without one, the API is at the control plane's
+    /// own address, which is public if its subnet is `public`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub load_balancer: Option<LoadBalancer>,
-    /// Who may reach it, besides the cluster's own nodes. Fleetyard must be among them. Anyone, by default.
+    /// The address ranges that may reach the API server, besides the cluster's own nodes. They must
+    /// include Fleetyard's address. By default anyone may reach it.
     #[schema(required = false)]
     pub allowed_cidrs: BTreeSet<AddressRange>,
 }
@@ -75,18 +84,19 @@ pub struct LoadBalancer {
 }
 
 choice! {
-    /// `public` has a public address. `internal` has one in the control plane's subnet, which must be `private`.
+    /// The type of load balancer. A `public` one has a public address. An `internal` one has an
+    /// address in the control plane's subnet, which must be `private`.
     BalancerKind { Public = "public", Internal = "internal" }
 }
 
 impl SelfManagedSpec {
-    /// Each field that can name another Azure resource, by its path in this spec. Team policy decides
-    /// which resources a team may name.
+    /// Lists each field that can name another Azure resource, by its path in this spec. Team policy
+    /// decides which resources a team may name.
     pub fn references(&self) -> Vec<(&'static str, Option<&ResourceId>)> {
         vec![("network.vnetId", self.network.vnet_id.as_ref())]
     }
 
-    /// What team policy needs to know of the spec.
+    /// Returns what team policy needs to know about the spec.
     pub fn footprint(&self) -> Footprint<'_> {
         let pool_sizes = self.node_pools.iter().map(|(name, pool)| {
             (spec_path("nodePools").child(name.as_str()).child("vmSize"), &pool.machines.vm_size)
@@ -127,8 +137,8 @@ impl FromInput for SelfManagedSpec {
     fn from_input(node: &Node) -> Read<Self> {
         let spec = node.object(|fields| {
             let subscription_id = fields.required("subscriptionId");
-            let (resource_group, location) =
-                (fields.required("resourceGroup"), fields.required("location"));
+            let resource_group = fields.required("resourceGroup");
+            let location = fields.required("location");
             let version = fields.optional_with("kubernetesVersion", read_version);
             let tags = fields.or_default("tags");
             let api_server = fields.section("apiServer", ApiServer::read);
@@ -183,7 +193,7 @@ impl ApiServer {
                 "needs one range at least, by which Fleetyard reaches the cluster",
             );
         }
-        // Azure refuses a security rule whose ranges overlap.
+        // Drop ranges that lie within others, because Azure refuses a rule whose ranges overlap.
         let all = allowed.unwrap_or(vec![EVERYWHERE]);
         let outermost = all
             .iter()
@@ -200,8 +210,8 @@ fn valid<T: std::str::FromStr<Err: std::fmt::Debug>>(default: &str) -> T {
 }
 
 fn read_version(node: &Node) -> Read<KubernetesVersion> {
-    let (version, known) =
-        (KubernetesVersion::from_input(node)?, KNOWN_PATCHES.map(valid::<KubernetesVersion>));
+    let version = KubernetesVersion::from_input(node)?;
+    let known = KNOWN_PATCHES.map(valid::<KubernetesVersion>);
     if version < known[0].without_patch() {
         return Err(node.fault(format!("must be {} or later", known[0].without_patch())));
     } else if version.has_patch() {

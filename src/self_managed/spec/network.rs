@@ -13,24 +13,25 @@ const DEFAULT_CIDR: AddressRange = AddressRange::new([10, 0, 0, 0], 16);
 const DEFAULT_PODS: AddressRange = AddressRange::new([10, 244, 0, 0], 16);
 const DEFAULT_SERVICES: AddressRange = AddressRange::new([10, 96, 0, 0], 16);
 
-/// The machines' network: a new one, or with `vnetId` one that exists.
+/// The machines' network. Fleetyard creates one, unless `vnetId` names an existing network.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 #[schema(as = SelfManagedNetwork)]
 pub struct Network {
-    /// Fleetyard never changes or deletes it. Its subnets need a NAT gateway or a route table.
+    /// An existing virtual network, which Fleetyard never changes or deletes. Its subnets need a
+    /// NAT gateway or a route table.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vnet_id: Option<ResourceId>,
-    /// Of a new network; 10.0.0.0/16 by default.
+    /// The address range of a new network. The default is 10.0.0.0/16.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cidr: Option<AddressRange>,
-    /// Up to 100, by name. By default one called `nodes` fills a new network.
+    /// Up to 100 subnets by name. By default a new network has one, called `nodes`, that fills it.
     #[schema(required = false)]
     pub subnets: BTreeMap<SubnetName, Subnet>,
-    /// Each node takes a /24 of it. 10.244.0.0/16 by default.
+    /// The address range for pods, of which each node takes a /24. The default is 10.244.0.0/16.
     #[schema(required = false)]
     pub pod_cidr: AddressRange,
-    /// 10.96.0.0/16 by default.
+    /// The address range for services. The default is 10.96.0.0/16.
     #[schema(required = false)]
     pub service_cidr: AddressRange,
 }
@@ -38,7 +39,7 @@ pub struct Network {
 /// One subnet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Subnet {
-    /// Required in a new network.
+    /// The subnet's address range, which is required in a new network.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cidr: Option<AddressRange>,
     #[serde(rename = "type")]
@@ -47,13 +48,14 @@ pub struct Subnet {
 }
 
 choice! {
-    /// In a `public` subnet, a control plane with no load balancer gets a public address. `private` by default.
+    /// The type of a subnet, which is `private` by default. In a `public` subnet, a control plane
+    /// with no load balancer gets a public address.
     #[schema(as = SubnetType)]
     Exposure { Public = "public", Private = "private" }
 }
 
 text_type! {
-    /// Up to 80 letters, digits and inner `-`, `_` or `.`.
+    /// A subnet's name: up to 80 letters, digits and inner `-`, `_` or `.`.
     SubnetName
 }
 
@@ -78,12 +80,13 @@ impl Network {
         let vnet_id = fields.optional_with("vnetId", |id| ResourceId::read_a(kinds::NETWORK, id));
         let cidr =
             read_range(fields, "cidr", 8..=29).map(|cidr| cidr.or(is_new.then_some(DEFAULT_CIDR)));
-        let (pods, services) =
-            (read_range(fields, "podCidr", 8..=22), read_range(fields, "serviceCidr", 12..=24));
+        let pods = read_range(fields, "podCidr", 8..=22);
+        let services = read_range(fields, "serviceCidr", 12..=24);
         let subnets = fields
             .optional_with("subnets", |node| read_subnets(node, cidr.unwrap_or(None), is_new));
-        let (cidr, pod_cidr, service_cidr) =
-            (cidr?, pods?.unwrap_or(DEFAULT_PODS), services?.unwrap_or(DEFAULT_SERVICES));
+        let cidr = cidr?;
+        let pod_cidr = pods?.unwrap_or(DEFAULT_PODS);
+        let service_cidr = services?.unwrap_or(DEFAULT_SERVICES);
         for (name, range, other) in [
             ("podCidr", pod_cidr, cidr),
             ("serviceCidr", service_cidr, cidr),

@@ -1,4 +1,4 @@
-//! Taking nodes out, as `kubectl drain` does: by evictions, which respect disruption budgets.
+//! Drains nodes as `kubectl drain` does. It evicts their pods, so disruption budgets are respected.
 
 use std::time::Duration;
 
@@ -14,12 +14,12 @@ impl Context<'_> {
     pub(super) async fn cordon(
         &self,
         names: &[String],
-        is_closed: bool,
+        unschedulable: bool,
     ) -> Result<(), kubernetes::Error> {
         let client = self.client()?;
         for name in names {
             match client
-                .merge(&nodes().named(name), &json!({"spec": {"unschedulable": is_closed}}))
+                .merge(&nodes().named(name), &json!({"spec": {"unschedulable": unschedulable}}))
                 .await
             {
                 Err(error) if error.status() != Some(404) => return Err(error),
@@ -39,23 +39,24 @@ impl Context<'_> {
         }
         self.cordon(names, true).await?;
         let client = self.client()?;
-        let (ready, mut holdup, mut is_refused) = (ready_nodes(&client).await?, None, false);
-        // A node that is not Ready could never report its pods as gone.
+        let ready = ready_nodes(&client).await?;
+        let mut holdup = None;
+        let mut is_refused = false;
+        // Skip nodes that are not Ready, because they could never report their pods as gone.
         for node in names.iter().filter(|name| ready.contains(*name)) {
             let pods = Collection::of("v1", "Pod");
-            for pod in client
-                .list_by_field(&pods, &format!("spec.nodeName={node}"))
-                .await?
-                .iter()
-                .flatten()
-                .filter(|pod| must_move(pod))
-            {
+            let on_node = client.list_by_field(&pods, &format!("spec.nodeName={node}")).await?;
+            for pod in on_node.iter().flatten().filter(|pod| must_move(pod)) {
                 let metadata = &pod["metadata"];
                 let name = pods
                     .clone()
                     .within(text(&metadata["namespace"]))
                     .named(text(&metadata["name"]));
-                let eviction = json!({"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": metadata["name"], "namespace": metadata["namespace"]}});
+                let eviction = json!({
+                    "apiVersion": "policy/v1",
+                    "kind": "Eviction",
+                    "metadata": {"name": metadata["name"], "namespace": metadata["namespace"]},
+                });
                 let answer = if metadata["deletionTimestamp"].is_null() {
                     client.post(&name, "eviction", &eviction).await
                 } else {
@@ -63,8 +64,8 @@ impl Context<'_> {
                 };
                 match answer {
                     Err(error) if error.status() == Some(429) => {
-                        (holdup, is_refused) =
-                            (Some(format!("a disruption budget to let {name} go")), true)
+                        holdup = Some(format!("a disruption budget to let {name} go"));
+                        is_refused = true;
                     }
                     Err(error) if error.status() != Some(404) => return Err(error.into()),
                     _ if !is_refused => holdup = Some(format!("{name} to stop")),
@@ -73,11 +74,13 @@ impl Context<'_> {
             }
         }
         let Some(holdup) = holdup else {
-            // After a cancel the next step never starts, so this one must open the nodes again.
+            // After a cancel the next step never starts, so this step must stop and uncordon the
+            // nodes.
             let goes_on = self.journal.holds_lease().await? && !self.journal.canceled();
             return Ok(if goes_on { Progress::Done } else { Progress::Stopped });
         };
-        let hint = "No node was removed. Relax the PodDisruptionBudget, or delete the pod; then retry the job.";
+        let hint = "No node was removed. Relax the PodDisruptionBudget, or delete the pod; \
+                    then retry the job.";
         Ok(self.wait(so_far, format!("The drain, and so {holdup}")).ok_or_else(|| {
             Failure::new(
                 "PodDrainFailure",
@@ -98,7 +101,8 @@ impl Context<'_> {
     }
 }
 
-/// Pods that belong to their node go with it, and finished ones hold nothing.
+/// Whether a drain must evict the pod. A DaemonSet's pods and static pods go with their node, and
+/// finished pods run nothing.
 fn must_move(pod: &Value) -> bool {
     let owners = items(&pod["metadata"]["ownerReferences"]);
     !owners.iter().any(|owner| owner["kind"] == "DaemonSet" || owner["kind"] == "Node")

@@ -1,4 +1,7 @@
-//! The steps of a self-managed cluster's job. Each stores its intent, and builds its request only when it runs.
+//! The steps of a self-managed cluster's job.
+//!
+//! Steps are stored with their job, so any replica can continue it. A step stores only its intent,
+//! and builds its request when it runs.
 
 mod drain;
 mod nodes;
@@ -17,23 +20,24 @@ use crate::azure::{
     self, Azure, Change, Failure, Journal, Progress, Remedy, ResourceId, Session, StepState,
     WriteState, advance,
 };
+use crate::kubernetes::{self, Client, Reach};
 use crate::nodes::PoolName;
 
-use crate::kubernetes::{self, Client, Reach};
+/// How long a machine may take to boot and bring up its API server or node. This is in Azure's
+/// time, which a simulator can speed up.
+const TIMEOUT: Duration = Duration::from_mins(20);
+const POLL_INTERVAL: Duration = Duration::from_secs(10);
+/// The shortest timeout in real time, however fast a simulator runs.
+const MIN_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// In Azure's time: how long a machine may take to boot, and its API server or node to come up.
-const PATIENCE: Duration = Duration::from_mins(20);
-const LOOK_AGAIN: Duration = Duration::from_secs(10);
-/// On the clock, however fast a simulator runs.
-const LEAST_PATIENCE: Duration = Duration::from_secs(3);
-
-/// A stored format: variants are added, and never renamed or removed.
+/// One step of a job. This is a stored format, so variants may be added but never renamed or
+/// removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Step {
     CreateGroup,
     MakeAuthority,
-    /// Makes it, mends it, or grows it.
+    /// Creates the part, repairs it, or grows it.
     Write {
         part: Part,
     },
@@ -44,19 +48,21 @@ pub enum Step {
     AwaitApi,
     InstallAddons,
     IssueToken,
-    /// Theirs, and the control plane's.
+    /// Waits until the nodes of these pools, and the control plane's node, are Ready.
     AwaitNodes {
         pools: Vec<PoolName>,
     },
     Drain {
         nodes: Vec<String>,
     },
-    /// In these two, `drained` are the nodes to open again if the step breaks off.
+    /// Deletes machines from a pool. `drained` are the nodes to uncordon if the step is
+    /// interrupted.
     Shrink {
         pool: PoolName,
         instances: Vec<String>,
         drained: Vec<String>,
     },
+    /// Deletes a pool. `drained` are the nodes to uncordon if the step is interrupted.
     RemovePool {
         pool: PoolName,
         drained: Vec<String>,
@@ -77,14 +83,15 @@ pub enum Step {
 /// What steps record about their cluster.
 #[async_trait]
 pub trait Records: Send + Sync {
-    /// That a resource is about to be sent to Azure.
+    /// Records that a resource is about to be sent to Azure.
     async fn claim(&self) -> sqlx::Result<()>;
-    /// Seals it, unless the cluster has one.
+    /// Seals and stores the certificate authority, unless the cluster already has one.
     async fn keep_authority(&self, authority: &Authority) -> sqlx::Result<()>;
     async fn note(&self, note: Note) -> sqlx::Result<()>;
     async fn record_part(&self, part: &Part, resource: &Value) -> sqlx::Result<()>;
     async fn record_observation(&self, observation: Observation) -> sqlx::Result<()>;
-    /// Gives up the claim on a group, unless it is the last. Then the result is true.
+    /// Gives up the cluster's claim on a resource group, and returns false. If that claim is the
+    /// last one, this keeps it and returns true.
     async fn leave_group(&self, group: &ResourceId) -> sqlx::Result<bool>;
 }
 
@@ -213,16 +220,16 @@ impl Context<'_> {
             Failure::new(
                 "AuthorityMissing",
                 "The cluster has no certificate authority.",
-                "Retry its create.",
+                "Retry the job that creates the cluster.",
             )
         })
     }
 
-    /// None once the step has waited long enough.
+    /// Returns a wait before the next attempt, or `None` once the step has timed out.
     fn wait(&self, so_far: Duration, reason: String) -> Option<Progress> {
         let pace = self.session.pace();
-        (so_far < pace.real(PATIENCE).max(LEAST_PATIENCE))
-            .then(|| Progress::Wait { delay: pace.real(LOOK_AGAIN).max(so_far / 20), reason })
+        (so_far < pace.real(TIMEOUT).max(MIN_TIMEOUT))
+            .then(|| Progress::Wait { delay: pace.real(POLL_INTERVAL).max(so_far / 20), reason })
     }
 
     fn cope_with(&self, error: Error, so_far: Duration) -> Progress {
@@ -241,7 +248,10 @@ impl Context<'_> {
                         self.subject.endpoint().unwrap_or_default(),
                         failure.message
                     );
-                    failure.hint = "Give Fleetyard a route to that address, and put its own in apiServer.allowedCidrs; then retry the job. If it has both, see the boot diagnostics of the control plane's machine.".into();
+                    let hint = "Give Fleetyard a route to that address, and put its own in \
+                                apiServer.allowedCidrs; then retry the job. If it has both, \
+                                see the boot diagnostics of the control plane's machine.";
+                    failure.hint = hint.into();
                 }
                 self.wait(so_far, format!("Another try. {}", failure.message))
                     .unwrap_or(Progress::Failed(failure))

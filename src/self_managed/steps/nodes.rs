@@ -1,4 +1,5 @@
-//! Bringing nodes in: what they need in the cluster, and waiting for them.
+//! The steps that let nodes join: installing the add-ons, issuing a join token, and waiting for the
+//! nodes to be Ready.
 
 use std::time::Duration;
 
@@ -13,17 +14,14 @@ const TOKEN_LIFE: Duration = Duration::from_hours(6);
 
 impl Context<'_> {
     pub(super) async fn install_addons(&self) -> Result<Progress, Error> {
-        let (client, cni, subject) = (self.client()?, &self.settings.cni, self.subject);
-        let mut objects = Vec::from_iter(
-            cni.objects(self.reach).await?.iter().map(|object| subject.fitted(object)),
-        );
+        let client = self.client()?;
+        let cni = &self.settings.cni;
+        let subject = self.subject;
+        let mut objects: Vec<_> =
+            cni.objects(self.reach).await?.iter().map(|object| subject.fitted(object)).collect();
         objects.sort_by_key(|object| object["kind"] != "Namespace");
-        objects.extend(
-            subject.cloud_provider(
-                self.settings,
-                self.azure.cloud_of(subject.spec.subscription_id)?,
-            )?,
-        );
+        let cloud = self.azure.cloud_of(subject.spec.subscription_id)?;
+        objects.extend(subject.cloud_provider(self.settings, cloud)?);
         if !self.journal.holds_lease().await? {
             return Ok(Progress::Stopped);
         }
@@ -42,10 +40,13 @@ impl Context<'_> {
         pools: &[PoolName],
         so_far: Duration,
     ) -> Result<Progress, Error> {
-        let (subject, ready) = (self.subject, ready_nodes(&self.client()?).await?);
-        let mut awaited = Vec::from_iter(
-            Some(subject.id(&Part::Machine).name().to_owned()).filter(|node| !ready.contains(node)),
-        );
+        let subject = self.subject;
+        let ready = ready_nodes(&self.client()?).await?;
+        let control_plane = subject.id(&Part::Machine).name().to_owned();
+        let mut awaited = Vec::new();
+        if !ready.contains(&control_plane) {
+            awaited.push(control_plane);
+        }
         for pool in pools {
             let (present, mut late): (Vec<_>, Vec<_>) = subject
                 .instances(self.session, pool)
@@ -53,7 +54,8 @@ impl Context<'_> {
                 .into_iter()
                 .map(|own| own.node)
                 .partition(|node| ready.contains(node));
-            // A list can lag behind new machines, and a pool that is about to shrink needs only those that stay.
+            // Go by the spec's count. Azure's list can lag behind new machines, and a pool that is
+            // about to shrink needs only the nodes that stay.
             let lacking =
                 (subject.spec.node_pools[pool].count as usize).saturating_sub(present.len());
             late.resize(lacking, format!("a machine of pool {pool}"));
@@ -63,7 +65,8 @@ impl Context<'_> {
             return Ok(self.records.note(Note::Built).await.map(|()| Progress::Done)?);
         }
         let names = abbreviated_list(awaited.iter().map(String::as_str));
-        let hint = "See those machines' boot diagnostics in Azure. Mend the cause and retry the job; or shrink the pool, which removes them first, and grow it again.";
+        let hint = "See those machines' boot diagnostics in Azure. Mend the cause and retry the \
+                    job; or shrink the pool, which removes them first, and grow it again.";
         Ok(self.wait(so_far, format!("Nodes to be Ready: {names}")).ok_or_else(|| {
             Failure::new("NodesNotReady", format!("These nodes are not Ready: {names}."), hint)
         })?)

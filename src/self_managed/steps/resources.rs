@@ -1,4 +1,4 @@
-//! Writes to Azure.
+//! The steps that create, change and delete a cluster's resources in Azure.
 
 use async_trait::async_trait;
 use reqwest::Method;
@@ -43,7 +43,8 @@ impl Context<'_> {
             Part::Machine => Path::dotted(MACHINE_DATA)
                 .set(&mut body, &subject.init_data(self.authority()?)?.into()),
             Part::Pool(name) => {
-                let (authority, pool) = (self.authority()?, &subject.spec.node_pools[name]);
+                let authority = self.authority()?;
+                let pool = &subject.spec.node_pools[name];
                 let data = subject.join_data(
                     pool,
                     &subject.address_for_nodes()?,
@@ -78,7 +79,8 @@ impl Context<'_> {
         self.change(part, Edit::Tags(names), state).await
     }
 
-    /// Lowering the capacity would let Azure choose which machines go.
+    /// Deletes these machines from a pool. Merely lowering the capacity would let Azure choose
+    /// which go.
     pub(super) async fn shrink(
         &self,
         pool: &PoolName,
@@ -90,14 +92,8 @@ impl Context<'_> {
     }
 
     pub(super) async fn remove(&self, id: &ResourceId, state: &mut WriteState) -> Progress {
-        self.apply(
-            &Remove {
-                id,
-                api_version: kinds::api_version(id).expect("only known kinds are removed"),
-            },
-            state,
-        )
-        .await
+        let api_version = kinds::api_version(id).expect("only known kinds are removed");
+        self.apply(&Remove { id, api_version }, state).await
     }
 
     async fn change(&self, part: &Part, edit: Edit<'_>, state: &mut WriteState) -> Progress {
@@ -107,7 +103,7 @@ impl Context<'_> {
 }
 
 impl PartChange<'_> {
-    /// None if the resource is as it should be.
+    /// Returns the body to send, or `None` if the resource is already as it should be.
     fn body_for(&self, current: &Value) -> Option<Value> {
         let subject = &self.context.subject;
         match &self.edit {
@@ -128,7 +124,7 @@ impl PartChange<'_> {
                     .iter()
                     .all(|name| resource::tag(current, name) == subject.wanted_tag(name));
                 let is_named = |key: &str| names.iter().any(|name| name.eq_ignore_ascii_case(key));
-                // A patch replaces all the tags.
+                // A PATCH replaces all the tags, so the other tags must be sent again.
                 let kept = current["tags"]
                     .as_object()
                     .into_iter()
@@ -142,7 +138,7 @@ impl PartChange<'_> {
                     .iter()
                     .filter(|(key, _)| is_named(key))
                     .map(|(key, value)| (key, json!(value)));
-                (!is_met).then(|| json!({"tags": Value::from_iter(kept.chain(set))}))
+                (!is_met).then(|| json!({"tags": kept.chain(set).collect::<Value>()}))
             }
             Edit::RemoveInstances { count, .. } if capacity(current) <= Some(*count) => None,
             // A scale-out that failed can leave capacity with no machines behind it.
@@ -216,7 +212,8 @@ impl Change for PartChange<'_> {
     }
 
     async fn note_observation(&self, resource: &Value) -> Result<(), azure::Error> {
-        // It holds the authority's key, and must not be stored even if a write's reply echoes it.
+        // Remove the custom data. It holds the certificate authority's key, and must not be stored
+        // even if a write's reply echoes it.
         let mut resource = resource.clone();
         for path in [MACHINE_DATA, POOL_DATA].map(Path::dotted) {
             if !path.find(&resource).is_null() {

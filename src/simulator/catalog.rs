@@ -12,7 +12,7 @@ const REGIONS: &str = "australiaeast brazilsouth canadacentral centralindia cent
     polandcentral southafricanorth southcentralus southeastasia spaincentral swedencentral switzerlandnorth uaenorth \
     uksouth ukwest westcentralus westeurope westus westus2 westus3 usgovarizona usgovvirginia chinanorth3";
 
-/// The region in its plain form. `code` is the error for one that is not on offer.
+/// Returns the region's canonical name, or an error with `code` if it is not on offer.
 pub fn region(location: &Value, code: &str) -> Outcome<&'static str> {
     let name = text(location).replace(' ', "").to_lowercase();
     if name.is_empty() {
@@ -37,7 +37,7 @@ pub fn zones(region: &str) -> &'static [&'static str] {
 
 pub struct Size {
     pub name: String,
-    /// The name of its quota, such as `standardDSv5Family`.
+    /// The size's family, which is also the name of its quota, such as `standardDSv5Family`.
     pub family: String,
     pub vcpus: u64,
     pub memory_gb: f64,

@@ -9,7 +9,7 @@ use super::catalog::{self, SIZES, Size};
 use super::wire::{Answer, Outcome, Request, is};
 use super::world::World;
 
-/// By quota.
+/// Counts of vCPUs, keyed by the name of the quota.
 pub type Vcpus = BTreeMap<String, u64>;
 
 pub fn add_vcpus(total: &mut Vcpus, pool: &Value, nodes: u64) {
@@ -25,7 +25,8 @@ pub fn add_vcpus(total: &mut Vcpus, pool: &Value, nodes: u64) {
 }
 
 impl World {
-    /// By every running cluster in a subscription and region but `except`.
+    /// Returns the vCPUs that the running clusters in a subscription and region use, leaving out
+    /// the cluster `except`.
     pub fn vcpus_used(&self, subscription: &str, region: &str, except: &str) -> Vcpus {
         let mut used = Vcpus::new();
         let running = |(key, cluster): &(&String, &Value)| {
@@ -44,7 +45,8 @@ impl World {
         used
     }
 
-    /// The zones in which a size is closed to the subscription; an empty list closes the whole region.
+    /// Returns the zones in which the subscription may not use a size. An empty list means the
+    /// whole region.
     pub fn restriction(&self, size: &Size) -> Option<&Vec<String>> {
         self.settings.restricted_sizes.get(&size.name)
     }
@@ -61,7 +63,11 @@ impl World {
         let skus = SIZES.iter().map(|size| {
             let restrictions = self.restriction(size).map(|zones| {
                 let kind = if zones.is_empty() { "Location" } else { "Zone" };
-                json!({"type": kind, "reasonCode": "NotAvailableForSubscription", "restrictionInfo": {"locations": [region], "zones": zones}})
+                json!({
+                    "type": kind,
+                    "reasonCode": "NotAvailableForSubscription",
+                    "restrictionInfo": {"locations": [region], "zones": zones},
+                })
             });
             json!({
                 "resourceType": "virtualMachines",
@@ -91,7 +97,14 @@ impl World {
             .map(|size| size.family.as_str())
             .chain(["cores", "lowPriorityCores"])
             .collect();
-        let usage = |name| json!({"name": {"value": name}, "unit": "Count", "limit": self.settings.vcpu_quota, "currentValue": used.get(name).unwrap_or(&0)});
+        let usage = |name| {
+            json!({
+                "name": {"value": name},
+                "unit": "Count",
+                "limit": self.settings.vcpu_quota,
+                "currentValue": used.get(name).unwrap_or(&0),
+            })
+        };
         Answer::ok(json!({"value": names.into_iter().map(usage).collect::<Value>()}))
     }
 }

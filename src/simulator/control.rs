@@ -1,4 +1,4 @@
-//! The routes under `/_simulator`, for looking inside and for scripting.
+//! The routes under `/_simulator`, which inspect the simulator's state and script its behaviour.
 
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -34,23 +34,25 @@ fn bad_request(error: impl ToString) -> Answer {
     Answer::arm_error(400, "BadRequest", error.to_string())
 }
 
-/// Whatever the content type, so that `curl -d` works.
+/// Parses the body as JSON whatever its content type, so that `curl -d` works.
 fn read<T: DeserializeOwned>(body: &str) -> Outcome<T> {
     serde_json::from_str(body).map_err(bad_request)
 }
 
 async fn stats(State(simulator): State<Simulator>) -> Json<Value> {
     let world = simulator.world();
-    Json(
-        json!({"requests": world.requests, "throttled": world.throttled, "unfiredFaults": world.unfired_faults()}),
-    )
+    Json(json!({
+        "requests": world.requests,
+        "throttled": world.throttled,
+        "unfiredFaults": world.unfired_faults(),
+    }))
 }
 
 async fn operations(State(simulator): State<Simulator>) -> Json<Value> {
     let world = simulator.world();
     let mut operations: Vec<_> = world.store.operations().collect();
     operations.sort_by(|a, b| a.started_at.total_cmp(&b.started_at));
-    let shown = operations.into_iter().map(|operation| {
+    let summaries = operations.into_iter().map(|operation| {
         json!({
             "resourceId": operation.resource_id,
             "method": operation.method,
@@ -60,7 +62,7 @@ async fn operations(State(simulator): State<Simulator>) -> Json<Value> {
             "status": operation.status(),
         })
     });
-    Json(shown.collect())
+    Json(summaries.collect())
 }
 
 async fn requests(State(simulator): State<Simulator>) -> Json<Value> {
@@ -71,7 +73,7 @@ async fn resources(State(simulator): State<Simulator>) -> Json<Value> {
     Json(simulator.world().store.under("/", "").map(|(_, resource)| resource.clone()).collect())
 }
 
-/// Merges the body into the resource that its `id` names, or plants it, with no checks at all.
+/// Merges the body into the resource that its `id` names, or creates it, with no validation.
 async fn patch_resource(State(simulator): State<Simulator>, body: String) -> Outcome {
     let patch: Value = read(&body)?;
     let key = text(&patch["id"]).to_lowercase();

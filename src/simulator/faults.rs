@@ -1,4 +1,4 @@
-//! Scripted trouble, for testing a client.
+//! Scripted faults, for testing how a client copes with a slow or failing Azure.
 
 use std::collections::BTreeMap;
 
@@ -12,20 +12,21 @@ use super::world::World;
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct Fault {
     method: Option<String>,
-    /// Text that the path contains, in any letter case. A final `$` ties it to the path's end.
+    /// Text that the path must contain, in any letter case. A final `$` anchors it to the path's
+    /// end.
     path: String,
-    /// How many requests it meets; one by default.
+    /// How many requests the fault applies to. The default is one.
     times: Option<u64>,
     #[serde(skip)]
     has_fired: bool,
 
     /// The real answer is held back for this many of Azure's seconds.
     pub slow_by: Option<f64>,
-    /// Sent in place of the real answer.
+    /// This reply is sent in place of the real answer.
     pub reply: Option<Reply>,
     /// No answer is ever sent.
     pub hang: bool,
-    /// With either of those: the request takes effect all the same, after this many of Azure's seconds.
+    /// With `reply` or `hang`, the request still takes effect after this many of Azure's seconds.
     pub arrives_after: Option<f64>,
 
     /// The operation that the request starts fails with this error.
@@ -34,7 +35,7 @@ pub struct Fault {
     pub hold: bool,
     /// Polls of the operation get 404.
     pub forget_operation: bool,
-    /// Reads do not show the resource for this many of Azure's seconds.
+    /// The resource is hidden from reads for this many of Azure's seconds.
     pub hide_for: Option<f64>,
 }
 
@@ -49,7 +50,7 @@ pub struct Reply {
 }
 
 impl Fault {
-    fn meets(&self, request: &Request) -> bool {
+    fn matches(&self, request: &Request) -> bool {
         let path = self.path.to_lowercase();
         self.times != Some(0)
             && self
@@ -63,15 +64,15 @@ impl Fault {
 }
 
 impl World {
-    /// The oldest fault that meets the request.
+    /// Returns the oldest fault that matches the request, and counts one use of it.
     pub fn take_fault(&mut self, request: &Request) -> Option<Fault> {
-        let fault = self.faults.iter_mut().find(|fault| fault.meets(request))?;
+        let fault = self.faults.iter_mut().find(|fault| fault.matches(request))?;
         fault.times = Some(fault.times.unwrap_or(1) - 1);
         fault.has_fired = true;
         Some(fault.clone())
     }
 
-    /// The method and path of each fault that has met no request.
+    /// Returns the method and path of each fault that has matched no request.
     pub fn unfired_faults(&self) -> Vec<String> {
         let unfired = self.faults.iter().filter(|fault| !fault.has_fired);
         unfired

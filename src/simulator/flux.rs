@@ -14,14 +14,14 @@ const SOURCES: [(&str, &str); 4] = [
     ("Bucket", "bucket"),
     ("AzureBlob", "azureBlob"),
 ];
-/// From a configuration's being written to the agent's first report of it.
+/// The time between a configuration's write and the agent's first report on it.
 const SECONDS_TO_SYNC: f64 = 50.0;
 
 fn invalid(message: &str) -> Answer {
     Answer::arm_error(400, "InvalidRequestContent", message)
 }
 
-/// What Flux would make of a source: its revision, or why it cannot be fetched.
+/// Simulates Flux fetching a source. Returns its revision, or why it cannot be fetched.
 pub fn fetch(world: &World, url: &Value, reference: &Value) -> Result<String, String> {
     world.flux_failure(url)?;
     let named = ["commit", "digest", "semver", "tag", "branch"]
@@ -43,7 +43,12 @@ pub fn fetch(world: &World, url: &Value, reference: &Value) -> Result<String, St
 pub fn ready(outcome: &Result<String, String>, says: &str) -> Value {
     match outcome {
         Ok(revision) => {
-            json!({"type": "Ready", "status": "True", "reason": "Succeeded", "message": format!("{says}{revision}")})
+            json!({
+                "type": "Ready",
+                "status": "True",
+                "reason": "Succeeded",
+                "message": format!("{says}{revision}"),
+            })
         }
         Err(message) => {
             json!({"type": "Ready", "status": "False", "reason": "Failed", "message": message})
@@ -65,10 +70,10 @@ impl World {
         let cluster = self.store.get(&request.ancestor(8)).cloned().ok_or_else(missing)?;
         match (request.method.as_str(), rest) {
             ("GET", [_, _, "operations", id]) => self.operation_status(id),
-            ("GET", [_]) => self.page(request, &request.key, |resource| Some(shown(resource))),
+            ("GET", [_]) => self.page(request, &request.key, |resource| Some(for_reply(resource))),
             ("GET", [_, _]) => {
                 self.report_on(&request.key);
-                self.store.get(&request.key).map(shown).ok_or_else(missing).and_then(Answer::ok)
+                self.store.get(&request.key).map(for_reply).ok_or_else(missing).and_then(Answer::ok)
             }
             ("PUT", ["extensions", _]) => self.put_extension(request, &cluster),
             ("PUT", ["fluxconfigurations", _]) => self.write_configuration(request, json!({})),
@@ -91,8 +96,8 @@ impl World {
     }
 
     fn put_extension(&mut self, request: &Request, cluster: &Value) -> Outcome {
-        let (body, is_arc) =
-            (&request.body, request.segment(6).eq_ignore_ascii_case("connectedClusters"));
+        let body = &request.body;
+        let is_arc = request.segment(6).eq_ignore_ascii_case("connectedClusters");
         if is_arc != is(&body["identity"]["type"], "SystemAssigned") {
             return Err(invalid("An extension has an identity of its own on Arc, and only there."));
         } else if !is_arc && cluster["identity"].is_null() {
@@ -107,9 +112,10 @@ impl World {
         Ok(self.hand_to_cluster(request, resource, Work::Provision, "Creating", 201))
     }
 
-    /// `properties` are what the request's own are merged into.
+    /// Writes a Flux configuration by merging the request's properties into `properties`.
     fn write_configuration(&mut self, request: &Request, mut properties: Value) -> Outcome {
-        let (given, old) = (&request.body["properties"], self.store.get(&request.key));
+        let given = &request.body["properties"];
+        let old = self.store.get(&request.key);
         if self.store.running().any(|operation| operation.key() == request.key) {
             return Err(Answer::arm_error(
                 409,
@@ -135,7 +141,10 @@ impl World {
         };
         json_patch::merge(&mut properties, given);
         let properties = with_defaults(properties)?;
-        let resource = json!({"properties": properties, "systemData": {"lastModifiedAt": time_text(self.now)}});
+        let resource = json!({
+            "properties": properties,
+            "systemData": {"lastModifiedAt": time_text(self.now)},
+        });
         Ok(self.hand_to_cluster(
             request,
             resource,
@@ -156,10 +165,19 @@ impl World {
         let kind = format!("Microsoft.KubernetesConfiguration/{}", request.segment(10));
         json_patch::merge(
             &mut resource,
-            &json!({"id": request.path, "name": request.segment(11), "type": kind, "properties": {"provisioningState": state}}),
+            &json!({
+                "id": request.path,
+                "name": request.segment(11),
+                "type": kind,
+                "properties": {"provisioningState": state},
+            }),
         );
         let id = self.start_operation(request, &request.path, work, &durations::PROVISION);
-        resource["simulator"] = json!({"reportAt": self.store.operation(&id).map(|operation| operation.due_at + SECONDS_TO_SYNC / self.speed)});
+        let report_at = self
+            .store
+            .operation(&id)
+            .map(|operation| operation.due_at + SECONDS_TO_SYNC / self.speed);
+        resource["simulator"] = json!({"reportAt": report_at});
         self.store.put(&request.key, resource.clone());
         let url = format!(
             "{}{}/operations/{id}?api-version={}",
@@ -167,11 +185,11 @@ impl World {
             request.path,
             request.query["api-version"]
         );
-        Answer::new(status, if work == Work::Remove { Value::Null } else { shown(&resource) })
+        Answer::new(status, if work == Work::Remove { Value::Null } else { for_reply(&resource) })
             .with("azure-asyncoperation", url)
     }
 
-    /// Plays the agent in the cluster. Until its next report, the old statuses stand.
+    /// Simulates a report from the cluster's agent. The old statuses stay until a report is due.
     fn report_on(&mut self, key: &str) {
         let has_flux = self
             .store
@@ -190,14 +208,23 @@ impl World {
         else {
             return;
         };
-        let (name, properties) = (text(&resource["name"]), &resource["properties"]);
+        let name = text(&resource["name"]);
+        let properties = &resource["properties"];
         let Some((kind, block)) =
             SOURCES.into_iter().find(|(kind, _)| properties["sourceKind"] == *kind)
         else {
             return;
         };
         let fetched = fetch(self, &properties[block]["url"], &properties[block]["repositoryRef"]);
-        let status = |kind: &str, name: String, outcome: Result<String, String>, says| json!({"kind": kind, "name": name, "complianceState": if outcome.is_ok() { "Compliant" } else { "Non-Compliant" }, "statusConditions": [ready(&outcome, says)]});
+        let status = |kind: &str, name: String, outcome: Result<String, String>, says| {
+            let compliance = if outcome.is_ok() { "Compliant" } else { "Non-Compliant" };
+            json!({
+                "kind": kind,
+                "name": name,
+                "complianceState": compliance,
+                "statusConditions": [ready(&outcome, says)],
+            })
+        };
         let applied =
             properties["kustomizations"].as_object().into_iter().flatten().map(|(own, spec)| {
                 status(
@@ -234,7 +261,12 @@ impl World {
 }
 
 fn with_defaults(given: Value) -> Outcome<Value> {
-    let mut properties = json!({"scope": "cluster", "namespace": "default", "sourceKind": "GitRepository", "suspend": false});
+    let mut properties = json!({
+        "scope": "cluster",
+        "namespace": "default",
+        "sourceKind": "GitRepository",
+        "suspend": false,
+    });
     json_patch::merge(&mut properties, &given);
     let (_, block) = SOURCES
         .into_iter()
@@ -264,8 +296,8 @@ fn with_defaults(given: Value) -> Outcome<Value> {
     Ok(defaults)
 }
 
-/// Without its secrets.
-fn shown(resource: &Value) -> Value {
+/// Returns the resource as a reply has it, without secrets or the simulator's own fields.
+fn for_reply(resource: &Value) -> Value {
     let mut resource = resource.clone();
     json_patch::merge(&mut resource, &json!({"simulator": null}));
     for secret in [

@@ -1,5 +1,5 @@
-//! What every request goes through: scripted faults, the token, the request limits, the caller's
-//! rights, locks, and the log.
+//! The stages that every request passes through: scripted faults, the token, the request limits,
+//! the caller's rights, locks, and the log.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -32,7 +32,8 @@ pub async fn handle(State(simulator): State<Simulator>, parts: Parts, body: Byte
     };
 
     if let Some(seconds) = fault.arrives_after {
-        let (simulator, request) = (simulator.clone(), request.clone());
+        let simulator = simulator.clone();
+        let request = request.clone();
         let delay = simulator.on_the_clock(seconds);
         if delay.is_zero() {
             simulator.world().answer(&request);
@@ -121,7 +122,8 @@ impl World {
             ));
         }
         if request.key == "/subscriptions" {
-            // Any GUID is served. This is the one that the examples use.
+            // The simulator serves any subscription id, but lists only the one that the examples
+            // use.
             return Answer::ok(
                 json!({"value": [{"subscriptionId": "11111111-1111-1111-1111-111111111111", "state": "Enabled"}]}),
             );

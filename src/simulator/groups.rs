@@ -45,7 +45,7 @@ pub fn check_tags(tags: &Value) -> Outcome<()> {
 }
 
 impl World {
-    /// The group that the request's path lies in.
+    /// Returns the resource group that the request's path lies in.
     pub fn group(&self, request: &Request) -> Outcome<&Value> {
         self.store.get(&request.ancestor(4)).ok_or_else(|| {
             let message = format!("Resource group '{}' could not be found.", request.segment(3));
@@ -53,7 +53,7 @@ impl World {
         })
     }
 
-    /// The gateway's checks on a request for a resource in a group.
+    /// Runs the gateway's checks on a request for a resource in a group.
     pub fn admit_to_group(&self, request: &Request) -> Outcome<()> {
         let group = self.group(request)?;
         if request.method == "PUT" {
@@ -73,7 +73,7 @@ impl World {
     pub fn list_group_contents(&self, request: &Request) -> Outcome {
         self.group(request)?;
         self.page(request, &request.ancestor(4), |resource| {
-            // What hangs on another resource is not listed, and nor are the group's own locks and roles.
+            // The list leaves out resources nested in others, and the group's own locks and roles.
             if text(&resource["id"]).matches('/').count() > 8
                 || text(&resource["type"]).starts_with("Microsoft.Authorization/")
             {

@@ -6,7 +6,7 @@ use super::settings::Rate;
 use super::wire::{Answer, Outcome, Request};
 use super::world::World;
 
-/// By name: the tokens left, and when that was so.
+/// Maps each bucket's name to the tokens left in it, and the time at which they were counted.
 pub type Buckets = HashMap<String, (f64, f64)>;
 
 const fn rate(burst: f64, per_second: f64) -> Rate {
@@ -14,7 +14,8 @@ const fn rate(burst: f64, per_second: f64) -> Rate {
 }
 
 impl World {
-    /// The tokens left, or the whole Azure seconds until there is one.
+    /// Takes a token, and returns how many are left. If there is none, the error is the wait for
+    /// the next, in whole seconds of Azure's time.
     fn take_token(&mut self, bucket: String, rate: Rate) -> Result<u64, u64> {
         let (tokens, at) = self.buckets.entry(bucket).or_insert((rate.burst, self.now));
         *tokens = rate.burst.min(*tokens + (self.now - *at) * self.speed * rate.per_second);
@@ -26,7 +27,7 @@ impl World {
         Ok(*tokens as u64)
     }
 
-    /// Returns the header that reports what is left.
+    /// Applies ARM's limit to the request, and returns the header that reports what is left.
     pub fn pass_arm_limit(&mut self, request: &Request) -> Outcome<(String, u64)> {
         let (kind, rate) = match request.method.as_str() {
             "GET" | "HEAD" => ("reads", rate(250.0, 25.0)),
@@ -84,7 +85,7 @@ impl World {
         Ok(())
     }
 
-    /// Compute limits the writes to each machine and each scale set by itself.
+    /// Applies Compute's limit on writes, which counts each machine and scale set separately.
     pub fn pass_compute_limit(&mut self, request: &Request) -> Outcome<()> {
         if request.method == "GET" || !request.segment(5).eq_ignore_ascii_case("Microsoft.Compute")
         {

@@ -1,4 +1,4 @@
-//! Management locks. A lock holds for its scope and for all below it, whatever the caller's role.
+//! Management locks. A lock applies to its scope and everything below, whatever the caller's role.
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,7 @@ use super::world::World;
 const KIND: &str = "Microsoft.Authorization/locks";
 const COLLECTION: &str = "/providers/microsoft.authorization/locks";
 
-/// The scope that a lock's key, or the key of a list of locks, lies on.
+/// Returns the scope from the key of a lock, or of a list of locks.
 pub fn locked_scope(key: &str) -> Option<&str> {
     key.rsplit_once(COLLECTION).map(|(scope, _)| scope)
 }
@@ -53,7 +53,8 @@ impl World {
         Ok(Answer::new(status, lock))
     }
 
-    /// As in Azure, the refusal names the locked scopes, and not the locks.
+    /// Refuses a request that a lock forbids. As in Azure, the refusal names the locked scopes, and
+    /// not the locks.
     pub fn refuse_if_locked(&self, request: &Request) -> Outcome<()> {
         let operation = match request.method.as_str() {
             "GET" | "HEAD" => return Ok(()),
@@ -91,7 +92,7 @@ impl World {
         Err(Answer::arm_error(409, "ScopeLocked", message))
     }
 
-    /// The key of the resource group that holds the nodes of the cluster at `key`.
+    /// Returns the key of the resource group that holds the nodes of the cluster at `key`.
     pub fn node_group_of(&self, key: &str) -> Option<String> {
         let name = text(&self.store.get(key)?["properties"]["nodeResourceGroup"]).to_lowercase();
         let subscription = super::wire::ancestor(key, 2);

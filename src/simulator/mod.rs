@@ -1,7 +1,9 @@
-//! A stand-in for Azure Resource Manager and AKS. `docs/simulator.md` describes it.
+//! A stand-in for Azure Resource Manager and AKS, so that Fleetyard can be run and tested without
+//! an Azure subscription. `docs/simulator.md` describes it.
 //!
-//! It works on raw JSON and imports nothing from the rest of Fleetyard, so that the two cannot
-//! share a misreading through a shared type.
+//! The simulator works on raw JSON and imports nothing from the rest of Fleetyard, so that a shared
+//! type cannot make both misread Azure's API in the same way. It can run faster than the clock;
+//! "Azure's seconds" are the simulated ones.
 
 mod aks;
 mod catalog;
@@ -43,13 +45,13 @@ use self::world::World;
 pub struct Simulator(Arc<Mutex<World>>);
 
 impl Simulator {
-    /// With a `state` file, resources and operations outlast the process.
+    /// Opens a simulator. With a `state` file, its resources and operations outlast the process.
     pub fn open(speed: f64, state: Option<&Path>) -> anyhow::Result<Self> {
         let store = state.map_or_else(|| Ok(Store::default()), Store::open)?;
         Ok(Self(Arc::new(Mutex::new(World::new(speed, store)))))
     }
 
-    /// The routes under `/_simulator` and `/subscriptions`, to be served beside others.
+    /// Returns the routes under `/_simulator` and `/subscriptions`, to be served beside others.
     pub fn scene_routes(&self) -> Router {
         control::routes()
             .route("/subscriptions/{*path}", any(gateway::handle))
@@ -61,12 +63,13 @@ impl Simulator {
         axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), router).await
     }
 
-    /// The scripted faults that have met no request, so that a test can tell that it proved nothing.
+    /// Returns the scripted faults that have matched no request. A test whose fault never fired has
+    /// proved nothing.
     pub fn unfired_faults(&self) -> Vec<String> {
         self.world().unfired_faults()
     }
 
-    /// The world as it is now, with every operation that has fallen due finished.
+    /// Locks and returns the world, after finishing every operation that has fallen due.
     fn world(&self) -> MutexGuard<'_, World> {
         let mut world = self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         world.catch_up();

@@ -1,5 +1,5 @@
-//! Long-running operations. None has a timer: each is finished, as of its due time, by the first
-//! request that comes after it.
+//! Long-running operations. They have no timers: the first request after an operation's due time
+//! finishes it, as of that time.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -22,8 +22,9 @@ pub enum Work {
     UpgradeNodeImage,
     Abort,
     DeleteGroup,
-    /// Any other resource's write, or its delete.
+    /// A write to any other kind of resource.
     Provision,
+    /// A delete of any other kind of resource.
     Remove,
 }
 
@@ -38,11 +39,11 @@ pub struct Operation {
     pub started_at: f64,
     pub due_at: f64,
     pub finished_at: Option<f64>,
-    /// What it will end with, or has ended with.
+    /// The error that the operation will end with, or has ended with.
     pub error: Option<Value>,
-    /// A merge patch for the cluster, once the operation has succeeded.
+    /// A merge patch that is applied to the cluster when the operation succeeds.
     pub on_success: Value,
-    /// What the cluster goes back to after an operation on one of its pools.
+    /// The state that the cluster returns to after an operation on one of its pools.
     pub cluster_state: Value,
     pub canceled: bool,
     pub held: bool,
@@ -65,7 +66,7 @@ impl Operation {
 }
 
 impl World {
-    /// Returns the operation's id.
+    /// Starts an operation, and returns its id.
     pub fn start_operation(
         &mut self,
         request: &Request,
@@ -99,7 +100,7 @@ impl World {
         id
     }
 
-    /// On a cluster, or on one of its pools.
+    /// Returns the operation that is running on a cluster or on one of its pools.
     pub fn running_on(&self, key: &str) -> Option<&Operation> {
         self.store.running().find(|operation| {
             !matches!(operation.work, Work::Provision | Work::Remove)
@@ -126,7 +127,7 @@ impl World {
         }
     }
 
-    /// Holds that no request has met yet are lifted too.
+    /// Releases every held operation, and lifts the holds of faults that have not fired yet.
     pub fn release_operations(&mut self) {
         self.faults.iter_mut().for_each(|fault| fault.hold = false);
         for operation in
@@ -147,10 +148,14 @@ impl World {
         })
     }
 
-    /// The `Azure-AsyncOperation` form.
+    /// Answers a poll of the `Azure-AsyncOperation` URL.
     pub fn operation_status(&self, id: &str) -> Outcome {
         let operation = self.known_operation(id)?;
-        let mut body = json!({"name": id, "status": operation.status(), "startTime": time_text(operation.started_at)});
+        let mut body = json!({
+            "name": id,
+            "status": operation.status(),
+            "startTime": time_text(operation.started_at),
+        });
         match operation.finished_at {
             Some(at) => {
                 body["endTime"] = time_text(at);
@@ -169,7 +174,8 @@ impl World {
         Answer::ok(body)
     }
 
-    /// The `Location` form. Providers differ in their status for success.
+    /// Answers a poll of the `Location` URL. `success` is the status for success, which differs
+    /// between providers.
     pub fn operation_result(&self, request: &Request, id: &str, success: u16) -> Outcome {
         let operation = self.known_operation(id)?;
         match (operation.finished_at, &operation.error) {

@@ -1,15 +1,16 @@
-//! Registering resource providers in a subscription.
+//! The registration of resource providers in a subscription.
 
 use serde_json::json;
 
 use super::wire::{Answer, Outcome, Request};
 use super::world::World;
 
-/// As in the one recording of it.
+/// How long a registration took in the only recording of one.
 const SECONDS_TO_REGISTER: f64 = 70.0;
 
 impl World {
-    /// `subscription` is a key, such as `/subscriptions/GUID`.
+    /// Returns a provider's registration state. `subscription` is a key, such as
+    /// `/subscriptions/GUID`.
     pub fn registration_state(&self, subscription: &str, namespace: &str) -> &'static str {
         let starts_unregistered = self
             .settings
@@ -36,9 +37,11 @@ impl World {
     pub fn provider(&self, request: &Request) -> Outcome {
         let namespace = request.segment(3);
         let id = format!("{}/providers/{namespace}", request.ancestor(2));
-        Answer::ok(
-            json!({"id": id, "namespace": namespace, "registrationState": self.registration_state(&request.ancestor(2), namespace)}),
-        )
+        Answer::ok(json!({
+            "id": id,
+            "namespace": namespace,
+            "registrationState": self.registration_state(&request.ancestor(2), namespace),
+        }))
     }
 
     pub fn register_provider(&mut self, request: &Request) -> Outcome {

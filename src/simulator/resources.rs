@@ -20,13 +20,15 @@ const WORKSPACE: &str = "Microsoft.OperationalInsights/workspaces";
 const RULE: &str = "Microsoft.Insights/dataCollectionRules";
 const ASSOCIATION: &str = "Microsoft.Insights/dataCollectionRuleAssociations";
 const ASSIGNMENT: &str = "Microsoft.Authorization/roleAssignments";
-/// These two have no rules here. They stand for what other people keep in a resource group.
+/// The simulator has no rules for this kind or the next. They stand for what other people keep in a
+/// resource group.
 const STORAGE_ACCOUNT: &str = "Microsoft.Storage/storageAccounts";
 const AVAILABILITY_SET: &str = "Microsoft.Compute/availabilitySets";
-/// Modelled: how long a link still counts as a user of its rule after its cluster has been deleted.
+/// An estimate of how long a deleted cluster's link still counts as a user of its collection rule.
 const SECONDS_TO_FORGET_A_LINK: f64 = 300.0;
 
-/// The resource that an extension resource hangs on, or else the group; and the kind and name at the path's end.
+/// Splits a key into its parent, kind and name. The parent is the resource that an extension
+/// resource is attached to, or else the group.
 fn split(key: &str) -> Option<(&str, &'static str, Option<&str>)> {
     let (parent, rest) = key.rsplit_once("/providers/")?;
     let kinds = [
@@ -70,7 +72,7 @@ impl World {
         }
     }
 
-    /// Subnets are stored inside their network.
+    /// Finds a resource by its id. This includes subnets, which are stored inside their network.
     pub fn find(&self, id: &str) -> Option<&Value> {
         let key = id.to_lowercase();
         self.store.get(&key).or_else(|| {
@@ -254,14 +256,15 @@ impl World {
         age * self.speed >= self.settings.role_delay
     }
 
-    /// The properties of each of a principal's role assignments.
+    /// Returns the properties of each of a principal's role assignments.
     pub fn assignments<'a>(&'a self, principal: &'a Value) -> impl Iterator<Item = &'a Value> {
         let all = self.store.under("/", "").filter(|(_, resource)| resource["type"] == ASSIGNMENT);
         all.map(|(_, assignment)| &assignment["properties"])
             .filter(move |properties| properties["principalId"] == *principal)
     }
 
-    /// Those at, above and below the scope, for the principal that the filter quotes.
+    /// Lists the assignments at, above and below the scope, for the principal that the filter
+    /// quotes.
     fn list_assignments(&self, request: &Request, scope: &str) -> Outcome {
         let principal =
             json!(request.query.get("$filter").and_then(|filter| filter.split('\'').nth(1)));

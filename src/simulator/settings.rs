@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rights::Permission;
 
-/// What `PATCH /_simulator/settings` changes.
+/// The simulator's settings, which `PATCH /_simulator/settings` changes.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Settings {
@@ -15,10 +15,12 @@ pub struct Settings {
     /// on the ordinary support plan, and older ones are for long-term support only.
     pub versions: BTreeMap<String, Vec<u32>>,
     pub default_version: String,
-    /// These two are for each subscription and region.
+    /// The most clusters allowed in each subscription and region.
     pub cluster_quota: usize,
+    /// The limit of each vCPU quota, in each subscription and region.
     pub vcpu_quota: u64,
-    /// By size: the zones in which it is closed to the subscription. An empty list closes it everywhere.
+    /// The zones in which the subscription may not use each size. An empty list means the whole
+    /// region.
     pub restricted_sizes: BTreeMap<String, Vec<String>>,
     /// The newest image for nodes.
     pub node_image: String,
@@ -27,19 +29,20 @@ pub struct Settings {
     pub permissions: Vec<Permission>,
     /// How many of Azure's seconds a new role assignment takes to apply.
     pub role_delay: f64,
-    /// Whether a list shows clusters that are still being created.
+    /// Whether a list includes clusters that are still being created.
     pub lists_new_clusters: bool,
     /// A limit on cluster PUTs across a subscription, which Azure may or may not have.
     pub subscription_put_limit: Option<Rate>,
-    /// Raise it, and every token issued so far has expired.
+    /// Raising this number expires every token issued so far.
     pub token_generation: u32,
     /// Flux's error for each source URL or kustomization path that contains the key.
     pub flux_failures: BTreeMap<String, String>,
     /// While true, Flux reports nothing new.
     pub flux_paused: bool,
-    /// Where calls to self-managed clusters come from. If unset, from a range that their rules allow.
+    /// The address that calls to self-managed clusters come from. If it is unset, they come from a
+    /// range that the cluster's rules allow.
     pub caller_address: Option<std::net::Ipv4Addr>,
-    /// Makes durations repeatable.
+    /// A seed that makes the random durations repeatable.
     pub seed: Option<u64>,
 }
 

@@ -28,7 +28,7 @@ impl Request {
         self.header("authorization")?.strip_prefix("Bearer ")
     }
 
-    /// Whether it bears the fixed token, with which people and scripts set a scene.
+    /// Whether the request bears the fixed token, which people and scripts use to set up resources.
     pub fn has_every_right(&self) -> bool {
         self.token() == Some(FIXED_TOKEN)
     }

@@ -33,7 +33,8 @@ impl Store {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let mut store = Self::default();
         let bytes = if path.exists() { fs::read(path)? } else { Vec::new() };
-        // A line without its end was being written when the process died, and was never answered.
+        // Skip a line that has no newline. The process died while writing it, so its request was
+        // never answered.
         for line in
             bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| line.ends_with(b"\n"))
         {
@@ -101,7 +102,7 @@ impl Store {
         }
     }
 
-    /// Those whose key starts with `prefix` and sorts after `after`.
+    /// Returns the resources whose key starts with `prefix` and sorts after `after`.
     pub fn under<'a>(
         &'a self,
         prefix: &'a str,

@@ -14,15 +14,15 @@ use super::world::World;
 #[derive(Clone)]
 pub struct Request {
     pub method: String,
-    /// Decoded, in the caller's letter case, with no slash at the end.
+    /// The decoded path, in the caller's letter case and with no trailing slash.
     pub path: String,
     /// The path in lower case, which is how resources are looked up.
     pub key: String,
     pub query: HashMap<String, String>,
     pub headers: HeaderMap,
-    /// Null when there is none, or it cannot be read.
+    /// The JSON body, which is null if there is none or it cannot be parsed.
     pub body: Value,
-    /// Scripted for the operation that this request starts.
+    /// The fault that is scripted for the operation that this request starts.
     pub fault: Option<Fault>,
 }
 
@@ -35,12 +35,13 @@ impl Request {
         format!("http://{}", self.header("host").unwrap_or("localhost"))
     }
 
-    /// Counting from `subscriptions`, in the caller's letter case.
+    /// Returns a segment of the path in the caller's letter case. Segment 0 is `subscriptions`.
     pub fn segment(&self, index: usize) -> &str {
         self.path.split('/').nth(index + 1).unwrap_or_default()
     }
 
-    /// The key of the ancestor that has `segments` segments: 2 for the subscription, 4 for the group.
+    /// Returns the key of the ancestor that has `segments` segments: 2 for the subscription, 4 for
+    /// the group.
     pub fn ancestor(&self, segments: usize) -> String {
         ancestor(&self.key, segments)
     }
@@ -58,12 +59,12 @@ pub fn items(value: &Value) -> &[Value] {
     value.as_array().map(Vec::as_slice).unwrap_or_default()
 }
 
-/// Azure reads enumerations in any letter case.
+/// Whether `value` is `word`. Letter case is ignored, as Azure ignores it in enumerations.
 pub fn is(value: &Value, word: &str) -> bool {
     text(value).eq_ignore_ascii_case(word)
 }
 
-/// A refusal is the error, so that `?` ends a handler with it.
+/// A handler's result. A refusal is the error, so that `?` ends the handler with it.
 pub type Outcome<T = Answer> = Result<T, Answer>;
 
 #[derive(Debug)]
@@ -82,12 +83,12 @@ impl Answer {
         Ok(Self::new(200, body))
     }
 
-    /// In the envelope of ARM's gateway and most providers.
+    /// Builds an error in the envelope that ARM's gateway and most providers use.
     pub fn arm_error(status: u16, code: &str, message: impl Into<String>) -> Self {
         Self::new(status, json!({"error": {"code": code, "message": message.into()}}))
     }
 
-    /// In AKS's own flat envelope.
+    /// Builds an error in AKS's own flat envelope.
     pub fn aks_error(status: u16, code: &str, message: impl Into<String>) -> Self {
         Self::new(
             status,
@@ -95,7 +96,7 @@ impl Answer {
         )
     }
 
-    /// A PUT's operation comes with the resource, and with no `Location`.
+    /// Turns an operation's answer into a PUT's, which has the resource and no `Location` header.
     pub fn answering_put(mut self, status: u16, body: Value) -> Self {
         self.headers.retain(|(name, _)| name != "location");
         Self { status, body, ..self }
@@ -122,12 +123,13 @@ impl IntoResponse for Answer {
 }
 
 impl World {
-    /// One page of the resources below `scope` that `show` accepts, and that the caller may read.
+    /// Answers with one page of the resources below `scope` that the caller may read. `render`
+    /// gives each one's JSON, or `None` to leave it out.
     pub fn page(
         &self,
         request: &Request,
         scope: &str,
-        show: impl Fn(&Value) -> Option<Value>,
+        render: impl Fn(&Value) -> Option<Value>,
     ) -> Outcome {
         let token = request.query.get("$skiptoken").map(|token| URL_SAFE_NO_PAD.decode(token));
         let after = token
@@ -138,16 +140,17 @@ impl World {
             Answer::arm_error(400, "InvalidSkipToken", "The skip token is not valid.")
         })?;
         let prefix = format!("{scope}/");
-        let visible = self.store.under(&prefix, &after).filter(|(key, _)| self.shows(key));
-        let mut shown = visible
-            .filter_map(|(key, resource)| Some((key, show(resource)?)))
+        let visible = self.store.under(&prefix, &after).filter(|(key, _)| self.is_visible(key));
+        let mut readable = visible
+            .filter_map(|(key, resource)| Some((key, render(resource)?)))
             .filter(|(key, _)| self.caller_may_read(request, key));
 
         let (keys, page): (Vec<_>, Vec<_>) =
-            shown.by_ref().take(self.settings.page_size.get()).unzip();
+            readable.by_ref().take(self.settings.page_size.get()).unzip();
         let mut body = json!({"value": page});
-        if let Some(last) = keys.last().filter(|_| shown.next().is_some()) {
-            let (version, token) = (&request.query["api-version"], URL_SAFE_NO_PAD.encode(last));
+        if let Some(last) = keys.last().filter(|_| readable.next().is_some()) {
+            let version = &request.query["api-version"];
+            let token = URL_SAFE_NO_PAD.encode(last);
             let link = format!(
                 "{}{}?api-version={version}&%24skiptoken={token}",
                 request.origin(),

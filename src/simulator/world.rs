@@ -16,11 +16,11 @@ pub struct World {
     pub settings: Settings,
     pub buckets: Buckets,
     pub faults: Vec<Fault>,
-    /// Resources that reads do not show yet, and until when.
+    /// The resources that are hidden from reads, each with the time at which it appears.
     pub hidden: HashMap<String, f64>,
     /// When each provider that was asked to register will have done so.
     pub registrations: HashMap<String, f64>,
-    /// By collection rule: until when a deleted cluster's link to it still counts.
+    /// For each collection rule, the time until which a deleted cluster's link keeps it in use.
     pub lingering_links: HashMap<String, f64>,
     pub random: fastrand::Rng,
     pub recent_requests: VecDeque<Value>,
@@ -52,12 +52,12 @@ impl World {
         self.finish_due_operations();
     }
 
-    /// The time at which `seconds` of Azure's time will have passed.
+    /// Returns the time at which `seconds` of Azure's time will have passed.
     pub fn after(&self, seconds: f64) -> f64 {
         self.now + seconds / self.speed
     }
 
-    pub fn shows(&self, key: &str) -> bool {
+    pub fn is_visible(&self, key: &str) -> bool {
         self.hidden.get(key).is_none_or(|until| *until <= self.now)
     }
 }

@@ -1,4 +1,5 @@
-//! What AKS lets a write change in a cluster that exists, and which changes give it new nodes.
+//! Which fields of an existing cluster AKS lets a write change, and which changes replace its
+//! nodes.
 
 use std::collections::HashSet;
 
@@ -15,7 +16,7 @@ const FIXED_IN_CLUSTER: [&str; 9] = [
     "/properties/dnsPrefix",
     "/properties/nodeResourceGroup",
     "/properties/linuxProfile/adminUsername",
-    // Only preview versions of the API change the key.
+    // Only preview versions of the API can change the SSH key.
     "/properties/linuxProfile/ssh/publicKeys",
     "/properties/networkProfile/serviceCidr",
     "/properties/networkProfile/dnsServiceIP",
@@ -71,7 +72,8 @@ pub fn check_change(cluster: &Value, old: &Value, by_cluster_put: bool) -> Outco
 }
 
 fn check_network_change(cluster: &Value, old: &Value) -> Outcome<()> {
-    let (wanted, before) = (network(cluster), network(old));
+    let wanted = network(cluster);
+    let before = network(old);
     let changes_dataplane = network_differs(cluster, old, "networkDataplane");
     require(!changes_dataplane || is(&wanted["networkDataplane"], "cilium"), || {
         "There is no way back from the Cilium dataplane.".into()

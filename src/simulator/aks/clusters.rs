@@ -1,4 +1,4 @@
-//! A cluster's life: one operation at a time, from create to delete.
+//! A cluster's lifecycle from create to delete. A cluster runs one operation at a time.
 
 use serde_json::{Value, json};
 
@@ -24,11 +24,12 @@ fn refuse_if_stopped(cluster: &Value) -> Outcome<()> {
 }
 
 impl World {
-    /// The cluster that the request's path lies in.
+    /// Returns the cluster that the request's path lies in.
     pub(super) fn cluster(&self, request: &Request) -> Outcome<&Value> {
         let key = request.ancestor(8);
-        self.store.get(&key).filter(|_| self.shows(&key)).ok_or_else(|| {
-            let (name, group) = (request.segment(7), request.segment(3));
+        self.store.get(&key).filter(|_| self.is_visible(&key)).ok_or_else(|| {
+            let name = request.segment(7);
+            let group = request.segment(3);
             let message = format!(
                 "The Resource '{CLUSTER_KIND}/{name}' under resource group '{group}' was not found."
             );
@@ -36,7 +37,7 @@ impl World {
         })
     }
 
-    fn shown(&self, cluster: &Value) -> Value {
+    fn for_reply(&self, cluster: &Value) -> Value {
         let mut cluster = cluster.clone();
         json_patch::merge(&mut cluster, &json!({RUNNING_COUNTS: null}));
         if !self.settings.etags {
@@ -48,14 +49,14 @@ impl World {
     }
 
     pub(super) fn get_cluster(&self, request: &Request) -> Outcome {
-        Answer::ok(self.shown(self.cluster(request)?))
+        Answer::ok(self.for_reply(self.cluster(request)?))
     }
 
     pub(super) fn list_clusters(&self, request: &Request, scope: &str) -> Outcome {
         self.page(request, scope, |resource| {
             let listed = self.settings.lists_new_clusters
                 || resource["properties"]["provisioningState"] != "Creating";
-            (resource["type"] == CLUSTER_KIND && listed).then(|| self.shown(resource))
+            (resource["type"] == CLUSTER_KIND && listed).then(|| self.for_reply(resource))
         })
     }
 
@@ -96,7 +97,7 @@ impl World {
         };
         let answer = self.begin(request, cluster, state, Work::WriteCluster, takes);
         self.on_success(request, reached);
-        let body = self.store.get(&request.key).map(|cluster| self.shown(cluster));
+        let body = self.store.get(&request.key).map(|cluster| self.for_reply(cluster));
         Ok(answer.answering_put(status, body.unwrap_or_default()))
     }
 
@@ -145,8 +146,8 @@ impl World {
         Ok(self.begin(request, cluster, "Canceling", Work::Abort, &durations::ABORT))
     }
 
-    /// Stores the cluster, or the pool that the request names, in a passing state, and answers 202
-    /// with the links to a new operation.
+    /// Stores the cluster, or the pool that the request names, in a transitional state, and answers
+    /// 202 with the links to a new operation.
     pub(super) fn begin(
         &mut self,
         request: &Request,
@@ -174,7 +175,7 @@ impl World {
             request.ancestor(2)
         );
 
-        // A cluster's write takes up whatever is unfinished in its pools.
+        // A write to the cluster also resumes whatever is unfinished in its pools.
         let affected = |profile: &&mut Value| {
             pool.map_or(profile["provisioningState"] != "Succeeded", |pool| profile["name"] == pool)
         };
@@ -252,7 +253,8 @@ impl World {
         Err(Answer::aks_error(409, "OperationNotAllowed", message))
     }
 
-    /// With ETags off, the headers are ignored altogether: the harsher case for a client.
+    /// Checks the request's precondition headers. With ETags off they are ignored altogether, which
+    /// is the harder case for a client.
     pub(super) fn check_preconditions(
         &self,
         request: &Request,

@@ -7,10 +7,11 @@ use crate::simulator::wire::{Answer, Outcome, Request, text};
 use crate::simulator::world::World;
 
 impl World {
-    /// A kubeconfig laid out as Azure's. Its server is the simulator's stand-in.
+    /// Answers with a kubeconfig laid out like Azure's, which points at the simulated API server.
     pub(super) fn credentials(&self, request: &Request, role: &str) -> Outcome {
         let cluster = self.cluster(request)?;
-        let (name, properties) = (text(&cluster["name"]), &cluster["properties"]);
+        let name = text(&cluster["name"]);
+        let properties = &cluster["properties"];
         if role == "clusterAdmin" && properties["disableLocalAccounts"] == true {
             return Err(Answer::aks_error(
                 400,

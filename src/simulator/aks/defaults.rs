@@ -13,7 +13,7 @@ use crate::simulator::{TENANT, catalog};
 pub const SPOT_LABEL: &str = "kubernetes.azure.com/scalesetpriority";
 pub const SPOT_TAINT: &str = "kubernetes.azure.com/scalesetpriority=spot:NoSchedule";
 
-/// `base` with each of `layers` merged over it in turn.
+/// Returns `base` with each of `layers` merged over it in turn.
 pub fn merged(mut base: Value, layers: &[&Value]) -> Value {
     for layer in layers.iter().filter(|layer| layer.is_object()) {
         json_patch::merge(&mut base, &without_nulls(layer));
@@ -21,7 +21,7 @@ pub fn merged(mut base: Value, layers: &[&Value]) -> Value {
     base
 }
 
-/// Azure reads a null member as an absent one.
+/// Removes null members, because Azure reads a null member as an absent one.
 fn without_nulls(value: &Value) -> Value {
     let mut clean = Value::Null;
     json_patch::merge(&mut clean, value);
@@ -37,10 +37,12 @@ pub fn complete(request: &Request, old: Option<&Value>, settings: &Settings) -> 
             "The body is not a JSON cluster.",
         ));
     }
-    let (group, name) = (request.segment(3), request.segment(7));
+    let group = request.segment(3);
+    let name = request.segment(7);
     let region = catalog::region(&body["location"], "LocationNotAvailableForResourceType")?;
     let old = old.unwrap_or(&Value::Null);
-    let (wanted, before) = (&body["properties"], &old["properties"]);
+    let wanted = &body["properties"];
+    let before = &old["properties"];
     let kept = |field: &str, default: Value| {
         if before[field].is_null() { default } else { before[field].clone() }
     };
@@ -108,7 +110,13 @@ pub fn complete(request: &Request, old: Option<&Value>, settings: &Settings) -> 
         .map_or_else(|| Uuid::new_v4().to_string(), String::from);
     let identity = is(&body["identity"]["type"], "SystemAssigned")
         .then(|| json!({"principalId": principal, "tenantId": TENANT}));
-    let fixed = json!({"id": id, "name": name, "type": CLUSTER_KIND, "location": region, "identity": identity});
+    let fixed = json!({
+        "id": id,
+        "name": name,
+        "type": CLUSTER_KIND,
+        "location": region,
+        "identity": identity,
+    });
     let mut cluster =
         merged(json!({"kind": "Base", "sku": {"name": "Base", "tier": "Free"}}), &[body, &fixed]);
     cluster["properties"] = properties;
@@ -116,7 +124,7 @@ pub fn complete(request: &Request, old: Option<&Value>, settings: &Settings) -> 
 }
 
 fn complete_access(properties: &mut Value, before: &Value, region: &str) {
-    // Leaving the ranges out keeps the old ones: the harsher reading.
+    // A write that leaves the ranges out keeps the old ones, which is the harder case for a client.
     let ranges = [&*properties, before]
         .map(|source| source["apiServerAccessProfile"]["authorizedIPRanges"].clone());
     let ranges = ranges.into_iter().find(Value::is_array);
@@ -147,7 +155,7 @@ fn complete_access(properties: &mut Value, before: &Value, region: &str) {
     json_patch::merge(properties, &patch);
 }
 
-/// `cluster` holds the properties of the pool's cluster.
+/// Fills in a pool as Azure would store it. `cluster` holds the properties of the pool's cluster.
 pub fn complete_pool(
     wanted: &Value,
     before: &Value,
@@ -184,12 +192,18 @@ pub fn complete_pool(
         if keeps_image { before["nodeImageVersion"].clone() } else { json!(settings.node_image) };
     let changed = |field: &&str| pool[field] != before[field];
     let unchanged = !["count", "currentOrchestratorVersion"].iter().any(changed);
-    let state = json!({"provisioningState": before.get("provisioningState").filter(|_| unchanged), "eTag": before["eTag"]});
+    let state = json!({
+        "provisioningState": before.get("provisioningState").filter(|_| unchanged),
+        "eTag": before["eTag"],
+    });
     json_patch::merge(&mut pool, &state);
     if is_spot && before.is_null() {
         let others =
             items(&pool["nodeTaints"]).iter().filter(|taint| *taint != SPOT_TAINT).cloned();
-        let marks = json!({"nodeLabels": {SPOT_LABEL: "spot"}, "nodeTaints": others.chain([SPOT_TAINT.into()]).collect::<Value>()});
+        let marks = json!({
+            "nodeLabels": {SPOT_LABEL: "spot"},
+            "nodeTaints": others.chain([SPOT_TAINT.into()]).collect::<Value>(),
+        });
         pool = merged(
             json!({"scaleSetEvictionPolicy": "Delete", "spotMaxPrice": -1}),
             &[&pool, &marks],

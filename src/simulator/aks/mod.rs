@@ -1,4 +1,7 @@
-//! The `Microsoft.ContainerService` provider.
+//! The `Microsoft.ContainerService` provider, which simulates AKS clusters and their pools.
+//!
+//! It fills in the defaults that AKS would, and refuses what AKS would refuse, so that tests catch
+//! a bad request without calling Azure.
 
 mod changes;
 mod clusters;
@@ -33,12 +36,12 @@ fn require(holds: bool, message: impl FnOnce() -> String) -> Outcome<()> {
     if holds { Ok(()) } else { Err(invalid(message())) }
 }
 
-/// The profile that `pool` had before a write.
+/// Returns the profile that `pool` had before a write.
 fn earlier_pool<'a>(old: Option<&'a Value>, pool: &Value) -> Option<&'a Value> {
     pools(old?).iter().find(|earlier| earlier["name"] == pool["name"])
 }
 
-/// Whether Azure runs the cluster's system pool out of sight, as it does for AKS Automatic.
+/// Whether Azure hosts the cluster's system pool itself, as it does for AKS Automatic.
 fn has_hosted_system_pool(cluster: &Value) -> bool {
     cluster["properties"]["hostedSystemProfile"]["enabled"] == true
 }

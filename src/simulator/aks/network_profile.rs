@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::defaults::merged;
 use crate::simulator::wire::is;
 
-/// `outbound_address` is the id of the public address that AKS makes for the cluster.
+/// Fills in a network profile. `outbound_address` is the id of the public address that AKS makes
+/// for the cluster.
 pub fn complete_network(wanted: &Value, before: &Value, outbound_address: &str) -> Value {
     let defaults = json!({
         "networkPlugin": "azure",
@@ -17,7 +18,7 @@ pub fn complete_network(wanted: &Value, before: &Value, outbound_address: &str) 
         "dnsServiceIP": "10.0.0.10",
         "ipFamilies": ["IPv4"],
     });
-    // These follow from other fields, unless the write has them.
+    // Drop the old values that are derived from other fields. The write may still set them.
     let mut kept = before.clone();
     json_patch::merge(
         &mut kept,

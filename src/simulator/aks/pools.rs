@@ -14,7 +14,7 @@ fn find<'a>(cluster: &'a Value, name: &str) -> Option<&'a Value> {
     pools(cluster).iter().find(|pool| pool["name"] == name)
 }
 
-/// None removes it.
+/// Returns the cluster with the pool `name` set to `profile`, or removed if `profile` is `None`.
 fn with_pool(cluster: &Value, name: &str, profile: Option<Value>) -> Value {
     let mut all = pools(cluster).to_vec();
     let place = all.iter().position(|pool| pool["name"] == name);
@@ -39,7 +39,12 @@ impl World {
             &json!({"name": null, "eTag": profile.get("eTag").filter(|_| self.settings.etags)}),
         );
         let id = format!("{}/agentPools/{}", request.ancestor(8), text(&profile["name"]));
-        json!({"id": id, "name": profile["name"], "type": "Microsoft.ContainerService/managedClusters/agentPools", "properties": properties})
+        json!({
+            "id": id,
+            "name": profile["name"],
+            "type": "Microsoft.ContainerService/managedClusters/agentPools",
+            "properties": properties,
+        })
     }
 
     pub(super) fn get_pool(&self, request: &Request) -> Outcome {
@@ -54,12 +59,17 @@ impl World {
 
     pub(super) fn pool_upgrade_profile(&self, request: &Request) -> Outcome {
         let version = &self.pool(request)?["currentOrchestratorVersion"];
-        let properties = json!({"kubernetesVersion": version, "osType": "Linux", "latestNodeImageVersion": self.settings.node_image});
+        let properties = json!({
+            "kubernetesVersion": version,
+            "osType": "Linux",
+            "latestNodeImageVersion": self.settings.node_image,
+        });
         Answer::ok(json!({"name": "default", "properties": properties}))
     }
 
     pub(super) fn put_pool(&mut self, request: &Request) -> Outcome {
-        let (cluster, name) = (self.idle_running_cluster(request)?, request.segment(9));
+        let cluster = self.idle_running_cluster(request)?;
+        let name = request.segment(9);
         let old = find(&cluster, name);
         self.check_preconditions(request, old)?;
         let mut wanted = request.body["properties"]
@@ -88,7 +98,8 @@ impl World {
     }
 
     pub(super) fn delete_pool(&mut self, request: &Request) -> Outcome {
-        let (cluster, name) = (self.idle_running_cluster(request)?, request.segment(9));
+        let cluster = self.idle_running_cluster(request)?;
+        let name = request.segment(9);
         let Some(pool) = find(&cluster, name) else { return Ok(Answer::new(204, Value::Null)) };
         self.check_preconditions(request, Some(pool))?;
         let is_other_system_pool =
@@ -115,7 +126,7 @@ impl World {
         ))
     }
 
-    /// Returns the cluster with the operation's pool as the operation leaves it.
+    /// Returns the cluster as it is after an operation on one of its pools.
     pub(super) fn after_pool_operation(
         &self,
         cluster: &Value,

@@ -8,7 +8,7 @@ use crate::simulator::operations::Work;
 use crate::simulator::wire::{Outcome, Request, text};
 use crate::simulator::world::World;
 
-/// The field of a stored cluster in which the sizes of its stopped pools are kept. No reply shows it.
+/// The field of a stored cluster that keeps the sizes of its stopped pools. Replies leave it out.
 pub const RUNNING_COUNTS: &str = "simulated";
 
 impl World {

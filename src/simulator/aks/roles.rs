@@ -66,7 +66,7 @@ impl World {
         Ok(())
     }
 
-    /// The principal's assignments of `role` at or above `scope`.
+    /// Returns the principal's assignments of `role` at or above `scope`.
     fn holds<'a>(
         &'a self,
         principal: &'a Value,

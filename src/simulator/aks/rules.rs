@@ -47,7 +47,7 @@ impl World {
         require(is_name(text(&properties["dnsPrefix"]), 54, "-"), || {
             "dnsPrefix is missing or not valid.".into()
         })?;
-        // Azure never shows a service principal's secret, so only the first write needs it.
+        // Azure never returns a service principal's secret, so only the first write needs it.
         let had_principal = old.is_some_and(|old| old["identity"].is_null());
         let has_identity = cluster["identity"].is_object()
             || had_principal
@@ -140,8 +140,8 @@ fn check_pool(pool: &Value, control_plane: &str) -> Outcome<()> {
         );
         return Err(Answer::aks_error(400, "SystemPoolSkuTooLow", message));
     }
-    let (own, ceiling) =
-        (numbers(text(&pool["currentOrchestratorVersion"])), numbers(control_plane));
+    let own = numbers(text(&pool["currentOrchestratorVersion"]));
+    let ceiling = numbers(control_plane);
     if own > ceiling || own.0 + 3 < ceiling.0 {
         let message = format!(
             "The pool '{name}' may not be newer than the control plane, nor over three minors older."
@@ -179,7 +179,8 @@ fn check_marks(pool: &Value, system: bool) -> Outcome<()> {
 }
 
 fn check_features(properties: &Value) -> Outcome<()> {
-    let (access, network) = (&properties["apiServerAccessProfile"], &properties["networkProfile"]);
+    let access = &properties["apiServerAccessProfile"];
+    let network = &properties["networkProfile"];
     let restricted = !items(&access["authorizedIPRanges"]).is_empty();
     require(!restricted || access["enablePrivateCluster"] != true, || {
         "A private cluster has no authorized ranges.".into()
@@ -243,7 +244,7 @@ fn check_network(network: &Value) -> Outcome<()> {
     check_outbound(network)
 }
 
-/// Each outbound type has a profile of its own, and the other type's outbound settings must go.
+/// Checks that no settings remain from another outbound type. Each type has its own profile.
 fn check_outbound(network: &Value) -> Outcome<()> {
     let kind = &network["outboundType"];
     let balancer = &network["loadBalancerProfile"];

@@ -15,7 +15,7 @@ fn count(pool: &Value) -> u64 {
     pool["count"].as_u64().unwrap_or(0)
 }
 
-/// A pool's nodes, with the surge that a write adds while it reimages them.
+/// Counts a pool's nodes, including the surge that a write adds while it reimages them.
 fn nodes_needed(pool: &Value, cluster: &Value, old: Option<&Value>) -> u64 {
     if !old.is_some_and(|old| reimages(pool, cluster, old)) || is(&pool["scaleSetPriority"], "Spot")
     {
@@ -29,14 +29,15 @@ fn nodes_needed(pool: &Value, cluster: &Value, old: Option<&Value>) -> u64 {
     count(pool) + surge.min(count(pool))
 }
 
-/// Under kubenet and overlay, each node takes a /24 of the pod range.
+/// Checks that the pod range is large enough. Under kubenet and overlay, each node takes a /24.
 fn check_pod_range(cluster: &Value, old: Option<&Value>) -> Outcome<()> {
     let network = &cluster["properties"]["networkProfile"];
     let range = text(&network["podCidr"]).parse::<Ipv4Net>();
     let Some(range) = range.ok().filter(|_| gives_nodes_pod_ranges(network)) else { return Ok(()) };
     let nodes: u64 = pools(cluster).iter().map(|pool| nodes_needed(pool, cluster, old)).sum();
     let earlier_nodes: u64 = old.into_iter().flat_map(pools).map(count).sum();
-    let (needed, available) = (nodes * 256, 1u64 << (32 - range.prefix_len()));
+    let needed = nodes * 256;
+    let available = 1u64 << (32 - range.prefix_len());
     if nodes > earlier_nodes && needed > available {
         let message =
             format!("Pre-allocated IPs {needed} exceeds IPs available {available} in {range}.");
@@ -56,7 +57,7 @@ impl World {
         self.store.under("/", "").filter(|(_, resource)| resource["type"] == CLUSTER_KIND)
     }
 
-    /// By every cluster but `except`.
+    /// Counts the addresses in `subnet` that are used by every cluster but `except`.
     pub fn addresses_used(&self, subnet: &str, except: &str) -> u64 {
         let of_cluster = |(_, cluster): (_, &Value)| -> u64 {
             let there = pools(cluster).iter().filter(|pool| is(&pool["vnetSubnetID"], subnet));
@@ -65,7 +66,7 @@ impl World {
         self.clusters().filter(|(key, _)| *key != except).map(of_cluster).sum()
     }
 
-    /// The routes that kubenet clusters have added to a route table.
+    /// Returns the routes that kubenet clusters have added to a route table.
     pub fn kubenet_routes(&self, table: &str) -> Vec<Value> {
         let kubenet = self.clusters().filter(|(_, cluster)| {
             is(&cluster["properties"]["networkProfile"]["networkPlugin"], "kubenet")
@@ -141,8 +142,9 @@ impl World {
     }
 
     fn check_quota(&self, request: &Request, cluster: &Value, old: Option<&Value>) -> Outcome<()> {
-        let (subscription, own, region) =
-            (request.ancestor(2), request.ancestor(8), text(&cluster["location"]));
+        let subscription = request.ancestor(2);
+        let own = request.ancestor(8);
+        let region = text(&cluster["location"]);
         let neighbours = self
             .clusters()
             .filter(|(key, other)| key.starts_with(&subscription) && other["location"] == region);
@@ -152,8 +154,9 @@ impl World {
                 format!("The subscription has no room for another cluster in {region}."),
             );
         }
-        let (used, mut needed, mut held) =
-            (self.vcpus_used(&subscription, region, &own), Vcpus::new(), Vcpus::new());
+        let used = self.vcpus_used(&subscription, region, &own);
+        let mut needed = Vcpus::new();
+        let mut held = Vcpus::new();
         pools(cluster)
             .iter()
             .for_each(|pool| add_vcpus(&mut needed, pool, nodes_needed(pool, cluster, old)));

@@ -32,7 +32,8 @@ pub fn check_versions(settings: &Settings, cluster: &Value, old: Option<&Value>)
     let Some(old) = old else { return Ok(()) };
 
     let old_offer = Offer::to_cluster(settings, &old["properties"]);
-    let (from, to) = (control_plane(old), control_plane(cluster));
+    let from = control_plane(old);
+    let to = control_plane(cluster);
     if old_offer.is_long_term && !offer.is_long_term && !offer.supports(from) {
         let message = format!("Version {from} is for long-term support only. Upgrade first.");
         return refuse("K8sVersionNotSupported", message);
@@ -61,8 +62,8 @@ pub fn check_versions(settings: &Settings, cluster: &Value, old: Option<&Value>)
     Ok(())
 }
 
-/// A supported version moves by one minor version. Long-term support may skip some, and a control
-/// plane that is out of support must go to the oldest version that is not.
+/// Checks one upgrade. A supported version moves by one minor version. Long-term support may skip
+/// some, and a control plane that is out of support must go to the oldest supported version.
 fn check_hop(offer: &Offer, from: &str, to: &str, is_control_plane: bool) -> Outcome<()> {
     let is_allowed = if numbers(to) < numbers(from) {
         false

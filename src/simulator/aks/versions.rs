@@ -11,7 +11,7 @@ pub const ORDINARY: &str = "KubernetesOfficial";
 pub const LONG_TERM: &str = "AKSLongTermSupport";
 const ORDINARY_MINORS: usize = 4;
 
-/// The minor and patch numbers of a full version.
+/// Returns the minor and patch numbers of a full version.
 pub fn numbers(version: &str) -> (u32, u32) {
     let mut parts = version.split('.').skip(1).map(|part| part.parse().unwrap_or(0));
     (parts.next().unwrap_or(0), parts.next().unwrap_or(0))
@@ -33,7 +33,7 @@ impl Offer {
         Self { versions: versions.collect(), is_long_term }
     }
 
-    /// What is on offer to the cluster with these properties.
+    /// Returns the versions on offer to the cluster that has these properties.
     pub fn to_cluster(settings: &Settings, properties: &Value) -> Self {
         Self::new(settings, is(&properties["supportPlan"], LONG_TERM))
     }
@@ -47,8 +47,8 @@ impl Offer {
         self.versions.first().map_or(0, |version| numbers(version).0)
     }
 
-    /// The exact version that `wanted` stands for. A minor version means its newest patch, unless one
-    /// of `running` is on that minor already. What is running need not be on offer.
+    /// Returns the exact version that `wanted` stands for. A minor version means its newest patch,
+    /// unless one of `running` is on that minor already. A running version need not be on offer.
     pub fn resolve(&self, wanted: &Value, running: &[&Value]) -> Outcome<String> {
         let wanted = text(wanted);
         let meets = |version: &&str| {
@@ -77,7 +77,8 @@ impl World {
         let settings = &self.settings;
         let ordinary = Offer::new(settings, false);
         let all = Offer::new(settings, true).versions;
-        // Newest first, since Azure's own list is in no order.
+        // List the newest first. Azure's own list is unordered, so a client must not rely on the
+        // order.
         let values = settings.versions.iter().rev().map(|(minor, patches)| {
             let patches = patches.iter().map(|patch| format!("{minor}.{patch}")).map(|version| {
                 let upgrades: Vec<_> = all.iter().filter(|to| is_one_hop(&version, to)).collect();

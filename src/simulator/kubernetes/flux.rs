@@ -1,4 +1,4 @@
-//! Plays Flux's controllers.
+//! Simulates Flux's controllers.
 
 use serde_json::{Value, json};
 
@@ -9,13 +9,13 @@ use crate::simulator::world::World;
 impl World {
     pub(super) fn play_flux(&mut self, root: &str) {
         let of_group = |group: &str| {
-            Vec::from_iter(
-                self.store
-                    .under(&format!("{root}/apis/{group}.toolkit.fluxcd.io/"), "")
-                    .map(|(key, object)| (key.clone(), object.clone())),
-            )
+            self.store
+                .under(&format!("{root}/apis/{group}.toolkit.fluxcd.io/"), "")
+                .map(|(key, object)| (key.clone(), object.clone()))
+                .collect::<Vec<_>>()
         };
-        let (sources, kustomizations) = (of_group("source"), of_group("kustomize"));
+        let sources = of_group("source");
+        let kustomizations = of_group("kustomize");
         let fetched = |source: &Value| {
             fetch(
                 self,
@@ -37,7 +37,8 @@ impl World {
             .chain(kustomizations.iter().map(|own| (own, applied(&own.1))))
             .collect();
         for ((key, object), outcome) in outcomes {
-            let (metadata, mut object) = (&object["metadata"], object.clone());
+            let metadata = &object["metadata"];
+            let mut object = object.clone();
             let mut condition = ready(&outcome, "Applied revision: ");
             condition["observedGeneration"] = metadata["generation"].clone();
             let status = json!({

@@ -1,5 +1,7 @@
-//! A stand-in for the API servers of simulated clusters: a store of objects, with no validation, that
-//! goes just far enough for every kind of job to finish.
+//! A stand-in for the API servers of simulated clusters.
+//!
+//! Some jobs call Kubernetes as well as Azure. This module stores their objects without validation,
+//! and does just enough for every kind of job to finish.
 
 mod flux;
 mod objects;
@@ -16,7 +18,7 @@ use super::Simulator;
 use super::wire::{Answer, Outcome, text};
 use super::world::World;
 
-/// For kubeconfigs. Nothing is signed by it, since the stand-in speaks plain HTTP.
+/// The CA certificate in kubeconfigs. It signs nothing, since the stand-in speaks plain HTTP.
 pub static CA_CERTIFICATE: LazyLock<String> = LazyLock::new(|| {
     let made = rcgen::generate_simple_self_signed(["simulator.invalid".into()]);
     made.expect("the name is valid").cert.pem()
@@ -29,7 +31,7 @@ fn refusal(code: u16, message: impl Into<String>) -> Answer {
     )
 }
 
-/// The start of the keys of a cluster's objects in the store.
+/// Returns the prefix of the keys of a cluster's objects in the store.
 pub fn root_of(uid: &str) -> String {
     format!("kubernetes/{uid}")
 }
@@ -37,7 +39,7 @@ pub fn root_of(uid: &str) -> String {
 pub struct Call {
     method: Method,
     root: String,
-    /// At which a self-managed cluster is called.
+    /// The address at which a self-managed cluster is being called.
     address: String,
     path: String,
     selector: String,
@@ -75,14 +77,15 @@ pub async fn handle(
     answer
 }
 
-/// One object that only the stand-in takes, so that no real cluster is given a sham add-on.
+/// Serves an add-on's manifest. It holds one object that only the stand-in accepts, so that a fake
+/// add-on cannot be installed on a real cluster.
 pub async fn manifest(Path(name): Path<String>) -> String {
     json!({"apiVersion": "simulator.invalid/v1", "kind": "Addon", "metadata": {"name": name}})
         .to_string()
 }
 
 impl World {
-    /// `resource` is the key of the cluster in Azure.
+    /// Starts an API server for the cluster whose key in Azure is `resource`.
     pub fn start_api_server(&mut self, uid: &str, resource: &str) {
         self.store.put(&root_of(uid), json!({"resource": resource}));
     }

@@ -1,4 +1,4 @@
-//! Reading and writing objects of any kind.
+//! Reads and writes Kubernetes objects of any kind.
 
 use axum::http::Method;
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ fn is_collection(path: &str) -> bool {
     path.split('/').skip(before_plural).count() % 2 == 1
 }
 
-/// Only the terms `key` and `key=value` are understood.
+/// Whether `object` matches a label selector. Only the terms `key` and `key=value` are understood.
 fn matches(selector: &str, object: &Value) -> bool {
     let labels = &object["metadata"]["labels"];
     selector.split_terminator(',').all(|term| {
@@ -33,7 +33,7 @@ impl World {
                     .under(&prefix, "")
                     .map(|(_, object)| object)
                     .filter(|object| matches(&call.selector, object));
-                Answer::ok(json!({"items": Vec::from_iter(items)}))
+                Answer::ok(json!({"items": items.collect::<Vec<_>>()}))
             }
             (&Method::GET, false) => Answer::ok(existing(self)?),
             (&Method::POST, true) => {

@@ -1,4 +1,4 @@
-//! What a drain needs: the pods of a node, and evictions. No pod runs.
+//! The calls that a drain makes: listing a node's pods, and evicting them. No pod really runs.
 
 use serde_json::{Value, json};
 
@@ -7,9 +7,11 @@ use crate::simulator::wire::{Answer, Outcome, text};
 use crate::simulator::world::World;
 
 impl World {
-    /// None for any other call. A budget with `maxUnavailable: 0` holds every pod of its namespace.
+    /// Serves a list of pods or an eviction, and returns `None` for any other call. A disruption
+    /// budget with `maxUnavailable: 0` blocks every eviction in its namespace.
     pub(super) fn serve_pods(&mut self, call: &Call) -> Option<Outcome> {
-        match Vec::from_iter(call.path.split('/'))[..] {
+        let segments: Vec<_> = call.path.split('/').collect();
+        match segments[..] {
             ["api", "v1", "pods"] => {
                 let prefix = format!("{}/api/v1/namespaces/", call.root);
                 let is_wanted = |pod: &&Value| {
@@ -23,7 +25,7 @@ impl World {
                     .filter(|(key, _)| key.contains("/pods/"))
                     .map(|(_, pod)| pod)
                     .filter(is_wanted);
-                Some(Answer::ok(json!({"items": Vec::from_iter(pods)})))
+                Some(Answer::ok(json!({"items": pods.collect::<Vec<_>>()})))
             }
             ["api", "v1", "namespaces", namespace, "pods", name, "eviction"] => {
                 let budgets = format!(

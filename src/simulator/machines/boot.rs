@@ -1,5 +1,5 @@
-//! Plays kubeadm: reads machines' custom data, and brings up an API server and nodes only where the real
-//! thing would.
+//! Simulates kubeadm. It reads machines' custom data, and brings up an API server and nodes only if
+//! the real kubeadm would.
 
 use std::collections::BTreeMap;
 
@@ -9,12 +9,12 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
 use super::traffic::Source;
-use super::{SCALE_SET, UNSHOWN};
+use super::{INTERNAL_FIELD, SCALE_SET};
 use crate::simulator::operations::time_text;
 use crate::simulator::wire::{items, text};
 use crate::simulator::world::World;
 
-/// What a cloud-config leaves on its machine.
+/// The files and the kubeadm configuration that a cloud-config leaves on its machine.
 struct Boot {
     files: BTreeMap<String, String>,
     kubeadm: Vec<Value>,
@@ -24,7 +24,7 @@ impl Boot {
     fn of(machine: &Value) -> Option<Self> {
         let decode = |value: &Value| String::from_utf8(STANDARD.decode(text(value)).ok()?).ok();
         let config: Value =
-            serde_saphyr::from_str(&decode(&machine[UNSHOWN]["customData"])?).ok()?;
+            serde_saphyr::from_str(&decode(&machine[INTERNAL_FIELD]["customData"])?).ok()?;
         let files: BTreeMap<String, String> = items(&config["write_files"])
             .iter()
             .filter_map(|file| Some((text(&file["path"]).into(), decode(&file["content"])?)))
@@ -41,7 +41,7 @@ impl Boot {
         self.kubeadm.iter().find(|own| own["kind"] == kind).unwrap_or(&Value::Null)
     }
 
-    /// An endpoint's address and port, by the machine's own `/etc/hosts`.
+    /// Resolves an endpoint to an address and port, using the machine's own `/etc/hosts`.
     fn resolve<'a>(&'a self, endpoint: &'a Value) -> Option<(&'a str, u64)> {
         let (host, port) = text(endpoint).rsplit_once(':')?;
         let mut lines = self
@@ -73,9 +73,11 @@ impl Boot {
 }
 
 impl World {
-    /// Returns the cluster's version if its API server answers at `address`. Nodes that can join do so first.
+    /// Returns the cluster's version if its API server answers at `address`. Before that, it joins
+    /// every node that is able to join.
     pub fn call_machine(&mut self, root: &str, machine: &Value, address: &str) -> Option<String> {
-        let (boot, (_, own)) = (Boot::of(machine)?, self.interface_of(machine));
+        let boot = Boot::of(machine)?;
+        let (_, own) = self.interface_of(machine);
         let cluster = boot.config("ClusterConfiguration");
         let (endpoint, port) = boot.resolve(&cluster["controlPlaneEndpoint"])?;
         // A machine cannot reach an internal balancer that it is behind.
@@ -93,7 +95,7 @@ impl World {
             return None;
         }
 
-        if machine[UNSHOWN]["joined"] != true {
+        if machine[INTERNAL_FIELD]["joined"] != true {
             self.register(root, text(&machine["id"]).to_lowercase());
         }
         let scale_sets = self.store.under("/", "").filter(|(_, own)| own["type"] == SCALE_SET);
@@ -101,14 +103,13 @@ impl World {
             .flat_map(|(key, set)| {
                 self.instances(key).into_iter().map(move |(key, instance)| (key, instance, set))
             })
-            .filter(|(_, instance, _)| instance[UNSHOWN]["joined"] != true);
-        let joining = Vec::from_iter(
-            waiting
-                .filter(|(_, instance, set)| {
-                    self.can_join(root, instance, set, machine, &boot) == Some(true)
-                })
-                .map(|(key, ..)| key),
-        );
+            .filter(|(_, instance, _)| instance[INTERNAL_FIELD]["joined"] != true);
+        let joining: Vec<_> = waiting
+            .filter(|(_, instance, set)| {
+                self.can_join(root, instance, set, machine, &boot) == Some(true)
+            })
+            .map(|(key, ..)| key)
+            .collect();
         joining.into_iter().for_each(|key| self.register(root, key));
         self.ready_nodes(root);
         Some(text(&cluster["kubernetesVersion"]).trim_start_matches('v').into())
@@ -125,10 +126,11 @@ impl World {
         let boot = Boot::of(instance)?;
         let discovery = &boot.config("JoinConfiguration")["discovery"]["bootstrapToken"];
         let (id, secret) = text(&discovery["token"]).split_once('.')?;
-        let token = &self
-            .store
-            .get(&format!("{root}/api/v1/namespaces/kube-system/secrets/bootstrap-token-{id}"))?["stringData"];
-        let own = scale_set.pointer("/properties/virtualMachineProfile/networkProfile/networkInterfaceConfigurations/0/properties/ipConfigurations/0/properties")?;
+        let key = format!("{root}/api/v1/namespaces/kube-system/secrets/bootstrap-token-{id}");
+        let token = &self.store.get(&key)?["stringData"];
+        let own = scale_set.pointer("/properties/virtualMachineProfile/networkProfile")?.pointer(
+            "/networkInterfaceConfigurations/0/properties/ipConfigurations/0/properties",
+        )?;
         let (address, port) = boot.resolve(&discovery["apiServerEndpoint"])?;
         Some(
             token["token-secret"] == secret
@@ -152,11 +154,11 @@ impl World {
             &format!("{root}/api/v1/nodes/{name}"),
             json!({"metadata": {"name": name, "uid": uuid::Uuid::new_v4()}, "spec": {}}),
         );
-        machine[UNSHOWN]["joined"] = true.into();
+        machine[INTERNAL_FIELD]["joined"] = true.into();
         self.store.put(&key, machine);
     }
 
-    /// A node is Ready once the cluster has a pod network and the cloud provider.
+    /// Marks the nodes as Ready, once the cluster has a pod network and the cloud provider.
     fn ready_nodes(&mut self, root: &str) {
         if !self.has_addon(root, "cni")
             || self
@@ -169,12 +171,13 @@ impl World {
             return;
         }
         let prefix = format!("{root}/api/v1/nodes/");
-        for (key, mut node) in Vec::from_iter(
-            self.store
-                .under(&prefix, "")
-                .filter(|(_, node)| node["status"].is_null())
-                .map(|(key, node)| (key.clone(), node.clone())),
-        ) {
+        let unready: Vec<_> = self
+            .store
+            .under(&prefix, "")
+            .filter(|(_, node)| node["status"].is_null())
+            .map(|(key, node)| (key.clone(), node.clone()))
+            .collect();
+        for (key, mut node) in unready {
             node["status"] = json!({"conditions": [{"type": "Ready", "status": "True"}]});
             self.store.put(&key, node);
         }

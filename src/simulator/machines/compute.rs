@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{MACHINE, SCALE_SET, UNSHOWN, refusal};
+use super::{INTERNAL_FIELD, MACHINE, SCALE_SET, refusal};
 use crate::simulator::catalog;
 use crate::simulator::operations::Work;
 use crate::simulator::wire::{Answer, Outcome, Request, items, text};
@@ -11,13 +11,13 @@ use crate::simulator::world::World;
 const MAX_CUSTOM_DATA: usize = 87_380;
 /// The first API version that chooses a machine's disk controller from its size and image.
 const FIRST_WITH_NVME: &str = "2022-08-01";
-/// From the description of `OSProfile.adminUsername` in Compute's specification.
+/// The user names that Compute refuses, from its specification of `OSProfile.adminUsername`.
 const RESERVED_USER_NAMES: &str = "1 123 a actuser adm admin admin1 admin2 administrator aspnet backup console \
     david guest john owner root server sql support support_388945a0 sys test test1 test2 test3 user user1 user2 \
     user3 user4 user5";
 
 impl World {
-    /// `old` is null for a new one.
+    /// Checks a machine or scale set, and fills in what Azure adds. `old` is null for a new one.
     pub(super) fn complete_machines(
         &self,
         request: &Request,
@@ -50,7 +50,7 @@ impl World {
         {
             self.linked(&json!(identity.0))?;
         }
-        let earlier = &old[UNSHOWN];
+        let earlier = &old[INTERNAL_FIELD];
         let data = resource
             .pointer_mut(profile)
             .and_then(Value::as_object_mut)
@@ -65,19 +65,21 @@ impl World {
                 "Changing property 'osProfile.customData' is not allowed.",
             );
         }
-        resource[UNSHOWN] = json!({"customData": data, "instancesMade": earlier["instancesMade"]});
+        resource[INTERNAL_FIELD] =
+            json!({"customData": data, "instancesMade": earlier["instancesMade"]});
         Ok(())
     }
 
     pub(super) fn instances<'a>(&'a self, scale_set: &str) -> Vec<(String, &'a Value)> {
         let prefix = format!("{scale_set}/virtualmachines/");
-        let keys = Vec::from_iter(self.store.under(&prefix, "").map(|(key, _)| key.clone()));
+        let keys: Vec<_> = self.store.under(&prefix, "").map(|(key, _)| key.clone()).collect();
         keys.into_iter()
             .filter_map(|key| self.store.get(&key).map(|instance| (key, instance)))
             .collect()
     }
 
-    /// After a write has succeeded. A new instance gets the model as it is now, and older ones keep theirs.
+    /// Starts machines after a write has succeeded. A new instance gets the scale set's current
+    /// model, and older instances keep theirs.
     pub fn start_machines(&mut self, key: &str) {
         let mut resource = self.store.get(key).cloned().unwrap_or_default();
         if resource["type"] == MACHINE {
@@ -85,12 +87,10 @@ impl World {
         } else if resource["type"] != SCALE_SET {
             return;
         }
-        let (capacity, present) = (
-            resource["sku"]["capacity"].as_u64().unwrap_or(0),
-            Vec::from_iter(self.instances(key).into_iter().map(|(key, _)| key)),
-        );
+        let capacity = resource["sku"]["capacity"].as_u64().unwrap_or(0);
+        let present = self.instances(key).into_iter().map(|(key, _)| key).collect::<Vec<_>>();
         present.iter().skip(capacity as usize).for_each(|key| self.store.remove(key));
-        let first = resource[UNSHOWN]["instancesMade"].as_u64().unwrap_or(0);
+        let first = resource[INTERNAL_FIELD]["instancesMade"].as_u64().unwrap_or(0);
         let end = first + capacity.saturating_sub(present.len() as u64);
         let prefix = text(
             &resource["properties"]["virtualMachineProfile"]["osProfile"]["computerNamePrefix"],
@@ -102,21 +102,21 @@ impl World {
                 "name": format!("{}_{number}", text(&resource["name"])),
                 "instanceId": number.to_string(),
                 "properties": {"osProfile": {"computerName": format!("{prefix}{number:06X}")}},
-                UNSHOWN: {"customData": resource[UNSHOWN]["customData"]},
+                INTERNAL_FIELD: {"customData": resource[INTERNAL_FIELD]["customData"]},
             });
             self.store.put(&id.to_lowercase(), instance);
         }
-        resource[UNSHOWN]["instancesMade"] = end.into();
+        resource[INTERNAL_FIELD]["instancesMade"] = end.into();
         self.store.put(key, resource);
     }
 
     pub(super) fn delete_instances(&mut self, request: &Request) -> Outcome<Answer> {
-        let (mut scale_set, key) = (self.at_rest(request)?, request.ancestor(8));
-        let keys = Vec::from_iter(
-            items(&request.body["instanceIds"])
-                .iter()
-                .map(|id| format!("{key}/virtualmachines/{}", text(id))),
-        );
+        let mut scale_set = self.at_rest(request)?;
+        let key = request.ancestor(8);
+        let keys: Vec<_> = items(&request.body["instanceIds"])
+            .iter()
+            .map(|id| format!("{key}/virtualmachines/{}", text(id)))
+            .collect();
         if keys.is_empty() || keys.iter().any(|key| self.store.get(key).is_none()) {
             return refusal(
                 400,

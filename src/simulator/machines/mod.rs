@@ -1,4 +1,7 @@
-//! Networks and machines: resources that refer to one another, and whose writes take time.
+//! The networks and machines that self-managed clusters are built from.
+//!
+//! These resources refer to one another, and their writes take time. The simulator models both, so
+//! that tests catch a create or a delete that is made in the wrong order.
 
 mod boot;
 mod compute;
@@ -18,7 +21,7 @@ const NETWORK: &str = "Microsoft.Network/virtualNetworks";
 const PUBLIC_IP: &str = "Microsoft.Network/publicIPAddresses";
 const MACHINE: &str = "Microsoft.Compute/virtualMachines";
 const SCALE_SET: &str = "Microsoft.Compute/virtualMachineScaleSets";
-/// Each with the code for deleting one that is in use.
+/// The kinds served here, each with the error code for deleting one that is in use.
 const KINDS: [(&str, &str); 10] = [
     (NETWORK, "InUseSubnetCannotBeDeleted"),
     (PUBLIC_IP, "PublicIPAddressCannotBeDeleted"),
@@ -31,14 +34,14 @@ const KINDS: [(&str, &str); 10] = [
     (MACHINE, "OperationNotAllowed"),
     (SCALE_SET, "OperationNotAllowed"),
 ];
-/// The field of a stored resource that holds what Azure keeps to itself.
-const UNSHOWN: &str = "simulated";
+/// The field of a stored resource that holds state which Azure never returns.
+const INTERNAL_FIELD: &str = "simulated";
 
 fn refusal<T>(status: u16, code: &str, message: impl Into<String>) -> Outcome<T> {
     Err(Answer::arm_error(status, code, message))
 }
 
-/// The ids of other resources, and of their parts, in a resource's properties.
+/// Returns the ids of other resources, and of their parts, in a resource's properties.
 fn references(value: &Value) -> Vec<String> {
     match value {
         Value::Array(entries) => entries.iter().flat_map(references).collect(),
@@ -50,9 +53,10 @@ fn references(value: &Value) -> Vec<String> {
     }
 }
 
-/// The resource itself or, for a longer id, its part of that kind and name.
+/// Returns the part of `resource` that `id` names, or the whole resource if `id` names no part.
 fn part<'a>(resource: &'a Value, id: &str) -> Option<&'a Value> {
-    let [kind, name] = Vec::from_iter(id.split('/').skip(9))[..] else { return Some(resource) };
+    let segments: Vec<_> = id.split('/').skip(9).collect();
+    let [kind, name] = segments[..] else { return Some(resource) };
     let (_, parts) = resource["properties"]
         .as_object()?
         .iter()
@@ -60,8 +64,8 @@ fn part<'a>(resource: &'a Value, id: &str) -> Option<&'a Value> {
     items(parts).iter().find(|own| is(&own["name"], name))
 }
 
-fn shown(mut resource: Value) -> Value {
-    json_patch::merge(&mut resource, &json!({UNSHOWN: null}));
+fn for_reply(mut resource: Value) -> Value {
+    json_patch::merge(&mut resource, &json!({INTERNAL_FIELD: null}));
     resource
 }
 
@@ -70,21 +74,21 @@ fn is_busy(resource: &Value) -> bool {
 }
 
 impl World {
-    /// None for a request that is for another kind.
+    /// Serves a request for one of `KINDS`, and returns `None` for any other.
     pub fn route_machines(&mut self, request: &Request) -> Option<Outcome> {
         let named = format!("{}/{}", request.segment(5), request.segment(6));
         let (kind, in_use) =
             KINDS.into_iter().find(|(kind, _)| kind.eq_ignore_ascii_case(&named))?;
-        let rest = Vec::from_iter(request.key.split('/').skip(9));
+        let rest: Vec<_> = request.key.split('/').skip(9).collect();
         Some(match (request.method.as_str(), rest.as_slice()) {
             (_, [.., "providers", _, _] | [.., "providers", _, _, _]) => return None,
             ("GET", []) if kind == NETWORK => return None,
-            ("GET", []) => self.existing(request).map(shown).and_then(Answer::ok),
+            ("GET", []) => self.existing(request).map(for_reply).and_then(Answer::ok),
             ("PUT", []) => self.put_linked(request, kind),
             ("PATCH", []) => self.patch_tags(request),
             ("DELETE", []) => self.delete_linked(request, in_use),
             ("GET", ["virtualmachines"]) => self.existing(request).and_then(|_| {
-                self.page(request, &request.key, |machine| Some(shown(machine.clone())))
+                self.page(request, &request.key, |machine| Some(for_reply(machine.clone())))
             }),
             ("POST", ["delete"]) if kind == SCALE_SET => self.delete_instances(request),
             _ => Err(not_simulated(request)),
@@ -116,7 +120,7 @@ impl World {
         Ok(resource)
     }
 
-    /// What a reference of the form `{"id": …}` leads to. Null if it leads nowhere.
+    /// Returns the target of a reference of the form `{"id": …}`, or null if there is none.
     fn follow(&self, link: &Value) -> &Value {
         let id = text(&link["id"]).to_lowercase();
         self.store
@@ -142,7 +146,14 @@ impl World {
         let mut resource = request.body.clone();
         json_patch::merge(
             &mut resource,
-            &json!({"id": request.path, "name": request.segment(7), "type": kind, "location": location, "properties": {}, UNSHOWN: null}),
+            &json!({
+                "id": request.path,
+                "name": request.segment(7),
+                "type": kind,
+                "location": location,
+                "properties": {},
+                INTERNAL_FIELD: null,
+            }),
         );
         self.check_references(&request.key, &resource)?;
         let old = old.unwrap_or_default();
@@ -151,7 +162,7 @@ impl World {
             _ => self.complete_network_resource(&mut resource, &old)?,
         }
         let answer = self.begin_work(request, &mut resource, Work::Provision);
-        Ok(answer.answering_put(if old.is_null() { 201 } else { 200 }, shown(resource)))
+        Ok(answer.answering_put(if old.is_null() { 201 } else { 200 }, for_reply(resource)))
     }
 
     fn check_references(&self, key: &str, resource: &Value) -> Outcome<()> {
@@ -201,7 +212,7 @@ impl World {
         check_tags(&request.body["tags"])?;
         resource["tags"] = request.body["tags"].clone();
         self.store.put(&request.key, resource.clone());
-        Answer::ok(shown(resource))
+        Answer::ok(for_reply(resource))
     }
 
     fn delete_linked(&mut self, request: &Request, in_use: &str) -> Outcome {

@@ -11,7 +11,7 @@ use crate::simulator::wire::{Outcome, is, items, text};
 use crate::simulator::world::World;
 
 const ADDRESS_LISTS: [&str; 2] = ["ipConfigurations", "frontendIPConfigurations"];
-/// Reserved for benchmarks, and so nobody's.
+/// Public addresses come from this range, which is reserved for benchmarks and belongs to nobody.
 const PUBLIC_RANGE: Ipv4Net = Ipv4Net::new_assert(Ipv4Addr::new(198, 18, 0, 0), 15);
 
 pub fn range(value: &Value) -> Option<Ipv4Net> {
@@ -19,7 +19,7 @@ pub fn range(value: &Value) -> Option<Ipv4Net> {
 }
 
 impl World {
-    /// `old` is null for a new one.
+    /// Checks a network resource, and fills in what Azure adds. `old` is null for a new one.
     pub(super) fn complete_network_resource(
         &self,
         resource: &mut Value,
@@ -75,7 +75,7 @@ impl World {
     }
 }
 
-/// Azure keeps a range's first four addresses.
+/// Returns the old address, or else the first free one. Azure reserves a range's first four.
 fn kept_or_free(old: &Value, range: Ipv4Net, taken: &BTreeSet<&str>) -> Outcome<Value> {
     let free = || {
         range
@@ -91,9 +91,10 @@ fn kept_or_free(old: &Value, range: Ipv4Net, taken: &BTreeSet<&str>) -> Outcome<
 }
 
 fn complete_subnets(network: &mut Value) -> Outcome<()> {
-    let spaces = Vec::from_iter(
-        items(&network["properties"]["addressSpace"]["addressPrefixes"]).iter().filter_map(range),
-    );
+    let spaces: Vec<_> = items(&network["properties"]["addressSpace"]["addressPrefixes"])
+        .iter()
+        .filter_map(range)
+        .collect();
     let mut subnets = Vec::new();
     for subnet in items(&network["properties"]["subnets"]) {
         if range(&subnet["properties"]["addressPrefix"]).is_some_and(|own| {
@@ -106,18 +107,22 @@ fn complete_subnets(network: &mut Value) -> Outcome<()> {
             );
         }
         let id = format!("{}/subnets/{}", text(&network["id"]), text(&subnet["name"]));
-        subnets.push(json!({"id": id, "name": subnet["name"], "properties": subnet["properties"].as_object()}));
+        subnets.push(json!({
+            "id": id,
+            "name": subnet["name"],
+            "properties": subnet["properties"].as_object(),
+        }));
     }
     network["properties"]["subnets"] = subnets.into();
     Ok(())
 }
 
 fn check_priorities(rules: &Value) -> Outcome<()> {
-    let mut seen = BTreeSet::new();
+    let mut priorities = BTreeSet::new();
     for rule in items(rules) {
         let priority = rule["properties"]["priority"].as_u64().unwrap_or(0);
         if !(100..=4096).contains(&priority)
-            || !seen.insert((priority, text(&rule["properties"]["direction"])))
+            || !priorities.insert((priority, text(&rule["properties"]["direction"])))
         {
             return refusal(
                 400,

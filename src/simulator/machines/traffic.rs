@@ -10,16 +10,16 @@ use crate::simulator::world::World;
 
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
-    /// A machine in the network, by its IP configuration.
+    /// A machine in the network, identified by its IP configuration.
     Inside(&'a Value),
     Address(Ipv4Addr),
-    /// Somebody whom a rule for a range of addresses lets in.
+    /// A caller with no fixed address, which matches any rule that names a range of addresses.
     Invited,
     Probe,
 }
 
 impl World {
-    /// The properties of a machine's interface, and of its IP configuration.
+    /// Returns the properties of a machine's interface, and of its IP configuration.
     pub(super) fn interface_of<'a>(&'a self, machine: &Value) -> (&'a Value, &'a Value) {
         let interface = &self
             .follow(&machine["properties"]["networkProfile"]["networkInterfaces"][0])["properties"];
@@ -83,7 +83,7 @@ impl World {
     }
 }
 
-/// By the first rule that fits, or else by Azure's default rules.
+/// Whether `source` may reach `port`. The first matching rule decides, or else Azure's defaults do.
 fn allows(rules: &Value, source: Source, port: u64) -> bool {
     let fits = |rule: &&Value| {
         let ports = text(&rule["destinationPortRange"]);

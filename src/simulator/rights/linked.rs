@@ -22,8 +22,8 @@ pub fn links_in(request: &Request) -> Vec<Link> {
     ids_in(&request.body).into_iter().filter(is_elsewhere).filter_map(link).collect()
 }
 
-/// What a resource of the type `writer` must be allowed to do to a `target`. AKS's rows are those of
-/// Microsoft's page on AKS service permissions.
+/// Returns the action that writing a resource of the type `writer` needs on a `target`. The rows
+/// for AKS come from Microsoft's page on AKS service permissions.
 fn verb_for(writer: &str, target: &str) -> Option<&'static str> {
     Some(match (writer, target) {
         ("microsoft.insights/datacollectionrules", "microsoft.operationalinsights/workspaces") => {
@@ -47,7 +47,8 @@ fn verb_for(writer: &str, target: &str) -> Option<&'static str> {
     })
 }
 
-/// Resource ids stand in values and, for identities, in keys. Tags are text, whatever they hold.
+/// Finds the resource ids in a body. They appear in values and, for identities, in keys. Tags are
+/// skipped, because they are only text.
 fn ids_in(value: &Value) -> Vec<&str> {
     let is_id = |text: &&str| text.to_lowercase().starts_with("/subscriptions/");
     match value {

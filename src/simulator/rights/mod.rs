@@ -1,5 +1,8 @@
-//! Azure's role-based access control. A caller who signed in holds the `permissions` setting on every
-//! scope. The bearer `simulator` holds every right.
+//! Azure's role-based access control, simulated so that tests catch a call that Fleetyard's role
+//! does not allow.
+//!
+//! A caller who has signed in holds the `permissions` setting on every scope. The bearer token
+//! `simulator` holds every right.
 
 mod linked;
 
@@ -35,8 +38,8 @@ impl Permission {
     }
 }
 
-/// The namespace and types in a path, such as `Microsoft.Network/virtualNetworks/subnets`. What
-/// belongs to no provider, such as a resource group, is in `Microsoft.Resources`.
+/// Returns the namespace and types in a path, such as `Microsoft.Network/virtualNetworks/subnets`.
+/// A resource with no provider, such as a resource group, is in `Microsoft.Resources`.
 fn type_of(path: &str) -> String {
     let of_provider = path.rsplit_once("/providers/").and_then(|(_, rest)| rest.split_once('/'));
     let (namespace, rest) =
@@ -61,7 +64,7 @@ impl World {
             || self.settings.permissions.iter().any(|permission| permission.allows(action))
     }
 
-    /// ARM leaves out of a list what the caller may not read, and gives no sign of it.
+    /// Whether the caller may read `key`. ARM silently leaves unreadable resources out of a list.
     pub fn caller_may_read(&self, request: &Request, key: &str) -> bool {
         self.caller_may(request, &format!("{}/read", type_of(key)))
     }

@@ -1,4 +1,4 @@
-//! Who is calling, and whether they have called too often.
+//! Authenticates callers, and limits how often they may call.
 
 use std::num::NonZeroU32;
 
@@ -16,12 +16,13 @@ const MAX_REQUESTER_LENGTH: usize = 256;
 pub struct Gate {
     pub keys: Keys,
     pub oidc: Option<Oidc>,
-    /// Off only under `fleetyard dev`, where a caller without a key is an admin.
+    /// Whether callers must authenticate. It is off only under `fleetyard dev`, where a caller
+    /// without a key is an admin.
     pub require_auth: bool,
     pub limiter: Option<DefaultKeyedRateLimiter<String>>,
 }
 
-/// For each caller, on each replica. None if either number is zero.
+/// Returns a limiter that counts each caller on this replica, or `None` if either number is zero.
 pub fn rate_limiter(per_second: u32, burst: u32) -> Option<DefaultKeyedRateLimiter<String>> {
     Some(DefaultKeyedRateLimiter::keyed(
         Quota::per_second(NonZeroU32::new(per_second)?).allow_burst(NonZeroU32::new(burst)?),
@@ -31,7 +32,8 @@ pub fn rate_limiter(per_second: u32, burst: u32) -> Option<DefaultKeyedRateLimit
 impl Gate {
     pub(super) async fn admit(&self, headers: &HeaderMap, needed: Role) -> Result<Caller, Problem> {
         let mut caller = self.authenticate(headers, needed).await?;
-        // Before any narrowing, or a key for every team could have as many limits as it liked.
+        // The request is counted before the caller is narrowed to a team. Otherwise a key for all
+        // teams could get a separate limit for each.
         self.count(&caller)?;
         caller.require_role(needed)?;
         caller.actor.request_id = request_id(headers).map(String::from);
@@ -82,7 +84,7 @@ impl Gate {
     }
 }
 
-/// People's names are not all ASCII.
+/// Reads `X-Requested-By` as UTF-8, since people's names are not all ASCII.
 fn requester(headers: &HeaderMap) -> Result<Option<String>, Problem> {
     let name = headers
         .get("x-requested-by")

@@ -1,4 +1,4 @@
-//! Answers for requests that fit no route, with the way to one that would.
+//! Answers requests that match no route, and suggests a route or method that would work.
 
 use axum::extract::MatchedPath;
 use axum::http::{Method, StatusCode, Uri};
@@ -13,7 +13,7 @@ fn keys(object: &Value) -> impl Iterator<Item = &str> {
 }
 
 pub async fn no_such_route(uri: Uri) -> Problem {
-    let start = String::from_iter(uri.path().chars().take(100));
+    let start: String = uri.path().chars().take(100).collect();
     let advice =
         nearest(&start, keys(&DOCUMENT["paths"])).map(|path| format!("; did you mean {path}?"));
     let detail = format!("there is no such route{}", advice.as_deref().unwrap_or("; see /docs"));
@@ -22,7 +22,8 @@ pub async fn no_such_route(uri: Uri) -> Problem {
 
 pub async fn wrong_method(method: Method, path: Option<MatchedPath>) -> Problem {
     let listed = path.map(|path| {
-        Vec::from_iter(keys(&DOCUMENT["paths"][path.as_str()])).join(", ").to_uppercase()
+        let methods: Vec<_> = keys(&DOCUMENT["paths"][path.as_str()]).collect();
+        methods.join(", ").to_uppercase()
     });
     let allowed = listed.as_deref().filter(|listed| !listed.is_empty()).unwrap_or("GET");
     let detail = format!("this route takes {allowed}, and not {method}");

@@ -1,5 +1,6 @@
-//! The HTTP API. Handlers are thin: extractors authenticate and parse, one call does the work, and
-//! `problem` alone picks error statuses.
+//! The HTTP API, which the command line, the console and all other clients use. Handlers are thin:
+//! extractors authenticate and parse, and one call does the work. The module `problem` gives the
+//! features' errors their statuses.
 
 mod extract;
 mod gate;
@@ -55,7 +56,7 @@ impl App {
     }
 }
 
-/// Pages from `origins` may call the API.
+/// Builds the router. Web pages from `origins` may call the API.
 pub fn router(app: App, origins: Vec<HeaderValue>) -> Router {
     let docs =
         SwaggerUi::new("/docs").config(Config::from("../openapi.json").validator_url("none"));
@@ -71,7 +72,8 @@ pub fn router(app: App, origins: Vec<HeaderValue>) -> Router {
     if origins.is_empty() {
         return trace::with_request_ids(router);
     }
-    // Credentials travel in a header and never in a cookie, so a page gets only what its own token allows.
+    // Credentials travel in a header and never in a cookie, so a page gets only what its own token
+    // allows.
     let cors = CorsLayer::new()
         .allow_origin(origins)
         .allow_methods(Any)

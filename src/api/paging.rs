@@ -1,4 +1,5 @@
-//! Pages by position. A cursor grants nothing: every page is authorised afresh.
+//! Pages through lists by position. A cursor grants no access, because every page is authorised
+//! again.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -18,22 +19,22 @@ const MAX_LIMIT: i64 = 500;
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Page<T> {
-    /// This page's share of the list.
+    /// The items on this page.
     items: Vec<T>,
-    /// Pass it as `cursor` for the next page. Null on the last.
+    /// Pass this as `cursor` to get the next page. It is null on the last page.
     #[schema(required = true)]
     next_cursor: Option<String>,
 }
 
 pub struct Paging<Position> {
-    /// Where the last page ended.
+    /// Where the previous page ended.
     pub position: Option<Position>,
     limit: i64,
     filters: Value,
 }
 
 impl<Position: Serialize + DeserializeOwned> Paging<Position> {
-    /// `filters` must be the same on every page of a list.
+    /// Reads the paging parameters. `filters` must be the same on every page of a list.
     pub fn new(limit: Option<i64>, cursor: Option<&str>, filters: Value) -> Result<Self, Problem> {
         let limit = limit.unwrap_or(DEFAULT_LIMIT);
         if !(1..=MAX_LIMIT).contains(&limit) {
@@ -53,7 +54,7 @@ impl<Position: Serialize + DeserializeOwned> Paging<Position> {
         Ok(Self { position: position.transpose()?, limit, filters })
     }
 
-    /// One more than fits, which shows whether there is a next page.
+    /// Returns one more than the page's size. The extra row tells whether there is a next page.
     pub fn rows_to_fetch(&self) -> i64 {
         self.limit + 1
     }
@@ -79,17 +80,17 @@ fn decode<Position: DeserializeOwned>(cursor: &str, filters: &Value) -> Option<P
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct PageQuery {
-    /// Items to a page.
+    /// The most items on one page.
     #[serde(default, deserialize_with = "parsed")]
     #[param(minimum = 1, maximum = 500, default = 100)]
     pub limit: Option<i64>,
-    /// The last page's `nextCursor`.
+    /// The `nextCursor` of the previous page.
     #[serde(default, deserialize_with = "parsed")]
     pub cursor: Option<String>,
 }
 
 impl PageQuery {
-    /// Of a list that is in memory, sorted by name.
+    /// Returns one page of a list that is in memory and sorted by name.
     pub fn of<T>(&self, all: Vec<T>, name_of: impl Fn(&T) -> String) -> Result<Page<T>, Problem> {
         let paging = Paging::<String>::new(self.limit, self.cursor.as_deref(), Value::Null)?;
         let rest = all.into_iter().filter(|item| Some(name_of(item)) > paging.position);

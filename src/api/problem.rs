@@ -30,16 +30,16 @@ pub struct Problem {
     /// The HTTP status.
     #[schema(example = 409)]
     status: u16,
-    /// Stable, for programs to act on.
+    /// A stable code for programs to act on.
     #[schema(example = "NameTaken")]
     code: &'static str,
-    /// What went wrong this time, for people.
+    /// A description of what went wrong, for people.
     pub(super) detail: String,
-    /// With `InvalidContent` or `PolicyViolation`, every fault in the body.
+    /// Every fault in the body, if the code is `InvalidContent` or `PolicyViolation`.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     #[schema(required = false, value_type = Vec<Fault>)]
     errors: Box<[Fault]>,
-    /// From a conversion that was refused: what it would have dropped.
+    /// What a refused conversion would have dropped.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     #[schema(required = false, value_type = Vec<String>)]
     warnings: Box<[String]>,
@@ -47,7 +47,7 @@ pub struct Problem {
     #[serde(rename = "warningDetails", skip_serializing_if = "<[_]>::is_empty")]
     #[schema(required = false, value_type = Vec<Warning>)]
     warning_details: Box<[Warning]>,
-    /// In seconds.
+    /// The value of `Retry-After`, in seconds.
     #[serde(skip)]
     retry_after: Option<u16>,
 }
@@ -104,7 +104,7 @@ impl Problem {
         Self::new(StatusCode::BAD_REQUEST, code, detail)
     }
 
-    /// The cause is logged, and not told.
+    /// Returns a 500. The cause is logged, and is not sent to the caller.
     pub fn internal(cause: impl Display) -> Self {
         tracing::error!(%cause, "a request failed");
         let detail = "something went wrong in Fleetyard; its log has the cause, under this reply's X-Request-Id";

@@ -16,7 +16,7 @@ use crate::clusters;
 use crate::input::Preconditions;
 use crate::jobs::{Job, Preview};
 
-/// Seconds between polls of an unfinished job. `?wait` answers sooner.
+/// The seconds that a client should wait between polls of a job. `?wait` answers sooner.
 pub const POLL_AFTER: &str = "2";
 
 /// The replies of every write that starts a job, for the OpenAPI document.
@@ -27,7 +27,7 @@ pub enum WriteReplies {
     #[response(status = 200)]
     Planned(Preview),
     /// The request is stored. Follow the job.
-    #[response(status = 202, headers(("ETag" = String, description = "Of the cluster or the configuration, after this request.")))]
+    #[response(status = 202, headers(("ETag" = String, description = "The ETag of the cluster or the configuration, after this request.")))]
     Accepted(Box<Job>),
     /// The request conflicts with the present state, or lacks a confirmation; `code` says how.
     #[response(status = 409)]
@@ -43,7 +43,7 @@ pub enum WriteReplies {
     AzureRefused,
 }
 
-/// Where this request's client reaches the service, with no slash at the end.
+/// The URL at which this request's client reaches the service, with no trailing slash.
 pub struct BaseUrl(String);
 
 impl FromRequestParts<App> for BaseUrl {

@@ -1,4 +1,4 @@
-//! Accepts connections, and sees that no client holds one, or memory, by being slow.
+//! Accepts connections, with limits that keep a slow client from holding a connection or memory.
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -15,11 +15,11 @@ use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutWriter;
 use tokio_util::sync::CancellationToken;
 
-/// For a request's head, for its body, and for a reader that has stalled.
+/// The time limit for a request's head, for its body, and for a client that has stopped reading.
 pub(super) const PATIENCE: Duration = Duration::from_secs(30);
-/// Room for a token with hundreds of groups in it.
+/// The largest request head. It leaves room for a token that lists hundreds of groups.
 const MAX_HEAD_BYTES: usize = 64 * 1024;
-/// Further ones wait in the system's backlog.
+/// The most connections served at once. Further ones wait in the system's backlog.
 const MAX_CONNECTIONS: u32 = 10_000;
 
 /// Raises the limit on open files, and leaves a fifth of it for Postgres, Azure and the clusters.
@@ -44,7 +44,8 @@ impl Limits {
     }
 }
 
-/// Returns after `shutdown`, once the requests in hand are answered. `axum::serve` has no timeouts.
+/// Serves until `shutdown`, and then waits for the current requests to be answered. It replaces
+/// `axum::serve`, which has no timeouts.
 pub async fn serve(
     mut listener: TcpListener,
     router: Router,

@@ -21,7 +21,8 @@ pub(super) fn request_id(headers: &HeaderMap) -> Option<&str> {
 pub(super) fn with_request_ids(router: Router) -> Router {
     let logging = TraceLayer::new_for_http()
         .make_span_with(|request: &Request| {
-            let (request_id, path) = (request_id(request.headers()), request.uri().path());
+            let request_id = request_id(request.headers());
+            let path = request.uri().path();
             if matches!(path, "/healthz" | "/readyz") {
                 return Span::none();
             }
@@ -40,7 +41,8 @@ pub(super) fn with_request_ids(router: Router) -> Router {
         }
         request
     });
-    // As one layer, since each is boxed, and cloned with all below it on every request.
+    // These are added as one layer, because each layer is boxed, and is cloned with all those below
+    // it on every request.
     router.layer((
         drop_unusable_id,
         SetRequestIdLayer::x_request_id(MakeRequestUuid),

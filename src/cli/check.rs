@@ -1,4 +1,4 @@
-//! `fleetyard check`: would `serve` work with these settings?
+//! `fleetyard check` tests whether `serve` would work with the given settings.
 
 use anyhow::{anyhow, bail, ensure};
 use secrecy::ExposeSecret;

@@ -59,7 +59,7 @@ pub struct Database {
 }
 
 pub struct Api {
-    /// Requests a second for each caller, and how many at once.
+    /// The requests a second that each caller may make, and the size of a burst.
     pub rate_limit: (u32, u32),
     pub cors_origins: Vec<HeaderValue>,
 }
@@ -119,12 +119,13 @@ impl FromInput for Config {
                 read_span(sources, "interval", Duration::from_secs(60))
             });
             let google = fields.section("google", GoogleSettings::read);
-            let (oidc, policy) = (fields.optional("oidc"), fields.section("policy", Policy::read));
+            let oidc = fields.optional("oidc");
+            let policy = fields.section("policy", Policy::read);
             let webhooks = fields.optional_with("webhooks", |node| {
                 node.map(MAX_LISTED, |_, node| Webhook::from_input(node))
             });
-            let (api, retention) =
-                (fields.section("api", read_api), fields.section("retention", read_retention));
+            let api = fields.section("api", read_api);
+            let retention = fields.section("retention", read_retention);
             let expiry_notice = fields.section("expiry", |expiry| read_span(expiry, "notice", DAY));
             let sealing_keys = fields.section("secrets", |secrets| {
                 secrets.optional_with("keys", |keys| keys.list(MAX_KEYS, SealingKey::from_input))

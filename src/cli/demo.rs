@@ -1,4 +1,4 @@
-//! `fleetyard dev --demo`: a fleet with something of everything, made through the public API.
+//! `fleetyard dev --demo` creates a varied fleet through the public API.
 
 use futures_util::future::try_join_all;
 use reqwest::Method;
@@ -26,7 +26,7 @@ struct Demo {
 }
 
 impl Demo {
-    /// Returns whether the inventory was empty.
+    /// Creates the demo fleet if the inventory is empty, and returns whether it did.
     async fn fill(&self) -> anyhow::Result<bool> {
         if !self.fleetyard.list("clusters", &[], 1).await?.is_empty() {
             return Ok(false);
@@ -52,7 +52,7 @@ impl Demo {
         Ok(true)
     }
 
-    /// Posts, and waits for the job to end.
+    /// Posts a request, and waits for its job to end.
     async fn run(&self, path: &[&str], body: Option<&Value>) -> anyhow::Result<()> {
         let mut job =
             self.fleetyard.send(self.fleetyard.request(Method::POST, path).json(&body)).await?;
@@ -89,7 +89,13 @@ fn fleet() -> Vec<Value> {
     let mut fleet = Vec::new();
     for (team, cost_center) in [("payments", "42"), ("search", "17"), ("storefront", "8")] {
         for (suffix, env, location, version, nodes) in places {
-            let pools = json!({"system": {"count": 2}, "work": {"vmSize": "Standard_D8s_v5", "autoscaling": {"min": nodes, "max": nodes * 3}}});
+            let pools = json!({
+                "system": {"count": 2},
+                "work": {
+                    "vmSize": "Standard_D8s_v5",
+                    "autoscaling": {"min": nodes, "max": nodes * 3},
+                },
+            });
             let aks = json!({
                 "subscriptionId": SUBSCRIPTION, "resourceGroup": format!("{team}-{suffix}"), "location": location,
                 "kubernetesVersion": version, "tags": {"cost-center": cost_center}, "nodePools": pools,

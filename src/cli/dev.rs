@@ -61,7 +61,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     }
     let keeps_state = azure_url.is_none() || database_url.is_none();
     let lock = keeps_state.then(|| lock(&data_dir)).transpose()?;
-    // The port comes first, so that Postgres is not set up for nothing.
+    // The port is bound first, so that Postgres is not set up in vain if the port is taken.
     let listener = listen(address).await?;
 
     let (azure_url, scene_routes) = match azure_url {
@@ -127,7 +127,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     service.run(Mode { require_auth, hold: false }, scene_routes).await
 }
 
-/// The file says where its holder listens.
+/// Locks the data folder. The lock file says where its holder listens.
 fn lock(data_dir: &Path) -> anyhow::Result<File> {
     let path = data_dir.join("lock");
     let file = fs::create_dir_all(data_dir)
@@ -143,7 +143,8 @@ fn lock(data_dir: &Path) -> anyhow::Result<File> {
     Ok(file)
 }
 
-/// The simulator's port is in the kubeconfigs that it has given out.
+/// Listens on the simulator's previous port if it is free, because the kubeconfigs that the
+/// simulator has given out name that port.
 async fn listen_as_before(ip: IpAddr, note: &Path) -> anyhow::Result<TcpListener> {
     let earlier = fs::read_to_string(note).ok().and_then(|port| port.parse().ok()).unwrap_or(0);
     let listener = match listen((ip, earlier).into()).await {
@@ -154,7 +155,7 @@ async fn listen_as_before(ip: IpAddr, note: &Path) -> anyhow::Result<TcpListener
     Ok(listener)
 }
 
-/// Keeps the key from an earlier run while it still works.
+/// Writes an admin's key to the data folder, unless the key from an earlier run still works.
 async fn ensure_admin_key(keys: &Keys, data_dir: &Path) -> anyhow::Result<()> {
     let path = data_dir.join("admin-key");
     let earlier = fs::read_to_string(&path).unwrap_or_default();

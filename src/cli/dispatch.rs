@@ -58,7 +58,7 @@ impl Handler for Dispatch {
         self.handler(Feature::of(job)).conclude(transaction, job, ending).await
     }
 
-    /// Every feature is told, since a child can be retried long after its parent has been deleted.
+    /// Tells every feature, because a child can be retried long after its parent has been deleted.
     async fn child_ended(
         &self,
         transaction: &mut PgConnection,

@@ -69,8 +69,8 @@ const PROFILE_SETTINGS: [(&str, Kind); 7] = [
     ("subscriptions", Kind::List),
 ];
 
-/// Lays the variables over the file's settings. Others that start with `FLEETYARD_` are left alone:
-/// Kubernetes sets several for a service of that name.
+/// Applies the variables over the file's settings. Unknown variables that start with `FLEETYARD_`
+/// are ignored, because Kubernetes sets several for a service of that name.
 pub fn apply(
     document: &mut Value,
     variables: impl Iterator<Item = (OsString, OsString)>,

@@ -8,12 +8,13 @@ use tokio::time::{Instant, sleep};
 use crate::db;
 use crate::input::Pace;
 
-/// How long older replicas go on serving beside a new one. A load balancer needs the time to find the
-/// new one ready, and this is two of Kubernetes' default probe periods.
+/// How long older replicas go on serving beside a new one, so that a load balancer can find the new
+/// one ready. It is two of Kubernetes' default probe periods.
 const OVERLAP: Duration = Duration::from_secs(20);
 const CHECK_EVERY: Duration = Duration::from_secs(1);
 
-/// Returns once the stored format is this release's. The replica must be answering requests meanwhile.
+/// Raises the stored format to this release's, once the older replicas have gone or the overlap has
+/// passed. This replica must be answering requests meanwhile.
 pub async fn take_over(pool: &PgPool, pace: Pace) {
     let overlap_ends = Instant::now() + pace.real(OVERLAP);
     let try_to_take_over = async || {

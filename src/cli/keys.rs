@@ -38,7 +38,7 @@ pub async fn run(command: Command) -> anyhow::Result<()> {
             .0
             .iter()
             .map(|fault| format!("--{}", fault.to_line().replacen("expiresAt", "expires-at", 1)));
-        anyhow!(Vec::from_iter(lines).join("; "))
+        anyhow!(lines.collect::<Vec<_>>().join("; "))
     })?;
     let config = Config::load(file.config.as_deref())?;
     let keys = Keys::new(db::open(config.database.url.expose_secret(), 1).await?);

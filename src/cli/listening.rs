@@ -20,10 +20,10 @@ pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
     address.map_err(|_| format!("{} is not an address such as 127.0.0.1:8080", quote(text)))
 }
 
-/// Cancelled by Ctrl-C or SIGTERM.
+/// Returns a token that Ctrl-C or SIGTERM cancels.
 pub fn shutdown_signal() -> std::io::Result<CancellationToken> {
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     let shutdown = CancellationToken::new();
     let trigger = shutdown.clone();
     tokio::spawn(async move {

@@ -27,7 +27,7 @@ impl LogSettings {
     }
 }
 
-/// Logs go to standard error.
+/// Starts logging to standard error.
 pub fn start(settings: &LogSettings) -> anyhow::Result<()> {
     let logs = tracing_subscriber::fmt()
         .with_env_filter(settings.level.parse::<EnvFilter>()?)

@@ -1,4 +1,5 @@
-//! The commands, their configuration, and the wiring of everything else.
+//! The `fleetyard` command line. It parses the commands, reads the configuration, and wires the
+//! other modules into a running service, so that none of them needs to know how it is started.
 
 mod check;
 mod config;
@@ -72,7 +73,7 @@ struct ConfigFile {
 pub async fn run() -> anyhow::Result<ExitCode> {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        // Not clap's own 2, which is `plan --detailed-exitcode`'s.
+        // A usage error exits with 1 and not clap's usual 2, which `plan --detailed-exitcode` uses.
         Err(error) => {
             return Ok(error.print().map(|()| ExitCode::from(u8::from(error.use_stderr())))?);
         }

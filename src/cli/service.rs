@@ -26,9 +26,10 @@ use crate::kubernetes::Google;
 use crate::rollouts::Rollouts;
 use crate::sources::{Management, Sources};
 
-/// Within Kubernetes' default grace of 30 s. What is cut off then resumes as after a crash.
+/// How long a shutdown waits for work to finish. It is within Kubernetes' default grace period of
+/// 30 s. Work that is cut off resumes as it would after a crash.
 const DRAIN_TIME: Duration = Duration::from_secs(25);
-/// A source that was just put, on any replica, is listed this soon.
+/// How often to check for due sources, including one that was just put on another replica.
 const DISCOVERY_EVERY: Duration = Duration::from_secs(1);
 const EXPIRY_EVERY: Duration = Duration::from_secs(1);
 const UPKEEP_EVERY: Duration = Duration::from_secs(3600);
@@ -43,7 +44,7 @@ pub struct Service {
 
 pub struct Mode {
     pub require_auth: bool,
-    /// Nothing is done but to answer requests.
+    /// Whether to only answer requests, and run no background work.
     pub hold: bool,
 }
 
@@ -52,7 +53,7 @@ impl Service {
         let pool =
             db::open(config.database.url.expose_secret(), config.database.max_connections).await?;
         let installation = db::installation_id(&pool).await?;
-        // No secret that matters is stored beside a simulator.
+        // A derived key is enough with a simulator, since no secret that matters is stored then.
         let stand_in = (config.sealing_keys.is_empty() && config.simulator.is_some())
             .then(|| SealingKey::derived_from(installation));
         let vault =
@@ -97,7 +98,9 @@ impl Service {
         Mode { require_auth, hold }: Mode,
         extra_routes: Router,
     ) -> anyhow::Result<()> {
-        let (shutdown, keys, changes) = (shutdown_signal()?, self.keys(), Changes::default());
+        let shutdown = shutdown_signal()?;
+        let keys = self.keys();
+        let changes = Changes::default();
         tracing::info!(address = %self.address()?, version = env!("CARGO_PKG_VERSION"), "listening");
         let Self { config, listener, clusters, management, courier } = self;
         let oidc = config
@@ -150,7 +153,8 @@ impl Service {
         let router = api::router(app, config.api.cors_origins).merge(extra_routes);
         let server = api::serve(listener, router, api::Limits::of_this_machine(), shutdown.clone());
 
-        // A panic in any of these ends the process, rather than leaving a replica that only looks alive.
+        // A panic in any of these tasks ends the process, so that a broken replica cannot seem to
+        // be alive.
         let background = async {
             if hold {
                 return tracing::warn!(

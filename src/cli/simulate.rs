@@ -7,7 +7,7 @@ use super::listening::{listen, parse_address, shutdown_signal};
 use crate::input::Pace;
 use crate::simulator::Simulator;
 
-/// The slowest recorded create then takes 23 seconds, and a typical one five.
+/// At this speed, the slowest recorded create takes 23 seconds, and a typical one takes five.
 pub const DEFAULT_SPEED: &str = "60";
 
 #[derive(Args)]
@@ -25,7 +25,8 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let simulator = Simulator::open(arguments.speed.speed(), arguments.state.as_deref())?;
-    let (listener, shutdown) = (listen(arguments.listen).await?, shutdown_signal()?);
+    let listener = listen(arguments.listen).await?;
+    let shutdown = shutdown_signal()?;
     println!("The Azure simulator is at http://{}", listener.local_addr()?);
     Ok(shutdown.run_until_cancelled(simulator.serve(listener)).await.unwrap_or(Ok(()))?)
 }

@@ -12,7 +12,7 @@ use crate::input::Preconditions;
 use crate::jobs::{Job, JobStatus, Queue, WIND_DOWN};
 
 impl Clusters {
-    /// Asking twice is the same as asking once.
+    /// Asks a job to stop. A second request has no further effect.
     pub async fn cancel(
         &self,
         caller: &Caller,

@@ -1,4 +1,4 @@
-//! Ways in to clusters' API servers.
+//! Connects to clusters' API servers.
 
 use async_trait::async_trait;
 use uuid::Uuid;
@@ -14,7 +14,7 @@ use crate::input::Secret;
 use crate::kubernetes::{Access, Client, Error, Reach};
 use crate::self_managed::{Authority, Memory};
 
-/// Connects when GitOps first needs the API server, since many of its jobs never do.
+/// A client that connects only when GitOps first needs the API server, since many jobs never do.
 struct LazyClient<'a> {
     clusters: &'a Clusters,
     azure: Session<'a>,
@@ -61,7 +61,7 @@ impl Clusters {
         Reach::for_simulator(self.azure.simulator_url())
     }
 
-    /// `spec` has its secrets revealed.
+    /// Connects to the cluster's API server. `spec` must have its secrets revealed.
     pub(super) async fn connect(
         &self,
         azure: Session<'_>,
@@ -125,7 +125,7 @@ fn no_credentials() -> Error {
     )
 }
 
-/// `kubeconfig` has been revealed.
+/// Connects with a kubeconfig, which must have been revealed.
 pub fn connect_by(kubeconfig: &Secret, reach: Reach) -> Result<Client, Error> {
     let unusable = |cause| {
         Error::no_access(

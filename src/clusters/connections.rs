@@ -10,7 +10,7 @@ use crate::kubernetes::Client;
 
 const KEEP_FOR: Duration = Duration::from_secs(300);
 
-/// A cluster's id in Fleetyard and its unique id in Azure, which changes if it is made again.
+/// A cluster's id in Fleetyard, and its unique id in Azure, which changes if it is created again.
 type Key = (Uuid, Option<String>);
 
 #[derive(Clone, Default)]

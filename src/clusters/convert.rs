@@ -15,17 +15,17 @@ use crate::jobs::Warning;
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Converted {
-    /// Ready to be posted to `/clusters`.
+    /// The cluster's spec, ready to be posted to `/clusters`.
     #[schema(value_type = ClusterSpec)]
     pub cluster: Value,
-    /// What was dropped or assumed. Each starts with the option's name.
+    /// What was dropped or assumed. Each warning starts with the option's name.
     pub warnings: Vec<String>,
     /// The same warnings, each with its code.
     pub warning_details: Vec<Warning>,
 }
 
 impl Clusters {
-    /// A refusal comes with the warnings too.
+    /// Converts Rancher's options. If the result is invalid, the warnings come with the faults.
     pub async fn convert_rancher(
         &self,
         caller: &Caller,
@@ -41,7 +41,7 @@ impl Clusters {
         });
         let (spec, warnings) = conversion.finish(spec)?;
         let mut cluster = json!(spec);
-        // Nobody chose that team. Without it, the file suits whichever team sends it.
+        // Nobody chose the default team, so leave it out. The file then suits any team.
         if spec.team == Name::default_team() {
             json_patch::merge(&mut cluster, &json!({"team": null}));
         }

@@ -1,4 +1,5 @@
-//! The requests whose job is to hand out credentials. Nothing leaves unless its audit entry is stored.
+//! The requests that hand out credentials. Credentials are returned only after their audit entry
+//! has been stored.
 
 use std::time::Duration;
 
@@ -19,11 +20,11 @@ use crate::input::{Fault, Faults, Name, Path, Preconditions, Timestamp};
 use crate::kubernetes::{self, Client, Collection};
 use crate::self_managed::Subject;
 
-/// What one more node is to be like.
+/// A request for the first-boot data of one more node.
 pub struct NewNode<'a> {
-    /// Laid over the AgentBaker request that the cluster's own facts give.
+    /// Values that override the AgentBaker request, which is built from the cluster's own facts.
     pub overrides: &'a Value,
-    /// The AKS pool that it is modelled on.
+    /// The AKS pool that the node is modelled on.
     pub pool: Option<&'a str>,
     pub token_life: Duration,
 }
@@ -89,8 +90,9 @@ impl Clusters {
             cluster.api_server = endpoint.trim_start_matches("https://").into();
         }
 
-        // Rendered first, so that a refusal leaves no token behind.
-        let (token, expires_at) = (BootstrapToken::random(), Timestamp::now() + node.token_life);
+        // The answer is rendered before the token is created, so that a refusal leaves no token.
+        let token = BootstrapToken::random();
+        let expires_at = Timestamp::now() + node.token_life;
         let answer = cluster
             .request(&token, node.overrides)
             .and_then(|request| {
@@ -165,7 +167,8 @@ async fn live_facts<'a>(
         None => text(&read("ConfigMap", "kube-root-ca.crt").await?["data"]["ca.crt"]).into(),
     };
     let server = &client.access().server;
-    // A URL with a path is a proxy's, which is no way in for a node. The request must then name one.
+    // A URL with a path belongs to a proxy, which a node cannot use. The request must then name the
+    // API server itself.
     let is_direct = server.path() == "/" || server.scheme() == "http";
     let api_server = match &aks {
         Some(AksFacts { cluster, .. }) => cluster["properties"]["privateFQDN"]
@@ -185,7 +188,7 @@ async fn live_facts<'a>(
 }
 
 fn as_faults(refusal: Refusal) -> Faults {
-    // A label's name has dots of its own.
+    // A label's name can contain dots, so it must not be split like the rest of the path.
     let path = match refusal.field.split_once(".customNodeLabels.") {
         Some((pool, label)) => Path::dotted(pool).child("customNodeLabels").child(label),
         None => Path::dotted(&refusal.field),

@@ -1,4 +1,5 @@
-//! Clusters that a source lists. The source decides all about them but their Flux configurations.
+//! Clusters that a source lists. The source decides everything about them except their Flux
+//! configurations.
 
 use std::collections::HashMap;
 
@@ -20,12 +21,13 @@ use crate::input::{Labels, Name, Scope};
 
 /// A cluster as its source lists it.
 pub struct Listed {
-    /// The same whenever this cluster is found, so that what Fleetyard left in it is still its own.
+    /// The id is the same each time the cluster is found, so that Fleetyard still recognises what
+    /// it left in the cluster.
     pub id: Uuid,
     pub name: Name,
     pub origin: Discovered,
     pub labels: Labels,
-    /// Changes when the way to reach it does.
+    /// A digest that changes when the way to reach the cluster changes.
     pub route_digest: String,
 }
 
@@ -38,7 +40,7 @@ struct Known {
 }
 
 impl ClusterSpec {
-    /// For a request on a discovered cluster, whose new spec is `whole`.
+    /// Reads `whole` as a discovered cluster's new spec, in which only `gitops` may change.
     pub(super) fn with_only_gitops_of(&self, whole: &Value) -> Result<Self, Error> {
         let changed = Scope::changed(&json!(self), whole);
         if changed
@@ -54,7 +56,7 @@ impl ClusterSpec {
     }
 }
 
-/// The caller of each holds the source's lock.
+/// The caller of each of these methods must hold the source's lock.
 impl Clusters {
     /// Makes the source's part of the inventory match `listed`.
     pub async fn take_in(
@@ -68,8 +70,8 @@ impl Clusters {
             sqlx::query_as("SELECT id, labels, route_digest FROM clusters WHERE source = $1");
         let known: Vec<Known> = query.bind(source).fetch_all(&mut *transaction).await?;
         let mut gone: HashMap<_, _> = known.into_iter().map(|own| (own.id, own)).collect();
-        let listed =
-            Vec::from_iter(listed.into_iter().map(|cluster| (gone.remove(&cluster.id), cluster)));
+        let listed: Vec<_> =
+            listed.into_iter().map(|cluster| (gone.remove(&cluster.id), cluster)).collect();
         for id in gone.into_keys() {
             if let Some(record) = Record::lock_by_id(transaction, id).await? {
                 Record::remove(transaction, id).await?;
@@ -124,7 +126,7 @@ async fn insert(
         kind: KindSpec::Discovered(cluster.origin),
         gitops: Configurations::default(),
     };
-    // If it was here before, its history goes with it.
+    // If the cluster was in the inventory before, its old jobs move to its present team.
     let record = sqlx::query_as(concat!(
         "WITH moved AS (UPDATE jobs SET team = $3 WHERE queue = $1)
          INSERT INTO clusters (id, name, team, spec, route_digest, owned, idle_phase)

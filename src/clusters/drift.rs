@@ -1,4 +1,4 @@
-//! Where a cluster differs from its spec, and the event that says so.
+//! Finds where a cluster differs from its spec, and emits the event that reports it.
 
 use std::ops::Not;
 
@@ -20,14 +20,15 @@ const MOST_PATHS: usize = 100;
 /// A field that is not as the spec says.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Drift {
-    /// Its place in the spec.
+    /// The field's path in the spec.
     #[schema(example = "aks.nodePools.work.count")]
     pub path: String,
-    /// Null for something that should be gone.
+    /// The value in the spec. It is null for something that should be gone.
     pub wanted: Value,
-    /// Null for something that is absent.
+    /// The observed value. It is null for something that is absent.
     pub observed: Value,
-    /// True if a change of the field broke off, so that `observed` is no real value. Left out otherwise.
+    /// True if a change of the field broke off, in which case `observed` is not a real value.
+    /// Otherwise this field is left out.
     #[serde(skip_serializing_if = "Not::not")]
     #[schema(required = false)]
     pub unfinished: bool,
@@ -40,7 +41,8 @@ impl From<FieldChange> for Drift {
 }
 
 impl Record {
-    /// Returns all drift but that within the Flux configurations, each of which has its own list.
+    /// Returns the cluster's drift. Drift within a Flux configuration is left out, because each
+    /// configuration has its own list.
     pub(super) fn drift(&self) -> Vec<Drift> {
         let own = match self.kind() {
             _ if !self.has_observation() || self.idle_phase == Phase::Missing => Vec::new(),
@@ -69,8 +71,8 @@ fn aks_drift(cluster: &AksCluster) -> Vec<Drift> {
     differences.into_iter().map(as_drift).collect()
 }
 
-/// After a look at the cluster. Drift is announced when it is new, and not while a job other than the
-/// `ending` one may yet remove it.
+/// Emits an event if the cluster has new drift. Call this after storing an observation. Nothing is
+/// emitted while a job other than `ending` is unfinished, since that job may remove the drift.
 pub(super) async fn announce(
     transaction: &mut PgConnection,
     id: Uuid,
@@ -88,9 +90,13 @@ pub(super) async fn announce(
         return Ok(());
     };
     let of_gitops = record.spec.gitops.0.keys().flat_map(|name| record.gitops_status(name).drift);
-    let paths = Vec::from_iter(
-        record.drift().into_iter().chain(of_gitops).map(|drift| drift.path).take(MOST_PATHS),
-    );
+    let paths: Vec<_> = record
+        .drift()
+        .into_iter()
+        .chain(of_gitops)
+        .map(|drift| drift.path)
+        .take(MOST_PATHS)
+        .collect();
     let is_missing = record.idle_phase == Phase::Missing;
     let noticed: Value = if is_missing { json!("missing") } else { json!(paths) };
     let note =
@@ -98,7 +104,12 @@ pub(super) async fn announce(
     if note.bind(id).bind(noticed).execute(&mut *transaction).await?.rows_affected() > 0
         && (is_missing || !paths.is_empty())
     {
-        let data = json!({"cluster": record.spec.name, "team": record.spec.team, "missing": is_missing, "paths": paths});
+        let data = json!({
+            "cluster": record.spec.name,
+            "team": record.spec.team,
+            "missing": is_missing,
+            "paths": paths,
+        });
         emit(transaction, Event::ClusterDrifted, data).await?;
     }
     Ok(())

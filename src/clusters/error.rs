@@ -24,7 +24,9 @@ pub enum Error {
     IdempotencyKeyReused,
     #[error("a cluster called '{0}' exists already")]
     NameTaken(Name),
-    #[error("another cluster in Fleetyard stands for {0}")]
+    #[error(
+        "another cluster in Fleetyard already uses {0}; change that cluster, or name another resource"
+    )]
     ResourceTaken(String),
     #[error(
         "the cluster is protected; first set deletionProtection to false, by a PATCH or in its file"
@@ -82,7 +84,7 @@ pub enum Destruction {
 }
 
 impl Destruction {
-    /// The query parameter that confirms it.
+    /// Returns the query parameter that confirms this destruction.
     fn parameter(&self) -> &'static str {
         match self {
             Self::PoolRemoval(_) => "confirmRemove",

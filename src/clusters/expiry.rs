@@ -1,4 +1,5 @@
-//! `expiresAt`: a notice beforehand, and then one delete, as if the owner had asked.
+//! Acts on `expiresAt`. Fleetyard emits a notice beforehand, and then starts one delete job, as if
+//! the owner had asked for it.
 
 use std::time::Duration;
 
@@ -12,7 +13,8 @@ use crate::access::Caller;
 use crate::events::{Event, emit};
 use crate::input::Timestamp;
 
-/// Stored times all have one form, so they sort as text.
+/// Selects the clusters that expire by `$1`, and whose expiry time is not yet in the given column.
+/// Stored times all have one format, so they can be compared as text.
 macro_rules! where_due_and_new_to {
     ($column:literal) => {
         concat!(
@@ -52,7 +54,8 @@ impl Clusters {
         transaction.commit().await
     }
 
-    /// The claim takes the cluster's lock, and then looks again: an extension that came first wins.
+    /// Starts the delete of one expired cluster. The `UPDATE` takes the cluster's lock and then
+    /// checks the time again, so that an extension which came first wins.
     async fn expire_one(&self, id: Uuid, now: Timestamp) -> Result<(), Error> {
         let mut transaction = self.pool.begin().await?;
         let claim = sqlx::query_as(concat!(

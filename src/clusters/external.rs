@@ -1,4 +1,4 @@
-//! Observing clusters that run elsewhere. Fleetyard never changes or deletes them.
+//! Observes clusters that run elsewhere. Fleetyard never changes or deletes them.
 
 use reqwest::Method;
 
@@ -12,7 +12,7 @@ use crate::kubernetes;
 use crate::nodes::Summary;
 
 impl Clusters {
-    /// The cluster's spec must have its secrets revealed.
+    /// Observes an external cluster. Its spec must have its secrets revealed.
     pub(super) async fn observe_external(
         &self,
         azure: Session<'_>,

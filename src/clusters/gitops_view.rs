@@ -1,4 +1,4 @@
-//! Flux configurations as their readers see them.
+//! Flux configurations as the API returns them.
 
 use serde::Serialize;
 use serde_json::Value;
@@ -15,10 +15,10 @@ use crate::gitops::{
 };
 use crate::input::Name;
 
-/// What was asked of Flux, and in `status` what was seen. It can be sent back as it is.
+/// A Flux configuration's spec, with what was observed in `status`. It can be sent back unchanged.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct ConfigurationView {
-    /// Unique in its cluster.
+    /// The configuration's name, which is unique in its cluster.
     pub name: FluxName,
     #[serde(flatten)]
     spec: Configuration,
@@ -27,7 +27,7 @@ pub struct ConfigurationView {
     pub etag: String,
 }
 
-/// How a configuration stands.
+/// The observed state of a configuration.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct GitopsStatus {
     #[serde(flatten)]
@@ -36,10 +36,10 @@ pub struct GitopsStatus {
     pub(super) drift: Vec<Drift>,
 }
 
-/// One kustomization. It can be sent back as it is.
+/// A kustomization's spec and status. It can be sent back unchanged.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct KustomizationView {
-    /// Unique in its configuration.
+    /// The kustomization's name, which is unique in its configuration.
     pub name: FluxName,
     #[serde(flatten)]
     spec: Kustomization,
@@ -49,7 +49,7 @@ pub struct KustomizationView {
 }
 
 impl Record {
-    /// Configurations that have left the spec, and not yet the cluster.
+    /// Returns drift for each configuration that has left the spec but is still in the cluster.
     pub(super) fn gitops_leftovers(&self) -> impl Iterator<Item = Drift> {
         let leftovers =
             self.gitops.iter().filter(|(name, _)| !self.spec.gitops.0.contains_key(name));
@@ -71,7 +71,7 @@ impl Record {
 }
 
 impl Clusters {
-    /// By name.
+    /// Returns the cluster's configurations, in order of name.
     pub async fn configurations(
         &self,
         caller: &Caller,
@@ -106,7 +106,7 @@ impl Clusters {
             .ok_or_else(|| place.not_found(true))
     }
 
-    /// Those of the place's configuration, by name.
+    /// Returns the kustomizations of the configuration at `place`, in order of name.
     pub async fn kustomizations(
         &self,
         caller: &Caller,

@@ -1,5 +1,5 @@
-//! Claims on resource groups. The last cluster to leave a group may delete it, and newcomers wait
-//! until it has.
+//! Clusters' claims on resource groups. The last cluster to leave a group may delete it, and a
+//! cluster that joins meanwhile waits until that is done.
 
 use sqlx::{PgConnection, PgExecutor};
 use uuid::Uuid;
@@ -11,7 +11,7 @@ fn lock_name(group: &ResourceId) -> String {
     format!("group {}", group.key())
 }
 
-/// Returns whether the group can be used now.
+/// Claims the group for the cluster. Returns false while another cluster is deleting the group.
 pub(super) async fn join(
     transaction: &mut PgConnection,
     cluster: Uuid,
@@ -31,8 +31,8 @@ pub(super) async fn join(
     .await
 }
 
-/// Drops the claim if there are others. The last claim stays, marked as closing, and the result is
-/// true. Asking again gives the same answer.
+/// Returns whether the cluster is the last in the group. If it is, its claim stays and is marked as
+/// closing. Otherwise its claim is dropped. Calling this again gives the same answer.
 pub(super) async fn leave(
     transaction: &mut PgConnection,
     cluster: Uuid,
@@ -53,7 +53,8 @@ pub(super) async fn leave(
     Ok(closing.bind(cluster).bind(group.key()).execute(transaction).await?.rows_affected() > 0)
 }
 
-/// After the delete `job` did not get to its end, unless an earlier delete is still at work.
+/// Reopens the cluster's groups after the delete `job` has failed or been canceled. They stay
+/// closed if an earlier delete is still running.
 pub(super) async fn reopen(db: impl PgExecutor<'_>, cluster: Uuid, job: Uuid) -> sqlx::Result<()> {
     sqlx::query(
         "UPDATE group_claims SET closing = false WHERE cluster_id = $1 AND NOT EXISTS (
@@ -66,7 +67,8 @@ pub(super) async fn reopen(db: impl PgExecutor<'_>, cluster: Uuid, job: Uuid) ->
     .map(drop)
 }
 
-/// More than one when a failed create was moved to another group.
+/// Returns the groups that the cluster has claimed. There can be several, if a failed create was
+/// moved to another group.
 pub(super) async fn claimed_by(
     db: impl PgExecutor<'_>,
     cluster: Uuid,

@@ -29,7 +29,7 @@ pub(super) enum Kind<'a> {
 pub(super) struct AksCluster<'a> {
     pub spec: &'a AksSpec,
     pub memory: &'a aks::Memory,
-    /// Azure's own JSON for the cluster. None if Azure has never shown it.
+    /// Azure's own JSON for the cluster, or `None` if the cluster has never been observed.
     pub observation: Option<&'a Value>,
     pub owner: Owner,
 }
@@ -39,13 +39,13 @@ pub(super) struct SelfManagedCluster<'a> {
     name: &'a Name,
     pub spec: &'a SelfManagedSpec,
     pub memory: &'a self_managed::Memory,
-    /// Empty if Azure has never shown any of its resources.
+    /// The cluster's resources in Azure. It is empty if none has ever been observed.
     pub observation: Resources,
 }
 
 pub(super) struct ExternalCluster<'a> {
     pub route: Route<'a>,
-    /// Empty if the cluster has never answered.
+    /// What the cluster last reported. It is empty if the cluster has never answered.
     pub observation: Summary,
 }
 
@@ -67,7 +67,7 @@ impl Kind<'_> {
         }
     }
 
-    /// The sealed secrets that the cluster's memory refers to.
+    /// Returns the ids of the sealed secrets that the cluster's memory refers to.
     pub fn remembered_secrets(&self) -> Vec<Uuid> {
         match self {
             Self::SelfManaged(cluster) => cluster.memory.secrets(),
@@ -81,7 +81,8 @@ impl AksCluster<'_> {
         Wanted { spec: self.spec, pending: &self.memory.pending }
     }
 
-    /// `in_motion` says whether earlier jobs are still bringing the cluster towards its spec.
+    /// Returns the cluster as it is before a change. `in_motion` says whether earlier jobs are
+    /// still bringing it towards its spec.
     pub fn before_change(&self, in_motion: bool) -> Before<'_> {
         Before { spec: self.spec, owner: &self.owner, cluster: self.observation, in_motion }
     }
@@ -135,7 +136,8 @@ impl KindColumns {
         }
     }
 
-    /// An observation that cannot be read counts as none, since the next one replaces it.
+    /// Decodes the observation. One that cannot be decoded counts as absent, since the next
+    /// observation replaces it.
     fn decode<'a, T: Deserialize<'a> + Default>(&'a self) -> T {
         self.observed.as_ref().and_then(|json| T::deserialize(json).ok()).unwrap_or_default()
     }
@@ -144,7 +146,7 @@ impl KindColumns {
         self.observed.is_some()
     }
 
-    /// An AKS cluster's memory changes together with its spec. It is empty for any other kind.
+    /// Returns the AKS memory, which changes together with the spec. It is empty for other kinds.
     pub fn aks_memory(&self) -> &aks::Memory {
         &self.aks
     }

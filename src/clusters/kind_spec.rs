@@ -9,7 +9,7 @@ use crate::input::{Fields, FromInput, Name, Node, Path, Read, Secret, SecretFiel
 use crate::kubernetes::Access;
 use crate::self_managed::SelfManagedSpec;
 
-/// In JSON, each variant is a field of the cluster's spec.
+/// The kind of a cluster. In JSON, each variant is a field of the cluster's spec.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum KindSpec {
@@ -22,7 +22,8 @@ pub enum KindSpec {
 
 type Reader = fn(&Node) -> Read<KindSpec>;
 
-/// The kinds that a request can ask for, by their fields. Only a source makes a discovered cluster.
+/// The kinds that a request can ask for, each with its field. A discovered cluster is not among
+/// them, because only a source creates one.
 const READERS: [(&str, Reader); 4] = [
     ("aks", |node| AksSpec::from_input(node).map(Box::new).map(KindSpec::Aks)),
     ("selfManaged", |node| {
@@ -33,7 +34,7 @@ const READERS: [(&str, Reader); 4] = [
 ];
 
 impl KindSpec {
-    /// The paths of the fields of which a request gives exactly one.
+    /// Returns the paths of the kinds' fields. A request gives exactly one of them.
     pub(super) fn paths() -> Vec<Path> {
         READERS.iter().map(|(field, _)| Path::dotted(field)).collect()
     }
@@ -75,7 +76,7 @@ impl KindSpec {
         }
     }
 
-    /// The fields that hold secrets. Accepting a request seals these, and a worker reveals them.
+    /// Returns the fields that hold secrets. Accepting seals them, and a worker reveals them.
     pub(super) fn secrets(&mut self) -> Vec<SecretField<'_>> {
         match self {
             Self::External(External::Kubeconfig(secret)) => {
@@ -92,7 +93,7 @@ impl KindSpec {
     }
 }
 
-/// A cluster that runs elsewhere, given by one of these two. Admins only.
+/// A cluster that runs elsewhere. Give exactly one of these fields. Only an admin can set it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum External {
@@ -123,8 +124,8 @@ impl FromInput for External {
     }
 }
 
-/// Take over an existing AKS cluster, with no write to Azure. The job replaces this with `aks`, and
-/// turns `deletionProtection` on unless the request names it. Admins only.
+/// Takes over an existing AKS cluster, with no write to Azure. The job replaces this field with
+/// `aks`, and turns `deletionProtection` on unless the request sets it. Only an admin can adopt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Adoption {
@@ -141,13 +142,13 @@ impl FromInput for Adoption {
     }
 }
 
-/// Where a cluster was found. In replies only.
+/// Where a discovered cluster was found. It appears only in replies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Discovered {
     /// The name of the cluster source that found it.
     pub source: Name,
-    /// Of its `ContainerCluster`, in the management cluster.
+    /// The namespace of its `ContainerCluster` in the management cluster.
     pub namespace: String,
-    /// Of its `ContainerCluster`.
+    /// The name of its `ContainerCluster`.
     pub name: String,
 }

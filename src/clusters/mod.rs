@@ -1,8 +1,10 @@
-//! The inventory: accepting a change to a cluster, running its job, and reading the result.
+//! The inventory of clusters. This module accepts a change to a cluster, runs its job, and reads
+//! the result. It holds the SQL for clusters, so that the modules for AKS, self-managed clusters
+//! and GitOps need none.
 //!
-//! Files here import each other by their own paths, and never in a circle. A test checks that.
+//! Files here import each other by their own paths, and never in a cycle. A test checks that.
 
-// A new task, step or kind of cluster must not fall into an arm that was written without it in mind.
+// Wildcard arms are denied, so that a new task, step or kind cannot fall into one unnoticed.
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod accept;

@@ -1,4 +1,4 @@
-//! A fresh observation of a cluster, and storing it.
+//! A fresh observation of a cluster, and how it is stored.
 
 use serde_json::Value;
 use sqlx::PgConnection;
@@ -25,7 +25,8 @@ pub(super) enum Observation {
 enum Reason {
     None,
     Found(JobError),
-    /// It has failed, and the observation gives no cause. The stored one stays, or else this is stored.
+    /// The cluster has failed, but the observation gives no cause. The stored cause stays, and this
+    /// one is stored only if there is none.
     AsBefore(Option<JobError>),
 }
 
@@ -45,7 +46,8 @@ impl Observation {
         cluster.map_or(Self::Missing, Self::Aks)
     }
 
-    /// What was last seen is kept when nothing can be seen now.
+    /// Stores the observation. If the cluster is missing or unreachable, its previous observation
+    /// is kept, and only its phase and problem change.
     pub async fn store(&self, transaction: &mut PgConnection, cluster: Uuid) -> sqlx::Result<()> {
         let json;
         let (observed, phase, reason) = match self {
@@ -59,7 +61,8 @@ impl Observation {
                     self_managed::Condition::Unbuilt(_) => (Phase::Failed, Reason::AsBefore(None)),
                     self_managed::Condition::Lost => (Phase::Missing, Reason::None),
                 };
-                // A record with nothing in Azure stays free to change.
+                // An empty observation is not stored, so that a cluster with nothing in Azure can
+                // still be changed freely.
                 let is_worth_keeping = !found.resources.is_empty() || phase == Phase::Missing;
                 (is_worth_keeping.then_some(&json), Some(phase), reason)
             }

@@ -16,12 +16,14 @@ use crate::gitops::FluxName;
 use crate::input::{Path, Scope};
 use crate::jobs::JobStatus;
 
-/// A stored format: later releases must read it.
+/// The input of a cluster's job. This is a stored format, so later releases must be able to read
+/// it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Order {
     pub task: Task,
-    /// These four are as of acceptance, so that later requests never leak into the job.
+    /// The spec when the request was accepted. `secrets`, `generation` and `pending` date from then
+    /// too, so that later requests never affect the job.
     pub spec: ClusterSpec,
     pub secrets: SecretRefs,
     pub generation: i64,
@@ -31,17 +33,19 @@ pub(super) struct Order {
     pub scope: Scope,
     /// The fields to which the request gave a new value.
     pub changed: Scope,
-    /// For a retry, the fields that the first job's request changed. Their locks bind the retry too.
+    /// For a retry, the fields that the first job's request changed. Locks on them apply to the
+    /// retry too.
     #[serde(default)]
     pub changed_earlier: Scope,
-    /// Flux configurations to take out of the cluster.
+    /// The Flux configurations to remove from the cluster.
     pub removed: BTreeSet<FluxName>,
     /// The part of the spec that the request's URL named.
     pub place: Path,
     pub confirmations: Confirmations,
 }
 
-/// Only those that are set are written, so that adding one changes no earlier request's form.
+/// What a request has confirmed. Only the flags that are set are serialised, so that adding a flag
+/// does not change the JSON of earlier requests.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Confirmations {

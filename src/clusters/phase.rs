@@ -2,8 +2,9 @@ use crate::aks::Condition;
 use crate::input::choice;
 
 choice! {
-    /// `provisioning`, `updating` and `deleting` while a job is unfinished; otherwise how the cluster
-    /// was last seen. One that was never made, that does not answer, or that has a failed pool is `failed`.
+    /// A cluster is `provisioning`, `updating` or `deleting` while a job is unfinished. Otherwise
+    /// its phase comes from the last observation. It is `failed` if it was never created, does not
+    /// answer, or has a failed pool.
     Phase {
         Provisioning = "provisioning",
         Ready = "ready",

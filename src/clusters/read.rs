@@ -1,4 +1,5 @@
-//! Reads, each within the caller's teams. What belongs to another team does not exist.
+//! Reads clusters and jobs within the caller's teams. Those of other teams are reported as not
+//! found.
 
 use sqlx::PgExecutor;
 use uuid::Uuid;

@@ -33,7 +33,8 @@ pub(super) struct Record {
     pub idle_phase: Phase,
 }
 
-/// Named, and never `*`: a column that a migration adds would spoil running replicas' statements.
+/// The columns of a [`Record`]. Statements never use `*`, because a column that a migration adds
+/// would break the prepared statements of running replicas.
 macro_rules! columns {
     () => {
         "id, spec, secrets, generation, owned, aks, gitops, self_managed, observed, idle_phase"
@@ -41,8 +42,8 @@ macro_rules! columns {
 }
 pub(super) use columns;
 
-/// Follows the part of the spec at `place`, and differs between two clusters that bore one name. None
-/// if there is no such part.
+/// Returns the ETag of the part of the spec at `place`, or `None` if there is no such part. It
+/// changes with that part, and differs between two clusters that have had the same name.
 pub(super) fn etag(
     cluster: Uuid,
     generation: i64,
@@ -96,7 +97,8 @@ impl Record {
         self.kind_in(&self.spec)
     }
 
-    /// The cluster's kind with the spec that a job was accepted with, in place of the latest.
+    /// Returns the cluster's kind with `spec` in place of the latest spec. A job passes the spec
+    /// that it was accepted with.
     pub fn kind_in<'a>(&'a self, spec: &'a ClusterSpec) -> Kind<'a> {
         self.columns.kind(self.id, self.owned, spec)
     }
@@ -113,7 +115,7 @@ impl Record {
             .await
     }
 
-    /// Holding this lock gives the cluster's jobs their order.
+    /// Reads and locks the cluster's row. Jobs are queued under this lock, which fixes their order.
     pub async fn lock(transaction: &mut PgConnection, name: &Name) -> sqlx::Result<Option<Self>> {
         let query = sqlx::query_as(concat!(
             "SELECT ",
@@ -168,7 +170,8 @@ impl Record {
         })
     }
 
-    /// Stores `aks` too, which changes with the spec. The caller holds the row's lock.
+    /// Stores a new spec, and with it the AKS memory, which changes with the spec. The caller must
+    /// hold the row's lock.
     pub async fn set_spec(
         &mut self,
         transaction: &mut PgConnection,
@@ -207,19 +210,22 @@ impl Record {
             .execute(transaction)
             .await?;
         }
-        (self.spec, self.secrets) = (spec, secrets);
+        self.spec = spec;
+        self.secrets = secrets;
         self.generation += 1;
         Ok(())
     }
 
-    /// A claim is given up only on a cluster that Azure has never shown.
+    /// Sets or clears Fleetyard's claim on the cluster. The claim stays once the cluster has been
+    /// observed.
     pub async fn set_claim(db: impl PgExecutor<'_>, id: Uuid, claimed: bool) -> sqlx::Result<()> {
         let statement =
             sqlx::query("UPDATE clusters SET owned = $2 OR observed IS NOT NULL WHERE id = $1");
         statement.bind(id).bind(claimed).execute(db).await.map(drop)
     }
 
-    /// Only once: a repeated step must not undo a patch that came in between.
+    /// Stores an adopted cluster's spec. Only the first call has any effect, so that a repeated
+    /// step cannot undo a patch that came in between.
     pub async fn adopt(
         transaction: &mut PgConnection,
         id: Uuid,
@@ -277,7 +283,7 @@ impl Record {
         statement.bind(id).bind(part.key()).bind(resource).execute(db).await.map(drop)
     }
 
-    /// None forgets the configuration.
+    /// Stores what is remembered of one configuration. `None` forgets the configuration.
     pub async fn remember_gitops(
         db: impl PgExecutor<'_>,
         id: Uuid,

@@ -12,13 +12,13 @@ use crate::input::{LabelTest, Name, Requirement, Selector};
 pub struct Selected {
     pub id: Uuid,
     pub name: Name,
-    /// The position of the first group that matches it too.
+    /// The index of the first of the `groups` selectors that also matches the cluster.
     pub group: Option<i32>,
-    /// Changes with the cluster's spec, and with how it stands.
+    /// A value that changes with the cluster's spec, and with its observed phase.
     pub fingerprint: String,
 }
 
-/// By name.
+/// Returns the clusters of `teams` that match `selector`, in order of name.
 pub async fn select(
     db: impl PgExecutor<'_>,
     teams: &Teams,
@@ -41,7 +41,8 @@ pub async fn select(
     query.push(" ORDER BY name").build_query_as().fetch_all(db).await
 }
 
-/// `@>` and `?` are the operators that the index on `labels` serves.
+/// Adds the selector's conditions to the query. It uses `@>` and `?` because the index on `labels`
+/// serves those operators.
 pub(super) fn and_matching(query: &mut QueryBuilder<Postgres>, selector: &Selector) {
     for Requirement { key, test } in &selector.0 {
         query.push(if matches!(test, LabelTest::NotIn(_) | LabelTest::Absent) {
@@ -51,7 +52,7 @@ pub(super) fn and_matching(query: &mut QueryBuilder<Postgres>, selector: &Select
         });
         match test {
             LabelTest::In(values) | LabelTest::NotIn(values) => {
-                let labels = Vec::from_iter(values.iter().map(|value| json!({key: value})));
+                let labels: Vec<_> = values.iter().map(|value| json!({key: value})).collect();
                 query.push("labels @> ANY(").push_bind(labels).push(")");
             }
             LabelTest::Exists | LabelTest::Absent => {

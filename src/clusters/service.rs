@@ -1,4 +1,5 @@
-//! The handle through which the rest of Fleetyard uses the inventory. Other files give it its methods.
+//! The handle through which the rest of Fleetyard uses the inventory. Its methods are in the other
+//! files of this module.
 
 use std::sync::Arc;
 
@@ -29,7 +30,7 @@ pub struct Clusters {
     pub installation: Uuid,
 }
 
-/// Gives the way in to a discovered cluster. Cluster sources implement it.
+/// Provides access to a discovered cluster's API server. Cluster sources implement it.
 #[async_trait]
 pub trait Gateway: Send + Sync {
     async fn access_to(&self, cluster: &Discovered) -> Result<Access, kubernetes::Error>;

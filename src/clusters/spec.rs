@@ -12,9 +12,10 @@ use crate::input::{self, Faults, Labels, Name, Node, Path, SecretField, Timestam
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ClusterSpec {
-    /// Unique in the service.
+    /// The cluster's name, which is unique in the service.
     pub name: Name,
-    /// By default the caller's only team, else `default`.
+    /// The team that owns the cluster. The default is the caller's team if there is only one, and
+    /// otherwise `default`.
     #[schema(required = false)]
     pub team: Name,
     #[serde(default)]
@@ -22,18 +23,20 @@ pub struct ClusterSpec {
     /// While true, the cluster cannot be deleted.
     #[serde(default)]
     pub deletion_protection: bool,
-    /// When to delete it. It can be moved or removed until then, and cannot go with `deletionProtection`.
+    /// When to delete the cluster. The time can be changed or removed until then. It cannot be
+    /// combined with `deletionProtection`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expires_at: Option<Timestamp>,
     #[serde(flatten)]
     pub kind: KindSpec,
-    /// A request sets the configurations that it names, and leaves others alone.
+    /// The Flux configurations. A request sets those that it names, and leaves the others alone.
     #[serde(default, skip_serializing_if = "Configurations::is_empty")]
     pub gitops: Configurations,
 }
 
 impl ClusterSpec {
-    /// `covered` says whether the operator has given Fleetyard a way in to a subscription.
+    /// Reads and validates a new spec. `covered` says whether an Azure profile covers a
+    /// subscription.
     pub fn read(
         document: &Value,
         default_team: &Name,
@@ -42,7 +45,8 @@ impl ClusterSpec {
         Self::read_over(&Value::Null, document, default_team, covered)
     }
 
-    /// Reads the document that is to replace this spec. A newer rule spares the values that stay.
+    /// Reads the document that is to replace this spec. An unchanged value passes even if a newer
+    /// rule would refuse it.
     pub(super) fn read_change(
         &self,
         document: &Value,
@@ -93,7 +97,7 @@ impl ClusterSpec {
         })
     }
 
-    /// The team that a document names, to be checked before anything else in it.
+    /// Returns the team that a document names, so that rights can be checked before its content.
     pub fn team_named_in(document: &Value) -> Option<Name> {
         document["team"].as_str()?.trim().parse().ok()
     }
@@ -125,7 +129,7 @@ impl ClusterSpec {
     }
 }
 
-/// Those that the cluster of this spec can use, its default first.
+/// Returns the GitOps back ends that this spec's cluster can use. The first is its default.
 pub(super) fn backends(spec: &Value) -> &'static [Backend] {
     if !spec["aks"].is_null() {
         &[Backend::Azure, Backend::Native]
@@ -136,7 +140,7 @@ pub(super) fn backends(spec: &Value) -> &'static [Backend] {
     }
 }
 
-/// The `gitops` of a whole spec.
+/// Reads and validates only the `gitops` field of a whole spec.
 pub(super) fn read_gitops(spec: &Value) -> Result<Configurations, Faults> {
     input::read(spec, |node| match node.child("gitops") {
         gitops if gitops.value().is_null() => Ok(Configurations::default()),

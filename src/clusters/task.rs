@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::kind_spec::KindSpec;
 use super::phase::Phase;
 
-/// A stored format, and part of what an idempotency key is bound to.
+/// What a cluster's job does. This is a stored format, and idempotency keys are bound to it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Task {
     Create,
-    /// `protect` turns deletion protection on, once the cluster is ours.
+    /// Takes over a cluster. `protect` turns deletion protection on once the cluster is adopted.
     Adopt {
         protect: bool,
     },
@@ -24,14 +24,14 @@ pub enum Task {
     DeleteGitops,
     RefreshGitops,
     Delete,
-    /// Forget the cluster, and leave Azure alone.
+    /// Forgets the cluster, and leaves Azure alone.
     Orphan,
 }
 
-/// What is said once about each task.
+/// The properties of a task, kept together so that each is stated once.
 struct Facts {
     kind: &'static str,
-    /// The cluster's phase while the job is unfinished. None for a task that only observes.
+    /// The cluster's phase while the job is unfinished, or `None` for a task that only observes.
     phase: Option<Phase>,
     applies_to: fn(&KindSpec) -> bool,
 }
@@ -75,12 +75,12 @@ impl Task {
         Facts { kind, phase, applies_to }
     }
 
-    /// The `kind` of its job.
+    /// Returns the `kind` of this task's job.
     pub fn kind(self) -> &'static str {
         self.facts().kind
     }
 
-    /// The kinds of the jobs that give a cluster this phase.
+    /// Returns the kinds of the jobs that give a cluster this phase.
     pub(super) fn kinds_with_phase(phase: Phase) -> Vec<&'static str> {
         let all = Self::ALL.iter().map(|task| task.facts());
         all.filter(|facts| facts.phase == Some(phase)).map(|facts| facts.kind).collect()

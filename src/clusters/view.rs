@@ -1,4 +1,4 @@
-//! A cluster as its readers see it. Reads come from Postgres, never from Azure.
+//! A cluster as the API returns it. Reads come from Postgres, never from Azure.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +19,7 @@ use crate::input::{KubernetesVersion, Name, Selector, Timestamp};
 use crate::jobs::{JobError, JobStatus};
 use crate::nodes::PoolStatus;
 
-/// What was asked for, and in `status` what was seen. It can be sent back as it is.
+/// A cluster's spec, with what was observed in `status`. It can be sent back unchanged.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Cluster {
     #[serde(flatten)]
@@ -29,7 +29,7 @@ pub struct Cluster {
     pub etag: String,
 }
 
-/// What was last seen of a cluster.
+/// What was last observed of a cluster.
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ClusterStatus {
@@ -38,23 +38,23 @@ pub struct ClusterStatus {
     pub kubernetes_version: Option<KubernetesVersion>,
     /// The URL of the API server.
     pub endpoint: Option<String>,
-    /// For federated credentials; set while `oidcIssuer` is on.
+    /// The issuer's URL, for federated credentials. It is set while `oidcIssuer` is on.
     pub oidc_issuer_url: Option<String>,
-    /// Null unless Azure has the cluster as one resource.
+    /// The cluster's id in Azure. It is null unless Azure has the cluster as one resource.
     pub resource_id: Option<ResourceId>,
-    /// By name. A missing cluster has none.
+    /// The node pools, by name. A missing cluster has none.
     pub node_pools: BTreeMap<String, PoolStatus>,
     /// The first unfinished job.
     pub active_job: Option<JobSummary>,
     /// The job that ended last.
     pub last_job: Option<JobSummary>,
-    /// Where Azure differs from the spec. Only a request undoes it.
+    /// Where Azure differs from the spec. Fleetyard corrects drift only when a request asks it to.
     pub drift: Vec<Drift>,
-    /// Of its Flux configurations, by name.
+    /// The status of each Flux configuration, by name.
     pub gitops: BTreeMap<String, GitopsStatus>,
-    /// Why the cluster is `failed`. It stays until the cluster is seen to be well.
+    /// Why the cluster is `failed`. It stays until the cluster is observed to be healthy.
     pub problem: Option<JobError>,
-    /// When it was last looked at.
+    /// When the cluster was last observed.
     pub observed_at: Option<Timestamp>,
 }
 
@@ -68,7 +68,7 @@ pub struct JobSummary {
     /// What was asked for.
     pub kind: String,
     pub status: JobStatus,
-    /// Set when the job has failed.
+    /// Why the job failed. It is null unless the job has failed.
     pub error: Option<JobError>,
 }
 
@@ -103,7 +103,8 @@ macro_rules! select_job_summary {
 }
 
 impl Row {
-    /// By name, starting after `after`. The phase is worked out from the jobs, so the two cannot disagree.
+    /// Returns a page of clusters in order of name, starting after `after`. The phase is worked out
+    /// from the jobs, so that the two cannot disagree.
     pub async fn select(
         db: impl PgExecutor<'_>,
         filter: &ClusterFilter<'_>,

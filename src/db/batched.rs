@@ -1,5 +1,5 @@
-//! Lookups by key that share a statement when many come at once. Nothing is cached: each is answered
-//! by a statement that began after it was asked.
+//! Lets concurrent lookups by key share one statement. Nothing is cached, so each lookup is
+//! answered by a statement that began after the lookup did.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -10,7 +10,7 @@ use sqlx::PgPool;
 use tokio::sync::{mpsc, oneshot};
 
 const LARGEST_BATCH: usize = 500;
-/// One connection that has stalled must not hold up every later lookup.
+/// The time limit for one batch, so that a stalled connection cannot hold up every later lookup.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 type Fetch<K, V> = fn(PgPool, Vec<K>) -> BoxFuture<'static, sqlx::Result<HashMap<K, V>>>;
@@ -30,7 +30,8 @@ impl<K: Clone + Eq + Hash + Send + 'static, V: Clone + Send + 'static> Batched<K
         Self { pool, fetch, lookups }
     }
 
-    /// If its batch fails it is tried alone, so that it fails only for a fault of its own.
+    /// Looks up one key. If its batch fails, the key is tried alone, so that another lookup's fault
+    /// cannot fail it.
     pub async fn get(&self, key: K) -> sqlx::Result<Option<V>> {
         let (reply, answer) = oneshot::channel();
         let _ = self.lookups.send((key.clone(), reply));

@@ -5,14 +5,15 @@
 use anyhow::ensure;
 use sqlx::PgExecutor;
 
-/// The layout of all stored JSON: specs, memories, and jobs with their steps. A release that stores
-/// a new field or variant raises it, and still reads every earlier format.
+/// The version of all stored JSON: specs, memories, and jobs with their steps. A release that
+/// stores a new field or variant raises it, and still reads every earlier format.
 pub const FORMAT: i16 = 2;
 
 /// The SQLSTATE with which the fence refuses a write.
 const OUTDATED: &str = "57F01";
 
-/// Every connection goes by this name, from which the database learns the replica's format.
+/// Returns the application name of every connection, from which the database learns the replica's
+/// format.
 pub(super) fn application_name() -> String {
     format!("fleetyard format {FORMAT}")
 }

@@ -6,7 +6,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use sqlx::PgPool;
 use sqlx::types::Json;
 
-/// A gauge from a query whose rows are an object of labels, and a value.
+/// Builds a gauge from a query. Each row must hold a JSON object of labels, and a value.
 pub async fn gauge(
     pool: &PgPool,
     query: &'static str,
@@ -15,7 +15,7 @@ pub async fn gauge(
         sqlx::query_as(query).fetch_all(pool).await?;
     let family = Family::<_, Gauge<_, _>>::default();
     for (Json(labels), value) in rows {
-        family.get_or_create(&Vec::from_iter(labels)).set(value);
+        family.get_or_create(&labels.into_iter().collect()).set(value);
     }
     Ok(family)
 }

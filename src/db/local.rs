@@ -15,7 +15,8 @@ use tempfile::TempDir;
 
 const START_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// Stops the server when its standard input closes, which also happens when Fleetyard is killed.
+/// A shell wrapper that stops the server when its standard input closes. That also happens when
+/// Fleetyard is killed.
 const STOP_WITH_PARENT: &str = r#"exec 3<&0; (read -r _ <&3; kill -s INT 0) & exec "$@" 3<&-"#;
 
 const HOW_TO_INSTALL: &str = "\
@@ -33,13 +34,13 @@ pub struct LocalPostgres {
 }
 
 impl LocalPostgres {
-    /// Starts a server on `folder`, which the caller must have to itself.
+    /// Starts a server on `folder`. No other process may be using that folder.
     pub async fn start(folder: &Path) -> anyhow::Result<Self> {
         let launcher = Launcher::new(folder)?;
         if !folder.join("data").exists() {
             launcher.initialise()?;
         }
-        // Apart from the data, because a socket's path is limited to about 100 bytes.
+        // The socket is kept apart from the data, because its path is limited to about 100 bytes.
         let socket_dir = tempfile::Builder::new().prefix("fleetyard-").tempdir_in("/tmp")?;
         launcher.hand_over(socket_dir.path())?;
 
@@ -80,7 +81,8 @@ impl Drop for LocalPostgres {
 struct Launcher<'a> {
     folder: &'a Path,
     programs: PathBuf,
-    /// Set under root, as whom Postgres refuses to run.
+    /// The user to run Postgres as, and a descriptor of the folder. It is set only under root,
+    /// because Postgres refuses to run as root.
     unprivileged: Option<(User, OwnedFd)>,
 }
 
@@ -111,7 +113,8 @@ impl<'a> Launcher<'a> {
         fs::set_permissions(path, Permissions::from_mode(0o700))
     }
 
-    /// The folder as Postgres can reach it. Its parents may be closed to any user but root.
+    /// Returns a path by which Postgres can reach the folder, whose parents may be open only to
+    /// root.
     fn reachable_folder(&self) -> std::io::Result<PathBuf> {
         match &self.unprivileged {
             Some((_, folder)) if cfg!(target_os = "linux") => {
@@ -125,7 +128,8 @@ impl<'a> Launcher<'a> {
         let log = File::create(self.folder.join("log"))?;
         let mut command = Command::new(program);
         command.current_dir("/").env("LC_ALL", "C").stdout(log.try_clone()?).stderr(log);
-        // In a group of its own, Ctrl-C does not stop it before the workers have drained.
+        // Postgres gets its own process group, so that Ctrl-C does not stop it before the workers
+        // have drained.
         command.process_group(0);
         if let Some((user, _)) = &self.unprivileged {
             command.uid(user.uid.as_raw()).gid(user.gid.as_raw());
@@ -133,7 +137,8 @@ impl<'a> Launcher<'a> {
         Ok(command)
     }
 
-    /// Builds the data folder under another name, so that an interrupted run leaves no half of one.
+    /// Creates the data folder. It is built under another name first, so that an interrupted run
+    /// leaves no partial one.
     fn initialise(&self) -> anyhow::Result<()> {
         let scratch = tempfile::Builder::new().prefix("new-").tempdir_in(self.folder)?;
         self.hand_over(scratch.path())?;
@@ -167,7 +172,7 @@ impl<'a> Launcher<'a> {
     }
 }
 
-/// The folder that holds `initdb` and `postgres`. `scripts/setup` looks in the same places.
+/// Finds the folder that holds `initdb` and `postgres`. `scripts/setup` searches the same places.
 pub fn postgres_programs() -> Option<PathBuf> {
     let has_programs = |folder: &PathBuf| folder.join("initdb").is_file();
     if let Some(folder) = std::env::var_os("FLEETYARD_POSTGRES_BIN") {

@@ -1,4 +1,6 @@
-//! The connection pool, migrations, sealed secrets, and the Postgres that `fleetyard dev` starts.
+//! Postgres is the only thing that replicas share. This module holds what every feature needs in
+//! order to use it: the connection pool, migrations, named locks and sealed secrets. It also starts
+//! the local Postgres of `fleetyard dev`.
 
 mod batched;
 mod format;
@@ -25,8 +27,9 @@ pub use self::retention::Retention;
 pub use self::secret_refs::SecretRefs;
 pub use self::vault::{SealingKey, Vault};
 
-/// A frozen replica must not keep its locks. And plans are kept, so one that was made while a table
-/// was tiny must still do when a burst has filled it.
+/// The settings of every connection. The timeout keeps a frozen replica from holding its locks.
+/// Sequential scans are off because query plans are cached, and a plan that was made for a tiny
+/// table must still be fast after a burst has filled it.
 const SESSION: &str =
     "SET idle_in_transaction_session_timeout = '5s'; SET enable_seqscan = off; SET jit = off";
 
@@ -47,7 +50,7 @@ pub async fn open(url: &str, max_connections: u32) -> anyhow::Result<PgPool> {
         .test_before_acquire(false)
         .before_acquire(|connection, state| {
             Box::pin(async move {
-                // One that was in use a moment ago is not worth a round trip.
+                // A connection that was in use a moment ago is not worth a ping.
                 if state.idle_for > Duration::from_millis(100) {
                     connection.ping().await?;
                 }
@@ -115,7 +118,7 @@ pub async fn lock_name(transaction: &mut PgConnection, name: &str) -> sqlx::Resu
         .map(drop)
 }
 
-/// As [`lock_name`], but any number may hold it together.
+/// Takes the lock of [`lock_name`] in shared mode, which any number of transactions can hold.
 pub async fn share_name(transaction: &mut PgConnection, name: &str) -> sqlx::Result<()> {
     sqlx::query("SELECT pg_advisory_xact_lock_shared(hashtextextended($1, 0))")
         .bind(name)

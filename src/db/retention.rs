@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use sqlx::PgPool;
 
-/// Long enough for any retry that was due to it.
+/// How long a webhook's endpoint is kept after it leaves the configuration. This is long enough for
+/// any retry that was still due.
 const UNCONFIGURED_WEBHOOK: Duration = Duration::from_hours(72);
 
 macro_rules! delete_where_old {
@@ -22,7 +23,7 @@ macro_rules! delete_where_old {
 }
 
 pub struct Retention {
-    /// From a job's end.
+    /// How long a job is kept after it ends.
     pub jobs: Duration,
     pub audit: Duration,
     pub idempotency_keys: Duration,

@@ -1,4 +1,5 @@
-//! Which sealed value each secret field of a spec stands for. A spec is stored with these beside it.
+//! Maps each secret field of a spec to its sealed value. These references are stored beside the
+//! spec.
 
 use serde::{Deserialize, Serialize};
 use sqlx::{PgConnection, PgExecutor};
@@ -7,7 +8,7 @@ use uuid::Uuid;
 use super::Vault;
 use crate::input::{Fault, Faults, Path, Scope, Secret, SecretField};
 
-/// A stored format.
+/// The references of one spec's secret fields. This is a stored format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SecretRefs(Vec<SecretRef>);
 
@@ -35,7 +36,7 @@ impl SecretRefs {
         self.at(path).is_some()
     }
 
-    /// For secrets that their recipient has, and that Fleetyard was never given.
+    /// Records secrets that their recipient already has, but that Fleetyard was never given.
     pub fn add_unknown(&mut self, fields: Vec<SecretField>) {
         self.0.extend(fields.into_iter().map(|SecretField { path, recipient, .. }| SecretRef {
             path,
@@ -44,7 +45,7 @@ impl SecretRefs {
         }));
     }
 
-    /// The recipient of a secret that Fleetyard was never given.
+    /// Returns the recipient of the secret at `path`, if Fleetyard was never given its value.
     pub fn sole_holder(&self, path: &Path) -> Option<&str> {
         self.at(path).filter(|own| own.id.is_nil()).map(|own| own.recipient.as_str())
     }
@@ -53,16 +54,13 @@ impl SecretRefs {
         self.0.iter().any(|own| own.id.is_nil())
     }
 
-    /// The fields whose values differ.
+    /// Returns the secret fields whose values differ from those in `earlier`.
     pub fn changed_from(&self, earlier: &Self) -> Scope {
         let paths = self.0.iter().chain(&earlier.0).map(|own| &own.path);
         let differs =
             |path: &&Path| self.at(path).map(|own| own.id) != earlier.at(path).map(|own| own.id);
-        Scope(
-            std::collections::BTreeSet::from_iter(paths.filter(differs).cloned())
-                .into_iter()
-                .collect(),
-        )
+        let changed: std::collections::BTreeSet<_> = paths.filter(differs).cloned().collect();
+        Scope(changed.into_iter().collect())
     }
 }
 
@@ -79,7 +77,8 @@ impl Vault {
         let stored = self
             .open(&mut *transaction, owner, &if any_given { earlier.ids() } else { Vec::new() })
             .await?;
-        let (mut refs, mut faults) = (Vec::new(), Vec::new());
+        let mut refs = Vec::new();
+        let mut faults = Vec::new();
         for SecretField { path, recipient, secret } in fields {
             let id = match (secret.expose(), earlier.at(&path)) {
                 (Some(text), Some(old)) if stored.get(&old.id).is_some_and(|own| own == text) => {

@@ -1,5 +1,5 @@
-//! Secrets at rest: AES-256-GCM under the operator's keys. Each is bound to its row and its owner, so
-//! a ciphertext that is moved does not open.
+//! Encrypts stored secrets with AES-256-GCM under the operator's keys. Each secret is bound to its
+//! row and its owner, so a ciphertext that is moved elsewhere cannot be opened.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -28,7 +28,8 @@ impl SealingKey {
         Some(Self { id, cipher: RandomizedNonceKey::new(&AES_256_GCM, bytes).ok()?.into() })
     }
 
-    /// For `fleetyard dev`, whose replicas share nothing but a database. It protects nothing.
+    /// Derives a key for `fleetyard dev`, whose replicas share nothing but a database. It gives no
+    /// protection, because the installation's id is in that database.
     pub fn derived_from(installation: Uuid) -> Self {
         Self::new(digest(&SHA256, installation.as_bytes()).as_ref()).expect("it has 32 bytes")
     }
@@ -56,20 +57,21 @@ fn bound_to(id: Uuid, owner: Uuid) -> Aad<Vec<u8>> {
     Aad::from([id.into_bytes(), owner.into_bytes()].concat())
 }
 
-/// The first key seals, and any opens.
+/// Seals and opens secrets. It seals with the first key, and opens with any of them.
 #[derive(Clone)]
 pub struct Vault(Arc<[SealingKey]>);
 
 impl Vault {
-    /// Fails unless the keys open all that is stored.
+    /// Creates the vault. It fails if a stored secret was sealed with a key that is not among
+    /// `keys`.
     pub async fn unlock(pool: &PgPool, keys: Vec<SealingKey>) -> anyhow::Result<Self> {
         ensure!(
             !keys.is_empty(),
             "secrets.keys is empty; make a key with `openssl rand -base64 32`"
         );
         let query = sqlx::query_scalar("SELECT count(*) FROM secrets WHERE key_id <> ALL($1)");
-        let locked: i64 =
-            query.bind(Vec::from_iter(keys.iter().map(|key| &key.id))).fetch_one(pool).await?;
+        let key_ids: Vec<_> = keys.iter().map(|key| &key.id).collect();
+        let locked: i64 = query.bind(key_ids).fetch_one(pool).await?;
         ensure!(
             locked == 0,
             "{locked} stored secrets are sealed with a key that is not in secrets.keys; put that key back"
@@ -94,7 +96,8 @@ impl Vault {
         owner: Uuid,
         text: &str,
     ) -> sqlx::Result<()> {
-        let (key, mut ciphertext) = (&self.0[0], text.as_bytes().to_vec());
+        let key = &self.0[0];
+        let mut ciphertext = text.as_bytes().to_vec();
         let nonce = key
             .cipher
             .seal_in_place_append_tag(bound_to(id, owner), &mut ciphertext)
@@ -113,7 +116,7 @@ impl Vault {
         .map(drop)
     }
 
-    /// Those of `ids` that belong to `owner`.
+    /// Decrypts the secrets among `ids` that belong to `owner`.
     pub async fn open(
         &self,
         db: impl PgExecutor<'_>,
@@ -155,7 +158,7 @@ impl Vault {
         statement.bind(owner).bind(kept).execute(transaction).await.map(drop)
     }
 
-    /// Moves every secret to the first key, and returns how many that took.
+    /// Seals every secret with the first key, and returns how many had to be sealed again.
     pub async fn reseal(&self, pool: &PgPool) -> sqlx::Result<usize> {
         let mut moved = 0;
         loop {

@@ -1,5 +1,5 @@
-//! Tells callers that wait on a job when it changes, on whichever replica. One connection listens
-//! for all of them.
+//! Tells callers that wait on a job when it changes, whichever replica changed it. One connection
+//! listens for all of them.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,12 +12,12 @@ use tokio::sync::watch;
 use uuid::Uuid;
 
 const CHANNEL: &str = "job_changed";
-/// A notification can be lost, so waiters also look this often.
-const LOOK_ANYWAY: Duration = Duration::from_secs(5);
+/// A notification can be lost, so waiters also read their job this often.
+const POLL_INTERVAL: Duration = Duration::from_secs(5);
 const RECONNECT_AFTER: Duration = Duration::from_millis(250);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// In a transaction, the news goes out when it commits.
+/// Notifies the job's waiters. Inside a transaction, the notification is sent at the commit.
 pub(super) async fn announce(connection: &mut PgConnection, job: Uuid) -> sqlx::Result<()> {
     sqlx::query("SELECT pg_notify($1, $2::text)")
         .bind(CHANNEL)
@@ -40,18 +40,20 @@ pub struct Subscription {
 }
 
 impl Changes {
-    /// Subscribe before reading the job, and no change is missed.
+    /// Subscribes to a job's changes. Call this before reading the job, so that no change is
+    /// missed.
     pub fn subscribe(&self, job: Uuid) -> Subscription {
         let receiver = self.senders().entry(job).or_default().subscribe();
         Subscription { changes: self.clone(), job, receiver }
     }
 
-    /// The listener is the first to know. The pool would keep a request waiting while it tried to connect.
+    /// Whether the listener has failed to reconnect. The listener notices an outage first, whereas
+    /// the pool would keep a request waiting while it tried to connect.
     pub fn database_is_down(&self) -> bool {
         self.database_is_down.load(Ordering::Relaxed)
     }
 
-    /// Runs until it is dropped.
+    /// Listens for changes, and reconnects as needed, until the future is dropped.
     pub async fn listen(self, pool: PgPool) {
         loop {
             let error = self.relay(&pool).await.err().map(|error| error.to_string());
@@ -72,7 +74,7 @@ impl Changes {
         }
     }
 
-    /// Returns when the connection is lost.
+    /// Passes notifications on to subscribers until the connection is lost.
     async fn relay(&self, pool: &PgPool) -> sqlx::Result<()> {
         let mut listener = PgListener::connect_with(pool).await?;
         listener.eager_reconnect(false);
@@ -95,14 +97,15 @@ impl Changes {
 impl Subscription {
     /// Returns when the job may have changed.
     pub async fn changed(&mut self) {
-        let _ = tokio::time::timeout(LOOK_ANYWAY, self.receiver.changed()).await;
+        let _ = tokio::time::timeout(POLL_INTERVAL, self.receiver.changed()).await;
     }
 }
 
 impl Drop for Subscription {
     fn drop(&mut self) {
         let mut senders = self.changes.senders();
-        // Given up under the lock, so that of two that leave together, one sees itself last.
+        // The receiver is dropped under the lock, so that when two subscribers leave together, one
+        // of them finds that it is the last.
         self.receiver = watch::channel(()).1;
         if senders.get(&self.job).is_some_and(watch::Sender::is_closed) {
             senders.remove(&self.job);

@@ -6,12 +6,12 @@ use sqlx::PgConnection;
 
 use super::{ActiveStep, Assignment, JobError, JobStatus, Lease, Plan};
 
-/// Gives jobs their meaning. Any call may be repeated, here or on another replica.
+/// Plans and runs jobs for the queue. Any call may be repeated, on this replica or another.
 #[async_trait]
 pub trait Handler: Send + Sync {
     async fn plan(&self, lease: &Lease) -> Result<Planning, Interrupted>;
 
-    /// Makes one move. Once the job is canceled, it should bring the step to a safe end.
+    /// Makes one move of a step. Once the job is canceled, it should bring the step to a safe end.
     async fn advance(&self, step: &ActiveStep<'_>) -> Result<Move, Interrupted>;
 
     /// Records the outcome, in the transaction that ends the job.
@@ -22,8 +22,9 @@ pub trait Handler: Send + Sync {
         ending: &Ending,
     ) -> sqlx::Result<()>;
 
-    /// Records a child's outcome for its parent, in the transaction that ends the child. The parent is
-    /// woken afterwards. It is called for a retry too, which may stand in for a child that failed.
+    /// Records a child's outcome for its parent, in the transaction that ends the child. The parent
+    /// is woken afterwards. This is also called for a retry, which may stand in for a child that
+    /// failed.
     async fn child_ended(
         &self,
         _transaction: &mut PgConnection,
@@ -42,7 +43,7 @@ pub enum Planning {
 
 pub enum Move {
     Done,
-    /// The reason becomes one of the job's warnings.
+    /// The step did not apply. The reason becomes one of the job's warnings.
     Skipped(String),
     Wait {
         delay: Duration,
@@ -55,7 +56,7 @@ pub enum Move {
         reason: String,
     },
     Failed(JobError),
-    /// Ended early, because the job was canceled.
+    /// The step ended early, because the job was canceled.
     Stopped,
 }
 
@@ -85,7 +86,7 @@ impl Ending {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Interrupted {
-    /// The lease lapses, and the job resumes from what was last stored.
+    /// A statement failed. The job resumes from what was last stored.
     #[error(transparent)]
     Database(#[from] sqlx::Error),
     #[error("another worker has taken the job")]

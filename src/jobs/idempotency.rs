@@ -1,4 +1,4 @@
-//! `Idempotency-Key`: the same request again gets the same job.
+//! Implements `Idempotency-Key`, by which a repeated request gets the job of the first one.
 
 use aws_lc_rs::digest::{SHA256, digest};
 use serde_json::Value;

@@ -1,4 +1,4 @@
-//! A job as its readers see it.
+//! A job as the API returns it.
 
 use std::collections::HashMap;
 
@@ -41,22 +41,23 @@ choice! {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct JobError {
-    /// Azure's most specific code where it gave one, else Fleetyard's own.
+    /// Azure's most specific error code if it gave one, and otherwise Fleetyard's own.
     #[schema(example = "QuotaExceeded")]
     pub code: String,
     /// What happened, in Azure's words where it gave any.
     pub message: String,
     /// What to do next.
     pub hint: String,
-    /// The name of the step that failed; null if none had started.
+    /// The name of the step that failed. It is null if no step had started.
     pub step: Option<String>,
-    /// What Azure's support will ask for.
+    /// The id of the request in Azure, which Azure's support will ask for.
     pub azure_request_id: Option<String>,
 }
 
 impl JobError {
     pub fn new(code: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        let (message, hint) = (message.into(), hint.into());
+        let message = message.into();
+        let hint = hint.into();
         Self { code: code.into(), message, hint, step: None, azure_request_id: None }
     }
 }
@@ -76,9 +77,9 @@ pub struct Step {
     #[schema(example = "Create resource group payments")]
     pub name: String,
     pub status: StepStatus,
-    /// Null until it starts.
+    /// When the step started. It is null until then.
     pub started_at: Option<Timestamp>,
-    /// Null until it ends.
+    /// When the step ended. It is null until then.
     pub finished_at: Option<Timestamp>,
 }
 
@@ -97,24 +98,26 @@ pub(super) struct StoredStep {
 #[derive(Clone, Debug, Serialize, ToSchema, FromRow)]
 #[serde(rename_all = "camelCase")]
 pub struct Job {
-    /// Unique for all time.
+    /// The job's id, which is never reused.
     pub id: Uuid,
     /// Where to read the job, relative to the service.
     pub url: String,
     /// What was asked for.
     #[schema(example = "cluster.create")]
     pub kind: String,
-    /// The cluster's name; null for a rollout's own job. A job stays readable after its cluster is deleted.
+    /// The cluster's name, or null for a rollout's own job. A job stays readable after its cluster
+    /// is deleted.
     pub cluster: Option<String>,
     /// The rollout that the job runs, or is part of.
     pub rollout: Option<String>,
-    /// For a rollout's own job, the first of its teams, or `*`.
+    /// The team that the job belongs to. For a rollout's own job, it is the first of the rollout's
+    /// teams, or `*`.
     #[schema(value_type = String)]
     pub team: Name,
     pub status: JobStatus,
-    /// Whether the job has ended, well or not.
+    /// Whether the job has ended, with any outcome.
     pub done: bool,
-    /// Empty until the job has been planned, and when there is nothing to do.
+    /// The job's steps. The list is empty until the job is planned, and if there is nothing to do.
     #[sqlx(json)]
     pub steps: Vec<Step>,
     /// What the job is waiting for, in words.
@@ -125,22 +128,22 @@ pub struct Job {
     /// The same warnings, each with its code.
     #[sqlx(json)]
     pub warning_details: Vec<Warning>,
-    /// Set when the job has failed.
+    /// Why the job failed. It is null unless the job has failed.
     #[sqlx(json(nullable))]
     pub error: Option<JobError>,
-    /// Whether someone has asked to cancel it.
+    /// Whether someone has asked to cancel the job.
     pub cancel_requested: bool,
     /// The job that this one repeats.
     pub retry_of: Option<Uuid>,
-    /// The job that started this one, such as a rollout's own.
+    /// The job that started this one, such as a rollout's own job.
     pub parent: Option<Uuid>,
-    /// The caller's name.
+    /// The name of the caller who made the request.
     pub created_by: String,
     /// When the request was accepted.
     pub created_at: Timestamp,
-    /// Null while it is queued.
+    /// When the job started. It is null while the job is queued.
     pub started_at: Option<Timestamp>,
-    /// Null until it ends.
+    /// When the job ended. It is null until then.
     pub finished_at: Option<Timestamp>,
     #[serde(skip)]
     pub other_teams: Vec<String>,
@@ -160,7 +163,8 @@ pub struct JobFilter<'a> {
     pub kind: Option<&'a str>,
 }
 
-/// The first word of a job's kind says what its subject is. This gives the subject if it is a cluster.
+/// SQL for a job's subject if that is a cluster, and otherwise null. The first word of the job's
+/// kind says what its subject is.
 macro_rules! cluster_of_job {
     () => {
         "CASE WHEN split_part(kind, '.', 1) IN ('cluster', 'gitops') THEN subject END"
@@ -186,10 +190,10 @@ macro_rules! select_jobs {
 }
 
 impl Job {
-    /// Changes whenever anything that readers see does.
+    /// Returns an ETag that changes whenever any public field of the job does.
     pub fn etag(&self) -> String {
-        let shown = serde_json::json!(self).to_string();
-        URL_SAFE_NO_PAD.encode(&digest(&SHA256, shown.as_bytes()).as_ref()[..12])
+        let json = serde_json::json!(self).to_string();
+        URL_SAFE_NO_PAD.encode(&digest(&SHA256, json.as_bytes()).as_ref()[..12])
     }
 
     pub async fn find(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<Option<Self>> {
@@ -207,7 +211,7 @@ impl Job {
         Ok(jobs.into_iter().map(|job| (job.id, job)).collect())
     }
 
-    /// Newest first, starting below the sequence number `before`.
+    /// Returns a page of jobs, newest first, starting below the sequence number `before`.
     pub async fn list(
         db: impl PgExecutor<'_>,
         filter: &JobFilter<'_>,

@@ -1,5 +1,5 @@
-//! Holding a job. Every write names the epoch of its claim, so that a worker which lost the job
-//! changes nothing.
+//! A worker's lease on a job. Every write names the epoch of its claim, so that a worker which has
+//! lost the job changes nothing.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -25,7 +25,7 @@ pub struct Assignment {
     pub queue: Uuid,
     pub kind: String,
     pub subject: String,
-    /// The subject again, if it is a cluster.
+    /// The same as `subject` if that is a cluster, and otherwise `None`.
     pub cluster: Option<String>,
     pub team: Name,
     pub input: Value,
@@ -50,7 +50,7 @@ pub(super) struct StoredState {
     pub warnings: Vec<Warning>,
 }
 
-/// The parts that others may change during a lease.
+/// The parts of a job that others may change while it is leased.
 #[derive(Clone, Copy, FromRow)]
 struct Limits {
     cancel_requested: bool,
@@ -69,11 +69,11 @@ struct Claim {
     claimed_at: Timestamp,
 }
 
-/// How long a job lets go of its lease, and why.
+/// How long a job sleeps without its lease, and why.
 pub(super) struct Wait {
     pub delay: Duration,
     pub reason: String,
-    /// Whether the wait is free of the job's deadline.
+    /// Whether the wait is exempt from the job's deadline.
     pub is_idle: bool,
 }
 
@@ -118,7 +118,8 @@ impl Queue {
         .bind(FORMAT)
         .bind(i64::try_from(limit).unwrap_or(i64::MAX))
         .bind(LEASE.as_secs_f64())
-        .bind(self.time_limit.as_secs_f64()).bind(teams)
+        .bind(self.time_limit.as_secs_f64())
+        .bind(teams)
         .fetch_all(&self.pool)
         .await?;
         let lease = |claim: Claim| Lease {
@@ -132,7 +133,7 @@ impl Queue {
         Ok(claims.into_iter().map(lease).collect())
     }
 
-    /// The time until the next wait or lease ends.
+    /// Returns the time until the next wait or lease ends.
     pub(super) async fn next_due(&self) -> sqlx::Result<Option<Duration>> {
         let seconds: Option<f64> = sqlx::query_scalar(
             "SELECT extract(epoch FROM min(run_at) - now())::float8 FROM jobs
@@ -145,7 +146,7 @@ impl Queue {
 }
 
 impl Lease {
-    /// By the database's clock.
+    /// Returns the current time by the database's clock.
     pub fn now(&self) -> Timestamp {
         self.claimed_at.0 + self.claimed_at.1.elapsed()
     }
@@ -264,7 +265,7 @@ impl Lease {
         .fetch_optional(&mut *connection)
         .await?;
         *self.limits() = limits.ok_or(Interrupted::LeaseLost)?;
-        // Most turns end in the same wait as they began, which is no news to anyone.
+        // Most turns end in the wait that they began in, and waiters need not hear of those.
         let same_wait = ending.is_none()
             && state.waiting_for == self.state_when_claimed.waiting_for
             && state.steps == self.state_when_claimed.steps;

@@ -10,7 +10,7 @@ use crate::db;
 const SECONDS: [f64; 10] =
     [1.0, 10.0, 60.0, 180.0, 300.0, 600.0, 1200.0, 3600.0, 14_400.0, 43_200.0];
 
-/// Of the jobs that ended on this replica.
+/// The durations of the jobs that ended on this replica.
 #[derive(Clone)]
 pub(super) struct Metrics(Family<[(&'static str, String); 2], Histogram>);
 

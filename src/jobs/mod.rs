@@ -1,9 +1,11 @@
-//! A durable queue in Postgres: ordered queues, fenced leases, stored plans, and waits that hold nothing.
+//! A durable job queue in Postgres, which lets work outlive the request and the replica that
+//! started it. The jobs of one queue run in order, each under a fenced lease and from a stored
+//! plan. A job that waits holds no worker, connection or transaction.
 //!
 //! Steps are opaque here. A [`Handler`] plans a job and moves its steps.
 //!
-//! Any job can have children, which are ordinary jobs that name it as their parent. A parent has a queue
-//! of its own, so while it waits, for a child or for a time, it stands before no other job.
+//! Any job can have children, which are ordinary jobs that name it as their parent. A parent has a
+//! queue of its own, so it blocks no other job while it waits for a child or for a time.
 
 mod changes;
 mod handler;

@@ -12,7 +12,7 @@ use crate::input::{Path, choice};
 
 #[derive(Debug)]
 pub struct Plan<Intent> {
-    /// One after another. The steps of a stage run side by side.
+    /// The stages run one after another. The steps of one stage run side by side.
     pub stages: Vec<Vec<PlannedStep<Intent>>>,
     /// A failed check fails the job before its first step.
     pub checks: Vec<Check>,
@@ -52,14 +52,14 @@ impl<Intent> Plan<Intent> {
         }
     }
 
-    /// Adds the other's stages after these.
+    /// Adds the stages of `other` after this plan's, along with its checks and warnings.
     pub fn append(&mut self, other: Self) {
         self.stages.extend(other.stages);
         self.checks.extend(other.checks);
         self.warnings.extend(other.warnings);
     }
 
-    /// A plan that goes no further than one failed check.
+    /// Returns a plan with no steps and one failed check.
     pub fn refused(check: &'static str, error: JobError) -> Self {
         Self { checks: vec![Check::failed(check, error)], ..Self::default() }
     }
@@ -97,7 +97,7 @@ impl<Intent> Plan<Intent> {
         })
     }
 
-    /// The first failed check's error, with the other failures added to its message.
+    /// Returns the first failed check's error, with the other failures added to its message.
     pub fn refusal(&self) -> Option<JobError> {
         let errors = self.checks.iter().filter_map(|check| check.error.clone());
         errors.reduce(|first, next| JobError {
@@ -127,20 +127,22 @@ impl<Intent> Plan<Intent> {
 #[serde(rename_all = "camelCase")]
 #[schema(as = Plan)]
 pub struct Preview {
-    /// In the order in which they would start.
+    /// The steps, in the order in which they would start.
     pub steps: Vec<StepPreview>,
-    /// If one has failed, the real request's job fails before its first write.
+    /// The checks made before any step. If one has failed, the real request's job fails before its
+    /// first write.
     pub checks: Vec<Check>,
     /// Things to know beforehand.
     warnings: Vec<String>,
     /// The same warnings, each with its code.
     warning_details: Vec<Warning>,
-    /// What changes in the stored spec of a cluster that exists. A label, for one, needs no step.
+    /// What changes in the stored spec of an existing cluster. Some changes, such as that of a
+    /// label, need no step.
     pub spec_changes: Vec<FieldChange>,
     /// The query parameters that the real request must add, such as `confirmRemove`.
     #[schema(value_type = Vec<String>)]
     pub confirmations: BTreeSet<&'static str>,
-    /// From the median durations of Azure's operations.
+    /// How long the job should take, going by the median durations of Azure's operations.
     pub estimated_seconds: u64,
 }
 
@@ -162,9 +164,9 @@ pub struct StepPreview {
     pub resource: String,
     /// The step's name in the job.
     pub summary: String,
-    /// The fields that it changes.
+    /// The fields that the step changes.
     pub changes: Vec<FieldChange>,
-    /// Whether it stops or destroys workloads, reimages nodes, or cuts connections.
+    /// Whether the step stops or destroys workloads, reimages nodes, or cuts connections.
     pub disruptive: bool,
     #[serde(skip)]
     pub usually_takes: Duration,
@@ -177,7 +179,8 @@ impl StepPreview {
         summary: String,
         seconds: u64,
     ) -> Self {
-        let (resource, usually_takes) = (resource.to_string(), Duration::from_secs(seconds));
+        let resource = resource.to_string();
+        let usually_takes = Duration::from_secs(seconds);
         Self { action, resource, summary, changes: Vec::new(), disruptive: false, usually_takes }
     }
 
@@ -193,17 +196,17 @@ impl StepPreview {
 /// One field, before and after.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct FieldChange {
-    /// The field's place in the cluster's spec.
+    /// The field's path in the cluster's spec.
     #[schema(example = "aks.nodePools.work.count")]
     pub path: String,
-    /// Null when it is not set.
+    /// The old value. It is null if the field is not set.
     pub from: Value,
-    /// Null when it is removed.
+    /// The new value. It is null if the field is removed.
     pub to: Value,
 }
 
 impl FieldChange {
-    /// Every value in a new spec.
+    /// Returns a change for every value in a new spec.
     pub fn setting_all(spec: &Value) -> Vec<Self> {
         let leaves = Path::default().leaves(spec).into_iter();
         leaves
@@ -246,7 +249,7 @@ impl Check {
         finding.map_or_else(|error| Self::failed(name, error), |detail| Self::passed(name, detail))
     }
 
-    /// One that rests on an answer, which may not have come.
+    /// Makes a check by judging an answer. If the answer could not be read, the check is `unknown`.
     pub fn on<T>(
         name: &'static str,
         known: &Result<std::sync::Arc<T>, impl std::fmt::Display>,

@@ -1,4 +1,4 @@
-//! Putting jobs in, and steering them from outside a lease.
+//! Adds, wakes and cancels jobs. None of this needs a lease.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,7 +30,7 @@ pub struct NewJob<'a> {
     pub other_teams: &'a [String],
     /// The job that this one is a child of. It is woken when this one ends.
     pub parent: Option<Uuid>,
-    /// The rollout that the job runs. A child has its parent's.
+    /// The rollout that the job runs. A child inherits its parent's rollout.
     pub rollout: Option<&'a Name>,
 }
 
@@ -50,7 +50,7 @@ impl Queue {
         Self { pool, time_limit, nudged: Arc::default(), metrics: Metrics::default(), jobs }
     }
 
-    /// For the many callers that poll.
+    /// Reads a job. Concurrent reads share one statement, because many callers poll.
     pub async fn job(&self, id: Uuid) -> sqlx::Result<Option<Job>> {
         self.jobs.get(id).await
     }
@@ -74,12 +74,15 @@ impl Queue {
         .bind(job.input)
         .bind(job.retry_of)
         .bind(&job.actor.name)
-        .bind(&job.actor.request_id).bind(job.other_teams).bind(job.parent).bind(job.rollout)
+        .bind(&job.actor.request_id)
+        .bind(job.other_teams)
+        .bind(job.parent)
+        .bind(job.rollout)
         .fetch_one(transaction)
         .await
     }
 
-    /// Tells this replica's worker to look now. The others find new work within a second.
+    /// Tells this replica's worker to check for due jobs now. Other replicas check within a second.
     pub fn nudge(&self) {
         self.nudged.notify_one();
     }
@@ -93,7 +96,7 @@ impl Queue {
         Ok(())
     }
 
-    /// Asks unfinished jobs to stop. A worker ends each, once nothing of it is in flight or
+    /// Asks unfinished jobs to stop. A worker ends each job once it has no work in flight, or once
     /// `wind_down` has passed.
     pub async fn request_cancel(
         transaction: &mut PgConnection,

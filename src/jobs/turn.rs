@@ -1,4 +1,5 @@
-//! One turn at a job: plan it if need be, move its steps until they must wait, and let go.
+//! One turn at a job. The worker plans the job if need be, moves its steps until they must wait,
+//! and then releases the lease.
 
 use futures_util::future::join_all;
 use serde::Serialize;
@@ -22,7 +23,7 @@ const MOST_INTERRUPTIONS: i16 = 5;
 pub(super) struct Turn<'a> {
     lease: &'a Lease,
     handler: &'a dyn Handler,
-    /// Held while saving, so that steps which run side by side do not overwrite each other.
+    /// This lock is held while saving, so that concurrent steps do not overwrite each other.
     state: Mutex<JobState>,
 }
 
@@ -70,7 +71,7 @@ impl ActiveStep<'_> {
         T::deserialize(&self.intent)
     }
 
-    /// As the last move left it.
+    /// Returns the step's state as the last move left it.
     pub fn state<T: DeserializeOwned + Default>(&self) -> serde_json::Result<T> {
         serde::Deserialize::deserialize(&self.state).map(Option::unwrap_or_default)
     }
@@ -81,7 +82,7 @@ impl ActiveStep<'_> {
         Ok(())
     }
 
-    /// Adds to the job's warnings, once.
+    /// Adds a warning to the job, unless the job has it already.
     pub async fn warn(&self, warning: Warning) {
         let warnings = &mut self.turn.state.lock().await.warnings;
         if !warnings.contains(&warning) {
@@ -89,7 +90,7 @@ impl ActiveStep<'_> {
         }
     }
 
-    /// Stores the state now, which also proves the lease and learns of a cancel.
+    /// Stores the state now. This also confirms the lease, and picks up any request to cancel.
     pub async fn checkpoint(&self, state: &(impl Serialize + Sync)) -> Result<(), Interrupted> {
         self.remember(state).await?;
         self.turn.save().await
@@ -147,7 +148,8 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// None when the job now has its steps.
+    /// Plans the job. Returns `None` if the job now has its steps, and otherwise its wait or
+    /// ending.
     async fn plan(&self) -> Result<Option<Next>, Interrupted> {
         if self.lease.canceled() {
             return Ok(Some(Next::End(Ending::Canceled)));
@@ -169,7 +171,8 @@ impl<'a> Turn<'a> {
         self.save().await.map(|()| None)
     }
 
-    /// The running steps, or the next stage's once those are over. With none, how the job ends.
+    /// Returns the running steps, or starts the next stage if none is running. If no step is left
+    /// to move, the error says how the job ends.
     async fn steps_to_move(&self) -> Result<Vec<ActiveStep<'_>>, Ending> {
         let mut state = self.state.lock().await;
         let steps = state.steps();
@@ -278,8 +281,8 @@ impl<'a> Turn<'a> {
         }
         let mut transaction = self.lease.begin().await?;
         let job = &self.lease.job;
-        // The fault may lie in one of these two calls. Each further interruption leaves out one more,
-        // so that the job always ends.
+        // The fault that keeps interrupting the job may lie in one of these two calls. Each further
+        // interruption skips one more of them, so that the job always ends.
         if job.interruptions <= MOST_INTERRUPTIONS {
             self.handler.conclude(&mut transaction, job, &ending).await?;
         }

@@ -1,13 +1,13 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-/// Something to know that stops nothing.
+/// Something that the caller should know, but that does not stop the work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Warning {
-    /// Stable, for programs to act on. Later releases may add codes.
+    /// A stable code for programs to act on. Later releases may add codes.
     #[schema(example = "GroupKept")]
     pub code: String,
-    /// For people. Its wording may change.
+    /// A message for people. Its wording may change.
     pub message: String,
 }
 
@@ -16,7 +16,7 @@ impl Warning {
         Self { code: code.into(), message: message.into() }
     }
 
-    /// Replies list the messages by themselves too, as `warnings`.
+    /// Returns only the messages, which replies also list as `warnings`.
     pub fn messages(warnings: &[Self]) -> Vec<String> {
         warnings.iter().map(|warning| warning.message.clone()).collect()
     }

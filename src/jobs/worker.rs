@@ -12,7 +12,8 @@ use super::lease::LEASE;
 use super::turn::Turn;
 use super::{Handler, Interrupted, Lease, Queue};
 
-/// Work that another replica accepted, or left behind, is found this soon.
+/// The longest that a worker sleeps. It bounds the time to find work that another replica accepted
+/// or left behind.
 const LONGEST_IDLE: Duration = Duration::from_secs(1);
 const OTHERS_FIRST_EVERY: Duration = Duration::from_millis(50);
 
@@ -20,12 +21,12 @@ const OTHERS_FIRST_EVERY: Duration = Duration::from_millis(50);
 pub struct Worker {
     pub queue: Queue,
     pub handler: Arc<dyn Handler>,
-    /// Turns at once. A job that is waiting takes up none.
+    /// How many turns may run at once. A job that is waiting does not count.
     pub concurrency: usize,
 }
 
-/// Jobs are claimed longest due first. So that one team's backlog does not stand before another's
-/// request, now and then the teams that have not been served go first, until all have been.
+/// Keeps one team's backlog from delaying another team's request. Jobs are normally claimed longest
+/// due first. At intervals, the teams that have not been served go first, until all have been.
 struct Fairness {
     served: HashSet<String>,
     since: Instant,
@@ -38,8 +39,8 @@ impl Fairness {
         if self.since.elapsed() >= OTHERS_FIRST_EVERY {
             self.since = Instant::now();
             if self.has_backlog {
-                leases =
-                    queue.claim_except(&Vec::from_iter(self.served.iter().cloned()), free).await?;
+                let served: Vec<_> = self.served.iter().cloned().collect();
+                leases = queue.claim_except(&served, free).await?;
             }
             if leases.len() < free {
                 self.served.clear();
@@ -55,7 +56,7 @@ impl Fairness {
 }
 
 impl Worker {
-    /// After `shutdown`, returns once the turns in hand have stored their progress.
+    /// Runs jobs until `shutdown`, and then waits for the current turns to store their progress.
     pub async fn run(self, shutdown: CancellationToken) {
         let mut turns = JoinSet::new();
         let mut fairness =
@@ -75,7 +76,8 @@ impl Worker {
         while turns.join_next().await.is_some() {}
     }
 
-    /// Returns how long there is nothing to do.
+    /// Starts a turn for each due job that there is room for. Returns how long the worker may
+    /// sleep.
     async fn start_turns(
         &self,
         turns: &mut JoinSet<()>,
@@ -86,7 +88,8 @@ impl Worker {
         if free == 0 {
             return Ok(LONGEST_IDLE);
         }
-        // Asked first, so that a job which falls due between the two statements is not slept through.
+        // This is read before the claim, so that the worker does not sleep through a job that falls
+        // due between the two statements.
         let next_due = self.queue.next_due().await?;
         for lease in fairness.claim(&self.queue, free).await? {
             let job = &lease.job;
@@ -105,7 +108,8 @@ async fn take_turn(lease: Lease, handler: Arc<dyn Handler>) {
     tokio::pin!(turn);
     let result = tokio::select! {
         result = &mut turn => result,
-        // Either the turn is just letting go, or its next write will be refused.
+        // The turn still runs to its end. Either it is releasing the lease itself, or its next
+        // write will be refused.
         () = renew_until_lost(&lease) => turn.await,
     };
     let cause = match result {

@@ -1,4 +1,4 @@
-//! A cluster's place in a rollout. Every change of that place is in `transitions`.
+//! A member is a cluster that belongs to a rollout. Every change to a member is in `transitions`.
 
 use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
@@ -6,7 +6,8 @@ use uuid::Uuid;
 use crate::input::{Timestamp, choice};
 
 choice! {
-    /// `running` while the cluster's job is unfinished. `skipped` and `failed` come with a reason.
+    /// A cluster is `running` while its job is unfinished. `skipped` and `failed` come with a
+    /// reason.
     #[schema(as = RolloutClusterState)]
     MemberStatus {
         Pending = "pending",
@@ -22,7 +23,7 @@ choice! {
 pub struct Member {
     pub name: String,
     pub cluster_id: Uuid,
-    /// The index of its wave. None if it matches no wave.
+    /// The index of the member's wave, or `None` if it matches no wave.
     pub wave: Option<i32>,
     pub status: MemberStatus,
     pub reason: Option<String>,
@@ -30,8 +31,8 @@ pub struct Member {
     pub job: Option<Uuid>,
     /// When that job ended.
     pub finished_at: Option<Timestamp>,
-    /// The cluster's fingerprint when it last matched the selector. A skipped cluster gets another
-    /// chance when that changes. None once the cluster has stopped matching.
+    /// The cluster's fingerprint when it last matched the selector, or `None` once it has stopped
+    /// matching. A skipped cluster gets another chance when its fingerprint changes.
     #[sqlx(rename = "mark")]
     pub fingerprint: Option<String>,
     /// The sealed snapshot of its configurations from before the change, which a rollback restores.
@@ -57,7 +58,7 @@ impl Member {
         query.bind(rollout).fetch_all(db).await
     }
 
-    /// Its own reason, and whether it has stopped matching the selector.
+    /// Returns the member's reason, with a note if the cluster has stopped matching the selector.
     pub(super) fn full_reason(&self) -> Option<String> {
         let departure = "it no longer matches the selector, and keeps what it has";
         let departure = self.fingerprint.is_none().then_some(departure);

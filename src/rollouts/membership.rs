@@ -15,7 +15,7 @@ pub(super) async fn matching(
     db: impl PgExecutor<'_>,
     spec: &RolloutSpec,
 ) -> sqlx::Result<Vec<Selected>> {
-    let waves = Vec::from_iter(spec.waves.iter().map(|wave| wave.selector.clone()));
+    let waves: Vec<_> = spec.waves.iter().map(|wave| wave.selector.clone()).collect();
     clusters::select(db, &spec.teams, &spec.selector, &waves).await
 }
 
@@ -27,14 +27,13 @@ pub(super) async fn follow(transaction: &mut PgConnection, rollout: &Record) -> 
         .filter_map(|member| Some((member.cluster_id, member.fingerprint?)))
         .collect();
     let matches = matching(&mut *transaction, &rollout.spec).await?;
-    let news = matches
+    let changed: Vec<_> = matches
         .iter()
-        .filter(|cluster| departed.remove(&cluster.id).as_ref() != Some(&cluster.fingerprint));
-    let news = Vec::from_iter(
-        news.map(|cluster| (cluster, cluster.group.is_none().then(|| NO_WAVE.into()))),
-    );
-    if !news.is_empty() {
-        Member::enlist(transaction, rollout.id, &news).await?;
+        .filter(|cluster| departed.remove(&cluster.id).as_ref() != Some(&cluster.fingerprint))
+        .map(|cluster| (cluster, cluster.group.is_none().then(|| NO_WAVE.into())))
+        .collect();
+    if !changed.is_empty() {
+        Member::enlist(transaction, rollout.id, &changed).await?;
     }
     if !departed.is_empty() {
         let departed: Vec<_> = departed.into_keys().collect();

@@ -1,5 +1,6 @@
-//! Rollouts: one change to many clusters, wave by wave. A rollout is a job with a queue of its own,
-//! and each cluster's change is an ordinary job in that cluster's queue.
+//! A rollout makes one change to many clusters, wave by wave, so that a bad change can be stopped
+//! early. A rollout is a job with a queue of its own, and each cluster's change is an ordinary job
+//! in that cluster's queue.
 
 mod member;
 mod membership;

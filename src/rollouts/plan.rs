@@ -18,7 +18,7 @@ use crate::jobs::{Plan, Preview, StepPreview};
 pub struct RolloutPlan {
     #[serde(flatten)]
     pub(super) plan: Preview,
-    /// In the order in which they would run.
+    /// The waves, in the order in which they would run.
     waves: Vec<WavePlan>,
     /// The clusters that would be left out, and why.
     skipped: BTreeMap<String, String>,
@@ -27,11 +27,12 @@ pub struct RolloutPlan {
 /// The clusters that one wave would change.
 #[derive(Serialize, ToSchema)]
 struct WavePlan {
-    /// As in the rollout's `waves`.
+    /// The wave's name, as in the rollout's `waves`.
     name: Name,
-    /// Their names.
+    /// The names of the wave's clusters.
     clusters: Vec<String>,
-    /// It has a soak or a pause, but no cluster, so later waves would start with no canary.
+    /// True if the wave has a soak or a pause but no cluster, so that later waves would get the
+    /// change untested.
     #[serde(rename = "guardsNothing")]
     guards_nothing: bool,
 }
@@ -77,7 +78,7 @@ fn pending_in(members: &[Member], wave: usize) -> impl Iterator<Item = &str> {
         .map(|member| member.name.as_str())
 }
 
-/// A stored format.
+/// A step of a rollout's own job. This is a stored format.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "camelCase")]
 pub enum Step {

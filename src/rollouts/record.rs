@@ -29,12 +29,16 @@ pub(super) struct Record {
     pub reason: Option<String>,
     pub rolls_back: bool,
     pub paused_after: i32,
-    /// The latest of its own.
+    /// The latest of the rollout's own jobs.
     pub job: Uuid,
     pub created_at: Timestamp,
 }
 
-macro_rules! columns { () => { "id, spec, sealed_change, mandate, for_admins, phase, reason, rolls_back, paused_after, job, created_at" }; }
+macro_rules! columns {
+    () => {
+        "id, spec, sealed_change, mandate, for_admins, phase, reason, rolls_back, paused_after, job, created_at"
+    };
+}
 pub(super) use columns;
 
 impl Record {
@@ -45,7 +49,7 @@ impl Record {
             .await
     }
 
-    /// To a caller who lacks one of its teams, a rollout does not exist.
+    /// Reads a rollout by name. It is reported as not found if the caller lacks one of its teams.
     pub async fn visible(
         db: impl PgExecutor<'_>,
         caller: &Caller,
@@ -87,7 +91,7 @@ impl Record {
         Self::by_id(transaction, id).await
     }
 
-    /// For steering it.
+    /// Checks that the caller has the role needed to steer the rollout.
     pub fn check_role(&self, caller: &Caller) -> Result<(), Denied> {
         caller.require_role(if self.for_admins { Role::Admin } else { Role::Operator })
     }
@@ -102,7 +106,8 @@ impl Record {
         phase: RolloutPhase,
         reason: Option<String>,
     ) -> sqlx::Result<()> {
-        (self.phase, self.reason) = (phase, reason);
+        self.phase = phase;
+        self.reason = reason;
         self.save(transaction).await
     }
 
@@ -125,7 +130,8 @@ impl Record {
             .map(drop)
     }
 
-    /// One that spans teams is for admins' eyes.
+    /// Writes an audit entry. If the rollout spans teams, the entry has no team, so that only
+    /// admins can read it.
     pub async fn audit(
         &self,
         transaction: &mut PgConnection,
@@ -144,7 +150,8 @@ impl Record {
     }
 }
 
-/// All rollouts that set one thing share a lock, so each sees what the others have done to a cluster.
+/// Takes a lock for each thing that the rollout sets. Rollouts that set the same thing share its
+/// lock, so each knows what the others have done to a cluster.
 pub(super) async fn lock_what_it_sets(
     transaction: &mut PgConnection,
     spec: &RolloutSpec,
@@ -185,7 +192,7 @@ impl Rollouts {
     /// The kinds of the jobs that run rollouts. Each such job is the parent of its clusters' jobs.
     pub const JOB_KINDS: [&str; 2] = [RUN, ROLL_BACK];
 
-    /// JSON that was sealed for the rollout.
+    /// Opens and decodes JSON that was sealed for the rollout.
     pub(super) async fn unseal<T: DeserializeOwned>(
         &self,
         db: impl PgExecutor<'_>,

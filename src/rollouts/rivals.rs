@@ -1,4 +1,4 @@
-//! Which of two rollouts gets a cluster.
+//! Decides which of two rollouts gets a cluster that both would change.
 
 use sqlx::{FromRow, PgConnection, PgExecutor};
 use uuid::Uuid;
@@ -19,7 +19,10 @@ pub(super) struct Rival {
 }
 
 impl Rival {
-    /// Those that can be taken over: they follow, and set nothing more than this one. Any other is a conflict.
+    /// Returns the rivals for `clusters`, or a conflict if one of them does not give way.
+    ///
+    /// A rival gives way if it has `follow: true`, is not rolling back, and sets nothing that this
+    /// rollout does not. An admin-only rival gives way only to an admin.
     pub async fn all(
         db: impl PgExecutor<'_>,
         caller: &Caller,
@@ -36,7 +39,12 @@ impl Rival {
                AND NOT taken_over AND (status <> 'skipped' OR spec -> 'follow' = 'true' AND NOT rolls_back)
              GROUP BY id",
         )
-        .bind(id).bind(spec.change.sets()).bind(clusters).bind(caller.role == Role::Admin).fetch_all(db).await?;
+        .bind(id)
+        .bind(spec.change.sets())
+        .bind(clusters)
+        .bind(caller.role == Role::Admin)
+        .fetch_all(db)
+        .await?;
         match rivals.iter().find(|rival| !rival.gives_way) {
             Some(rival) => Err(Error::Conflict {
                 rival: rival.described_to(caller),
@@ -54,7 +62,8 @@ impl Rival {
         }
     }
 
-    /// It loses the shared clusters. It ends if it has no others, and the caller could have canceled it.
+    /// Takes the shared clusters away from the rival. The rival ends if it has no other clusters
+    /// and the caller could have canceled it.
     pub async fn give_way(
         &self,
         transaction: &mut PgConnection,
@@ -81,7 +90,8 @@ impl Rival {
     }
 }
 
-/// Whether a newer rollout of the same thing has the cluster, or has changed it. If so, this one gives it up.
+/// Hands the member over if a newer rollout of the same thing has the cluster, or has changed it.
+/// Returns whether it did.
 pub(super) async fn yields(
     transaction: &mut PgConnection,
     rollout: &Record,

@@ -1,5 +1,5 @@
-//! A rollback turns the rollout round: every cluster that it touched is pending again, for the
-//! configurations that it had before.
+//! A rollback reverses a rollout. Every cluster that the rollout changed becomes pending again, and
+//! gets back the configurations that it had before.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -67,8 +67,8 @@ impl Rollouts {
         let mut refusals =
             Clusters::foresee(&mut *transaction, &record.mandate, &restorations).await?;
         let unconfirmed = take_unconfirmed(&mut refusals, terms)?;
-        let taking =
-            Vec::from_iter(restorations.into_keys().filter(|id| !refusals.contains_key(id)));
+        let taking: Vec<_> =
+            restorations.into_keys().filter(|id| !refusals.contains_key(id)).collect();
         Rival::all(&mut *transaction, caller, record.id, &record.spec, &taking).await?;
 
         Member::skip_all_pending(
@@ -89,12 +89,11 @@ impl Rollouts {
             ));
         }
 
-        let in_flight = Vec::from_iter(
-            touched
-                .iter()
-                .filter(|member| member.status == MemberStatus::Running)
-                .filter_map(|member| member.job),
-        );
+        let in_flight: Vec<_> = touched
+            .iter()
+            .filter(|member| member.status == MemberStatus::Running)
+            .filter_map(|member| member.job)
+            .collect();
         Queue::request_cancel(transaction, &in_flight, WIND_DOWN).await?;
         Queue::request_cancel(transaction, &[record.job], Duration::from_secs(60)).await?;
         record.job = enqueue(transaction, caller, record.id, &record.spec, ROLL_BACK).await?;

@@ -1,4 +1,4 @@
-//! What a rollout does next: a pure function of its spec and its members.
+//! Decides what a rollout does next, as a pure function of its spec and its members.
 
 use super::RolloutSpec;
 use super::member::{Member, MemberStatus};
@@ -6,7 +6,7 @@ use crate::input::Timestamp;
 
 #[derive(Debug)]
 pub enum Next<'a> {
-    /// With those that have failed.
+    /// Halt the rollout, because these members have failed.
     Halt(Vec<&'a Member>),
     /// Start up to `room` of the `pending`, and wait for the `running`.
     Change {
@@ -18,13 +18,14 @@ pub enum Next<'a> {
         wave: usize,
         until: Timestamp,
     },
-    /// Their soak is over.
+    /// Observe these members, whose soak time has passed.
     Examine(Vec<&'a Member>),
     PauseAfter(usize),
     Done,
 }
 
-/// Looks at the waves up to `last`. An earlier one comes first again when it gains a cluster or retries one.
+/// Returns what to do next in the waves up to `last`. An earlier wave goes first again when it
+/// gains a cluster or retries one.
 pub fn forwards<'a>(
     spec: &RolloutSpec,
     members: &'a [Member],
@@ -32,8 +33,8 @@ pub fn forwards<'a>(
     paused_after: i32,
     now: Timestamp,
 ) -> Next<'a> {
-    let failed =
-        Vec::from_iter(members.iter().filter(|member| member.status == MemberStatus::Failed));
+    let failed: Vec<_> =
+        members.iter().filter(|member| member.status == MemberStatus::Failed).collect();
     if failed.len() > spec.max_failures as usize {
         return Next::Halt(failed);
     }
@@ -42,7 +43,7 @@ pub fn forwards<'a>(
             return next;
         }
         let changed = with(members, index, MemberStatus::Succeeded);
-        let soaking = Vec::from_iter(changed.iter().copied().filter(|member| !member.soaked));
+        let soaking: Vec<_> = changed.iter().copied().filter(|member| !member.soaked).collect();
         if let Some((soak, last_change)) =
             wave.soak().zip(soaking.iter().filter_map(|member| member.finished_at).max())
         {
@@ -53,7 +54,8 @@ pub fn forwards<'a>(
                 Next::Examine(soaking)
             };
         }
-        // Also if all were skipped: then nothing has been tried, which is the more reason to ask.
+        // The rollout pauses even if every member was skipped. The change is then untested, which
+        // is all the more reason to ask.
         let has_members = members.iter().any(|member| member.wave == Some(index as i32));
         if wave.pause_after && has_members && paused_after < index as i32 {
             return Next::PauseAfter(index);
@@ -62,7 +64,7 @@ pub fn forwards<'a>(
     Next::Done
 }
 
-/// None when the wave has nothing left to change.
+/// Returns the wave's pending and running members, or `None` if it has nothing left to change.
 pub fn change<'a>(spec: &RolloutSpec, members: &'a [Member], wave: usize) -> Option<Next<'a>> {
     let [pending, running] =
         [MemberStatus::Pending, MemberStatus::Running].map(|status| with(members, wave, status));

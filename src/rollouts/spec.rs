@@ -18,29 +18,31 @@ const MAX_COUNT: u32 = 1_000_000;
 const LONGEST_SOAK: Duration = Duration::from_hours(720);
 const CHANGES: [&str; 4] = ["gitops", "gitopsPatch", "kubernetesVersion", "nodeImage"];
 
-/// One change to every cluster that a selector matches. It cannot be edited; start a newer one.
+/// One change to every cluster that a selector matches. A rollout cannot be edited, so start a
+/// newer one instead.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RolloutSpec {
-    /// Unique in the service.
+    /// The rollout's name, which is unique in the service.
     pub name: Name,
-    /// By default, all that the caller may change.
+    /// The teams whose clusters it may change. The default is all that the caller may change.
     #[schema(required = false)]
     pub teams: Teams,
     pub selector: Selector,
     pub change: Change,
-    /// Up to 50, in order. A cluster belongs to the first that matches it. By default, one for all.
+    /// Up to 50 waves, in order. A cluster belongs to the first wave that matches it. The default
+    /// is one wave for all clusters.
     #[schema(required = false)]
     pub waves: Vec<Wave>,
-    /// One more failed cluster than this halts the rollout.
+    /// How many clusters may fail. One more failure halts the rollout.
     #[serde(default)]
     pub max_failures: u32,
-    /// Go on, and give the change to clusters that match later.
+    /// Whether to keep running after the last wave, and change clusters that match later.
     #[serde(default)]
     pub follow: bool,
 }
 
-/// Exactly one of these.
+/// The change to make. Give exactly one of these fields.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
@@ -60,7 +62,7 @@ pub struct Change {
 }
 
 choice! {
-    /// The newest that Azure has, for every pool.
+    /// `latest` is the newest node image that Azure has, for every pool.
     NodeImage { Latest = "latest" }
 }
 
@@ -68,28 +70,30 @@ choice! {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Wave {
-    /// Unique in the rollout.
+    /// The wave's name, which is unique in the rollout.
     pub name: Name,
-    /// By default, the rest.
+    /// The wave's clusters. The default is all those that no earlier wave has.
     #[schema(required = false)]
     pub selector: Selector,
-    /// How many clusters change at once. By default, all.
+    /// How many clusters may change at once. The default is all of them.
     #[schema(minimum = 1)]
     pub max_concurrent: Option<u32>,
-    /// How long to wait after its last change. Then a fresh look must find its clusters well.
+    /// How long to wait after the wave's last change. Its clusters are then observed again, and
+    /// must be healthy.
     #[schema(example = "30m")]
     soak: Option<String>,
-    /// Wait to be resumed.
+    /// Whether to pause after this wave until someone resumes the rollout.
     #[serde(default)]
     pub pause_after: bool,
 }
 
 impl RolloutSpec {
-    /// The change still holds its secrets.
+    /// Reads and validates a rollout. The change in the result still holds its secrets.
     pub fn read(document: &Value, default_teams: &Teams) -> Result<Self, Faults> {
         input::read(document, |node| {
             node.object(|fields| {
-                let (name, teams) = (fields.required("name"), fields.optional::<Teams>("teams"));
+                let name = fields.required("name");
+                let teams = fields.optional::<Teams>("teams");
                 if matches!(&teams, Ok(Some(teams)) if teams.names().is_empty()) {
                     fields.fault("teams", "is empty; leave it out to mean all of the caller's");
                 }
@@ -98,8 +102,8 @@ impl RolloutSpec {
                         fields.fault("selector", "is required; to mean every cluster, write {}")
                     })
                 });
-                let (change, waves) =
-                    (fields.required("change"), fields.optional_with("waves", read_waves));
+                let change = fields.required("change");
+                let waves = fields.optional_with("waves", read_waves);
                 let max_failures =
                     fields.optional_with("maxFailures", |node| node.integer(0..=MAX_COUNT));
                 let follow = fields.or_default("follow");
@@ -121,7 +125,7 @@ impl RolloutSpec {
 }
 
 impl Change {
-    /// Leaves a change that can be shown.
+    /// Returns the change with its secrets, and hides them in `self` so that it is safe in a reply.
     pub(super) fn take_fleet_change(&mut self) -> FleetChange {
         let change = match self.clone() {
             Self { gitops: Some(configs), .. } => FleetChange::Gitops(configs),
@@ -143,7 +147,7 @@ impl Change {
         self.gitops.is_some() || self.gitops_patch.is_some()
     }
 
-    /// What it sets in a cluster, sorted.
+    /// Returns the things that the change sets in a cluster, sorted.
     pub(super) fn sets(&self) -> Vec<String> {
         let configs = self
             .gitops
@@ -168,8 +172,8 @@ impl FromInput for Change {
             let gitops_patch = fields.optional_with("gitopsPatch", |node| {
                 as_given(node).inspect(|_| check_patches(node))
             });
-            let (kubernetes_version, node_image) =
-                (fields.optional("kubernetesVersion"), fields.optional("nodeImage"));
+            let kubernetes_version = fields.optional("kubernetesVersion");
+            let node_image = fields.optional("nodeImage");
             if CHANGES.iter().filter(|name| fields.has(name)).count() != 1 {
                 node.fault(format!("needs exactly one of {}", CHANGES.join(", ")));
             }
@@ -183,7 +187,8 @@ impl FromInput for Change {
     }
 }
 
-/// Defaults are left to each cluster, whose kind decides some.
+/// Returns the configurations as they were given. Defaults are filled in later for each cluster,
+/// because some depend on its kind.
 fn as_given(node: &Node) -> Read<BTreeMap<FluxName, Value>> {
     let all = node.map(Configurations::LIMIT, |_, own| match own.value() {
         Value::Object(members) if !members.is_empty() => Ok(own.value().clone()),
@@ -195,8 +200,9 @@ fn as_given(node: &Node) -> Read<BTreeMap<FluxName, Value>> {
     Ok(all)
 }
 
-/// Only a cluster's own configuration makes a patch whole. But a misspelt field or a bad URL is wrong
-/// on any cluster, and could hold a secret that would otherwise be shown.
+/// Reports unknown fields and bad URLs in patches. A patch can be fully validated only against a
+/// cluster's own configuration. But these faults are wrong on any cluster, and their values could
+/// hold a secret that replies would otherwise reveal.
 fn check_patches(node: &Node) {
     let alone = input::read(node.value(), |node| {
         Configurations::read(node, &[Backend::Azure, Backend::Native])
@@ -230,7 +236,8 @@ impl Wave {
 impl FromInput for Wave {
     fn from_input(node: &Node) -> Read<Self> {
         node.object(|fields| {
-            let (name, selector) = (fields.required("name"), fields.or_default("selector"));
+            let name = fields.required("name");
+            let selector = fields.or_default("selector");
             let max_concurrent =
                 fields.optional_with("maxConcurrent", |node| node.integer(1..=MAX_COUNT));
             let soak = fields.optional::<Duration>("soak");
@@ -254,7 +261,9 @@ fn read_waves(node: &Node) -> Read<Vec<Wave>> {
     for (index, wave) in waves.iter().enumerate() {
         let earlier = &waves[..index];
         if earlier.iter().any(|other| other.name == wave.name) {
-            node.item(index).child("name").fault("is an earlier wave's too");
+            node.item(index)
+                .child("name")
+                .fault("is also the name of an earlier wave; choose another");
         } else if let Some(rest) =
             earlier.iter().find(|other| other.selector == Selector::default())
         {

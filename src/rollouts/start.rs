@@ -1,4 +1,4 @@
-//! Accepting a rollout: its members are fixed, and checked, in the transaction that stores it.
+//! Accepts a rollout. Its members are chosen and checked in the transaction that stores it.
 
 use std::collections::HashMap;
 
@@ -43,7 +43,8 @@ impl Rollouts {
             return Err(clusters::Error::PreconditionFailed.into());
         }
         let mut spec = RolloutSpec::read(document, &caller.teams)?;
-        let (id, change) = (Uuid::now_v7(), spec.change.take_fleet_change());
+        let id = Uuid::now_v7();
+        let change = spec.change.take_fleet_change();
         let mandate = Mandate {
             caller: Caller { teams: spec.teams.clone(), ..caller.clone() },
             confirm_prune,
@@ -71,18 +72,19 @@ impl Rollouts {
             record.for_admins = check_rights(&lesser.caller, document).is_err()
                 || refusals.values().any(|error| matches!(error, clusters::Error::Denied(_)));
         }
-        let taking = Vec::from_iter(in_waves.into_keys().filter(|id| !refusals.contains_key(id)));
+        let taking: Vec<_> = in_waves.into_keys().filter(|id| !refusals.contains_key(id)).collect();
         let rivals = Rival::all(&mut *transaction, caller, id, &spec, &taking).await?;
-        let members = Vec::from_iter(matches.iter().map(|cluster| {
-            (
-                cluster,
-                if cluster.group.is_none() {
+        let members: Vec<_> = matches
+            .iter()
+            .map(|cluster| {
+                let skip_reason = if cluster.group.is_none() {
                     Some(NO_WAVE.into())
                 } else {
                     refusals.get(&cluster.id).map(ToString::to_string)
-                },
-            )
-        }));
+                };
+                (cluster, skip_reason)
+            })
+            .collect();
         Member::enlist(transaction, id, &members).await?;
         if terms.dry_run {
             let mut plan = RolloutPlan::of(transaction, &record, unconfirmed).await?;
@@ -132,9 +134,9 @@ impl Rollouts {
         match Record::visible(&mut *transaction, &mandate.caller, &name).await {
             Ok(other) if json!(other.spec) == json!(spec) => {
                 let sealed: Value = self.unseal(transaction, other.id, other.sealed_change).await?;
-                // A document that was read back has its secrets hidden.
-                let as_shown = spec.change.clone().take_fleet_change();
-                let is_same = [sealed, json!(as_shown)].contains(&json!(change));
+                // A document that was read back from the API has its secrets hidden, and matches too.
+                let redacted = spec.change.clone().take_fleet_change();
+                let is_same = [sealed, json!(redacted)].contains(&json!(change));
                 Err(if is_same { Error::AlreadyStarted(name) } else { Error::NameTaken(name) })
             }
             Ok(_) | Err(Error::NotFound(_)) => Err(Error::NameTaken(name)),
@@ -160,7 +162,7 @@ fn check_rights(caller: &Caller, document: &Value) -> Result<(), Denied> {
     }
 }
 
-/// A change that is invalid on every cluster is the request's own fault.
+/// Returns the change's faults if every cluster refuses it, since the request itself is then wrong.
 fn fits_nowhere(
     refusals: &HashMap<Uuid, clusters::Error>,
     clusters: usize,
@@ -185,7 +187,8 @@ fn fits_nowhere(
     Some(Faults(faults.0.iter().map(rebase).collect()))
 }
 
-/// Pruning without consent refuses the request. A dry run goes on, and gets a warning.
+/// Refuses a request that would prune without confirmation. A dry run goes on instead, and gets the
+/// destruction back to warn about.
 pub(super) fn take_unconfirmed(
     refusals: &mut HashMap<Uuid, clusters::Error>,
     terms: &Terms,

@@ -1,4 +1,4 @@
-//! Pausing, resuming, canceling and forgetting.
+//! Pauses, resumes, cancels and deletes rollouts.
 
 use std::time::Duration;
 
@@ -58,13 +58,14 @@ impl Rollouts {
         if let Some(action) = action {
             record.audit(&mut transaction, caller, action, json!({})).await?;
         }
-        let (job, rollout) = (record.job, Rollout::with_clusters(&mut transaction, record).await?);
+        let job = record.job;
+        let rollout = Rollout::with_clusters(&mut transaction, record).await?;
         transaction.commit().await?;
         self.clusters.queue.wake(&[job]).await?;
         Ok(rollout)
     }
 
-    /// Of any job. Canceling a rollout's own is steering it.
+    /// Cancels any job. Canceling a rollout's own job needs the same role as steering the rollout.
     pub async fn cancel_job(
         &self,
         caller: &Caller,
@@ -78,7 +79,8 @@ impl Rollouts {
         Ok(self.clusters.cancel(caller, id, preconditions).await?)
     }
 
-    /// Its clusters keep what they have, and its jobs stay readable.
+    /// Deletes a rollout that has ended. Its clusters keep their changes, and its jobs stay
+    /// readable.
     pub async fn forget(
         &self,
         caller: &Caller,
@@ -101,7 +103,7 @@ impl Rollouts {
 }
 
 impl Record {
-    /// Clusters whose jobs have started finish them.
+    /// Cancels the rollout and skips its pending members. Jobs that have started run to their end.
     pub(super) async fn cancel(
         &mut self,
         transaction: &mut PgConnection,
@@ -113,7 +115,7 @@ impl Record {
     }
 }
 
-/// The failed get another try, even once the rollout has ended around them.
+/// Resumes the rollout and retries its failed members, even if it has already ended as succeeded.
 async fn resume(
     transaction: &mut PgConnection,
     caller: &Caller,
@@ -121,12 +123,11 @@ async fn resume(
 ) -> Result<(), Error> {
     if record.phase == Phase::Succeeded {
         let members = Member::all(&mut *transaction, record.id).await?;
-        let failed = Vec::from_iter(
-            members
-                .iter()
-                .filter(|member| member.status == MemberStatus::Failed)
-                .map(|member| member.cluster_id),
-        );
+        let failed: Vec<_> = members
+            .iter()
+            .filter(|member| member.status == MemberStatus::Failed)
+            .map(|member| member.cluster_id)
+            .collect();
         if failed.is_empty() {
             return Err(Error::WrongPhase(record.phase, "has no failed cluster to retry"));
         }

@@ -20,7 +20,7 @@ use crate::jobs::Assignment;
 pub(super) struct Start<'a> {
     pub job: Uuid,
     pub snapshot: Option<Uuid>,
-    /// Its configurations as the change leaves them.
+    /// The cluster's configurations after the change.
     pub later: Value,
     pub already_non_compliant: &'a [String],
 }
@@ -48,7 +48,8 @@ impl Member {
             clusters.iter().map(|(cluster, _)| &cluster.fingerprint).collect();
         let reasons: Vec<_> = clusters.iter().map(|(_, reason)| reason.as_deref()).collect();
 
-        // A name may have passed to another cluster, or a discovered one may have left and come back bare.
+        // Forget a member whose name has passed to another cluster, or whose discovered cluster
+        // left the inventory and came back without its configurations.
         let forget_replaced = sqlx::query(
             "DELETE FROM rollout_members WHERE rollout = $1 AND name = ANY($2)
                AND (cluster_id <> ALL($3) OR finished_at < (SELECT created_at FROM clusters WHERE id = cluster_id))",
@@ -163,7 +164,7 @@ impl Member {
         statement.bind(rollout).bind(&self.name).bind(job).execute(transaction).await.map(drop)
     }
 
-    /// Ends the member's soak. It fails if there is a `problem`.
+    /// Ends the member's soak. The member fails if there is a `problem`.
     pub(super) async fn end_soak(
         &self,
         transaction: &mut PgConnection,

@@ -1,4 +1,4 @@
-//! A rollout as its readers see it.
+//! A rollout as the API returns it.
 
 use std::collections::BTreeMap;
 
@@ -15,13 +15,19 @@ use crate::access::Caller;
 use crate::input::{Name, Timestamp, choice};
 use crate::jobs::Job;
 
-/// What a following rollout's job waits for, once it is through its waves.
+/// The `waitingFor` text of a following rollout's job once it has finished its waves.
 pub(super) const FOLLOWING: &str = "More clusters to match the selector";
 
 choice! {
-    /// `halted` once more than `maxFailures` clusters have failed. One that follows stays `running`, and
-    /// one that was rolled back ends as `canceled`.
-    RolloutPhase { Running = "running", Paused = "paused", Halted = "halted", Succeeded = "succeeded", Canceled = "canceled" }
+    /// A rollout is `halted` once more than `maxFailures` clusters have failed. A rollout with
+    /// `follow` stays `running`, and one that was rolled back ends as `canceled`.
+    RolloutPhase {
+        Running = "running",
+        Paused = "paused",
+        Halted = "halted",
+        Succeeded = "succeeded",
+        Canceled = "canceled",
+    }
 }
 
 impl RolloutPhase {
@@ -30,7 +36,7 @@ impl RolloutPhase {
     }
 }
 
-/// What was asked for, and in `status` how far it has got.
+/// A rollout's spec, with its progress in `status`.
 #[derive(Serialize, ToSchema)]
 pub struct Rollout {
     #[serde(flatten)]
@@ -45,34 +51,35 @@ pub struct Rollout {
 #[serde(rename_all = "camelCase")]
 struct RolloutStatus {
     phase: RolloutPhase,
-    /// Why it is in that phase, where that needs saying.
+    /// Why the rollout is in its phase, if that needs explaining.
     reason: Option<String>,
-    /// Whether it is being rolled back, or has been.
+    /// Whether the rollout is being rolled back, or has been.
     rollback: bool,
-    /// The id of its latest job.
+    /// The id of the rollout's latest job.
     job: Uuid,
-    /// What that job is waiting for, such as a soak's end. Left out of lists.
+    /// What the latest job is waiting for, such as the end of a soak. Lists leave this out.
     #[serde(skip_serializing_if = "Option::is_none")]
     waiting_for: Option<String>,
-    /// Whether it is through its waves, and waits for more clusters to match. Left out of lists.
+    /// Whether the rollout has finished its waves, and is waiting for more clusters to match. Lists
+    /// leave this out.
     #[serde(skip_serializing_if = "Option::is_none")]
     following: Option<bool>,
     /// How many clusters have each status.
     counts: BTreeMap<MemberStatus, u64>,
-    /// By name. Left out of lists.
+    /// The rollout's clusters, by name. Lists leave this out.
     #[serde(skip_serializing_if = "Option::is_none")]
     clusters: Option<BTreeMap<String, RolloutCluster>>,
-    /// When it was started.
+    /// When the rollout was started.
     created_at: Timestamp,
 }
 
 /// A cluster's part in a rollout.
 #[derive(Serialize, ToSchema)]
 struct RolloutCluster {
-    /// Null if it matches none.
+    /// The name of the cluster's wave. It is null if the cluster matches no wave.
     wave: Option<Name>,
     status: MemberStatus,
-    /// Why it failed or was skipped, what it waits for, or that it no longer matches.
+    /// Why the cluster failed or was skipped, what it is waiting for, or that it no longer matches.
     reason: Option<String>,
     /// The id of the cluster's own job.
     job: Option<Uuid>,
@@ -110,14 +117,15 @@ impl Rollout {
         connection: &mut PgConnection,
         record: Record,
     ) -> sqlx::Result<Self> {
-        let (mut counts, mut clusters) = (BTreeMap::new(), BTreeMap::new());
+        let mut counts = BTreeMap::new();
+        let mut clusters = BTreeMap::new();
         let waits = sqlx::query_as(
             "SELECT name, 'waiting for: ' || waiting_for FROM rollout_members AS member JOIN jobs ON id = job
              WHERE member.rollout = $1 AND member.status = 'running' AND waiting_for IS NOT NULL",
         );
-        let mut waits = BTreeMap::<String, String>::from_iter(
-            waits.bind(record.id).fetch_all(&mut *connection).await?,
-        );
+        let waits: Vec<(String, String)> =
+            waits.bind(record.id).fetch_all(&mut *connection).await?;
+        let mut waits: BTreeMap<_, _> = waits.into_iter().collect();
         for member in Member::all(&mut *connection, record.id).await? {
             *counts.entry(member.status).or_default() += 1;
             let wave = member.wave.map(|index| record.spec.waves[index as usize].name.clone());
@@ -146,7 +154,7 @@ impl Rollouts {
         Ok(Rollout::with_clusters(&mut connection, record).await?)
     }
 
-    /// By name.
+    /// Returns a page of the caller's rollouts in order of name, starting after `after`.
     pub async fn list(
         &self,
         caller: &Caller,
@@ -158,7 +166,11 @@ impl Rollouts {
                             SELECT status, count(*) FROM rollout_members WHERE rollout = id GROUP BY status) AS tally) AS counts
              FROM rollouts WHERE name > $1 AND coalesce(teams <@ $2, true) ORDER BY name LIMIT $3"),
         )
-        .bind(after).bind(caller.teams.filter()).bind(limit).fetch_all(&self.clusters.pool).await?;
+        .bind(after)
+        .bind(caller.teams.filter())
+        .bind(limit)
+        .fetch_all(&self.clusters.pool)
+        .await?;
         Ok(rows.into_iter().map(|row| Rollout::new(row.record, row.counts.0)).collect())
     }
 }

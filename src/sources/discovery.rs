@@ -1,4 +1,4 @@
-//! Listing a source. Only a list that succeeded, whole, changes the inventory.
+//! Lists a source's clusters. The inventory changes only if the whole list was read.
 
 use aws_lc_rs::digest::{SHA256, digest};
 use futures_util::future::join_all;
@@ -39,7 +39,8 @@ impl Sources {
         }
         let outcome = match objects {
             Ok(objects) => {
-                let (mut listed, mut left_out) = (Vec::new(), Vec::new());
+                let mut listed = Vec::new();
+                let mut left_out = Vec::new();
                 for object in &objects {
                     match describe(&source, object) {
                         Ok(cluster) => listed.push(cluster),
@@ -49,7 +50,10 @@ impl Sources {
                 let caller = Caller::local(&format!("source {name}"));
                 Clusters::take_in(&mut transaction, &caller, name, &source.spec.team, listed)
                     .await?;
-                sqlx::query("UPDATE cluster_sources SET listed_at = $2, warnings = $3, problem = NULL WHERE id = $1").bind(source.id).bind(source.read_at).bind(left_out)
+                let statement = sqlx::query(
+                    "UPDATE cluster_sources SET listed_at = $2, warnings = $3, problem = NULL WHERE id = $1",
+                );
+                statement.bind(source.id).bind(source.read_at).bind(left_out)
             }
             Err(error) => sqlx::query("UPDATE cluster_sources SET problem = $2 WHERE id = $1")
                 .bind(source.id)
@@ -73,7 +77,8 @@ impl Sources {
 }
 
 fn describe(source: &Record, object: &Value) -> Result<Listed, String> {
-    let (metadata, spec) = (&object["metadata"], &source.spec);
+    let metadata = &object["metadata"];
+    let spec = &source.spec;
     let own_name = metadata["name"].as_str().unwrap_or_default();
     let name = Name::of_any_cluster(&format!("{own_name}.{}", spec.name))
         .map_err(|_| format!("{own_name}: the name is too long"))?;

@@ -1,4 +1,4 @@
-//! The way through a management cluster to the clusters that it describes.
+//! Reaches discovered clusters through the management cluster that describes them.
 
 use async_trait::async_trait;
 use sqlx::PgPool;

@@ -1,4 +1,6 @@
-//! Cluster sources: management clusters whose Config Connector objects are kept in the inventory.
+//! A cluster source is a management cluster that runs Google's Config Connector. Fleetyard lists
+//! its `ContainerCluster` objects regularly, and keeps a discovered cluster in the inventory for
+//! each, so that nobody has to register them one by one.
 
 mod discovery;
 mod gateway;
@@ -26,7 +28,7 @@ use crate::input::{Name, Preconditions};
 pub struct Sources {
     pub clusters: Clusters,
     pub management: std::sync::Arc<Management>,
-    /// Between two lists of a source.
+    /// The time between two lists of a source.
     pub interval: Duration,
 }
 
@@ -39,7 +41,7 @@ impl Sources {
         Ok(Record::all(&self.clusters.pool).await?.into_iter().map(Source::from).collect())
     }
 
-    /// Also returns whether it is new.
+    /// Creates or replaces a source. Returns the source, and whether it is new.
     pub async fn put(
         &self,
         caller: &Caller,
@@ -84,7 +86,8 @@ impl Sources {
         Ok((record.into(), is_new))
     }
 
-    /// Its clusters leave the inventory, and stay as they are. Returns whether there was such a source.
+    /// Deletes a source, and returns whether it existed. Its clusters leave the inventory, and
+    /// nothing in them changes.
     pub async fn delete(
         &self,
         caller: &Caller,
@@ -113,7 +116,7 @@ impl Sources {
     }
 }
 
-/// By name, since the source may have no row yet.
+/// Locks and reads a source. The lock is on its name, since the source may have no row yet.
 async fn lock(
     transaction: &mut PgConnection,
     name: &Name,

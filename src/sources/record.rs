@@ -1,4 +1,4 @@
-//! A source's row, and how its readers see it.
+//! A source's row, and the source as the API returns it.
 
 use serde::Serialize;
 use sqlx::{FromRow, PgExecutor};
@@ -20,11 +20,11 @@ pub(super) struct Record {
     generation: i64,
     #[sqlx(flatten)]
     pub status: SourceStatus,
-    /// By the database's clock.
+    /// When the row was read, by the database's clock.
     pub read_at: Timestamp,
 }
 
-/// A cluster source, and in `status` how its last list went. It can be sent back as it is.
+/// A cluster source, with the result of its last list in `status`. It can be sent back unchanged.
 #[derive(Serialize, ToSchema)]
 pub struct Source {
     #[serde(flatten)]
@@ -40,7 +40,7 @@ pub struct Source {
 pub struct SourceStatus {
     /// How many of its clusters are in the inventory.
     clusters: i64,
-    /// Of the last list that succeeded.
+    /// When the source was last listed successfully.
     pub listed_at: Option<Timestamp>,
     /// Why the last list failed.
     #[sqlx(json(nullable))]

@@ -11,10 +11,11 @@ use crate::input::{
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SourceSpec {
-    /// As in the URL. Its clusters are called `NAME.SOURCE`.
+    /// The source's name, as in the URL. Its clusters are called `NAME.SOURCE`.
     #[schema(required = false)]
     pub name: Name,
-    /// Of the clusters that it finds. `default` at first, and afterwards kept when left out.
+    /// The team that owns the source's clusters. If it is left out, a new source gets `default`,
+    /// and an existing source keeps its team.
     #[schema(required = false)]
     pub team: Name,
     pub config_connector: ConfigConnector,
@@ -23,12 +24,12 @@ pub struct SourceSpec {
 /// A management cluster that runs Google's Config Connector.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct ConfigConnector {
-    /// The text of a kubeconfig for the management cluster. Write-only.
+    /// The text of a kubeconfig for the management cluster. It is write-only.
     pub kubeconfig: Secret,
-    /// Of the `ContainerCluster` objects; `config-control` by default.
+    /// The namespace of the `ContainerCluster` objects. The default is `config-control`.
     #[schema(required = false)]
     pub namespace: Name,
-    /// Which of them; all by default.
+    /// Selects among the `ContainerCluster` objects. The default is all of them.
     #[schema(required = false)]
     pub selector: Selector,
 }
@@ -44,8 +45,8 @@ impl SourceSpec {
                     fields.fault("name", "must be the name in the URL");
                 }
                 fields.ignore("status");
-                let (team, config_connector) =
-                    (fields.optional("team"), fields.required("configConnector"));
+                let team = fields.optional("team");
+                let config_connector = fields.required("configConnector");
                 Ok(Self {
                     name: name.clone(),
                     team: team?.unwrap_or_else(|| default_team.clone()),
@@ -69,8 +70,8 @@ impl FromInput for ConfigConnector {
     fn from_input(node: &Node) -> Read<Self> {
         node.object(|fields| {
             let kubeconfig = fields.required_with("kubeconfig", read_kubeconfig);
-            let (namespace, selector) =
-                (fields.optional("namespace"), fields.or_default("selector"));
+            let namespace = fields.optional("namespace");
+            let selector = fields.or_default("selector");
             Ok(Self {
                 kubeconfig: kubeconfig?,
                 namespace: namespace?

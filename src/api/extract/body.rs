@@ -11,12 +11,12 @@ use crate::api::server::PATIENCE;
 use crate::input::{Format, SyntaxError, parse_document, parse_documents};
 
 const MAX_BYTES: usize = 1024 * 1024;
-/// Many clients see only a broken connection unless they can finish sending. So some of the excess
-/// is read, and thrown away, before the refusal.
+/// How much of an oversized body is read and discarded before it is refused. Many clients report
+/// only a broken connection unless they can finish sending.
 const DISCARD_UP_TO: usize = 16 * MAX_BYTES;
-/// Bodies up to this size are always taken, so that large ones cannot crowd them out.
+/// Bodies up to this size are always accepted, so that large ones cannot crowd them out.
 const SMALL: usize = 16 * 1024;
-/// In bytes, for all the larger bodies that are arriving at one time.
+/// The budget, in bytes, for all the larger bodies that are arriving at one time.
 static ROOM: Semaphore = Semaphore::const_new(64 * MAX_BYTES);
 static ROOM_FOR_ANYONE: Semaphore = Semaphore::const_new(32 * MAX_BYTES);
 
@@ -31,7 +31,7 @@ impl<S: Sync> FromRequest<S> for OpenBody {
     }
 }
 
-/// The body, if there is one: JSON, unless its `Content-Type` says YAML.
+/// The body, if there is one. It is parsed as JSON, unless its `Content-Type` says YAML.
 pub struct OptionalDocument(pub Option<Value>);
 
 impl<S: Sync> FromRequest<S> for OptionalDocument {
@@ -66,7 +66,7 @@ impl<S: Sync> FromRequest<S> for Document {
     }
 }
 
-/// A YAML stream, or JSON, whatever the `Content-Type`.
+/// A body that is a YAML stream or JSON, whatever its `Content-Type` says.
 pub struct Documents(pub Vec<Value>);
 
 impl<S: Sync> FromRequest<S> for Documents {
@@ -78,14 +78,15 @@ impl<S: Sync> FromRequest<S> for Documents {
     }
 }
 
-/// `curl -d @FILE` drops line breaks, and a comment then swallows the rest of the file.
+/// Parses YAML, and refuses a body that seems to have lost its line breaks. `curl -d @FILE` drops
+/// them, and a comment then swallows the rest of the file.
 fn read_yaml<T>(
     bytes: &[u8],
     parse: impl Fn(&[u8]) -> Result<T, SyntaxError>,
 ) -> Result<T, Problem> {
     const ADVICE: &str = "it has no line breaks, so with curl use --data-binary and not -d";
     let is_flattened = !bytes.contains(&b'\n') && !looks_like_json(bytes);
-    // Only a comment lets a line end in something that is no YAML.
+    // If the line still parses with invalid YAML appended, it must end in a comment.
     let has_comment = || bytes.contains(&b'#') && parse(&[bytes, b" : ]"].concat()).is_ok();
     match parse(bytes) {
         Ok(_) if is_flattened && has_comment() => {
@@ -124,8 +125,9 @@ async fn receive(request: Request, room: &Semaphore) -> Result<Vec<u8>, Problem>
 }
 
 async fn gather(body: Body, room: &Semaphore) -> Result<Vec<u8>, Problem> {
-    let (mut chunks, mut received) = (body.into_data_stream(), 0);
-    // None once the body has not fitted.
+    let mut chunks = body.into_data_stream();
+    let mut received = 0;
+    // This becomes `None` once the body is too large, or the budget has run out.
     let mut kept = room.try_acquire_many(0).ok().map(|taken| (Vec::new(), taken));
     while received <= DISCARD_UP_TO
         && let Some(chunk) = chunks.try_next().await.map_err(malformed)?

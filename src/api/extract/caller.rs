@@ -1,4 +1,4 @@
-//! One extractor for each role. A handler gets its caller from nowhere else.
+//! One extractor for each role. A handler gets its caller only from these.
 
 use axum::extract::FromRequestParts;
 
@@ -27,7 +27,7 @@ role_extractor!(Viewer);
 role_extractor!(Operator);
 role_extractor!(Admin);
 
-/// Anyone at all, unless the operator has closed AgentBaker's routes.
+/// Admits anyone, unless the operator has required authentication on AgentBaker's routes.
 pub struct AgentBakerClient;
 
 impl FromRequestParts<App> for AgentBakerClient {

@@ -1,5 +1,5 @@
-//! Extractors. Each refuses with a [`Problem`]. Put the caller first in a handler's arguments:
-//! rights are checked before content.
+//! The extractors that authenticate and parse requests. Each refuses with a [`Problem`]. Put the
+//! caller first in a handler's arguments, so that rights are checked before content.
 
 mod body;
 mod caller;
@@ -14,7 +14,7 @@ pub use self::parameters::{ClusterName, Conditional, Id, Named, NoQuery, Query, 
 pub use self::write::{Write, WriteHeaders};
 use super::problem::Problem;
 
-/// A header's lines, joined as one list.
+/// Returns a header's lines, joined as one list.
 pub(super) fn header(headers: &HeaderMap, name: &str) -> Result<Option<String>, Problem> {
     let lines: Result<Vec<_>, _> =
         headers.get_all(name).iter().map(|line| line.to_str().map(str::trim)).collect();

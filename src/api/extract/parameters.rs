@@ -15,7 +15,8 @@ use crate::api::problem::Problem;
 use crate::clusters::{self, GitopsPlace};
 use crate::input::{Faults, Name, Preconditions, quote};
 
-/// The query. Give `T` `deny_unknown_fields`: a misspelt `dryRun` must not become a real delete.
+/// The query parameters. `T` must have `deny_unknown_fields`, so that a misspelt `dryRun` cannot
+/// become a real delete.
 pub struct Query<T>(pub T);
 
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
@@ -41,7 +42,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
 #[serde(deny_unknown_fields)]
 pub struct NoQuery {}
 
-/// Reads a query parameter through `FromStr`. An empty one is absent.
+/// Reads a query parameter through `FromStr`. An empty value counts as absent.
 pub fn parsed<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Option<T>, D::Error> {
@@ -53,7 +54,7 @@ pub fn parsed<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(
         .map_err(D::Error::custom)
 }
 
-/// Reads a switch in any letter case. One with no value is on.
+/// Reads a boolean parameter in any letter case. A parameter with no value is true.
 pub fn flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
     match String::deserialize(deserializer)?.trim().to_ascii_lowercase().as_str() {
         "true" | "1" | "" => Ok(true),
@@ -143,8 +144,8 @@ impl<S: Sync> FromRequestParts<S> for Conditional {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
-        let (if_match, if_none_match) =
-            (header(&parts.headers, "If-Match")?, header(&parts.headers, "If-None-Match")?);
+        let if_match = header(&parts.headers, "If-Match")?;
+        let if_none_match = header(&parts.headers, "If-None-Match")?;
         Ok(Self(Preconditions { if_match, if_none_match }))
     }
 }

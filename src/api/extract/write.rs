@@ -1,4 +1,5 @@
-//! What every write to a cluster shares: its headers on the way in, and its job or plan on the way out.
+//! The parts that all writes to a cluster share: reading the headers, and replying with a job or a
+//! plan.
 
 use axum::Json;
 use axum::extract::FromRequestParts;
@@ -20,7 +21,8 @@ const MAX_KEY_LENGTH: usize = 255;
 #[derive(IntoParams)]
 #[into_params(parameter_in = Header)]
 pub struct WriteHeaders {
-    /// Up to 255 characters. The same request again gets the same job; another request gets 422.
+    /// A key of up to 255 characters. Repeating a request with its key returns the same job. A
+    /// different request with that key gets 422.
     #[param(rename = "Idempotency-Key", nullable = false)]
     idempotency_key: Option<String>,
 }

@@ -1,4 +1,5 @@
-//! A request's example stands on its handler. A reply's is in `replies.yaml`, by its schema's name.
+//! Attaches examples to operations. A request's example is in its handler's annotation. A reply's
+//! example is in `replies.yaml`, under its schema's name.
 
 use serde_json::{Value, json};
 

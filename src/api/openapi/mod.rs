@@ -1,4 +1,5 @@
-//! The OpenAPI document: the routes' own annotations, plus what holds for all of them.
+//! Builds the OpenAPI document, from which clients and the docs page are generated. It combines the
+//! routes' own annotations with the rules that hold for all routes.
 
 mod examples;
 mod operations;
@@ -35,7 +36,7 @@ use super::routes;
 )]
 struct Outline;
 
-/// Built once, when it is first asked for.
+/// The document is built once, when it is first needed.
 pub(super) static DOCUMENT: LazyLock<Value> = LazyLock::new(document);
 
 pub fn document() -> Value {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{members, reference_to};
 use crate::api::problem::MEDIA_TYPE;
 
-/// A path's part, what it stands for, and an example.
+/// Each entry holds a part of a path, its parameter's description, and an example.
 const PATH_PARAMETERS: [(&str, &str, &str); 9] = [
     ("/clusters/{name}", "The cluster's name.", "payments-dev"),
     ("/gitops/{config}", "The configuration's name.", "platform"),
@@ -33,7 +33,7 @@ const CALLERS_HEADERS: [(&str, &str); 2] = [
     ),
 ];
 
-/// By the status that each can cause.
+/// Each entry holds the status that a header can cause, the header's name, and its description.
 const CONDITIONAL_HEADERS: [(&str, &str, &str); 2] = [
     (
         "304",
@@ -55,9 +55,9 @@ const BODY_ERRORS: [(&str, &str); 2] =
 const FAULT: (&str, &str) = ("500", "A fault in Fleetyard. Its log has the cause.");
 
 pub fn add_shared_rules(path: &str, operation: &mut Value) {
-    let (is_closed, has_body) =
-        (operation["security"].is_null(), operation["requestBody"].is_object());
-    let mut parameters = Vec::from_iter(path_parameters(path));
+    let is_closed = operation["security"].is_null();
+    let has_body = operation["requestBody"].is_object();
+    let mut parameters: Vec<_> = path_parameters(path).collect();
     parameters.extend(operation["parameters"].as_array().into_iter().flatten().cloned());
     let responses = &mut operation["responses"];
     for (status, name, description) in CONDITIONAL_HEADERS {
@@ -72,7 +72,7 @@ pub fn add_shared_rules(path: &str, operation: &mut Value) {
         parameters.extend(CALLERS_HEADERS.map(|(name, description)| header(name, description)));
         errors.extend(BODY_ERRORS.into_iter().filter(|_| has_body));
     }
-    // The open routes with a body are AgentBaker's, which a setting closes.
+    // The only open routes with a body are AgentBaker's, and a setting can make them require a key.
     errors.extend(CALLERS_ERRORS.into_iter().filter(|_| is_closed || has_body));
     for (status, description) in errors {
         if responses.get(status).is_none() {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{members, name_referred_to, reference_to};
 
-/// These say nothing of what a field is for, so a field of one needs words of its own.
+/// These types do not say what a field is for, so their fields need descriptions of their own.
 const GENERAL: [&str; 7] =
     ["AddressRange", "FluxName", "KubernetesVersion", "Name", "ResourceId", "Secret", "Timestamp"];
 
@@ -12,7 +12,7 @@ pub fn tidy(schemas: &mut Value) {
     variants_as_fields(schemas);
     let named = schemas.clone();
     for (name, schema) in members(schemas) {
-        // utoipa copies a generic's argument in, and a generator would make a second type of it.
+        // utoipa inlines a generic's argument, from which a generator would make a second type.
         if let Some(item) = name.strip_prefix("Page_") {
             schema["properties"]["items"]["items"] = reference_to(item);
         }
@@ -20,8 +20,8 @@ pub fn tidy(schemas: &mut Value) {
     }
 }
 
-/// utoipa describes an enum as a `oneOf` of objects with one field each, and generators make poor
-/// types of that. So these two are described as objects, with an optional field for each variant.
+/// Describes `External` and `KindSpec` as objects with an optional field for each variant. utoipa
+/// describes an enum as a `oneOf` of objects, from which generators make poor types.
 fn variants_as_fields(schemas: &mut Value) {
     let fields_of = |schema: &Value| {
         let mut fields = json!({});
@@ -51,7 +51,8 @@ fn variants_as_fields(schemas: &mut Value) {
     *spec = whole;
 }
 
-/// An optional field's description is hidden in a `oneOf`. One with none takes its type's.
+/// Gives each field a description at its top level. utoipa hides an optional field's description
+/// inside a `oneOf`, and a field without one takes its type's.
 fn describe_fields(schema: &mut Value, named: &Value) {
     for part in schema.get_mut("allOf").and_then(Value::as_array_mut).into_iter().flatten() {
         describe_fields(part, named);

@@ -36,7 +36,7 @@ pub async fn create_api_key(
 
 /// List API keys.
 ///
-/// Admins only. By name.
+/// Admins only. The keys are in order of name.
 #[utoipa::path(get, path = "/api-keys", tag = "Access", params(PageQuery),
     responses((status = 200, description = "One page.", body = Page<ApiKey>)))]
 pub async fn list_api_keys(
@@ -66,13 +66,13 @@ pub async fn revoke_api_key(
     app.gate.keys.revoke(&caller, id).await?.then_some(StatusCode::NO_CONTENT).ok_or_else(missing)
 }
 
-/// A caller, after `X-Act-As-Team`.
+/// The caller, after any narrowing by `X-Act-As-Team`.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Caller)]
 pub struct Identity {
-    /// As in audit entries.
+    /// The caller's id, as in audit entries.
     id: String,
-    /// As in a job's `createdBy`.
+    /// The caller's name, as in a job's `createdBy`.
     name: String,
     role: Role,
     teams: Teams,

@@ -36,7 +36,7 @@ action! {
 action! {
     /// Stop a cluster.
     ///
-    /// Its nodes and control plane stop running. Until it is started, it takes no change in Azure.
+    /// Its nodes and control plane stop running. It cannot be changed in Azure until it is started.
     stop_cluster, "/clusters/{name}/stop", Task::Stop
 }
 
@@ -50,7 +50,7 @@ action! {
 action! {
     /// Upgrade the nodes' images.
     ///
-    /// Pool by pool, for those that are not on Azure's newest image.
+    /// Upgrades the pools that are not on Azure's newest image, one at a time.
     upgrade_node_images, "/clusters/{name}/upgrade-node-images", Task::UpgradeNodeImages
 }
 
@@ -64,7 +64,8 @@ pub struct ChangeQuery {
     /// Confirms that pools may be removed.
     #[serde(default, deserialize_with = "flag")]
     confirm_remove: bool,
-    /// Confirms that pools may be replaced, or migrated to overlay or another `osSku`. That restarts their pods.
+    /// Confirms that pools may be replaced, or migrated to overlay or another `osSku`. Either
+    /// restarts their pods.
     #[serde(default, deserialize_with = "flag")]
     allow_replace: bool,
     /// Confirms that kustomizations with `prune` may be removed, and their workloads with them.
@@ -85,8 +86,8 @@ impl ChangeQuery {
 
 /// Undo drift.
 ///
-/// Brings every field that the spec names back to it, finishes changes that broke off, and creates
-/// the cluster again if it is missing.
+/// Resets every field that the spec names to its value in the spec, finishes changes that broke
+/// off, and creates the cluster again if it is missing.
 #[utoipa::path(post, path = "/clusters/{name}/reconcile", tag = "Clusters", params(ChangeQuery, WriteHeaders),
     responses(WriteReplies, (status = 404, description = "The caller's teams have no such cluster.")))]
 pub async fn reconcile_cluster(

@@ -20,7 +20,8 @@ use crate::self_managed::kops;
 
 /// List a cluster's upgrades.
 ///
-/// Every version that one `PATCH` of `aks.kubernetesVersion` can reach, with the hops on the way.
+/// Lists every version that one `PATCH` of `aks.kubernetesVersion` can reach, with the intermediate
+/// versions.
 #[utoipa::path(get, path = "/clusters/{name}/upgrades", tag = "Clusters",
     responses(
         (status = 200, description = "The versions within reach.", body = Upgrades),
@@ -49,7 +50,7 @@ pub struct OptionsQuery {
 
 /// List a region's options.
 ///
-/// Versions, machine sizes and free quota, for a portal's drop-downs.
+/// Lists versions, machine sizes and free quota, for example to fill a portal's drop-downs.
 #[utoipa::path(get, path = "/azure/{subscriptionId}/locations/{location}/options", tag = "Advice", params(OptionsQuery),
     responses(
         (status = 200, description = "What is on offer.", body = Options),
@@ -107,8 +108,8 @@ pub async fn convert_rancher(
 
 /// Convert kops' manifests.
 ///
-/// Takes a Cluster with its InstanceGroups, as v1alpha2 or v1alpha3, in one YAML stream or a JSON list.
-/// Values are carried over as they stand, and `/clusters` judges them.
+/// Takes a Cluster with its InstanceGroups, as v1alpha2 or v1alpha3, in one YAML stream or a JSON
+/// list. Values are copied unchanged, and are validated only when they are sent to `/clusters`.
 #[utoipa::path(post, path = "/convert/kops", tag = "Advice",
     request_body(content(
         (Vec<Object> = "application/json", example = json!(parse_documents(include_bytes!("../../../examples/kops.yaml")).ok())),

@@ -16,37 +16,37 @@ use crate::input::{Name, Timestamp};
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct AuditQuery {
-    /// Only those about clusters that bore this name.
+    /// Only entries about clusters that have had this name.
     #[serde(default, deserialize_with = "parsed")]
     cluster: Option<String>,
-    /// Only this team's.
+    /// Only this team's entries.
     #[serde(default, deserialize_with = "parsed")]
     #[param(value_type = Option<String>)]
     team: Option<Name>,
-    /// Only those with this `caller`, `callerId` or `requestedBy`.
+    /// Only entries with this `caller`, `callerId` or `requestedBy`.
     #[serde(default, deserialize_with = "parsed")]
     caller: Option<String>,
     /// Only this action, such as `cluster.kubeconfig`.
     #[serde(default, deserialize_with = "parsed")]
     action: Option<String>,
-    /// Only those at or after this time.
+    /// Only entries at or after this time.
     #[serde(default, deserialize_with = "parsed")]
     since: Option<Timestamp>,
-    /// Only those before this time.
+    /// Only entries before this time.
     #[serde(default, deserialize_with = "parsed")]
     until: Option<Timestamp>,
-    /// Items to a page.
+    /// The most items on one page.
     #[serde(default, deserialize_with = "parsed")]
     #[param(minimum = 1, maximum = 500, default = 100)]
     limit: Option<i64>,
-    /// The last page's `nextCursor`.
+    /// The `nextCursor` of the previous page.
     #[serde(default, deserialize_with = "parsed")]
     cursor: Option<String>,
 }
 
 /// Read the audit trail.
 ///
-/// Every change, and every credential handed out, in the caller's teams. Newest first.
+/// Lists every change, and every credential handed out, in the caller's teams, newest first.
 #[utoipa::path(get, path = "/audit", tag = "Access", params(AuditQuery),
     responses((status = 200, description = "One page.", body = Page<AuditRecord>)))]
 pub async fn list_audit(
@@ -64,7 +64,8 @@ pub async fn list_audit(
         until: query.until,
     };
     let paging = Paging::new(query.limit, query.cursor.as_deref(), json!(filter))?;
-    let (teams, is_admin) = (caller.teams.filter(), caller.role == Role::Admin);
+    let teams = caller.teams.filter();
+    let is_admin = caller.role == Role::Admin;
     let entries = AuditRecord::list(
         &app.clusters.pool,
         teams,

@@ -58,18 +58,18 @@ pub struct ListQuery {
     /// Only clusters in this phase.
     #[serde(default, deserialize_with = "parsed")]
     phase: Option<Phase>,
-    /// Items to a page.
+    /// The most items on one page.
     #[serde(default, deserialize_with = "parsed")]
     #[param(minimum = 1, maximum = 500, default = 100)]
     limit: Option<i64>,
-    /// The last page's `nextCursor`.
+    /// The `nextCursor` of the previous page.
     #[serde(default, deserialize_with = "parsed")]
     cursor: Option<String>,
 }
 
 /// List clusters.
 ///
-/// Those of the caller's teams, by name.
+/// Lists the clusters of the caller's teams, in order of name.
 #[utoipa::path(get, path = "/clusters", tag = "Clusters", params(ListQuery),
     responses((status = 200, description = "One page.", body = Page<Cluster>)))]
 pub async fn list_clusters(
@@ -115,8 +115,9 @@ pub async fn get_cluster(
 
 /// Change a cluster.
 ///
-/// The body is a JSON merge patch on the spec. Its job touches only the fields that it names. Scaling
-/// and upgrading are patches. After a create that made no cluster, a patch resumes the create.
+/// The body is a JSON merge patch on the spec, and the job touches only the fields that the patch
+/// names. Use it to scale and upgrade too. If a create made no cluster, a patch resumes that
+/// create.
 #[utoipa::path(patch, path = "/clusters/{name}", tag = "Clusters", params(ChangeQuery, WriteHeaders),
     request_body(content(
         (Object = "application/merge-patch+json", example = json!({"aks": {"nodePools": {"system": {"count": 5}}}})),
@@ -133,7 +134,7 @@ pub async fn patch_cluster(
     body: Result<Document, Problem>,
 ) -> Result<Response, Problem> {
     if body.is_err() {
-        // Rights come before content.
+        // Rights are checked before content, so a cluster of another team gets 404 first.
         app.clusters.get(&caller, &name).await?;
     }
     let request = Request::Patch { name, patch: body?.0, confirmations: query.confirmations() };
@@ -142,8 +143,9 @@ pub async fn patch_cluster(
 
 /// Create or replace a cluster.
 ///
-/// Its job touches every field that the spec names. An omitted `team`, `deletionProtection`, `expiresAt`, stored
-/// default or unchangeable field is kept. It removes only what the previous spec named.
+/// The job touches every field that the spec names, and removes only what the previous spec named.
+/// If `team`, `deletionProtection`, `expiresAt`, a stored default or an unchangeable field is
+/// omitted, it keeps its value.
 #[utoipa::path(put, path = "/clusters/{name}", tag = "Clusters", params(ChangeQuery, WriteHeaders),
     request_body(content(
         (ClusterSpec = "application/json", example = json!(example(include_str!("../../../examples/cluster.json")))),

@@ -31,8 +31,9 @@ pub struct KubeconfigQuery {
 
 /// Get a kubeconfig.
 ///
-/// Each call is audited. Without Entra ID it gives cluster-admin rights. AKS's comes from Azure; a
-/// self-managed cluster's holds a new client certificate that lasts 8 hours.
+/// Each call is audited. Without Entra ID, the kubeconfig gives cluster-admin rights. For AKS it
+/// comes from Azure. For a self-managed cluster it holds a new client certificate that lasts 8
+/// hours.
 #[utoipa::path(post, path = "/clusters/{name}/kubeconfig", tag = "Clusters", params(KubeconfigQuery),
     responses(
         (status = 200, description = "The kubeconfig.", body = Object, content_type = "application/yaml",
@@ -61,7 +62,7 @@ pub struct NodeQuery {
     /// How long the node has to join: from `1m` to `24h`, and `1h` by default.
     #[serde(default, deserialize_with = "parsed")]
     ttl: Option<String>,
-    /// On AKS, the pool that the node is modelled on. By default the first user pool, if there is one.
+    /// On AKS, the pool that the node is modelled on. The default is the first user pool, if any.
     #[serde(default, deserialize_with = "parsed")]
     pool: Option<String>,
 }

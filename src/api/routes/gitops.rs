@@ -29,7 +29,7 @@ pub struct EditQuery {
     /// Confirms that kustomizations with `prune` may be removed, and their workloads with them.
     #[serde(default, deserialize_with = "flag")]
     confirm_prune: bool,
-    /// When deleting a configuration: do not wait for a cluster that no longer answers.
+    /// When deleting a configuration, do not wait for a cluster that no longer answers.
     #[serde(default, deserialize_with = "flag")]
     force: bool,
 }
@@ -109,7 +109,7 @@ pub async fn refresh_configuration(
         .await
 }
 
-/// Reading, replacing, patching and deleting are the same for a configuration and for a kustomization.
+/// Defines the handlers that read, replace, patch and delete a configuration or a kustomization.
 macro_rules! resource {
     (
         $path:tt, $spec:ident, $view:ident,
@@ -123,7 +123,7 @@ macro_rules! resource {
             (status = 200, description = "The spec and its status.", body = $view,
                 headers(("ETag" = String, description = "Follows the spec, not the status."))),
             (status = 304, description = "The spec is unchanged. The status may have changed."),
-            (status = 404, description = "There is no such thing."),
+            (status = 404, description = "There is no such cluster, configuration or kustomization."),
             (status = 412, description = "A precondition does not hold."),
         ))]
         pub async fn $get(
@@ -140,7 +140,7 @@ macro_rules! resource {
         $(#[doc = $put_doc])+
         #[utoipa::path(put, path = $path, tag = "GitOps", params(EditQuery, WriteHeaders),
             request_body(content(($spec = "application/json", example = json!($whole)), ($spec = "application/yaml"))),
-            responses(WriteReplies, (status = 404, description = "What it would be part of does not exist.")))]
+            responses(WriteReplies, (status = 404, description = "The cluster, or a kustomization's configuration, does not exist.")))]
         pub async fn $put(
             caller: Operator,
             place: GitopsPlace,
@@ -158,7 +158,7 @@ macro_rules! resource {
                 (Object = "application/json"),
                 (Object = "application/yaml"),
             )),
-            responses(WriteReplies, (status = 404, description = "There is no such thing.")))]
+            responses(WriteReplies, (status = 404, description = "There is no such cluster, configuration or kustomization.")))]
         pub async fn $patch(
             caller: Operator,
             place: GitopsPlace,
@@ -171,7 +171,7 @@ macro_rules! resource {
 
         $(#[doc = $delete_doc])+
         #[utoipa::path(delete, path = $path, tag = "GitOps", params(EditQuery, WriteHeaders),
-            responses(WriteReplies, (status = 404, description = "What it would be part of does not exist.")))]
+            responses(WriteReplies, (status = 404, description = "The cluster, or a kustomization's configuration, does not exist.")))]
         pub async fn $delete(
             caller: Operator,
             place: GitopsPlace,

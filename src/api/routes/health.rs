@@ -27,7 +27,7 @@ pub async fn healthz() -> Json<Health> {
 
 /// Readiness.
 ///
-/// Azure plays no part in it: requests are accepted while Azure is down.
+/// Readiness does not depend on Azure, because requests are accepted while Azure is down.
 #[utoipa::path(get, path = "/readyz", tag = "Health", security(()),
     responses(
         (status = 200, description = "The database answers.", body = Health),

@@ -48,7 +48,7 @@ impl WaitQuery {
 
 /// Read a job.
 ///
-/// A failed job is still a 200: look at its `status`.
+/// A failed job is still a 200, so check its `status`.
 #[utoipa::path(get, path = "/jobs/{id}", tag = "Jobs", params(WaitQuery),
     responses(
         (status = 200, description = "The job.", body = Job, headers(
@@ -86,7 +86,8 @@ pub async fn get_job(
 
 /// Require that a job has succeeded.
 ///
-/// For clients that can only go by the HTTP status, such as a Backstage template or `curl --fail`.
+/// This is for clients that can only act on the HTTP status, such as a Backstage template or `curl
+/// --fail`.
 #[utoipa::path(get, path = "/jobs/{id}/result", tag = "Jobs",
     responses(
         (status = 200, description = "It has succeeded.", body = Job),
@@ -121,10 +122,10 @@ pub async fn get_job_result(
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct ListQuery {
-    /// Only the jobs of clusters that bore this name.
+    /// Only the jobs of clusters that have had this name.
     #[serde(default, deserialize_with = "parsed")]
     cluster: Option<String>,
-    /// Only the jobs of rollouts that bore this name: their own, and their clusters'.
+    /// Only the jobs of rollouts that have had this name, including their clusters' jobs.
     #[serde(default, deserialize_with = "parsed")]
     rollout: Option<String>,
     /// Only the children of the job with this id.
@@ -136,18 +137,18 @@ pub struct ListQuery {
     /// Only jobs of this kind, such as `cluster.create`.
     #[serde(default, deserialize_with = "parsed")]
     kind: Option<String>,
-    /// Items to a page.
+    /// The most items on one page.
     #[serde(default, deserialize_with = "parsed")]
     #[param(minimum = 1, maximum = 500, default = 100)]
     limit: Option<i64>,
-    /// The last page's `nextCursor`.
+    /// The `nextCursor` of the previous page.
     #[serde(default, deserialize_with = "parsed")]
     cursor: Option<String>,
 }
 
 /// List jobs.
 ///
-/// Those of the caller's teams, newest first.
+/// Lists the jobs of the caller's teams, newest first.
 #[utoipa::path(get, path = "/jobs", tag = "Jobs", params(ListQuery),
     responses((status = 200, description = "One page.", body = Page<Job>)))]
 pub async fn list_jobs(
@@ -173,7 +174,7 @@ pub async fn list_jobs(
 /// Cancel a job.
 ///
 /// No further step starts, and Azure's operation is aborted where Azure allows it. Nothing is
-/// rolled back. The job ends once nothing of it is in flight.
+/// rolled back. The job ends once it has no work in flight.
 #[utoipa::path(post, path = "/jobs/{id}/cancel", tag = "Jobs",
     responses(
         (status = 202, description = "The job, which is stopping.", body = Job),
@@ -194,7 +195,8 @@ pub async fn cancel_job(
 
 /// Retry a job.
 ///
-/// Starts a new job for a failed or canceled one's request. It plans afresh, from what Azure has now.
+/// Starts a new job for the request of a failed or canceled job. The new job plans again, from what
+/// Azure has now.
 #[utoipa::path(post, path = "/jobs/{id}/retry", tag = "Jobs", params(DryRun, WriteHeaders),
     responses(WriteReplies, (status = 404, description = "The caller's teams have no such job.")))]
 pub async fn retry_job(

@@ -13,7 +13,7 @@ use crate::db;
 const GAUGES: [(&str, &str, &str); 3] = [
     (
         "clusters",
-        "Clusters, by how they were last seen",
+        "Clusters, by their last observed phase",
         "SELECT jsonb_build_object('phase', idle_phase), count(*)::float8 FROM clusters GROUP BY idle_phase",
     ),
     (
@@ -30,7 +30,7 @@ const GAUGES: [(&str, &str, &str); 3] = [
 
 /// Prometheus metrics.
 ///
-/// They span all teams, so they need a viewer of `*`. Scrape every replica.
+/// The metrics span all teams, so the caller must be a viewer of `*`. Scrape every replica.
 #[utoipa::path(get, path = "/metrics", tag = "Health",
     responses((status = 200, description = "In OpenMetrics' text format.", body = String, 
         content_type = "application/openmetrics-text", example = json!("fleetyard_queue_age_seconds 0.0\n# EOF\n"))))]
@@ -38,7 +38,8 @@ pub async fn metrics(State(app): State<App>, Viewer(caller): Viewer) -> Result<R
     if caller.teams.filter().is_some() {
         return Err(Denied::Team("*".into()).into());
     }
-    let (mut registry, mut text) = (Registry::with_prefix("fleetyard"), String::new());
+    let mut registry = Registry::with_prefix("fleetyard");
+    let mut text = String::new();
     app.clusters.queue.measure(&mut registry).await?;
     app.clusters.azure.measure(&mut registry).await?;
     for (name, help, query) in GAUGES {

@@ -1,3 +1,6 @@
+//! The API's routes. Each handler carries its own OpenAPI annotation, and is listed here once, so
+//! that the router and the document cannot disagree.
+
 mod access;
 mod actions;
 mod advice;
@@ -86,7 +89,7 @@ pub fn each() -> Vec<UtoipaMethodRouter<App>> {
     ]
 }
 
-/// One of the files in `examples/`, for the OpenAPI document.
+/// Parses one of the files in `examples/`, for the OpenAPI document.
 fn example(json: &str) -> serde_json::Value {
     serde_json::from_str(json).expect("it is valid JSON")
 }

@@ -36,7 +36,7 @@ fn answer(base: &BaseUrl, outcome: Outcome) -> Response {
 
 /// Start a rollout.
 ///
-/// One change to every cluster that the selector matches, wave by wave.
+/// Makes one change to every cluster that the selector matches, wave by wave.
 #[utoipa::path(post, path = "/rollouts", tag = "Fleet", params(StartQuery, WriteHeaders),
     request_body(content(
         (RolloutSpec = "application/json", example = json!({
@@ -81,7 +81,7 @@ pub async fn roll_back(
 
 /// List rollouts.
 ///
-/// Those whose teams are all the caller's, by name.
+/// Lists the rollouts whose teams are all among the caller's, in order of name.
 #[utoipa::path(get, path = "/rollouts", tag = "Fleet", params(PageQuery),
     responses((status = 200, description = "One page.", body = Page<Rollout>)))]
 pub async fn list_rollouts(

@@ -28,7 +28,7 @@ fn not_found(name: &Name) -> Problem {
 
 /// List cluster sources.
 ///
-/// Admins only. By name.
+/// Admins only. The sources are in order of name.
 #[utoipa::path(get, path = "/cluster-sources", tag = "Fleet", params(PageQuery),
     responses((status = 200, description = "One page.", body = Page<Source>)))]
 pub async fn list_sources(

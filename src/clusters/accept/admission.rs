@@ -1,4 +1,4 @@
-//! A request while it is being admitted, and once it has been.
+//! The state of a request while it is being admitted, and the result of admitting it.
 
 use std::collections::BTreeSet;
 
@@ -32,11 +32,11 @@ pub(super) struct Admitted {
     pub record: Record,
     pub order: Order,
     pub retry_of: Option<Uuid>,
-    /// Jobs to cancel first.
+    /// The jobs to cancel before this request's job is queued.
     pub cancels: Vec<Uuid>,
-    /// An unfinished job that is already doing the same.
+    /// An unfinished job that already does the same work. The request returns it and queues none.
     pub joins: Option<Uuid>,
-    /// In a dry run: the confirmations that the real request would lack.
+    /// The destructive changes that the request has not confirmed. Only a dry run can have any.
     pub unconfirmed: Vec<Destruction>,
     pub spec_changes: Vec<FieldChange>,
 }
@@ -67,7 +67,7 @@ impl Admitted {
         }
     }
 
-    /// A job that makes or adopts the cluster, as its spec says.
+    /// Admits a job that creates or adopts the cluster, whichever its spec asks for.
     pub fn provisioning(record: Record, protect: bool) -> Self {
         let protect = protect && record.spec.expires_at.is_none();
         let task =
@@ -116,7 +116,7 @@ impl Admission<'_> {
     }
 }
 
-/// Once the jobs ahead have run.
+/// Whether the cluster will be stopped once its unfinished jobs have run.
 pub(super) fn will_be_stopped(record: &Record, unfinished: &[StoredOrder]) -> bool {
     let last_power =
         unfinished.iter().rfind(|job| job.order.task.is_power() && !job.cancel_requested);

@@ -1,4 +1,5 @@
-//! Each request's own rules. Rights come first, then preconditions, then content, then conflicts.
+//! The rules for each kind of request. Rights are checked first, then preconditions, then content,
+//! then conflicts.
 
 use uuid::Uuid;
 
@@ -93,7 +94,7 @@ impl Admission<'_> {
         }
         let unfinished = StoredOrder::unfinished(&mut *self.transaction, record.id).await?;
         let mut admitted = Admitted::new(record, task, Scope::default());
-        admitted.joins = doing(task, &unfinished);
+        admitted.joins = job_doing(task, &unfinished);
         if admitted.joins.is_none() {
             admitted.cancels = unfinished.iter().map(|job| job.id).collect();
         }
@@ -134,7 +135,8 @@ impl Admission<'_> {
             .filter(|name| !record.spec.gitops.0.contains_key(name))
             .collect();
         let mut admitted = Admitted::new(record, order.task, order.scope);
-        // The retry changes no field itself, so it supersedes no job. But it is bound by the same locks.
+        // The retry changes no field itself, so it supersedes no job. But the locks that applied to
+        // the first job's changes apply to the retry too.
         let changed_earlier = order.changed.union(&order.changed_earlier);
         admitted.order = Order {
             removed,
@@ -142,11 +144,11 @@ impl Admission<'_> {
             confirmations: order.confirmations,
             ..admitted.order
         };
-        let joins = doing(order.task, &unfinished).filter(|_| order.task.provisions());
+        let joins = job_doing(order.task, &unfinished).filter(|_| order.task.provisions());
         Ok(Admitted { retry_of: Some(id), joins, ..admitted })
     }
 }
 
-fn doing(task: Task, unfinished: &[StoredOrder]) -> Option<Uuid> {
+fn job_doing(task: Task, unfinished: &[StoredOrder]) -> Option<Uuid> {
     unfinished.iter().find(|job| job.order.task == task && !job.cancel_requested).map(|job| job.id)
 }

@@ -1,5 +1,5 @@
-//! A rollout's change to one cluster. It is admitted by the same rules as a request, in the rollout's
-//! own transaction, so that a crash cannot come between the job and the record of it.
+//! Admits a rollout's change to one cluster, by the same rules as a request. This happens in the
+//! rollout's own transaction, so that a crash cannot leave a job that the rollout has not recorded.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -25,7 +25,8 @@ use crate::input::{KubernetesVersion, Name, Scope};
 
 type ByName = BTreeMap<FluxName, Value>;
 
-/// A stored format. It may hold secrets, so it is stored sealed.
+/// The change that a rollout makes to each cluster. This is a stored format, and it is stored
+/// sealed because it may hold secrets.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum FleetChange {
@@ -33,14 +34,15 @@ pub enum FleetChange {
     GitopsPatch(ByName),
     KubernetesVersion(KubernetesVersion),
     NodeImages,
-    /// Puts back the `earlier` configurations, if the cluster still has the `later` ones. Null is none.
+    /// Puts back the `earlier` configurations, if the cluster still has the `later` ones. A null
+    /// value stands for an absent configuration.
     Restore {
         earlier: ByName,
         later: ByName,
     },
 }
 
-/// On whose authority a rollout changes clusters. A stored format.
+/// The authority with which a rollout changes clusters. This is a stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Mandate {
@@ -58,7 +60,7 @@ pub struct ChangeTarget<'a> {
 
 pub struct StartedChange {
     pub job: Uuid,
-    /// The configurations that it sets, as they were, with their secrets.
+    /// The configurations that the change sets, as they were before it, with their secrets.
     pub earlier: ByName,
     pub later: ByName,
     /// The other configurations that were non-compliant already.
@@ -75,7 +77,7 @@ impl FleetChange {
         }
     }
 
-    /// The cluster's new spec, unread, and the part of it that the job may touch.
+    /// Returns the cluster's new spec, not yet validated, and the part that the job may touch.
     fn applied_to(&self, record: &Record) -> Result<(Value, Scope), Error> {
         let mut whole = json!(record.spec);
         let mut scope = Scope(self.configurations().into_iter().map(config_path).collect());
@@ -86,7 +88,8 @@ impl FleetChange {
             Self::KubernetesVersion(_) | Self::NodeImages => {}
             Self::Gitops(configs) => {
                 for (name, config) in configs {
-                    let (path, mut config) = (config_path(name), config.clone());
+                    let path = config_path(name);
+                    let mut config = config.clone();
                     amend::complete_replacement(path.find(&whole), &mut config);
                     path.set(&mut whole, &config);
                 }
@@ -123,7 +126,8 @@ impl FleetChange {
             .collect()
     }
 
-    /// What admission will most likely say, found with no lock and no write.
+    /// Predicts whether admission will refuse the change. It takes no lock and writes nothing, so
+    /// the real answer may differ.
     fn foresee(&self, record: &Record, mandate: &Mandate) -> Result<(), Error> {
         let (whole, scope) = self.applied_to(record)?;
         if record.idle_phase == Phase::Stopped {
@@ -147,7 +151,7 @@ impl FleetChange {
 }
 
 impl Admission<'_> {
-    /// None while the cluster is still being made.
+    /// Admits the change, or returns `None` while the cluster is still being created.
     async fn admit_fleet_change(
         &mut self,
         record: Record,
@@ -155,12 +159,12 @@ impl Admission<'_> {
         confirmations: Confirmations,
     ) -> Result<Option<Admitted>, Error> {
         let unfinished = self.unfinished_unless_deleting(&record).await?;
-        let is_unseen = !record.has_observation();
-        if unfinished.iter().any(|job: &StoredOrder| is_unseen || job.order.task.provisions()) {
+        let is_unobserved = !record.has_observation();
+        if unfinished.iter().any(|job: &StoredOrder| is_unobserved || job.order.task.provisions()) {
             return Ok(None);
         }
         let (whole, scope) = change.applied_to(&record)?;
-        if is_unseen || !record.owned || record.idle_phase == Phase::Missing {
+        if is_unobserved || !record.owned || record.idle_phase == Phase::Missing {
             return Err(Error::NotReady);
         } else if will_be_stopped(&record, &unfinished) {
             return Err(Error::Stopped);
@@ -184,7 +188,7 @@ impl Admission<'_> {
 }
 
 impl Clusters {
-    /// The clusters that are expected to refuse their change, and why.
+    /// Returns the clusters that are expected to refuse their change, each with its reason.
     pub async fn foresee(
         db: impl PgExecutor<'_>,
         mandate: &Mandate,
@@ -192,7 +196,8 @@ impl Clusters {
     ) -> sqlx::Result<HashMap<Uuid, Error>> {
         let query =
             sqlx::query_as(concat!("SELECT ", columns!(), " FROM clusters WHERE id = ANY($1)"));
-        let records: Vec<Record> = query.bind(Vec::from_iter(changes.keys())).fetch_all(db).await?;
+        let ids: Vec<_> = changes.keys().collect();
+        let records: Vec<Record> = query.bind(ids).fetch_all(db).await?;
         Ok(records
             .iter()
             .filter_map(|record| {
@@ -201,7 +206,8 @@ impl Clusters {
             .collect())
     }
 
-    /// None while the cluster is still being made. A refusal leaves the transaction as it was.
+    /// Queues the job that changes one cluster, or returns `None` while the cluster is still being
+    /// created. A refusal leaves the transaction as it was.
     pub async fn start_change(
         &self,
         transaction: &mut PgConnection,
@@ -210,12 +216,14 @@ impl Clusters {
         change: &FleetChange,
     ) -> Result<Option<StartedChange>, Error> {
         let ChangeTarget { cluster_id: id, cluster_name: name, rollout, parent } = target;
-        let (caller, mut attempt) = (&mandate.caller, transaction.begin().await?);
+        let caller = &mandate.caller;
+        let mut attempt = transaction.begin().await?;
         let record = Record::lock_by_id(&mut attempt, id)
             .await?
             .filter(|record| caller.teams.includes(&record.spec.team));
         let record = record.ok_or_else(|| Error::ClusterNotFound(name.into()))?;
-        let (named, mut revealed) = (change.configurations(), record.spec.gitops.clone());
+        let named = change.configurations();
+        let mut revealed = record.spec.gitops.clone();
         self.vault.reveal(&mut *attempt, id, &record.secrets, revealed.secrets()).await?;
         let earlier = named
             .iter()
@@ -258,7 +266,7 @@ impl Clusters {
         }))
     }
 
-    /// Those of the clusters whose create or adoption is unfinished.
+    /// Returns the clusters among `ids` whose create or adoption is unfinished.
     pub async fn being_made(db: impl PgExecutor<'_>, ids: &[Uuid]) -> sqlx::Result<HashSet<Uuid>> {
         let kinds = Task::kinds_with_phase(Phase::Provisioning);
         let query = sqlx::query_scalar(
@@ -267,7 +275,7 @@ impl Clusters {
         query.bind(ids).bind(kinds).fetch_all(db).await.map(HashSet::from_iter)
     }
 
-    /// Queues a refresh as a child of `parent`. None if the cluster is gone.
+    /// Queues a refresh as a child of `parent`. Returns `None` if the cluster is gone.
     pub async fn start_refresh(
         transaction: &mut PgConnection,
         mandate: &Mandate,
@@ -282,7 +290,7 @@ impl Clusters {
         enqueue_refresh(transaction, &mandate.caller, record, Some(parent)).await.map(Some)
     }
 
-    /// Whether it has been deleted, or is about to be.
+    /// Whether the cluster has been deleted, or has an unfinished delete job.
     pub async fn is_being_deleted(db: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<bool> {
         let query = sqlx::query_scalar(
             "SELECT NOT EXISTS (SELECT FROM clusters WHERE id = $1)
@@ -291,7 +299,8 @@ impl Clusters {
         query.bind(id).bind(Task::kinds_with_phase(Phase::Deleting)).fetch_one(db).await
     }
 
-    /// What the last look found wrong, beyond the configurations that were `already_non_compliant` before.
+    /// Returns a problem from the cluster's last observation, if it has one. Configurations in
+    /// `already_non_compliant` do not count.
     pub async fn problem_of(
         db: impl PgExecutor<'_>,
         id: Uuid,
@@ -309,7 +318,7 @@ impl Clusters {
 }
 
 impl Record {
-    /// With Flux's message.
+    /// Returns the name of each non-compliant configuration, with Flux's message.
     fn non_compliant(&self) -> impl Iterator<Item = (&FluxName, &str)> {
         self.gitops.iter().filter_map(|(name, deployed)| {
             let status = &deployed.observation.as_ref()?.status;

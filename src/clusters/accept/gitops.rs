@@ -1,4 +1,5 @@
-//! Requests on one Flux configuration or kustomization. Each is a change to that part of the cluster's spec.
+//! Admits requests on one Flux configuration or kustomization. Each request is a change to that
+//! part of the cluster's spec.
 
 use serde_json::{Value, json};
 
@@ -19,7 +20,8 @@ impl Admission<'_> {
         confirmations: Confirmations,
     ) -> Result<Admitted, Error> {
         let record = self.lock(&place.cluster).await?;
-        let (path, config) = (place.path(), record.spec.gitops.0.get(&place.config));
+        let path = place.path();
+        let config = record.spec.gitops.0.get(&place.config);
         if config.is_some_and(|config| config.locked) && !matches!(edit, Edit::Refresh) {
             self.caller.require_role(Role::Admin)?;
         }
@@ -35,7 +37,8 @@ impl Admission<'_> {
             return Err(Error::NotReady);
         }
 
-        let (mut task, mut scope) = (Task::ApplyGitops, Scope(vec![path.clone()]));
+        let mut task = Task::ApplyGitops;
+        let mut scope = Scope(vec![path.clone()]);
         match edit {
             Edit::Refresh => return Ok(Admitted::new(record, Task::RefreshGitops, scope)),
             Edit::Put(body) | Edit::Patch(body) if !body.is_object() => {
@@ -70,12 +73,14 @@ impl Admission<'_> {
                     error
                 }
             })?;
-        (admitted.order.task, admitted.order.place) = (task, path);
+        admitted.order.task = task;
+        admitted.order.place = path;
         Ok(admitted)
     }
 }
 
-/// Pointers are into the request's own body. A fault elsewhere says where it is.
+/// Makes the faults' pointers relative to the request's body, which sits at `root` in the spec. A
+/// fault outside the body names its path in its detail instead.
 fn relative_to(root: &Path, faults: Faults) -> Faults {
     let rebase = |fault: Fault| match fault.path().strip(root) {
         Some(path) => Fault::at(&path, fault.detail),

@@ -1,5 +1,6 @@
-//! The one way in for a change: authorise, validate, then store the spec, the job, the idempotency
-//! record and the audit entry in one transaction. Accepting makes no call to Azure.
+//! Every change to a cluster is accepted here. A request is authorised and validated, and then the
+//! spec, the job, the idempotency record and the audit entry are stored in one transaction.
+//! Accepting makes no call to Azure.
 //!
 //! A dry run takes the same path, and rolls the transaction back.
 

@@ -1,4 +1,5 @@
-//! Holds a spec to its team's policy. A breach from before the policy can stay, but cannot grow.
+//! Checks a spec against its team's policy. A cluster that already breaks a rule can still be
+//! changed, unless the change makes the breach worse.
 
 use serde_json::json;
 
@@ -11,13 +12,14 @@ use crate::db;
 use crate::input::{Fault, Faults, Labels, Path, Timestamp};
 
 impl Admission<'_> {
-    /// Before `new` is stored.
+    /// Checks `new` against the policy. Call this before `new` is stored.
     pub(super) async fn check_policy(
         &mut self,
         old: Option<&ClusterSpec>,
         new: &ClusterSpec,
     ) -> Result<(), Error> {
-        let (policy, no_labels) = (&self.clusters.policy, Labels::default());
+        let policy = &self.clusters.policy;
+        let no_labels = Labels::default();
         if let Some(key) = policy
             .reserved_label_among(old.map_or(&no_labels, |old| &old.labels), &new.labels)
             .filter(|_| self.caller.role != Role::Admin)
@@ -53,7 +55,8 @@ impl Admission<'_> {
         if faults.is_empty() { Ok(()) } else { Err(Error::Policy(Faults(faults))) }
     }
 
-    /// The team's lock is held until the request commits, so that requests at once are counted in turn.
+    /// Returns a fault for each of the team's limits that `new` would exceed. The team's lock is
+    /// held until the request commits, so that concurrent requests are counted one after another.
     async fn excesses(
         &mut self,
         rules: &TeamPolicy,
@@ -71,8 +74,12 @@ impl Admission<'_> {
                     most_nodes($3) > most_nodes($4)
              FROM clusters WHERE team = $1 AND name <> $2 AND spec ?| '{aks,selfManaged,adopt}'",
         )
-        .bind(&new.team).bind(&new.name).bind(json!(new)).bind(json!(old))
-        .fetch_one(&mut *self.transaction).await?;
+        .bind(&new.team)
+        .bind(&new.name)
+        .bind(json!(new))
+        .bind(json!(old))
+        .fetch_one(&mut *self.transaction)
+        .await?;
         let limits = [
             (
                 "clusters",
@@ -94,8 +101,8 @@ impl Admission<'_> {
     }
 }
 
-/// Where the spec has its pools, for a kind that counts against its team's limits. The SQL functions
-/// `most_nodes` and `seen_nodes` must know each such kind.
+/// Returns the path of the spec's pools, if its kind counts against the team's limits. The SQL
+/// functions `most_nodes` and `seen_nodes` must know each such kind.
 fn pools_path(kind: &KindSpec) -> Option<Path> {
     match kind {
         KindSpec::Aks(_) | KindSpec::Adopt(_) => Some(Path::dotted("aks.nodePools")),

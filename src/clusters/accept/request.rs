@@ -11,7 +11,8 @@ use crate::gitops::{FluxName, config_path, kustomization_path};
 use crate::input::{Name, Path, Preconditions};
 use crate::jobs::{Job, Preview};
 
-/// Its JSON form is what an idempotency key is bound to, so that form must stay as it is.
+/// A request to change a cluster. Idempotency keys are bound to its JSON form, so that form must
+/// not change.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Request {
@@ -44,7 +45,7 @@ pub enum Request {
     },
 }
 
-/// What any write may come with.
+/// The options that any write request may carry.
 #[derive(Debug, Default)]
 pub struct Terms {
     pub dry_run: bool,
@@ -53,7 +54,7 @@ pub struct Terms {
 }
 
 pub enum Outcome {
-    /// `etag` is that of what the URL named, as of this request.
+    /// The request has a job. `etag` is the ETag of the resource in the URL, as of this request.
     Accepted {
         job: Box<Job>,
         etag: Option<String>,

@@ -1,4 +1,5 @@
-//! What a new spec would do to a cluster that exists, and whether the request has confirmed that.
+//! Works out what a new spec would do to an existing cluster, and whether the request has confirmed
+//! that.
 
 use super::admission::{Admission, Admitted, SealedSpec};
 use crate::access::Role;
@@ -12,7 +13,7 @@ use crate::input::{Faults, Path, Scope};
 use crate::{aks, gitops, self_managed};
 
 impl Admission<'_> {
-    /// For a cluster that exists, or is being created.
+    /// Reviews and stores the new spec of a cluster that exists or is being created.
     pub(super) async fn store_change(
         &mut self,
         mut record: Record,

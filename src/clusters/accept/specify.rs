@@ -49,7 +49,7 @@ impl Admission<'_> {
                 let mut admitted =
                     Admitted::provisioning(record?, document["deletionProtection"].is_null());
                 if let KindSpec::External(_) = spec.kind {
-                    // Registering takes no step that would show it.
+                    // Registering has no steps, so a dry run shows the spec as its changes instead.
                     admitted.spec_changes = FieldChange::setting_all(&json!(spec));
                 }
                 Ok(admitted)
@@ -129,7 +129,8 @@ impl Admission<'_> {
         self.respecify(record, &whole, patch, Scope::named_by(patch), confirmations).await
     }
 
-    /// `whole` is the new spec, unread, and `body` the request as it came.
+    /// Validates and stores a cluster's new spec. `whole` is the complete new document, not yet
+    /// validated, and `body` is the request as it was sent.
     pub(super) async fn respecify(
         &mut self,
         mut record: Record,
@@ -192,7 +193,8 @@ impl Admission<'_> {
             if let (Some(old), Some(new)) = (old.kind.as_aks(), wanted.spec.kind.as_aks()) {
                 record.columns.aks_memory_mut().note_guessed_counts(old, new, body);
             }
-            // A whole document leaves a stopped cluster alone, drift and all, where it says nothing new.
+            // If the cluster will be stopped, a whole document touches only the fields that it
+            // changes, and leaves any drift alone.
             let is_whole_document = scope.0.contains(&Path::dotted("aks"));
             let scope = if is_whole_document && will_be_stopped(&record, &unfinished) {
                 changed.clone()
@@ -246,7 +248,8 @@ fn check_against_request(
     aks::check_overrides(old.and_then(|old| old.kind.as_aks()), new, request)
 }
 
-/// A `PUT` of a cluster replaces the configurations that it names. Returns their paths.
+/// Copies into `whole` the configurations that a `PUT` does not name, since it replaces only those
+/// that it names. Returns the paths of the named ones.
 fn keep_unnamed_gitops(old: &Value, whole: &mut Value) -> Vec<Path> {
     fill_in(whole, "gitops", json!({}));
     let Some(Value::Object(given)) = whole.get_mut("gitops") else { return Vec::new() };

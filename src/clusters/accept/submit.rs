@@ -41,7 +41,7 @@ impl Clusters {
         let admission =
             Admission { transaction: &mut transaction, clusters: self, caller, terms: &terms };
         let mut admitted = match admission.admit(&request).await {
-            // Azure is not asked about what the team may not use.
+            // A dry run stops here, so that Azure is not asked about what the team may not use.
             Err(breach @ Error::Policy(_)) if terms.dry_run => {
                 let refusal = JobError::new(
                     "PolicyViolation",
@@ -76,7 +76,7 @@ impl Clusters {
         })
     }
 
-    /// As a `DELETE` would, for a cluster that the transaction has locked.
+    /// Queues a delete as a `DELETE` request would. The transaction must hold the cluster's lock.
     pub(in crate::clusters) async fn delete_in(
         &self,
         transaction: &mut PgConnection,
@@ -123,7 +123,8 @@ pub(super) async fn enqueue(
 ) -> sqlx::Result<Uuid> {
     let Admitted { record, order, .. } = admitted;
     if !admitted.cancels.is_empty() {
-        // With no time to wind down, a job lets go of its operation instead of aborting it.
+        // An orphaning gives the canceled jobs no time to wind down, so that they leave their
+        // operations running instead of aborting them.
         let wind_down = if order.task == Task::Orphan { Duration::ZERO } else { WIND_DOWN };
         Queue::request_cancel(transaction, &admitted.cancels, wind_down).await?;
     }
@@ -165,7 +166,7 @@ pub(in crate::clusters) async fn enqueue_refresh(
         .await
 }
 
-/// The answer that an earlier request got, with its job as it stands now.
+/// Repeats the answer to an earlier request, with its job as it stands now.
 async fn accepted(
     transaction: &mut PgConnection,
     caller: &Caller,
@@ -188,7 +189,11 @@ fn audit_entry<'a>(request: &Request, admitted: &'a Admitted, job: Uuid) -> Audi
         }
         Request::Gitops { .. } => (
             order.task.kind(),
-            json!({"path": order.place.to_string(), "spec": order.place.find(&json!(order.spec)), "changed": order.changed}),
+            json!({
+                "path": order.place.to_string(),
+                "spec": order.place.find(&json!(order.spec)),
+                "changed": order.changed,
+            }),
         ),
         Request::Create { .. } | Request::Put { .. } | Request::Patch { .. } => {
             (order.task.kind(), json!({"spec": order.spec, "changed": order.changed}))

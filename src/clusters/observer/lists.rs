@@ -1,4 +1,4 @@
-//! AKS clusters, a subscription's list at a time.
+//! Observes AKS clusters by listing each subscription.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -20,8 +20,9 @@ use crate::input::Timestamp;
 
 const SUBSCRIPTIONS_AT_ONCE: usize = 4;
 
-/// A job knows better than a list, so a cluster that one is working on, or has seen since, is left alone.
-macro_rules! where_unseen_and_idle {
+/// Selects the listed clusters that have no unfinished job and have not been observed since `$1`.
+/// The others are left alone, because a job's observation is more reliable than a list.
+macro_rules! where_stale_and_idle {
     () => {
         " WHERE is_listed AND observed_at < $1 AND NOT EXISTS (SELECT FROM jobs WHERE queue = clusters.id AND finished_at IS NULL) "
     };
@@ -40,7 +41,8 @@ impl Clusters {
         Ok(())
     }
 
-    /// One replica gets each subscription's turn. Also returns the database's time.
+    /// Claims the subscriptions that are due, so that only one replica lists each. Every
+    /// subscription is returned with the database's time.
     async fn claim_due_subscriptions(
         &self,
         interval: Duration,
@@ -69,12 +71,13 @@ impl Clusters {
             (listed, next) = azure.page(&call).await?;
             self.record_page(listed, started).await?;
         }
-        // A list can miss a cluster, so only a read of its own makes it missing.
+        // A list can omit a cluster, so a cluster counts as missing only after it is read by
+        // itself.
         let unlisted: Vec<Record> = sqlx::query_as(concat!(
             "SELECT ",
             columns!(),
             " FROM clusters",
-            where_unseen_and_idle!(),
+            where_stale_and_idle!(),
             "AND starts_with(resource_key, $2)"
         ))
         .bind(started)
@@ -103,7 +106,7 @@ impl Clusters {
             "SELECT ",
             columns!(),
             " FROM clusters",
-            where_unseen_and_idle!(),
+            where_stale_and_idle!(),
             "AND resource_key = ANY($2)"
         ))
         .bind(started)
@@ -113,7 +116,8 @@ impl Clusters {
         let mut unchanged = Vec::new();
         for record in &records {
             let cluster = record.spec.resource_id().and_then(|id| listed.get(&id.key()));
-            // A failed cluster is always recorded, so that its phase and its reason follow today's rules.
+            // A failed cluster is always stored again, so that its phase and reason follow the
+            // rules of this release.
             let is_well = record.idle_phase != Phase::Missing
                 && cluster.and_then(aks::Condition::of) != Some(aks::Condition::Broken);
             let is_unchanged =
@@ -126,7 +130,7 @@ impl Clusters {
         }
         let touch = sqlx::query(concat!(
             "UPDATE clusters SET observed_at = $1",
-            where_unseen_and_idle!(),
+            where_stale_and_idle!(),
             "AND id = ANY($2)"
         ));
         touch.bind(started).bind(unchanged).execute(&self.pool).await.map(drop)
@@ -142,7 +146,7 @@ impl Clusters {
         let mut transaction = self.pool.begin().await?;
         let lock = sqlx::query(concat!(
             "SELECT FROM clusters",
-            where_unseen_and_idle!(),
+            where_stale_and_idle!(),
             "AND id = $2 FOR NO KEY UPDATE"
         ));
         if lock.bind(started).bind(record.id).fetch_optional(&mut *transaction).await?.is_some() {

@@ -1,5 +1,5 @@
-//! Keeps `status` fresh between jobs. It changes nothing in any cluster, and spends only what jobs have
-//! left of Azure's budget.
+//! The observer keeps clusters' `status` fresh between jobs. It changes nothing in any cluster, and
+//! spends only the part of Azure's request budget that jobs have left.
 
 mod lists;
 mod visits;
@@ -10,11 +10,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::service::Clusters;
 
-const LOOKS_PER_INTERVAL: u32 = 5;
+const POLLS_PER_INTERVAL: u32 = 5;
 
 pub struct Observer {
     pub clusters: Clusters,
-    /// In Azure's time.
+    /// How often each cluster is observed. It is in Azure's time, which the simulator can speed up.
     pub interval: Duration,
 }
 
@@ -36,7 +36,7 @@ async fn repeat<Round: Future<Output = sqlx::Result<()>>>(
     round: impl Fn() -> Round,
 ) {
     loop {
-        tokio::time::sleep(interval / LOOKS_PER_INTERVAL).await;
+        tokio::time::sleep(interval / POLLS_PER_INTERVAL).await;
         if let Err(error) = round().await {
             tracing::warn!(%error, "cannot look for due observations");
         }

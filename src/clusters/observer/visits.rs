@@ -1,4 +1,5 @@
-//! What no list shows, a cluster at a time.
+//! Observes, one cluster at a time, what a subscription's list does not include: Flux
+//! configurations, and self-managed and external clusters.
 
 use std::time::Duration;
 
@@ -53,7 +54,8 @@ impl Clusters {
             Kind::Aks(_) if matches!(record.idle_phase, Phase::Stopped | Phase::Missing) => {
                 return Ok(());
             }
-            // The subscription's list shows the cluster itself, so only its configurations are read.
+            // The subscription's list covers the cluster itself, so only its configurations are
+            // read here.
             Kind::Aks(_) => None,
             Kind::SelfManaged(cluster) => {
                 Some(Observation::SelfManaged(self.observe_self_managed(azure, &cluster).await?))
@@ -68,7 +70,8 @@ impl Clusters {
         )
         .await?;
 
-        // A job knows better, if one has been at work since the visit began.
+        // Discard the observation if a job has been active since the visit began, because the job's
+        // own observation is more reliable.
         let mut transaction = self.pool.begin().await?;
         let lock = sqlx::query(
             "SELECT FROM clusters WHERE id = $1 AND NOT EXISTS (

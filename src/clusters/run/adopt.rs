@@ -1,4 +1,4 @@
-//! Adoption: reading a cluster that exists into a spec. It is recorded in Postgres alone.
+//! Adoption reads an existing cluster into a spec. It writes only to Postgres, never to Azure.
 
 use serde_json::{Value, json};
 

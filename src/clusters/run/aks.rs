@@ -38,7 +38,7 @@ impl Clusters {
             Task::Update if !order.scope.touches(&Path::dotted("gitops")) => {
                 return Ok(Planned::default());
             }
-            // Whose cluster it is must be known before its configurations are touched.
+            // The cluster is read first, to check its ownership before its configurations change.
             Task::Update
             | Task::Refresh
             | Task::Adopt { .. }
@@ -62,14 +62,16 @@ impl Clusters {
         })
     }
 
-    /// A missing workspace is made, which a team that may only refer to it must not cause.
+    /// Returns a failed check if the plan would create a missing workspace that the team may refer
+    /// to but not create.
     fn forbid_making_workspace(
         &self,
         order: &Order,
         spec: &AksSpec,
         plan: &Plan<aks::Step>,
     ) -> Option<Check> {
-        let (rules, workspace) = (self.policy.of(order.spec.team.as_str())?, spec.workspace()?);
+        let rules = self.policy.of(order.spec.team.as_str())?;
+        let workspace = spec.workspace()?;
         let makes_it =
             plan.stages.iter().flatten().any(|step| step.preview.resource == workspace.to_string());
         (makes_it && !rules.may_create(workspace)).then(|| {

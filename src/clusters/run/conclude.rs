@@ -14,7 +14,7 @@ use crate::db::Vault;
 use crate::input::Scope;
 use crate::jobs::{Assignment, Ending, JobError};
 
-/// Runs in the transaction that ends the job.
+/// Updates the cluster's row for the job's ending, in the transaction that ends the job.
 pub(super) async fn conclude(
     transaction: &mut PgConnection,
     job: &Assignment,
@@ -55,7 +55,7 @@ pub(super) async fn conclude(
     drift::announce(transaction, job.queue, Some(job.id)).await
 }
 
-/// Keeps the secrets that the spec, the cluster's memory or another unfinished job refers to.
+/// Deletes the secrets that the spec, the cluster's memory and other unfinished jobs do not use.
 async fn forget_unused_secrets(
     transaction: &mut PgConnection,
     job: &Assignment,
@@ -71,8 +71,9 @@ async fn forget_unused_secrets(
     Vault::forget_all_but(transaction, record.id, &needed).await
 }
 
-/// Keeps the error of the job that left the cluster failed, since later jobs take its place as the
-/// last one. That is a job that set out to make the cluster, or whose change broke off in Azure.
+/// Stores the job's error as the cluster's `problem`, because later jobs will replace it as the
+/// last job. This applies to a job that was to create the cluster, or whose change broke off in
+/// Azure.
 async fn keep_cause_of_failure(
     transaction: &mut PgConnection,
     job: &Assignment,

@@ -16,7 +16,7 @@ use crate::input::Scope;
 use crate::jobs::{Check, Interrupted, Lease, Move, StepPreview};
 
 impl Clusters {
-    /// Adds to what is planned for the cluster itself.
+    /// Adds the GitOps steps to what has been planned for the cluster itself.
     pub(super) async fn plan_gitops(
         &self,
         azure: Session<'_>,
@@ -24,8 +24,8 @@ impl Clusters {
         order: &Order,
         planned: &mut Planned,
     ) -> Result<(), Error> {
-        let (site, presence) =
-            (self.site(azure, record, &order.spec), presence(record, order, planned));
+        let site = self.site(azure, record, &order.spec);
+        let presence = presence(record, order, planned);
         if order.task.only_observes() {
             let scope =
                 if order.task == Task::Refresh { &Scope::everything() } else { &order.scope };
@@ -98,8 +98,9 @@ impl Clusters {
         let Some(mut record) = Record::lock_by_id(&mut transaction, record.id).await? else {
             return Ok(Move::Stopped);
         };
-        let (mut spec, mut secrets, mut left_out) =
-            (record.spec.clone(), record.secrets.clone(), Vec::new());
+        let mut spec = record.spec.clone();
+        let mut secrets = record.secrets.clone();
+        let mut left_out = Vec::new();
         for (name, imported) in found {
             match imported {
                 Ok((name, ..))

@@ -23,7 +23,7 @@ use crate::jobs::{
     Queue,
 };
 
-const LOOK_AGAIN: Duration = Duration::from_secs(15);
+const POLL_INTERVAL: Duration = Duration::from_secs(15);
 /// How long a job waits for an API server that does not answer.
 const PATIENCE: Duration = Duration::from_secs(300);
 
@@ -32,7 +32,8 @@ impl Clusters {
         self.azure.for_job(lease.job.team.as_str())
     }
 
-    /// Returns whether the job may go on: the group is not being deleted, or the job needs none.
+    /// Claims the cluster's resource group, if the job needs one. Returns false while the group is
+    /// being deleted.
     async fn claim_group(&self, lease: &Lease, order: &Order) -> Result<bool, Interrupted> {
         let may_create = order.task.provisions() || order.task == Task::Reconcile;
         let Some(group) = order.spec.group_id().filter(|_| may_create) else { return Ok(true) };
@@ -41,14 +42,15 @@ impl Clusters {
         lease.commit(transaction).await.map(|()| open)
     }
 
-    /// With its secrets revealed.
+    /// Returns the job's order, with its secrets revealed.
     async fn order_of(&self, job: &Assignment) -> Result<Order, Interrupted> {
         let mut order = Order::deserialize(&job.input)?;
         self.vault.reveal(&self.pool, job.queue, &order.secrets, order.spec.secrets()).await?;
         Ok(order)
     }
 
-    /// How long to wait after a failed read, and why; or how the job fails.
+    /// Decides what follows a failed read. Returns a delay and its reason if the read can be
+    /// retried, and otherwise the job's error.
     fn setback(&self, lease: &Lease, error: &azure::Error) -> Result<(Duration, String), JobError> {
         if error.remedy() != Remedy::Retry {
             return Err(error.into());
@@ -68,7 +70,7 @@ async fn store_observations(
     record: &Record,
     mut observations: Observations,
 ) -> Result<(), Interrupted> {
-    // What was never there is not missing.
+    // A cluster that has never been observed does not count as missing.
     observations.cluster.take_if(|observation| {
         matches!(observation, Observation::Missing) && !record.has_observation()
     });
@@ -92,8 +94,9 @@ impl Handler for Clusters {
                 Planning::Failed(cluster_gone())
             });
         };
-        let wait =
-            |reason: String| Ok(Planning::Wait { delay: self.azure.pace.real(LOOK_AGAIN), reason });
+        let wait = |reason: String| {
+            Ok(Planning::Wait { delay: self.azure.pace.real(POLL_INTERVAL), reason })
+        };
         if !self.claim_group(lease, &order).await? {
             return wait("The last cluster in the resource group to finish deleting it".into());
         }
@@ -108,7 +111,8 @@ impl Handler for Clusters {
         };
         store_observations(lease, &record, planned.observations).await?;
 
-        let (so_far, pace) = (lease.now().since(lease.job.started_at), self.azure.pace);
+        let so_far = lease.now().since(lease.job.started_at);
+        let pace = self.azure.pace;
         if let Some(error) =
             planned.plan.refusal().filter(|_| planned.may_pass && so_far < pace.real(PATIENCE))
         {
@@ -131,7 +135,8 @@ impl Handler for Clusters {
         let Some(record) = Record::find(&self.pool, job.queue).await? else {
             return Ok(Move::Failed(cluster_gone()));
         };
-        let (journal, mut state) = (StepJournal(step), step.state()?);
+        let journal = StepJournal(step);
+        let mut state = step.state()?;
         let kind = record.kind_in(&order.spec);
         let wrong_kind = || {
             Interrupted::Unreadable(serde::de::Error::custom(

@@ -1,4 +1,4 @@
-//! What planning a cluster's job gives.
+//! The result of planning a cluster's job.
 
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +45,8 @@ pub(super) fn not_provisioned() -> Plan<Intent> {
     )
 }
 
-/// The plan for a task that the cluster's kind cannot do. Its job fails, and never passes for done.
+/// Returns the plan for a task that the cluster's kind cannot do. The plan fails its job, so that
+/// the task is never reported as done.
 pub(super) fn not_applicable(task: Task) -> Plan<Intent> {
     let message = format!("A {} job does not apply to this kind of cluster.", task.kind());
     Plan::refused("kind", JobError::new("WrongClusterKind", message, "Nothing was changed."))

@@ -1,4 +1,4 @@
-//! Gives a feature's step its job and its cluster's row, both behind the lease.
+//! Lets a feature's step write to its job and its cluster's row, but only while the lease holds.
 
 use async_trait::async_trait;
 use serde_json::Value;
@@ -16,8 +16,8 @@ use crate::jobs::{ActiveStep, Interrupted, Lease};
 
 pub(super) struct StepJournal<'a>(pub &'a ActiveStep<'a>);
 
-/// False when the lease is lost. The step need not handle that: it is refused its write, and
-/// nothing that it returns is stored.
+/// Turns a lost lease into `false`. A step need not handle that case, because its write is refused
+/// and nothing that it returns is stored.
 fn still_held(result: Result<(), Interrupted>) -> sqlx::Result<bool> {
     match result {
         Ok(()) => Ok(true),
@@ -32,12 +32,12 @@ impl StepJournal<'_> {
         self.0.lease()
     }
 
-    /// A transaction, and the cluster's id.
+    /// Begins a transaction, and returns it with the cluster's id.
     pub async fn begin(&self) -> sqlx::Result<(PgTransaction<'static>, Uuid)> {
         Ok((self.lease().begin().await?, self.lease().job.queue))
     }
 
-    /// Returns whether it was committed, which it is only while the lease holds.
+    /// Commits the transaction if the lease still holds, and returns whether it did.
     pub async fn commit(&self, transaction: PgTransaction<'_>) -> sqlx::Result<bool> {
         still_held(self.lease().commit(transaction).await)
     }

@@ -29,7 +29,8 @@ impl Write {
         })
     }
 
-    /// Groups and role assignments are tidied away after a cluster. They cost nothing if they stay.
+    /// Whether this deletes a resource group or a role assignment. Those are tidied away after a
+    /// cluster, and cost nothing if they stay.
     fn is_tidying(&self) -> bool {
         self.is_delete
             && (self.resource == self.resource.group() || roles::is_assignment(&self.resource))
@@ -49,7 +50,8 @@ impl Write {
                 self.resource.is_a(AGENT_POOL) && lock.covers(node_group)
             }
         });
-        // A group with a locked resource in it is not empty, and its own step says so.
+        // A lock inside a group does not stop the group's step, which reports by itself that the
+        // group is not empty.
         let holds_a_part = lock.lies_in(&self.resource) && !self.is_tidying();
         lock.covers(&self.resource) || holds_a_part || holds_its_nodes
     }
@@ -61,8 +63,10 @@ pub(super) struct AksPlace {
     pub node_group: ResourceId,
 }
 
-/// Adds the check `locks` to a plan that writes to Azure. A lock on something that is only tidied away
-/// takes that step out instead, with a warning, since a hub's lock must not keep its spokes' clusters alive.
+/// Adds the check `locks` to a plan that writes to Azure.
+///
+/// If a lock stops a step that only tidies up, that step is dropped with a warning instead.
+/// Otherwise a lock on a hub network would keep the clusters in its spokes from being deleted.
 pub(super) async fn check(
     catalog: Catalog<'_>,
     plan: &mut Plan<Intent>,
@@ -72,7 +76,7 @@ pub(super) async fn check(
     if writes.is_empty() {
         return;
     }
-    // An old list may do only to let a plan through that deletes nothing.
+    // A cached list of locks is trusted only if the plan deletes nothing and no lock stops it.
     let mut lists = read_locks(catalog, &writes).await;
     if writes.iter().any(|write| write.is_delete || !stopping(&lists, write, cluster).is_empty()) {
         lists = read_locks(catalog.fresh(), &writes).await;
@@ -117,14 +121,15 @@ pub(super) async fn check(
     });
 }
 
-/// A resource is remembered before it is sent, so a plan may delete one that a lock kept from being made.
+/// Whether Azure says that the resource does not exist. A resource is remembered before it is
+/// written, so a plan may delete one that a lock kept from being created.
 async fn is_absent(catalog: Catalog<'_>, resource: &ResourceId) -> bool {
     let Some(api_version) = kinds::api_version(resource) else { return false };
     let found = catalog.fresh().resource(&Call::on(Method::GET, resource, api_version)).await;
     found.is_ok_and(|found| found.is_none())
 }
 
-/// One list for each subscription that is written to.
+/// Reads the locks of each subscription that the plan writes to.
 async fn read_locks(catalog: Catalog<'_>, writes: &[Write]) -> Vec<Known<Vec<Lock>>> {
     let subscriptions: BTreeSet<_> =
         writes.iter().map(|write| write.resource.subscription()).collect();

@@ -1,4 +1,5 @@
-//! Runs clusters' jobs: plans one, moves its steps, and records its end.
+//! Runs clusters' jobs. This is the handler that gives the queue's jobs their meaning: it plans a
+//! job, moves its steps, and records its end in the cluster's row.
 
 mod adopt;
 mod aks;

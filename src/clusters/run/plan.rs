@@ -1,4 +1,4 @@
-//! Observing and planning, for a job and for its dry run alike.
+//! Observes a cluster and plans its job. A dry run uses the same code.
 
 use super::adopt;
 use super::intent::{Planned, not_applicable, not_provisioned};
@@ -15,7 +15,7 @@ use crate::input::Path;
 use crate::jobs::{Check, Plan};
 
 impl Clusters {
-    /// `order` has its secrets revealed.
+    /// Plans the job for `order`, which must have its secrets revealed.
     pub(in crate::clusters) async fn plan_for(
         &self,
         azure: Session<'_>,
@@ -60,7 +60,8 @@ impl Clusters {
         }
     }
 
-    /// Fleetyard changes nothing of an external cluster itself. It only checks that the cluster answers.
+    /// Plans for an external cluster. Fleetyard never changes the cluster itself, so the plan only
+    /// checks that it answers.
     async fn plan_external(
         &self,
         azure: Session<'_>,
@@ -104,7 +105,7 @@ impl Clusters {
     }
 }
 
-/// The plan of a delete that takes the cluster out of the inventory, and does nothing else.
+/// Returns the plan of a delete that only takes the cluster out of the inventory.
 fn forget() -> Planned {
     let mut plan = Plan::default();
     let message =

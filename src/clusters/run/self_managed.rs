@@ -97,7 +97,7 @@ impl Clusters {
     }
 }
 
-/// The cluster's row, behind the job's lease.
+/// Writes a self-managed step's records to the cluster's row, while the job's lease holds.
 struct Ledger<'a> {
     journal: &'a StepJournal<'a>,
     vault: &'a Vault,

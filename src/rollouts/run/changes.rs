@@ -1,4 +1,4 @@
-//! Starting clusters' jobs, and recording how they end.
+//! Starts clusters' jobs, and records how they end.
 
 use std::time::Duration;
 
@@ -32,12 +32,14 @@ impl Rollouts {
     ) -> sqlx::Result<Move> {
         let forwards: FleetChange =
             self.unseal(&mut *transaction, rollout.id, rollout.sealed_change).await?;
-        // Found at once, since there may be thousands, and each attempt takes locks.
-        let ids = Vec::from_iter(pending.iter().map(|member| member.cluster_id));
+        // One query finds the clusters that are still being created, since there may be thousands
+        // and each attempt to change one takes locks.
+        let ids: Vec<_> = pending.iter().map(|member| member.cluster_id).collect();
         let being_made = Clusters::being_made(&mut *transaction, &ids).await?;
         let (mut unmade, made): (Vec<&Member>, Vec<_>) =
             pending.iter().partition(|member| being_made.contains(&member.cluster_id));
-        let (mut started, mut skipped) = (0, 0);
+        let mut started = 0;
+        let mut skipped = 0;
         for member in made {
             if started == room || started + skipped == CLUSTERS_A_MOVE {
                 break;
@@ -95,7 +97,8 @@ impl Rollouts {
             }
         };
 
-        // On a retry, keep the first attempt's snapshot, unless someone has edited the configurations since.
+        // On a retry, keep the first attempt's snapshot, unless someone has edited the
+        // configurations since.
         let kept = unspoiled_snapshot(transaction, rollout, member, &started).await?;
         let needs_snapshot = kept.is_none() && !started.earlier.is_empty();
         let snapshot = if needs_snapshot {

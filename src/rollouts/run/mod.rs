@@ -1,6 +1,7 @@
 //! Runs rollouts' own jobs.
 //!
-//! Each move is one transaction: read the members, decide, submit clusters' jobs and record them.
+//! Each move is one transaction, which reads the members, decides what comes next, and queues and
+//! records clusters' jobs. A crash therefore cannot start a cluster twice.
 
 mod changes;
 mod soak;
@@ -24,13 +25,14 @@ use crate::jobs::{
     Warning,
 };
 
-/// A cluster's job wakes the rollout when it ends. This finds all else, such as a newcomer.
-const LOOK_AGAIN: Duration = Duration::from_secs(3);
-/// Keeps each transaction, and the locks that it holds, short.
+/// How often a waiting rollout checks for changes, such as a cluster that newly matches. The end of
+/// a cluster's job wakes it sooner.
+const POLL_INTERVAL: Duration = Duration::from_secs(3);
+/// The most clusters that one move handles. It keeps each transaction, and its locks, short.
 const CLUSTERS_A_MOVE: usize = 25;
 
 fn wait(reason: String) -> Move {
-    Move::Idle { delay: LOOK_AGAIN, reason }
+    Move::Idle { delay: POLL_INTERVAL, reason }
 }
 
 fn names(members: &[&Member]) -> String {
@@ -110,7 +112,7 @@ impl Rollouts {
         if rollout.spec.follow && !rollout.rolls_back && !rollout.phase.has_ended() {
             membership::follow(transaction, rollout).await?;
         }
-        // No cluster can fail between this reading and the starts that rest on it.
+        // Lock the running members, so that none can fail between reading them and starting more.
         sqlx::query(
             "SELECT FROM rollout_members WHERE rollout = $1 AND status = 'running' FOR SHARE",
         )
@@ -118,7 +120,9 @@ impl Rollouts {
         .execute(&mut *transaction)
         .await?;
         let members = Member::all(&mut *transaction, rollout.id).await?;
-        let with = |status| Vec::from_iter(members.iter().filter(|member| member.status == status));
+        let with = |status| -> Vec<_> {
+            members.iter().filter(|member| member.status == status).collect()
+        };
         match (rollout.phase, with(MemberStatus::Running)) {
             (Phase::Running, _) => {}
             (Phase::Paused | Phase::Halted, _) => return Ok(held(rollout)),
@@ -132,7 +136,8 @@ impl Rollouts {
             (Phase::Canceled, _) => return Ok(Move::Stopped),
         }
 
-        let (wave, spec) = (step.intent::<Step>()?.wave(), &rollout.spec);
+        let wave = step.intent::<Step>()?.wave();
+        let spec = &rollout.spec;
         let last_wave = spec.waves.len() - 1;
         let next = match wave {
             Some(wave) if rollout.rolls_back => (wave..=last_wave)
@@ -153,7 +158,7 @@ impl Rollouts {
             }
             Next::Examine(soaked) => soak::examine(transaction, rollout, &soaked).await?,
             Next::Soak { wave, until } => Move::Idle {
-                delay: until.since(step.lease().now()).min(LOOK_AGAIN),
+                delay: until.since(step.lease().now()).min(POLL_INTERVAL),
                 reason: format!("Wave {} to soak, until {until}", spec.waves[wave].name),
             },
             Next::PauseAfter(wave) => {
@@ -168,7 +173,12 @@ impl Rollouts {
                     spec.max_failures,
                     names(&failed)
                 );
-                let data = json!({"rollout": spec.name, "teams": spec.teams, "job": rollout.job, "reason": reason});
+                let data = json!({
+                    "rollout": spec.name,
+                    "teams": spec.teams,
+                    "job": rollout.job,
+                    "reason": reason,
+                });
                 emit(&mut *transaction, Event::RolloutHalted, data).await?;
                 rollout.set_phase(transaction, Phase::Halted, Some(reason)).await?;
                 held(rollout)
@@ -201,7 +211,7 @@ impl Rollouts {
 
 fn held(rollout: &Record) -> Move {
     Move::Idle {
-        delay: LOOK_AGAIN * 10,
+        delay: POLL_INTERVAL * 10,
         reason: format!(
             "Someone to resume the rollout. {}",
             rollout.reason.as_deref().unwrap_or_default()

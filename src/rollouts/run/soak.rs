@@ -1,4 +1,5 @@
-//! The end of a soak: each cluster is looked at afresh, by an ordinary job, and then judged.
+//! Ends a soak. An ordinary refresh job observes each cluster, and the result decides whether the
+//! cluster has passed.
 
 use std::time::Duration;
 
@@ -15,7 +16,8 @@ pub(super) async fn examine(
     rollout: &Record,
     members: &[&Member],
 ) -> sqlx::Result<Move> {
-    let (mut moved, mut awaited) = (0, Vec::new());
+    let mut moved = 0;
+    let mut awaited = Vec::new();
     for &member in members {
         if moved == CLUSTERS_A_MOVE {
             break;
@@ -41,7 +43,7 @@ pub(super) async fn examine(
     Ok(if moved > 0 { Move::Idle { delay: Duration::ZERO, reason } } else { wait(reason) })
 }
 
-/// A cluster that is gone cannot be refreshed, so its soak ends at once.
+/// Queues the member's refresh. A cluster that is gone cannot be refreshed, so its soak ends.
 async fn start_refresh(
     transaction: &mut PgConnection,
     rollout: &Record,

@@ -141,8 +141,12 @@ pub fn is_outage(error: &sqlx::Error) -> bool {
 
 /// Whether the same statement may well succeed later, with nothing changed in Fleetyard or its data.
 pub fn is_transient(error: &sqlx::Error) -> bool {
-    // SQLSTATE classes: invalid transaction state, transaction rollback, object not in the right state.
-    let code = error.as_database_error().and_then(|error| error.code());
+    // These are faults of one replica's set-up, such as a sealing key that it has not been given yet.
+    let is_local = matches!(error, sqlx::Error::Configuration(_) | sqlx::Error::Tls(_));
+    // SQLSTATE classes: invalid transaction state, invalid authorization, transaction rollback, and
+    // object not in the right state.
+    let code = error.as_database_error().and_then(|error| error.code()).unwrap_or_default();
     is_outage(error)
-        || code.is_some_and(|code| ["25", "40", "55"].iter().any(|class| code.starts_with(class)))
+        || is_local
+        || ["25", "28", "40", "55"].iter().any(|class| code.starts_with(class))
 }

@@ -143,7 +143,7 @@ impl Vault {
             String::from_utf8(bytes.to_vec()).ok()
         });
         text.ok_or_else(|| {
-            sqlx::Error::Decode(
+            sqlx::Error::Configuration(
                 format!("no key in secrets.keys opens the secret {}", row.id).into(),
             )
         })

@@ -60,7 +60,7 @@ impl Member {
              SELECT $1, *, CASE WHEN reason IS NULL THEN 'pending' ELSE 'skipped' END
              FROM unnest($2::text[], $3::uuid[], $4::int[], $5::text[], $6::text[]) AS new (name, id, wave, mark, reason)
              ON CONFLICT (rollout, name) DO UPDATE SET (mark, wave, status, reason) = (
-                 SELECT excluded.fingerprint,
+                 SELECT excluded.mark,
                         CASE WHEN is_open THEN excluded.wave ELSE old.wave END,
                         CASE WHEN is_open THEN excluded.status ELSE old.status END,
                         CASE WHEN is_open THEN excluded.reason ELSE old.reason END

@@ -1,9 +1,10 @@
 //! The routes under `/_simulator`, which inspect the simulator's state and script its behaviour.
 
-use axum::extract::State;
+use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::routing::{any, get, post};
 use axum::{Json, Router};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -44,7 +45,7 @@ async fn stats(State(simulator): State<Simulator>) -> Json<Value> {
     Json(json!({
         "requests": world.requests,
         "throttled": world.throttled,
-        "unfiredFaults": world.unfired_faults(),
+        "lastNumber": world.last_request_number(), "unfiredFaults": world.unfired_faults(),
     }))
 }
 
@@ -65,8 +66,33 @@ async fn operations(State(simulator): State<Simulator>) -> Json<Value> {
     Json(summaries.collect())
 }
 
-async fn requests(State(simulator): State<Simulator>) -> Json<Value> {
-    Json(json!(simulator.world().recent_requests))
+/// Narrows the log of requests. A test that polls the whole of a long log spends most of its time on it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RequestFilter {
+    /// Only requests with a higher `number`.
+    #[serde(default)]
+    after: u64,
+    method: Option<String>,
+    /// Text that the path contains, in any letter case.
+    #[serde(default)]
+    path: String,
+}
+
+async fn requests(
+    State(simulator): State<Simulator>,
+    Query(filter): Query<RequestFilter>,
+) -> Json<Value> {
+    let path = filter.path.to_lowercase();
+    let matches = |entry: &&Value| {
+        entry["number"].as_u64() > Some(filter.after)
+            && filter
+                .method
+                .as_ref()
+                .is_none_or(|own| own.eq_ignore_ascii_case(text(&entry["method"])))
+            && text(&entry["path"]).to_lowercase().contains(&path)
+    };
+    Json(simulator.world().recent_requests.iter().filter(matches).cloned().collect())
 }
 
 async fn resources(State(simulator): State<Simulator>) -> Json<Value> {

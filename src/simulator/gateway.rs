@@ -172,6 +172,7 @@ impl World {
             self.recent_requests.pop_front();
         }
         let entry: Value = json!({
+            "number": self.last_request_number() + 1,
             "at": self.now,
             "method": request.method,
             "path": request.path,
@@ -181,5 +182,10 @@ impl World {
             "body": body,
         });
         self.recent_requests.push_back(entry);
+    }
+
+    /// Returns the number of the newest entry in the log of requests, or 0 if there is none.
+    pub(super) fn last_request_number(&self) -> u64 {
+        self.recent_requests.back().and_then(|entry| entry["number"].as_u64()).unwrap_or(0)
     }
 }

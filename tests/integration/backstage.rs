@@ -99,6 +99,7 @@ async fn only_a_job_that_has_succeeded_has_a_result() {
     let (yard, api) = Yard::start().await;
     yard.azure.hold_next_create().await;
     let job = api.begin_create(&spec("a")).await;
+    api.waits_for(&job, "Azure is creating").await;
     api.get(&format!("{job}/result")).await.problem(409, "JobUnfinished");
     api.cancel(&job).await;
     api.ends_as(&job, "canceled").await;

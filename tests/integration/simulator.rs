@@ -117,7 +117,8 @@ async fn the_published_limits_and_the_token_are_enforced() {
         (refused.header("retry-after"), code(refused)),
         ("1".into(), (429, "Throttled".into()))
     );
-    assert_eq!(azure.stats().await, json!({"requests": 62, "throttled": 1}));
+    let stats = azure.stats().await;
+    assert_eq!([&stats["requests"], &stats["throttled"]], [62, 1]);
     assert_eq!(
         code(azure.api.with_key("guess").get(&list).await),
         (401, "InvalidAuthenticationToken".into())

@@ -107,8 +107,9 @@ pub fn check_overrides(
         let override_path = aks_path("armOverrides").join(&arm_path);
         for field in CLUSTER.iter().filter(|field| field.overlaps(&arm_path)) {
             let field_path = aks_path(field.name);
-            let is_set = !field_path.find(request).is_null();
-            if is_set && (is_changed(&field_path) || is_changed(&override_path)) {
+            let asked = field_path.find(request);
+            let is_new = asked != field_path.find(&before) || is_changed(&override_path);
+            if !asked.is_null() && is_new {
                 let detail = format!("sets the same thing as {field_path}; take one of them out");
                 faults.push(Fault::at(&override_path, detail));
             }

@@ -158,7 +158,8 @@ pub async fn list_jobs(
 ) -> Result<Json<Page<Job>>, Problem> {
     let ListQuery { cluster, rollout, parent, status, kind, limit, cursor } = query;
     let [cluster, rollout] = [cluster, rollout].map(|name| name.as_deref().map(str::to_lowercase));
-    let paging = Paging::new(limit, cursor.as_deref(), json!([cluster, rollout, status, kind]))?;
+    let filters = json!([cluster, rollout, parent, status, kind]);
+    let paging = Paging::new(limit, cursor.as_deref(), filters)?;
     let filter = JobFilter {
         teams: None,
         cluster: cluster.as_deref(),

@@ -111,7 +111,8 @@ async fn windows_pools_are_left_alone_and_new_pools_get_the_pod_subnet() {
 async fn an_adoption_whose_step_runs_again_keeps_a_patch_that_came_in_between() {
     let (yard, api) = start_with_adopted(json!({})).await;
     let adoption = api.cluster("demo").await["status"]["lastJob"]["url"].take();
-    api.change("demo", json!({"tags": {"kept": "yes"}})).await;
+    api.succeeds(&api.patch("/clusters/demo", &json!({"labels": {"kept": "yes"}})).await.job())
+        .await;
     // The job is put back as a crash between its first step's work and the record of it would leave it.
     let rewind = sqlx::query(
         r#"UPDATE jobs SET finished_at = NULL, status = 'running', run_at = now(),
@@ -120,5 +121,5 @@ async fn an_adoption_whose_step_runs_again_keeps_a_patch_that_came_in_between() 
     );
     assert_eq!(rewind.execute(&yard.db).await.unwrap().rows_affected(), 1);
     api.succeeds(text(&adoption)).await;
-    assert_eq!(api.cluster("demo").await["aks"]["tags"]["kept"], "yes");
+    assert_eq!(api.cluster("demo").await["labels"]["kept"], "yes");
 }

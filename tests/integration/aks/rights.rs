@@ -191,7 +191,7 @@ async fn a_cancel_ends_a_role_grant_that_cannot_read_its_identity() {
     let job = api
         .begin_create(&aks_spec("demo", json!({"network": on_subnet("large", json!({}))})))
         .await;
-    yard.azure.has_received(1, "PUT", "/userAssignedIdentities/").await;
+    yard.azure.has_received(1, "PUT", "/userAssignedIdentities/demo").await;
     drop(api);
     let skip_to_grant =
         r#"UPDATE jobs SET run_at = now(), steps = jsonb_set(steps, '{1,status}', '"succeeded"')"#;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
+use tokio::sync::OnceCell;
 
 use crate::generators::{any_linked_request, any_patch, draw, ssh_key};
 use crate::harness::*;
@@ -37,7 +38,13 @@ const CHANGEABLE: &str = "tags displayName tier upgradeChannel nodeOsUpgradeChan
 
 #[tokio::test]
 async fn patches_converge_keep_what_others_added_and_write_what_was_foretold_with_etags() {
-    play(true).await;
+    puts_of_a_run_with_etags().await;
+}
+
+/// The run is long, so it is played once, and the conformance tier judges the same writes.
+pub async fn puts_of_a_run_with_etags() -> &'static [Value] {
+    static PUTS: OnceCell<Vec<Value>> = OnceCell::const_new();
+    PUTS.get_or_init(async || play(true).await.azure.cluster_puts().await).await
 }
 
 #[tokio::test]
@@ -56,7 +63,7 @@ async fn unchanged_fields(yard: &Yard) -> Vec<&'static str> {
     CHANGEABLE.split(' ').filter(|field| !keys.contains(field)).collect()
 }
 
-pub async fn play(etags: bool) -> Yard {
+async fn play(etags: bool) -> Yard {
     let yard = Yard::at_speed(10_000.0).await;
     let (api, azure) = (yard.replica().await, &yard.azure);
     azure.configure(json!({"etags": etags})).await;

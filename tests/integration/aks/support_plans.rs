@@ -165,7 +165,8 @@ async fn no_write_sends_back_a_node_image_or_a_service_principal_without_its_sec
 
 #[tokio::test]
 async fn a_failed_upgrade_whose_version_has_left_ordinary_support_is_finished_on_premium() {
-    let (yard, api) = start_with(version("1.34")).await;
+    let (yard, api) =
+        start_with(json!({"kubernetesVersion": "1.34", "upgradeChannel": "patch"})).await;
     yard.azure.on_cluster_put(failure("UpgradeFailed")).await;
     api.fails_with(&api.begin_change("demo", version("1.35")).await, "UpgradeFailed").await;
     let_time_pass(&yard, 2).await;

@@ -134,6 +134,10 @@ async fn follow(azure: Session<'_>, write: &RecordedWrite<'_>) -> String {
         // As between two turns of a job.
         state = serde_json::from_value(json!(state)).unwrap();
         match progress {
+            // The client goes on to list the locks, which the recorded one did not.
+            Progress::Failed(failure) if failure.code == locks::SCOPE_LOCKED => {
+                return failure.code;
+            }
             _ if write.tape.lock().unwrap().ran_out => return "unfinished".into(),
             Progress::Wait { delay, .. } => tokio::time::sleep(delay).await,
             Progress::Done => return "done".into(),

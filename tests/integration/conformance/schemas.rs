@@ -60,8 +60,7 @@ async fn what_goes_over_the_wire_in_both_directions_meets_azures_schema() {
 #[ignore = "conformance tier"]
 async fn the_writes_of_any_sequence_of_patches_meet_azures_schemas() {
     let (cluster, pool) = (schema("managed-cluster"), schema("agent-pool"));
-    let yard = crate::aks::sequences::play(true).await;
-    let puts = yard.azure.cluster_puts().await;
+    let puts = crate::aks::sequences::puts_of_a_run_with_etags().await;
     let mut checked = [0, 0];
     for put in puts.iter().filter(|put| !text(&put["path"]).contains("Microsoft.Insights")) {
         let is_pool = text(&put["path"]).contains("/agentPools/");

@@ -150,7 +150,10 @@ async fn nothing_is_lost_doubled_or_reordered_while_replicas_postgres_and_azure_
         }
         tokio::time::sleep(STEP).await;
     }
-    yard.azure.clear_faults().await;
+    // These faults are drawn at random, so the last few may have met no request.
+    let unfired = yard.azure.stats().await["unfiredFaults"].take();
+    assert!(items(&unfired).len() as u64 <= steps / 20, "most faults never fired: {unfired}");
+    yard.azure.api.delete("/_simulator/faults").await.expect(204);
     verdict::judge(&yard, &replicas[0], &accepted).await;
 }
 

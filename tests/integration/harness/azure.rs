@@ -143,22 +143,21 @@ impl Azure {
 
     /// The writes that arrive while `work` runs.
     pub async fn writes_during<T>(&self, work: impl Future<Output = T>) -> Vec<Value> {
-        let all = async || self.api.get("/_simulator/requests").await.expect(200);
-        let earlier = items(&all().await).len();
+        let earlier = self.stats().await["lastNumber"].take();
         work.await;
+        let since =
+            self.api.get(&format!("/_simulator/requests?after={earlier}")).await.expect(200);
         let is_write = |request: &&Value| {
             request["method"] != "GET" && !text(&request["path"]).ends_with("/token")
         };
-        items(&all().await)[earlier..].iter().filter(is_write).cloned().collect()
+        items(&since).iter().filter(is_write).cloned().collect()
     }
 
     pub async fn requests(&self, method: &str, path: &str) -> Vec<Value> {
-        let all = self.api.get("/_simulator/requests").await.expect(200);
-        let wanted = |request: &&Value| {
-            request["method"] == method
-                && text(&request["path"]).to_lowercase().contains(&path.to_lowercase())
-        };
-        items(&all).iter().filter(wanted).cloned().collect()
+        let query = url::form_urlencoded::Serializer::new(String::new())
+            .extend_pairs([("method", method), ("path", path)])
+            .finish();
+        items(&self.api.get(&format!("/_simulator/requests?{query}")).await.expect(200)).to_vec()
     }
 
     pub async fn cluster_puts(&self) -> Vec<Value> {

@@ -120,6 +120,7 @@ async fn old_jobs_audit_entries_and_idempotency_keys_go_and_unfinished_jobs_stay
     api.succeeds(&recent).await;
     yard.azure.hold_next_create().await;
     let unfinished = api.begin_create(&spec("b")).await;
+    api.waits_for(&unfinished, "Azure is creating").await;
     drop(api);
     sqlx::raw_sql(
         "UPDATE jobs SET created_at = now() - interval '99 days', finished_at = finished_at - CASE kind WHEN 'cluster.create' THEN 31 ELSE 29 END * interval '1 day';

@@ -76,7 +76,9 @@ fn update(before: Value, patch: Value, tamper: impl Fn(&mut Value)) -> Plan<Step
         linked_rule: None,
     };
     let subject = Subject { wanted, memory: &memory, owner: &owner() };
-    plan::update(subject, &Scope::named_by(&json!({"aks": patch})), true, &found)
+    // As in a job, the scope is what the patch names and what it changes.
+    let changed = Scope::changed(&json!({"aks": old}), &json!({"aks": new}));
+    plan::update(subject, &Scope::named_by(&json!({"aks": patch})).union(&changed), true, &found)
 }
 
 #[test]

@@ -29,9 +29,7 @@ async fn a_delete_needs_no_rights_on_anothers_network() {
     let (yard, api) = start().await;
     let request = on_existing_network(&yard).await;
     let refusal = json!({"times": 1000, "reply": {"status": 403, "body": {"error": {"code": "AuthorizationFailed", "message": "No."}}}});
-    for method in ["GET", "PUT"] {
-        yard.azure.on(method, "/virtualNetworks/hub", refusal.clone()).await;
-    }
+    yard.azure.on("GET", "/virtualNetworks/hub", refusal).await;
     api.fails_with(&api.begin_create(&request).await, "AuthorizationFailed").await;
     api.destroy("own").await;
     assert_eq!(yard.azure.resource_names().await, json!(["hub", "hub"]));

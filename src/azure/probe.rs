@@ -3,6 +3,7 @@
 
 use anyhow::{Context, bail, ensure};
 use serde_json::Value;
+use url::Url;
 
 use super::credentials::Tokens;
 use super::permissions::{self, Permissions, READ_EVERYTHING};
@@ -10,6 +11,7 @@ use super::resource::{items, text};
 use super::{Azure, PROVIDERS_API_VERSION, Subscriptions, roles};
 
 const ROLE: &str = include_str!("../../deploy/azure-role.json");
+const MOST_PAGES: usize = 100;
 const PROVIDERS: [&str; 3] =
     ["Microsoft.ContainerService", "Microsoft.Compute", "Microsoft.Network"];
 
@@ -47,10 +49,8 @@ impl Probe<'_> {
         let all: Vec<String> = match &self.tokens.profile().subscriptions {
             Subscriptions::Listed(listed) => listed.iter().map(ToString::to_string).collect(),
             Subscriptions::AllOthers => {
-                items(&self.get("/subscriptions", "2022-12-01").await?["value"])
-                    .iter()
-                    .map(|own| text(&own["subscriptionId"]).into())
-                    .collect()
+                let listed = self.list("/subscriptions", "2022-12-01").await?;
+                listed.iter().map(|own| text(&own["subscriptionId"]).into()).collect()
             }
         };
         ensure!(!all.is_empty(), "it signs in, but has a role in no subscription");
@@ -60,8 +60,7 @@ impl Probe<'_> {
     async fn check(&self, subscription: &str) -> anyhow::Result<String> {
         let providers = format!("/subscriptions/{subscription}/providers");
         let path = format!("/subscriptions/{subscription}/{}", permissions::PATH);
-        let granted =
-            Permissions(items(&self.get(&path, roles::API_VERSION).await?["value"]).into());
+        let granted = Permissions(self.list(&path, roles::API_VERSION).await?);
         let role: Value = serde_json::from_str(ROLE)?;
         let needed = items(&role["Actions"]).iter().map(text);
         let missing: Vec<_> =
@@ -85,19 +84,31 @@ impl Probe<'_> {
         Ok(finding)
     }
 
+    /// Reads every page. Only the query of a `nextLink` is used, so the token goes to no other host.
+    async fn list(&self, path: &str, version: &str) -> anyhow::Result<Vec<Value>> {
+        let mut page = self.get(path, version).await?;
+        let mut all = Vec::new();
+        for _ in 0..MOST_PAGES {
+            all.extend_from_slice(items(&page["value"]));
+            let Ok(next) = text(&page["nextLink"]).parse::<Url>() else { return Ok(all) };
+            page = self.get_with_query(path, next.query().unwrap_or_default()).await?;
+        }
+        bail!("Azure's list at {path} has more than {MOST_PAGES} pages")
+    }
+
     async fn get(&self, path: &str, version: &str) -> anyhow::Result<Value> {
+        self.get_with_query(path, &format!("api-version={version}")).await
+    }
+
+    async fn get_with_query(&self, path: &str, query: &str) -> anyhow::Result<Value> {
         let mut url = self
             .azure
             .simulator_url()
             .cloned()
             .unwrap_or_else(|| self.tokens.profile().cloud.endpoint());
         url.set_path(path);
-        let request = self
-            .azure
-            .http
-            .get(url)
-            .query(&[("api-version", version)])
-            .bearer_auth(self.tokens.get().await?.secret());
+        url.set_query(Some(query));
+        let request = self.azure.http.get(url).bearer_auth(self.tokens.get().await?.secret());
         let response = request.send().await.context("Azure cannot be reached")?;
         let status = response.status();
         let body = response.json::<Value>().await.unwrap_or_default();

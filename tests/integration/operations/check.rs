@@ -47,3 +47,12 @@ async fn check_passes_on_sound_settings_and_otherwise_names_all_that_is_missing(
     assert_mentions(&output, "'main' could not sign in");
     assert_hides(text(&output), "the-wrong-secret");
 }
+
+#[tokio::test]
+async fn check_reads_every_page_of_the_permissions() {
+    let yard = Yard::new().await;
+    let next = format!("{}/next?api-version=2022-04-01&page=2", yard.azure.api.url);
+    let first_page = json!({"status": 200, "body": {"value": [], "nextLink": next}});
+    yard.azure.on("GET", "/permissions$", json!({"reply": first_page})).await;
+    assert_mentions(&check(&yard).await.1, "has every permission");
+}

@@ -5,10 +5,17 @@ use super::*;
 const OPTIONS: &str = "/azure/11111111-1111-1111-1111-111111111111/locations/westeurope/options";
 
 /// Has Azure offer this many newer minor versions, which pushes as many out of ordinary support.
-async fn let_time_pass(yard: &Yard, releases: u32) {
+async fn let_time_pass(yard: &Yard, api: &Api, releases: u32) {
     let newer: Value =
         (38..38 + releases).map(|minor| (format!("1.{minor}"), json!([0]))).collect();
     yard.azure.configure(json!({"versions": newer})).await;
+    // Fleetyard keeps a region's versions for an hour of Azure's time.
+    let newest = format!("1.{}", 37 + releases);
+    eventually("the new versions to show", async || {
+        let offered = api.get(OPTIONS).await.expect(200)["kubernetesVersions"].take();
+        items(&offered).iter().any(|minor| minor["version"] == newest).then_some(())
+    })
+    .await;
 }
 
 async fn support_plan(yard: &Yard) -> Value {
@@ -59,7 +66,7 @@ async fn premium_without_the_plan_is_no_drift_and_gets_it_when_a_request_names_o
     assert_eq!(support_plan(&yard).await, "AKSLongTermSupport");
 
     yard.azure.tamper(&demo(), without_plan).await;
-    let_time_pass(&yard, 2).await;
+    let_time_pass(&yard, &api, 2).await;
     api.change("demo", version("1.35")).await;
     assert_eq!(support_plan(&yard).await, "AKSLongTermSupport");
 }
@@ -109,7 +116,7 @@ async fn a_cluster_that_is_out_of_support_jumps_whole_to_the_oldest_supported_ve
     let theirs = json!({"properties": {"count": 1, "vmSize": "Standard_D2s_v5"}});
     yard.azure.put(&format!("{}/agentPools/theirs", demo()), theirs).await;
     yard.azure.is_idle().await;
-    let_time_pass(&yard, 2).await;
+    let_time_pass(&yard, &api, 2).await;
     api.change("demo", json!({"nodePools": {"work": {}}})).await;
 
     let refused = api.plan("demo", version("1.35")).await;
@@ -169,10 +176,7 @@ async fn a_failed_upgrade_whose_version_has_left_ordinary_support_is_finished_on
         start_with(json!({"kubernetesVersion": "1.34", "upgradeChannel": "patch"})).await;
     yard.azure.on_cluster_put(failure("UpgradeFailed")).await;
     api.fails_with(&api.begin_change("demo", version("1.35")).await, "UpgradeFailed").await;
-    let_time_pass(&yard, 2).await;
-    // The region's versions are cached, so a new replica stands for the months that have passed.
-    drop(api);
-    let api = yard.replica().await;
+    let_time_pass(&yard, &api, 2).await;
     api.change("demo", json!({"tier": "premium", "kubernetesVersion": "1.35"})).await;
     api.assert_settled("demo").await;
 }

@@ -292,7 +292,16 @@ async fn two_hundred_posts(key: Option<&str>) -> (Vec<Reply>, Value) {
     let clients = [&first, &second]
         .map(|replica| key.map_or(Api::clone(replica), |key| replica.with("idempotency-key", key)));
     let spec = spec("contended");
-    let replies = join_all((0..200).map(|index| clients[index % 2].post("/clusters", &spec))).await;
+    // The requests take turns at one lock. On a busy machine the last ones outwait the pool and get
+    // 503, which a client answers by sending the request again.
+    let post = async |index: usize| {
+        let attempt = async || {
+            Some(clients[index % 2].post("/clusters", &spec).await)
+                .filter(|reply| reply.status != 503)
+        };
+        eventually("an answer other than 503", attempt).await
+    };
+    let replies = join_all((0..200).map(post)).await;
 
     let jobs = first.get("/jobs").await.expect(200)["items"].take();
     assert_eq!(items(&jobs).len(), 1);

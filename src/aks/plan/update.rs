@@ -116,7 +116,8 @@ fn change_cluster(
         changed_cluster(subject.wanted, &paths_of(differences), before.cluster.clone())
     };
     let upgrades = asked.iter().any(|difference| difference.kind == Kind::Version);
-    let support_plans = [before.cluster, &with(asked)].map(SupportPlan::of);
+    let outcome = with(asked);
+    let support_plans = [before.cluster, &outcome].map(SupportPlan::of);
     let enters_long_term = support_plans == [SupportPlan::Ordinary, SupportPlan::LongTerm];
     let leaves_long_term = support_plans == [SupportPlan::LongTerm, SupportPlan::Ordinary];
     let must_wait = |difference: &&Difference| {
@@ -145,7 +146,7 @@ fn change_cluster(
     if let Some(region) = before.versions.filter(|_| leaves_long_term) {
         plan.checks.extend(check_leaving_long_term(plan, subject.wanted, before.cluster, region));
     }
-    plan.checks.extend(check_migrations(asked, before.cluster, &with(asked)));
+    plan.checks.extend(check_migrations(asked, before.cluster, &outcome));
 }
 
 /// Fails if a migration depends on another change that the spec wants, but that this request leaves

@@ -72,8 +72,7 @@ impl Clusters {
     ) -> Option<Check> {
         let rules = self.policy.of(order.spec.team.as_str())?;
         let workspace = spec.workspace()?;
-        let makes_it =
-            plan.stages.iter().flatten().any(|step| step.preview.resource == workspace.to_string());
+        let makes_it = plan.previews().any(|step| step.resource == workspace.to_string());
         (makes_it && !rules.may_create(workspace)).then(|| {
             let message = format!(
                 "{workspace} does not exist, and the team may refer to it but not create it."

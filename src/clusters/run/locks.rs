@@ -77,8 +77,9 @@ pub(super) async fn check(
         return;
     }
     // A cached list of locks is trusted only if the plan deletes nothing and no lock stops it.
-    let mut lists = read_locks(catalog, &writes).await;
-    if writes.iter().any(|write| write.is_delete || !stopping(&lists, write, cluster).is_empty()) {
+    let deletes = writes.iter().any(|write| write.is_delete);
+    let mut lists = if deletes { Vec::new() } else { read_locks(catalog, &writes).await };
+    if deletes || writes.iter().any(|write| !stopping(&lists, write, cluster).is_empty()) {
         lists = read_locks(catalog.fresh(), &writes).await;
     }
 

@@ -45,7 +45,7 @@ pub enum Remedy {
     /// The members' schedule of backups must be set or ended.
     Schedule,
     /// The enforcement of NetworkPolicy must be turned on or off.
-    Policy,
+    NetworkPolicy,
 }
 
 impl Remedy {
@@ -106,7 +106,7 @@ impl Subject<'_> {
     fn policy_difference(self) -> Option<Difference> {
         let enforced = json!(self.memory.enforces_policy);
         let wanted = json!(self.spec.network_policy);
-        setting_difference(Remedy::Policy, "networkPolicy", enforced, wanted)
+        setting_difference(Remedy::NetworkPolicy, "networkPolicy", enforced, wanted)
     }
 
     fn differences_in(self, part: &Part) -> Vec<Difference> {

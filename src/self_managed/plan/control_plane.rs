@@ -92,7 +92,7 @@ impl Planner<'_> {
         mut outdated: BTreeSet<u32>,
     ) {
         while let Some(at) = self.members.iter().position(|member| !member.is_healthy) {
-            self.leave(at);
+            self.remove_member_at(at);
         }
         outdated.extend(
             self.members
@@ -104,9 +104,9 @@ impl Planner<'_> {
         loop {
             let has_outdated = self.members.iter().any(|member| outdated.contains(&member.number));
             if self.members.len() > count {
-                self.leave(self.next_to_leave(&outdated));
+                self.remove_member_at(self.next_to_leave(&outdated));
             } else if self.members.len() < count || has_outdated {
-                self.join(version, self.emptiest_zone(&outdated));
+                self.add_member(version, self.emptiest_zone(&outdated));
             } else {
                 return;
             }
@@ -124,7 +124,8 @@ impl Planner<'_> {
         (0..self.members.len()).max_by_key(rank).unwrap_or_default()
     }
 
-    fn join(&mut self, version: KubernetesVersion, zone: Option<String>) {
+    /// Plans a new member, from preparing etcd for it to the check that it holds etcd's data.
+    fn add_member(&mut self, version: KubernetesVersion, zone: Option<String>) {
         let via = self.newest_healthy_member();
         let command = Command::PrepareJoin { members: self.member_numbers(), version };
         self.run(
@@ -156,7 +157,7 @@ impl Planner<'_> {
     }
 
     /// Plans the removal of the member at this index in `members`.
-    fn leave(&mut self, at: usize) {
+    fn remove_member_at(&mut self, at: usize) {
         let member = self.members.remove(at);
         let number = member.number;
         let title = Part::machine(number).title();

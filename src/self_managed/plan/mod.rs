@@ -23,7 +23,8 @@ pub const SHORT_STEP_SECONDS: u64 = 10;
 pub const MACHINE_SECONDS: u64 = 90;
 const BOOT_SECONDS: u64 = 180;
 const COMMAND_SECONDS: u64 = 30;
-const START_OVER: &str = "Make a new cluster under another name, and move the workloads to it.";
+const START_OVER_HINT: &str =
+    "Make a new cluster under another name, and move the workloads to it.";
 
 /// What a job is to do, and what its request has confirmed.
 pub struct Goal<'a> {
@@ -71,7 +72,7 @@ impl Subject<'_> {
     }
 
     /// Returns the pools that the plan may touch.
-    fn pools_in(self, goal: &Goal<'_>) -> Vec<PoolName> {
+    fn pools_in_scope(self, goal: &Goal<'_>) -> Vec<PoolName> {
         let asked = self.differences_in_scope(goal.scope);
         let takes_all = matches!(goal.action, Action::UpgradeNodeImages | Action::Restore(_))
             || self.changes_members(goal, &asked);
@@ -133,7 +134,7 @@ impl Subject<'_> {
             planner.create_group_and_authority();
         }
         if changes_members && !self.memory.is_joinable {
-            let step = Step::AllowPeers { pinned_pools: memory.pinned_pools.clone() };
+            let step = Step::MakeJoinable { pinned_pools: memory.pinned_pools.clone() };
             planner.add_cluster_step(
                 step,
                 "update",
@@ -192,7 +193,9 @@ impl Planner<'_> {
         }
         // A cluster that starts from a backup always sets the policy engine, because the deleted
         // cluster's `networkPolicy` may have been different.
-        if self.is_asked_for(&Part::Machine, &Remedy::Policy) || self.findings.source.is_some() {
+        if self.is_asked_for(&Part::Machine, &Remedy::NetworkPolicy)
+            || self.findings.source.is_some()
+        {
             let verb = if subject.spec.network_policy { "Start" } else { "Stop" };
             self.add_cluster_step(
                 Step::SetPolicy,
@@ -209,7 +212,7 @@ impl Planner<'_> {
             self.schedule_backups();
         }
         self.tag();
-        self.warn(is_building);
+        self.add_warnings(is_building);
     }
 
     fn write_network(&mut self) {
@@ -225,6 +228,8 @@ impl Planner<'_> {
         self.plan.then(step, StepPreview::new("update", &machine, summary, COMMAND_SECONDS));
     }
 
+    /// Whether the plan must apply this remedy to this part. A difference of the whole cluster,
+    /// such as its schedule of backups, is filed under `Part::Machine`.
     fn is_asked_for(&self, part: &Part, remedy: &Remedy) -> bool {
         self.asked.iter().any(|difference| difference.part == *part && difference.remedy == *remedy)
     }
@@ -323,7 +328,7 @@ impl Planner<'_> {
         self.plan.together(steps);
     }
 
-    fn warn(&mut self, is_building: bool) {
+    fn add_warnings(&mut self, is_building: bool) {
         let spec = self.subject.spec;
         let is_open = spec.api_server.allowed_cidrs.contains(&EVERYWHERE);
         let ranges = spec_path("apiServer.allowedCidrs");

@@ -1,6 +1,6 @@
 //! Finds the reasons for which a job must not take even its first step.
 
-use super::{Action, Planner, START_OVER};
+use super::{Action, Planner, START_OVER_HINT};
 use crate::jobs::JobError;
 use crate::self_managed::differences::Remedy;
 use crate::self_managed::members::Member;
@@ -30,7 +30,7 @@ impl Planner<'_> {
                 "Azure no longer has {}, whose address is in the API server's certificate.",
                 address_holder.title()
             );
-            return Some(JobError::new("ApiAddressLost", message, START_OVER));
+            return Some(JobError::new("ApiAddressLost", message, START_OVER_HINT));
         }
         if is_restore {
             return None;
@@ -74,7 +74,7 @@ impl Planner<'_> {
     /// Says what to do about a cluster that has lost its state.
     fn recovery_hint(&self) -> &'static str {
         if self.subject.backups().is_empty() {
-            START_OVER
+            START_OVER_HINT
         } else {
             "Have an admin restore the cluster from a backup."
         }

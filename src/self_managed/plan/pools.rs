@@ -15,9 +15,8 @@ impl Planner<'_> {
         let is_building = !memory.is_built;
         let mut awaited = Vec::new();
         let mut leaving = Vec::new();
-        for name in
-            self.subject.pools_in(self.goal).into_iter().filter(|name| !replaced.contains(name))
-        {
+        let pools = self.subject.pools_in_scope(self.goal);
+        for name in pools.into_iter().filter(|name| !replaced.contains(name)) {
             let mut staying = self.findings.instances.remove(&name).unwrap_or_default();
             let is_ready = |instance: &Instance| match condition {
                 Condition::Answering(ready) | Condition::Unbuilt(ready) => {

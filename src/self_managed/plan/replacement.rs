@@ -31,10 +31,10 @@ impl Planner<'_> {
     /// that it replaces.
     pub(super) fn replace_machines(&mut self, changes_members: bool) -> BTreeSet<PoolName> {
         let subject = self.subject;
-        let (lowest, current) = subject.control_plane_versions();
+        let (lowest, highest) = subject.control_plane_versions();
         let is_upgrade = self.asked.iter().any(|difference| difference.remedy == Remedy::Upgrade);
         let hops =
-            if is_upgrade { hops(current, subject.spec.kubernetes_version) } else { Vec::new() };
+            if is_upgrade { hops(highest, subject.spec.kubernetes_version) } else { Vec::new() };
         let for_images = self.goal.action == Action::UpgradeNodeImages;
         let mut pools: Vec<_> = subject.spec.node_pools.keys().cloned().collect();
         pools.retain(|name| subject.resources.has(&Part::Pool(name.clone())));
@@ -42,6 +42,8 @@ impl Planner<'_> {
             self.back_up("before the upgrade");
         }
 
+        // A pinned pool's nodes know only the first member's address, so they must be replaced
+        // before that member can leave.
         let mut replaced = BTreeSet::new();
         for name in subject
             .memory
@@ -53,28 +55,28 @@ impl Planner<'_> {
             self.replace_pool(
                 name,
                 version,
-                Outdated::Changed,
+                Outdated::NotReady,
                 vec![spec_path("controlPlane.count")],
             );
             replaced.insert(name.clone());
         }
 
-        // This round replaces machines at the current version. If an upgrade follows, it replaces
-        // every machine anyway, so the round is then needed only to finish an earlier upgrade.
-        if changes_members && (hops.is_empty() || lowest < current) {
+        // First replace machines at the version that the control plane has reached. An upgrade
+        // replaces every machine anyway, so before one this only finishes an earlier upgrade.
+        if changes_members && (hops.is_empty() || lowest < highest) {
             let is_outdated = |number: &u32| {
                 let wants = |remedy| self.is_asked_for(&Part::machine(*number), remedy);
                 for_images || wants(&Remedy::Replace) || wants(&Remedy::FinishReplacing)
             };
             let outdated = self.member_numbers().into_iter().filter(is_outdated).collect();
-            self.converge_members(current, outdated);
+            self.converge_members(highest, outdated);
         } else if for_images {
             let message = "The control plane keeps its image, since its machine cannot be replaced \
                            without a load balancer.";
             self.plan.warn("ResourceKept", message);
         }
-        if (is_upgrade || changes_members) && subject.oldest_in_control_plane() < current {
-            self.upgrade_addons(current);
+        if (is_upgrade || changes_members) && subject.oldest_in_control_plane() < highest {
+            self.upgrade_addons(highest);
         }
         for name in &pools {
             let part = Part::Pool(name.clone());
@@ -84,13 +86,13 @@ impl Planner<'_> {
                 .filter(|difference| difference.part == part && difference.remedy.replaces());
             let mut causes: Vec<_> = asked.map(|difference| difference.path.clone()).collect();
             causes.extend(for_images.then(|| part.path().child("nodeImage")));
-            let lags = is_upgrade && subject.pool_version(name).minors_ahead_of(current) < 0;
+            let lags = is_upgrade && subject.pool_version(name).minors_ahead_of(highest) < 0;
             if causes.is_empty() || !(hops.is_empty() || lags) {
                 continue;
             }
             // A node may not be newer than any API server.
-            let version = if is_upgrade || changes_members { current } else { lowest };
-            let outdated = if for_images { Outdated::All } else { Outdated::Changed };
+            let version = if is_upgrade || changes_members { highest } else { lowest };
+            let outdated = if for_images { Outdated::All } else { Outdated::NotReady };
             self.replace_pool(name, version, outdated, causes);
             replaced.insert(name.clone());
         }

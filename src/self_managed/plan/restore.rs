@@ -1,11 +1,13 @@
 //! Plans the restore of a cluster whose etcd has lost its quorum.
 //!
 //! The old members are only switched off until a new one answers with the backup's data. So a
-//! backup that turns out to be unusable destroys nothing.
+//! backup that turns out to be unusable destroys nothing. The exception is a cluster whose nodes
+//! reach the API at the first member's own address. That member's machine is deleted first, since
+//! the new machine needs its address.
 
 use std::collections::BTreeSet;
 
-use super::{BOOT_SECONDS, Planner, SHORT_STEP_SECONDS, START_OVER};
+use super::{BOOT_SECONDS, Planner, SHORT_STEP_SECONDS, START_OVER_HINT};
 use crate::input::KubernetesVersion;
 use crate::jobs::{JobError, StepPreview};
 use crate::self_managed::agent::Command;
@@ -21,6 +23,7 @@ impl Planner<'_> {
         condition: &Condition,
     ) -> Result<(), JobError> {
         let subject = self.subject;
+        // If an earlier restore of this backup got as far as a working API server, only finish it.
         if let (Condition::Answering(_), Some((number, backup))) =
             (condition, subject.unfinished_restore())
             && name.is_none_or(|name| name == backup)
@@ -83,7 +86,12 @@ impl Planner<'_> {
             self.delete_member(member.number);
         }
         let summary = "Remove the backup's nodes whose machines are gone".into();
-        self.add_cluster_step(Step::ForgetStrangers, "delete", summary, SHORT_STEP_SECONDS);
+        self.add_cluster_step(
+            Step::ForgetNodesWithoutMachines,
+            "delete",
+            summary,
+            SHORT_STEP_SECONDS,
+        );
         self.update_cloud_addons(version);
         self.add_cluster_step(
             Step::SetPolicy,
@@ -117,7 +125,7 @@ impl Planner<'_> {
                 format!("The cluster has no backup called {name}."),
                 "Choose one from status.backups.available, or name none to get the newest.",
             ),
-            None => JobError::new("BackupNotFound", "The cluster has no backup.", START_OVER),
+            None => JobError::new("BackupNotFound", "The cluster has no backup.", START_OVER_HINT),
         })
     }
 

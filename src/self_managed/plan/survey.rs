@@ -42,7 +42,7 @@ impl Subject<'_> {
         let group = group::read_call(&self.spec.group_id());
         let group_exists = self.memory.is_built || session.find(&group).await?.is_some();
         let mut instances = BTreeMap::new();
-        for pool in self.pools_in(&goal) {
+        for pool in self.pools_in_scope(&goal) {
             instances.insert(pool.clone(), self.instances(session, &pool).await?);
         }
         let asked = self.differences_in_scope(goal.scope);

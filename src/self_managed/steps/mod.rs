@@ -38,8 +38,8 @@ const POLL_INTERVAL: Duration = Duration::from_secs(10);
 /// The shortest timeout in real time, however fast a simulator runs.
 const MIN_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// One step of a job. This is a stored format, so variants may be added but never renamed or
-/// removed.
+/// One step of a job. This is a stored format, so variants may be added, but none is ever removed
+/// or given another name in JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Step {
@@ -92,8 +92,10 @@ pub enum Step {
     DeleteGroup {
         id: ResourceId,
     },
-    /// Records that the network is to have what several members need.
-    AllowPeers {
+    /// Records that further members may join the control plane. Later steps then give the network
+    /// what several members need.
+    #[serde(rename = "allowPeers")]
+    MakeJoinable {
         pinned_pools: BTreeSet<PoolName>,
     },
     CreateMember {
@@ -119,7 +121,8 @@ pub enum Step {
         member: u32,
     },
     /// Deletes the nodes that a restore has brought back without their machines.
-    ForgetStrangers,
+    #[serde(rename = "forgetStrangers")]
+    ForgetNodesWithoutMachines,
     EndRestore,
     /// Takes away the role with which the first member has fetched a deleted cluster's backup.
     RevokeSource,
@@ -178,9 +181,10 @@ pub enum Boot {
 #[serde(rename_all = "camelCase")]
 pub enum Outdated {
     All,
-    /// Those that are not Ready, as the new machines of a failed attempt may be.
-    Changed,
-    /// Those that have no node, because they are newer than a backup.
+    /// The machines whose nodes are not Ready, as the new machines of a failed attempt may be.
+    #[serde(rename = "changed")]
+    NotReady,
+    /// The machines that have no node, because they are newer than a backup.
     Unregistered,
 }
 
@@ -252,7 +256,7 @@ impl Step {
             // These only clear away what is no longer in use.
             Self::ForgetNodes { .. }
             | Self::ForgetMember { .. }
-            | Self::ForgetStrangers
+            | Self::ForgetNodesWithoutMachines
             | Self::RevokeSource
             | Self::ForgetPredecessor
             | Self::DeleteGroup { .. } => false,
@@ -266,7 +270,7 @@ impl Step {
             | Self::AwaitNodes { .. }
             | Self::Observe
             | Self::CheckMachinesGone
-            | Self::AllowPeers { .. }
+            | Self::MakeJoinable { .. }
             | Self::AwaitMember { .. }
             | Self::UpdateAddons { .. }
             | Self::SetPolicy
@@ -372,7 +376,7 @@ impl Step {
                     group::still_shared(id)
                 }
             }
-            Self::AllowPeers { pinned_pools } => {
+            Self::MakeJoinable { pinned_pools } => {
                 // The first member may leave soon, and only it can say what version it has.
                 if let Some(version) = subject.original_version() {
                     records.note(Note::OriginalVersion(version)).await?;
@@ -393,7 +397,7 @@ impl Step {
                 context.observe().await?
             }
             Self::EndRestore => context.note(Note::Restoring(None)).await?,
-            Self::ForgetStrangers => context.forget_nodes_without_machines().await?,
+            Self::ForgetNodesWithoutMachines => context.forget_nodes_without_machines().await?,
             Self::RevokeSource => context.revoke_source(state).await,
             Self::ForgetPredecessor => context.forget_predecessor().await?,
             Self::UpdateAddons { version } => context.update_addons(*version).await?,

@@ -13,7 +13,7 @@ use crate::self_managed::observe::{node_names, ready_nodes};
 use crate::self_managed::{Instance, Note, Part, spec_path};
 
 /// The most machines that a scale set with one placement group can hold.
-const ONE_PLACEMENT_GROUP: u64 = 100;
+const MAX_PLACEMENT_GROUP_SIZE: u64 = 100;
 
 impl Context<'_> {
     fn replacement(&self, pool: &PoolName) -> Option<&Replacement> {
@@ -39,6 +39,8 @@ impl Context<'_> {
     ) -> Result<Progress, Error> {
         let subject = self.subject;
         let earlier = self.replacement(pool);
+        // A pinned pool gets the load balancer's address by a replacement whose cause is
+        // `controlPlane.count`. If that has begun, its record already says which machines are left.
         let is_unpinning = earlier
             .is_some_and(|earlier| earlier.causes.contains(&spec_path("controlPlane.count")));
         let model_changes = !subject.pool_mismatches(pool).is_empty()
@@ -46,7 +48,7 @@ impl Context<'_> {
             || (subject.memory.pinned_pools.contains(pool) && !is_unpinning);
         let client = self.client()?;
         let working_nodes = match choice {
-            Outdated::All | Outdated::Changed => ready_nodes(&client).await?,
+            Outdated::All | Outdated::NotReady => ready_nodes(&client).await?,
             Outdated::Unregistered => node_names(&client).await?,
         };
         let mut outdated = subject.instances(self.session, pool).await?;
@@ -91,7 +93,7 @@ impl Context<'_> {
         }
         let mut body = self.pool_body(pool, wanted, version)?;
         body["sku"]["capacity"] = replacement.capacity.into();
-        if replacement.capacity > ONE_PLACEMENT_GROUP {
+        if replacement.capacity > MAX_PLACEMENT_GROUP_SIZE {
             body["properties"]["singlePlacementGroup"] = false.into();
         }
         Ok(self.change(&Part::Pool(pool.clone()), Edit::Model(body), state).await)
@@ -110,12 +112,16 @@ impl Context<'_> {
         let ready = ready_nodes(&self.client()?).await?;
         let mut successors = self.subject.instances(self.session, pool).await?;
         successors.retain(|instance| !replacement.outdated.contains(instance));
-        let (present, mut late): (Vec<_>, Vec<_>) = successors
+        let (ready_successors, mut late): (Vec<_>, Vec<_>) = successors
             .into_iter()
             .map(|instance| instance.node)
             .partition(|node| ready.contains(node));
         let needed = (replacement.capacity as usize).saturating_sub(replacement.outdated.len());
-        late.resize(needed.saturating_sub(present.len()), format!("a machine of pool {pool}"));
+        // Name as many nodes as are still needed. One that Azure does not list yet has no name.
+        late.resize(
+            needed.saturating_sub(ready_successors.len()),
+            format!("a machine of pool {pool}"),
+        );
         if late.is_empty() {
             return Ok(Progress::Done);
         }

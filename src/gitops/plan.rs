@@ -148,7 +148,7 @@ impl<'a> Planner<'a> {
         (step, StepPreview { disruptive: prunes, ..preview })
     }
 
-    /// Returns whether any kustomization that `is_removed` has `prune` on in the cluster.
+    /// Returns whether `prune` is on in the cluster for any kustomization that is being removed.
     ///
     /// Removing such a kustomization deletes its workloads, so the plan is refused unless the
     /// request confirmed that.
@@ -277,10 +277,10 @@ impl<'a> Planner<'a> {
             && config.azure_blob.is_some()
             && secrets.ids().is_empty();
         let is_broken = observation.is_some_and(|observation| observation.broken);
-        let is_rewritten = is_broken && knows_secrets && !may_have_hidden_key;
+        let repairs_by_full_write = is_broken && knows_secrets && !may_have_hidden_key;
 
         let differences = self.subject.differences(name, config, observed.as_ref());
-        let differences = in_scope(name, self.goal.scope, is_rewritten, differences);
+        let differences = in_scope(name, self.goal.scope, repairs_by_full_write, differences);
         if differences.is_empty() && !is_broken {
             return None;
         }
@@ -313,7 +313,8 @@ impl<'a> Planner<'a> {
             StepPreview::new("update", &resource, summary, USUAL_WRITE_SECONDS).changing(changes)
         };
         let paths = Scope(differences.into_iter().map(|difference| difference.path).collect());
-        let step = Step::Apply { name: name.clone(), paths, whole: is_new || is_rewritten };
+        let step =
+            Step::Apply { name: name.clone(), paths, whole: is_new || repairs_by_full_write };
         Some((step, StepPreview { disruptive: prunes, ..preview }))
     }
 

@@ -54,7 +54,8 @@ pub trait Connector: Send + Sync {
     async fn connect(&self) -> Result<Client, kubernetes::Error>;
 }
 
-/// A cluster that has just failed with this error is not called again.
+/// An error can stand in for a connector, so that a cluster which has just failed with that error
+/// is not called again.
 #[async_trait]
 impl Connector for kubernetes::Error {
     async fn connect(&self) -> Result<Client, kubernetes::Error> {

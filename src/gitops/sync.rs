@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use super::differences::in_scope;
-use super::native::{self, Answer, Failing, LiveObjects};
+use super::native::{self, Failing, LiveObjects, RequestState};
 use super::steps::changed_meanwhile;
 use super::{
     Backend, Compliance, Configuration, Context, Deployed, Error, FluxName, Observation, Status,
@@ -21,8 +21,8 @@ use crate::jobs::Warning;
 const TIME_TO_REPORT: Duration = Duration::from_mins(2);
 /// The longest that a refresh waits for Flux, in Azure's time. The cluster's later jobs wait too.
 const LONGEST_REFRESH: Duration = Duration::from_mins(2);
-/// However fast a simulator runs, a refresh needs some real time for its polls.
-const TIME_TO_POLL: Duration = Duration::from_secs(10);
+/// The least real time that a refresh is given for its polls, however fast a simulator runs.
+const SHORTEST_REFRESH_LIMIT: Duration = Duration::from_secs(10);
 
 /// The code of the warning that a job has not seen Flux fetch the source after the request.
 pub(super) const FETCH_NOT_SEEN: &str = "FetchNotSeen";
@@ -37,12 +37,12 @@ impl Context<'_> {
     ) -> Result<Progress, Error> {
         let config = &self.subject.wanted.0[name];
         let Some(deployed) = self.subject.memory.get(name) else { return Ok(Progress::Stopped) };
-        let (observation, answer) = if fetch && deployed.backend == Backend::Native {
+        let (observation, request) = if fetch && deployed.backend == Backend::Native {
             self.ask_and_observe(name, deployed, began_at, Failing::Retry).await?
         } else {
             let observation = self.site.observe(name, deployed, None).await?;
             self.remember_observation(name, deployed.clone(), &observation).await?;
-            (observation, Answer::Given)
+            (observation, RequestState::Finished)
         };
         let elapsed = self.journal.now().since(began_at);
         let timeout = config.ready_timeout;
@@ -59,14 +59,14 @@ impl Context<'_> {
                 "{name} is suspended in the cluster, so Flux does not sync it."
             )),
             (_, Some(path)) => Progress::Failed(changed_meanwhile(&path)),
-            _ if answer == Answer::JustAsked => {
+            _ if request == RequestState::JustSent => {
                 self.poll_again(elapsed, format!("Flux to sync {name}."))
             }
             (Compliance::Compliant, _) if fetch && deployed.backend == Backend::Azure => {
                 self.await_fetch_in_azure(name, config, &observation, elapsed).await
             }
             (Compliance::Compliant, _) => {
-                if answer == Answer::Suspended {
+                if request == RequestState::SourceSuspended {
                     let cause = "Its source is suspended in the cluster.";
                     self.warn_of_no_fetch(name, &observation.status, cause).await;
                 }
@@ -151,18 +151,20 @@ impl Context<'_> {
         began_at: Timestamp,
     ) -> Result<Progress, Error> {
         let Some(deployed) = self.subject.memory.get(name) else { return Ok(Progress::Done) };
-        let (observation, answer) =
+        let (observation, request) =
             self.ask_and_observe(name, deployed, began_at, Failing::Leave).await?;
         let elapsed = self.journal.now().since(began_at);
-        let longest = self.site.azure.pace().real(LONGEST_REFRESH).max(TIME_TO_POLL);
+        let longest = self.site.azure.pace().real(LONGEST_REFRESH).max(SHORTEST_REFRESH_LIMIT);
         let limit = self.subject.wanted.0[name].ready_timeout.0.min(longest);
         let message = observation.status.message.as_deref().unwrap_or_default();
         let is_pending = observation.status.compliance == Compliance::Pending;
 
-        if answer == Answer::Suspended || (answer == Answer::Given && !is_pending) {
+        if request == RequestState::SourceSuspended
+            || (request == RequestState::Finished && !is_pending)
+        {
             return Ok(Progress::Done);
         }
-        if answer == Answer::JustAsked || elapsed < limit {
+        if request == RequestState::JustSent || elapsed < limit {
             return Ok(self.poll_again(elapsed, format!("Flux to sync {name}. {message}")));
         }
         let message =
@@ -179,14 +181,14 @@ impl Context<'_> {
         deployed: &Deployed,
         began_at: Timestamp,
         failing: Failing,
-    ) -> Result<(Observation, Answer), Error> {
+    ) -> Result<(Observation, RequestState), Error> {
         let live = LiveObjects::read(self.site, name, deployed, None).await?;
         let observation = live.observation(deployed).await.with_earlier_failures(deployed);
         let mut deployed = deployed.clone();
         let token = began_at.to_string();
-        let answer = native::request_sync(&live, &mut deployed, &token, failing).await?;
+        let request = native::request_sync(&live, &mut deployed, &token, failing).await?;
         self.remember_observation(name, deployed, &observation).await?;
-        Ok((observation, answer))
+        Ok((observation, request))
     }
 
     /// Stores `deployed` with a fresh observation, unless only the observation's time would change.

@@ -12,6 +12,6 @@ mod write;
 
 pub(super) use self::install::{check_lockdown, install, plan_install};
 pub(super) use self::live::LiveObjects;
-pub(super) use self::request::{Answer, Failing, request_sync, request_sync_at_once};
+pub(super) use self::request::{Failing, RequestState, request_sync, request_sync_at_once};
 pub(super) use self::unmanaged::list_unmanaged;
 pub(super) use self::write::{apply, remove};

@@ -25,15 +25,15 @@ pub enum Failing {
 
 /// How far Flux has come with a request.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Answer {
+pub enum RequestState {
     /// A part of the request has just been sent, so the objects as they were read are out of date.
-    JustAsked,
+    JustSent,
     /// Flux is still working on the request.
-    Awaited,
+    InProgress,
     /// Flux has done what was asked, or has failed to fetch the source.
-    Given,
+    Finished,
     /// Somebody has suspended the source, so Flux does not fetch it.
-    Suspended,
+    SourceSuspended,
 }
 
 /// Sends the next part of the request called `token`, if one is due, and notes that in `deployed`.
@@ -42,20 +42,20 @@ pub async fn request_sync(
     deployed: &mut Deployed,
     token: &str,
     failing: Failing,
-) -> Result<Answer, Error> {
-    let Some((table, source)) = live.source() else { return Ok(Answer::Given) };
+) -> Result<RequestState, Error> {
+    let Some((table, source)) = live.source() else { return Ok(RequestState::Finished) };
     if is_suspended(source) {
-        return Ok(Answer::Suspended);
+        return Ok(RequestState::SourceSuspended);
     }
     if deployed.sync_request.as_deref() != Some(token) {
         ask(live, &live.names.source(table.flux_kind), token).await?;
         deployed.sync_request = Some(token.into());
-        return Ok(Answer::JustAsked);
+        return Ok(RequestState::JustSent);
     }
     match readiness(source) {
-        _ if has_open_request(source) => return Ok(Answer::Awaited),
-        None => return Ok(Answer::Awaited),
-        Some(false) => return Ok(Answer::Given),
+        _ if has_open_request(source) => return Ok(RequestState::InProgress),
+        None => return Ok(RequestState::InProgress),
+        Some(false) => return Ok(RequestState::Finished),
         Some(true) => {}
     }
     if deployed.apply_request.as_deref() != Some(token) {
@@ -67,10 +67,10 @@ pub async fn request_sync(
             }
         }
         deployed.apply_request = Some(token.into());
-        return Ok(Answer::JustAsked);
+        return Ok(RequestState::JustSent);
     }
     let is_open = live.kustomizations().any(|(_, object)| has_open_request(object));
-    Ok(if is_open { Answer::Awaited } else { Answer::Given })
+    Ok(if is_open { RequestState::InProgress } else { RequestState::Finished })
 }
 
 /// Sends a whole request at once, for a job that does not wait for the answer.

@@ -55,7 +55,7 @@ pub async fn options(
     )?;
     let versions = region.under(plan);
     let offers: Vec<_> =
-        versions.0.iter().filter(|(version, _)| allowed.has_version(**version)).collect();
+        versions.0.iter().filter(|(version, _)| allowed.allows_version(**version)).collect();
     let minors = offers.chunk_by(|a, b| a.0.same_minor(*b.0)).map(|patches| MinorVersion {
         version: patches[0].0.without_patch(),
         patches: patches.iter().map(|(version, _)| **version).collect(),
@@ -64,7 +64,7 @@ pub async fn options(
         long_term_only: !patches[0].1.is_for(SupportPlan::Ordinary),
     });
     let mut vm_sizes = sizes.to_vec();
-    vm_sizes.retain(|size| allowed.has_size(&size.name));
+    vm_sizes.retain(|size| allowed.allows_size(&size.name));
     vm_sizes.sort_by(|a, b| a.name.cmp(&b.name));
     let counts_vcpus = |quota: &&Quota| {
         quota.name.to_lowercase().ends_with("cores")
@@ -72,7 +72,7 @@ pub async fn options(
     };
     let tiers = [Tier::Free, Tier::Standard, Tier::Premium].into_iter();
     Ok(Options {
-        tiers: tiers.filter(|tier| allowed.has_tier(tier.as_str())).collect(),
+        tiers: tiers.filter(|tier| allowed.allows_tier(tier.as_str())).collect(),
         kubernetes_versions: minors.collect(),
         quotas: quotas.iter().filter(counts_vcpus).cloned().collect(),
         vm_sizes,

@@ -17,12 +17,12 @@ use crate::input::Pace;
 /// The part of each limit that Fleetyard uses. The rest is left for the subscription's other users.
 const OUR_SHARE: f64 = 0.8;
 
+/// Who spends a token. This decides what happens when a bucket runs low.
 #[derive(Clone, Copy)]
 pub(super) enum Spender<'a> {
     /// A job that is refused gets a place in its team's line, and comes back later.
-    Job {
-        team: &'a str,
-    },
+    Job { team: &'a str },
+    /// A caller that cannot come back later, such as a dry run, waits briefly for a token.
     Patient,
     /// Background work is served only while a bucket is at least half full.
     Background,

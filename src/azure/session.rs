@@ -68,7 +68,8 @@ impl<'a> Session<'a> {
         permit.send(call).await
     }
 
-    /// Sends a call that is safe to repeat.
+    /// Sends a call that is safe to repeat. After a first 401, it tries again with a new token.
+    /// Unless the session is a job's, it also waits briefly for budget and retries transient faults.
     pub async fn fetch(self, call: &Call) -> Result<Reply, Error> {
         let started = Instant::now();
         let mut faults = 0;

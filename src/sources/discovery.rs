@@ -41,7 +41,7 @@ impl Sources {
         }) {
             return Ok(());
         }
-        let outcome = match objects {
+        let update = match objects {
             Ok(objects) => {
                 let mut listed = Vec::new();
                 let mut left_out = Vec::new();
@@ -69,7 +69,7 @@ impl Sources {
                 .bind(source.id)
                 .bind(Json(JobError::from(&error))),
         };
-        outcome.execute(&mut *transaction).await?;
+        update.execute(&mut *transaction).await?;
         transaction.commit().await?;
         self.clusters.queue.nudge();
         Ok(())

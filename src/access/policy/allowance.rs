@@ -34,15 +34,15 @@ impl<'a> Allowance<'a> {
         self.narrowed(|rules| rules.allow_tier(tier))
     }
 
-    pub fn has_tier(&self, tier: &str) -> bool {
+    pub fn allows_tier(&self, tier: &str) -> bool {
         self.any_team(|rules| rules.allow_tier(tier))
     }
 
-    pub fn has_size(&self, size: &str) -> bool {
+    pub fn allows_size(&self, size: &str) -> bool {
         self.any_team(|rules| rules.allow_size(size))
     }
 
-    pub fn has_version(&self, version: KubernetesVersion) -> bool {
+    pub fn allows_version(&self, version: KubernetesVersion) -> bool {
         self.any_team(|rules| rules.allow_version(version))
     }
 

@@ -25,7 +25,7 @@ use super::{AKS_API_VERSION, Azure, Call, Error, ResourceId, resource};
 use crate::db::Watchdog;
 
 const READS_AT_ONCE: usize = 8;
-const AFTER_A_FAILED_ROUND: Duration = Duration::from_secs(15);
+const PAUSE_AFTER_FAILED_ROUND: Duration = Duration::from_secs(15);
 const LEASE: Duration = Duration::from_secs(8);
 const LONGEST_IDLE: Duration = Duration::from_secs(1);
 const TIDY_EVERY: Duration = Duration::from_secs(60);
@@ -101,7 +101,7 @@ impl Sweeper {
             Ok(period) => pace.real(period).saturating_sub(round.started.elapsed()),
             Err(error) => {
                 tracing::warn!(%subscription, %error, "a sweep failed; its jobs will ask Azure themselves");
-                pace.real(AFTER_A_FAILED_ROUND)
+                pace.real(PAUSE_AFTER_FAILED_ROUND)
             }
         };
         if let Err(error) = self.postpone(subscription, pause, Some(round.pages)).await {

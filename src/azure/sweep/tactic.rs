@@ -10,10 +10,10 @@ const LONGEST_ROUND: Duration = Duration::from_secs(24);
 /// Only a failure could be found then, so the list limit's burst is saved for later.
 const UNHURRIED_ROUND: Duration = Duration::from_secs(12);
 /// Fleetyard's share of the list limit sustains one page in this time.
-const PER_PAGE: Duration = Duration::from_millis(1250);
+const TIME_PER_PAGE: Duration = Duration::from_millis(1250);
 /// One read in this time uses half of Fleetyard's share of the subscription's reads. Jobs need the
 /// other half.
-const PER_READ: Duration = Duration::from_millis(100);
+const TIME_PER_READ: Duration = Duration::from_millis(100);
 
 pub(super) struct Situation {
     pub watched: u32,
@@ -31,15 +31,17 @@ impl Situation {
     pub fn should_read_individually(&self) -> bool {
         let list_is_spent = self.list_tokens < f64::from(self.pages);
         self.watched < self.pages
-            || (list_is_spent && PER_READ * self.watched < PER_PAGE * self.pages)
+            || (list_is_spent && TIME_PER_READ * self.watched < TIME_PER_PAGE * self.pages)
     }
 
     /// Returns the time from the start of this round, which made `requests` calls, to the next.
     pub fn period(&self, requests: u32) -> Duration {
-        let sustainable = PER_PAGE * requests;
+        let sustainable = TIME_PER_PAGE * requests;
         match (self.may_have_succeeded, self.should_read_individually()) {
             (0, _) => sustainable.max(UNHURRIED_ROUND),
-            (_, true) => sustainable.clamp(SHORTEST_ROUND, LONGEST_ROUND).max(PER_READ * requests),
+            (_, true) => {
+                sustainable.clamp(SHORTEST_ROUND, LONGEST_ROUND).max(TIME_PER_READ * requests)
+            }
             (_, false) => sustainable.clamp(SHORTEST_ROUND, LONGEST_ROUND),
         }
     }

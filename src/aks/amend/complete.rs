@@ -62,7 +62,7 @@ pub fn complete_patch(before: &Before, patch: &Value, merged: &mut Value) {
         }
         path.set(merged, &whole);
         if let Some(name) = pool_at(&path).filter(|_| whole["count"].is_null()) {
-            hold_count(before, &name, merged);
+            keep_observed_count(before, &name, merged);
         }
     }
     keep(&stored, &aks_path("kubernetesVersion"), merged);
@@ -82,7 +82,7 @@ pub fn complete_patch(before: &Before, patch: &Value, merged: &mut Value) {
             // The autoscaler now owns the count, and the old count may lie outside its range.
             json_patch::merge(merged, &count.patch(Value::Null));
         } else if old.autoscaling.is_some() {
-            hold_count(before, name.as_str(), merged);
+            keep_observed_count(before, name.as_str(), merged);
         }
     }
 }
@@ -134,7 +134,7 @@ pub fn complete_replacement(before: &Before, document: &mut Value) {
             keep(&stored, &path.child(field), document);
         }
         if path.find(document)["count"].is_null() && old.autoscaling.is_some() {
-            hold_count(before, name.as_str(), document);
+            keep_observed_count(before, name.as_str(), document);
         } else if path.find(document)["autoscaling"].is_null() {
             keep(&stored, &path.child("count"), document);
         }
@@ -213,8 +213,8 @@ fn keep(old: &Value, path: &Path, document: &mut Value) {
     // A section of the wrong type is left for validation to report.
     let mut sections = (0..path.keys().len())
         .map(|depth| path.keys()[..depth].iter().fold(&*document, |value, key| &value[key]));
-    let sound = sections.all(|section| section.is_object() || section.is_null());
-    if sound
+    let are_sections_valid = sections.all(|section| section.is_object() || section.is_null());
+    if are_sections_valid
         && path.find(document).is_null()
         && !path.find(old).is_null()
         && document["aks"].is_object()
@@ -225,7 +225,7 @@ fn keep(old: &Value, path: &Path, document: &mut Value) {
 
 /// Keeps a pool at its present size when a request turns autoscaling off and gives no count. The
 /// size comes from the last observation and may be stale; see `Memory::note_guesses`.
-fn hold_count(before: &Before, name: &str, document: &mut Value) {
+fn keep_observed_count(before: &Before, name: &str, document: &mut Value) {
     let path = pool_path(name);
     if path.find(document)["autoscaling"].is_null()
         && let Some(profile) = before.cluster.and_then(|cluster| pool(cluster, name))

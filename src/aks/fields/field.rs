@@ -66,9 +66,12 @@ pub struct Field {
     /// Works out what a change does to the cluster, if `rule` allows the change.
     effect: fn(&Transition) -> Effect,
     form: Form,
+    /// The value, as JSON, that Azure means when it leaves the field out. See [`Self::unset`].
     unset: Option<&'static str>,
 }
 
+/// Starts a row. Unless its methods say otherwise, the field can change, a change is harmless, and
+/// Azure has the value in the same form as the spec.
 pub(super) const fn field(name: &'static str, arm: &'static str) -> Field {
     Field {
         name,
@@ -149,6 +152,7 @@ impl Field {
         }
     }
 
+    /// Returns the slot of the field itself, and not of one of its members.
     pub fn whole(&'static self) -> Slot {
         Slot { field: self, member: None }
     }
@@ -276,6 +280,7 @@ impl Slot {
         comparable(a) == comparable(b)
     }
 
+    /// Converts `value` from the spec's form, and sets it in ARM's JSON.
     pub fn write(&self, arm: &mut Value, value: &Value) {
         let place = Path::dotted(self.field.arm);
         let raw = match (self.field.form, &self.member) {
@@ -324,9 +329,9 @@ fn subnets(profiles: &Value) -> impl Iterator<Item = &Value> {
 }
 
 /// Converts Azure's spelling to the spec's. `NodeImage` and `node-image` both become `nodeImage`.
-fn spec_word(azures: &str) -> String {
+fn spec_word(azure_word: &str) -> String {
     let mut word = String::new();
-    for part in azures.split(['-', '+']) {
+    for part in azure_word.split(['-', '+']) {
         let mut letters = part.chars();
         let is_first = word.is_empty();
         word.extend(letters.next().map(|initial| {

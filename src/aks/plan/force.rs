@@ -25,8 +25,8 @@ pub fn forced_until(cluster: &Value) -> Option<Timestamp> {
 }
 
 /// Adds the steps that force the plan's upgrades, if `options` ask for that. Otherwise it adds a
-/// step that ends any forcing which an interrupted job has left on. Returns whether the upgrades
-/// will be forced.
+/// step that ends any forcing which an interrupted job has left on. A plan with no upgrade is left
+/// as it is. Returns whether the upgrades will be forced.
 pub fn force_upgrades(
     plan: &mut Plan<Step>,
     subject: Subject,
@@ -52,19 +52,19 @@ pub fn force_upgrades(
     }
     if !options.force_upgrade {
         if in_force.is_some() {
-            plan.stages.insert(first, stage(subject.owner, false));
+            plan.stages.insert(first, forcing_stage(subject.owner, false));
         }
         return false;
     }
 
     for planned in std::mem::take(&mut plan.stages) {
         if is_upgrade_stage(&planned) {
-            plan.stages.push(stage(subject.owner, true));
+            plan.stages.push(forcing_stage(subject.owner, true));
         }
         plan.stages.push(planned);
     }
     let last = plan.stages.iter().rposition(|stage| is_upgrade_stage(stage)).unwrap_or(first);
-    plan.stages.insert(last + 1, stage(subject.owner, false));
+    plan.stages.insert(last + 1, forcing_stage(subject.owner, false));
     plan.warn(
         "UpgradeForced",
         "The upgrade is forced: Azure ignores disruption budgets, and does not check for calls to \
@@ -99,7 +99,7 @@ pub fn check_forcing(
     restarted_change(plan, left_alone).map(|failure| Check::failed("earlierChange", failure.into()))
 }
 
-fn stage(owner: &Owner, on: bool) -> Vec<PlannedStep<Step>> {
+fn forcing_stage(owner: &Owner, on: bool) -> Vec<PlannedStep<Step>> {
     let summary = if on { "Force the next upgrade" } else { "Stop forcing upgrades" };
     let preview =
         StepPreview::new("update", &owner.resource, summary.into(), usually::UPDATE_CLUSTER);

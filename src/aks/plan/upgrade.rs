@@ -1,5 +1,5 @@
-//! Plans upgrades, one minor version at a time. Each hop upgrades the control plane first and then
-//! its pools, except where Azure requires them all in one operation.
+//! Plans upgrades, one minor version at a time. Each such move is a hop. A hop upgrades the control
+//! plane first and then its pools, except where Azure requires them all in one operation.
 
 use serde_json::{Value, json};
 
@@ -19,21 +19,24 @@ pub(super) struct Upgrade<'a, 'd> {
     pub subject: Subject<'a>,
     /// The cluster as the plan's earlier steps leave it, which decides its support plan and channel.
     pub cluster: &'a Value,
+    /// The differences from Azure that are in the job's scope.
     pub asked: &'a [&'d Difference],
     pub region: &'a RegionVersions,
 }
 
+/// A pool of the cluster, as the steps that have been planned so far leave it.
 struct Pool<'a, 'd> {
     name: &'a str,
-    at: Version,
+    version: Version,
     /// The version to reach. It is `None` for a pool that is not upgraded because it is pinned, is
     /// somebody else's, or is about to be replaced.
     goal: Option<Version>,
     /// The version that the pool was upgrading to when it failed. Azure reports it as reached.
-    broke_at: Option<Version>,
+    failed_version: Option<Version>,
     os: Option<OsSku>,
     /// The change of `osSku` that the request also asks for.
     os_change: Option<&'d Difference>,
+    /// Whether the plan already has the step for `os_change`.
     is_os_changed: bool,
 }
 
@@ -64,22 +67,23 @@ impl<'a, 'd> Upgrade<'a, 'd> {
         profiles.sort_by_key(|profile| (profile["mode"] != "System", text(&profile["name"])));
         let pool = |profile: &'a Value| {
             let name = text(&profile["name"]);
-            let is_kept = self.asked_for(Kind::Fixed, Some(name)).is_none();
-            let moves = is_kept && self.asked_for(Kind::Version, Some(name)).is_some();
+            let is_replaced = self.asked_for(Kind::Fixed, Some(name)).is_some();
+            let is_upgraded = !is_replaced && self.asked_for(Kind::Version, Some(name)).is_some();
             Some(Pool {
                 name,
-                at: running_version(profile)?,
-                goal: self.subject.wanted.pool_version(name).filter(|_| moves),
-                broke_at: highest_version(profile)
-                    .filter(|_| moves && State::among(profile) == State::Broken),
+                version: running_version(profile)?,
+                goal: self.subject.wanted.pool_version(name).filter(|_| is_upgraded),
+                failed_version: highest_version(profile)
+                    .filter(|_| is_upgraded && State::among(profile) == State::Broken),
                 os: text(&profile["osSKU"]).parse().ok(),
-                os_change: self.asked_for(Kind::Migration, Some(name)).filter(|_| is_kept),
+                os_change: self.asked_for(Kind::Migration, Some(name)).filter(|_| !is_replaced),
                 is_os_changed: false,
             })
         };
         profiles.into_iter().filter_map(pool).collect()
     }
 
+    /// Adds the steps, and returns the outcome of the `version` check: its message, or its failure.
     fn add_steps(
         &self,
         plan: &mut Plan<Step>,
@@ -91,13 +95,14 @@ impl<'a, 'd> Upgrade<'a, 'd> {
         let versions = self.region.under(support_plan);
         let hops = self.hops(control_plane, &versions)?;
 
-        // A cluster that is out of support has no version for its pools to catch up to.
+        // Before the first hop, finish failed upgrades and let lagging pools catch up. Skip that if
+        // the control plane must first leave a version that Azure no longer offers.
         if hops.is_empty() || !versions.has_dropped(control_plane) {
             for pool in &mut *pools {
-                if let Some(to) = pool.broke_at.filter(|to| *to <= control_plane) {
+                if let Some(to) = pool.failed_version.filter(|to| *to <= control_plane) {
                     pool.upgrade(plan, owner, to);
                 }
-                if hops.is_empty() || control_plane.minors_ahead_of(pool.at) > 0 {
+                if hops.is_empty() || control_plane.minors_ahead_of(pool.version) > 0 {
                     pool.catch_up(plan, owner, control_plane, &versions);
                 }
             }
@@ -113,9 +118,10 @@ impl<'a, 'd> Upgrade<'a, 'd> {
             }
         }
 
-        let short =
-            pools.iter().find_map(|pool| Some((pool, pool.goal.filter(|goal| pool.at < *goal)?)));
-        match short {
+        let short_of_goal = pools
+            .iter()
+            .find_map(|pool| Some((pool, pool.goal.filter(|goal| pool.version < *goal)?)));
+        match short_of_goal {
             None => Ok("Azure offers every version that the upgrade passes through.".into()),
             Some((_, goal)) if versions.resolve(goal).is_none() => {
                 Err(not_offered(goal, self.region, support_plan))
@@ -131,6 +137,8 @@ impl<'a, 'd> Upgrade<'a, 'd> {
         }
     }
 
+    /// Returns the versions that the control plane goes through after `from`. There are none unless
+    /// the job changes the control plane's version.
     fn hops(&self, from: Version, versions: &Versions) -> Result<Vec<Version>, JobError> {
         let wanted = self.subject.wanted.spec.kubernetes_version;
         let Some(wanted) = wanted.filter(|_| self.asked_for(Kind::Version, None).is_some()) else {
@@ -168,7 +176,7 @@ impl<'a, 'd> Upgrade<'a, 'd> {
         let Subject { wanted, owner, .. } = self.subject;
         let rule =
             format!("Azure upgrades every pool together with the control plane, because {reason}");
-        for pool in pools.iter().filter(|pool| pool.at < to) {
+        for pool in pools.iter().filter(|pool| pool.version < to) {
             let pin = wanted.pool(pool.name).and_then(|spec| spec.kubernetes_version);
             if let Some(pin) = pin.filter(|pin| *pin < to && *pin != to.without_patch()) {
                 return Err(JobError::new(
@@ -193,10 +201,10 @@ impl<'a, 'd> Upgrade<'a, 'd> {
         plan.warn("PoolsUpgradedTogether", warning);
 
         let mut changes = vec![change(aks_path(""), from, to)];
-        for pool in pools.iter_mut().filter(|pool| pool.at < to) {
-            pool.change_os_if_it_ends(plan, owner, to);
-            changes.push(change(pool_path(pool.name), pool.at, to));
-            pool.at = to;
+        for pool in pools.iter_mut().filter(|pool| pool.version < to) {
+            pool.change_os_if_unsupported(plan, owner, to);
+            changes.push(change(pool_path(pool.name), pool.version, to));
+            pool.version = to;
         }
         let summary = format!("Upgrade the control plane and every pool to {to}");
         let seconds = usually::UPGRADE_CLUSTER + usually::UPGRADE_POOL;
@@ -213,10 +221,10 @@ fn upgrade_control_plane(
     from: Version,
     to: Version,
 ) -> Result<(), JobError> {
-    if let Some(pool) = pools.iter().find(|pool| to.minors_ahead_of(pool.at) > MAX_SKEW) {
+    if let Some(pool) = pools.iter().find(|pool| to.minors_ahead_of(pool.version) > MAX_SKEW) {
         let message = format!(
             "The pool {} is on {}, which is more than {MAX_SKEW} minor versions behind {to}.",
-            pool.name, pool.at
+            pool.name, pool.version
         );
         return Err(JobError::new("VersionSkew", message, "Upgrade or remove that pool first."));
     }
@@ -244,29 +252,29 @@ impl Pool<'_, '_> {
             None if goal.minors_ahead_of(control_plane) >= 0 => control_plane,
             None => return,
         };
-        while self.at < ceiling {
-            let to = versions.next_minor(self.at).map_or(ceiling, |next| next.min(ceiling));
+        while self.version < ceiling {
+            let to = versions.next_minor(self.version).map_or(ceiling, |next| next.min(ceiling));
             self.upgrade(plan, owner, to);
         }
     }
 
     fn upgrade(&mut self, plan: &mut Plan<Step>, owner: &Owner, to: Version) {
-        self.change_os_if_it_ends(plan, owner, to);
-        let verb = if to == self.at { "Finish upgrading" } else { "Upgrade" };
+        self.change_os_if_unsupported(plan, owner, to);
+        let verb = if to == self.version { "Finish upgrading" } else { "Upgrade" };
         let summary = format!("{verb} pool {} to {to}", self.name);
         let preview =
             StepPreview::new("upgrade", &pool_id(owner, self.name), summary, usually::UPGRADE_POOL);
         let preview =
-            preview.changing(vec![change(pool_path(self.name), self.at, to)]).disruptive();
+            preview.changing(vec![change(pool_path(self.name), self.version, to)]).disruptive();
         plan.then(Step::UpgradePool { pool: self.name.into(), to }, preview);
-        self.at = to;
+        self.version = to;
     }
 
     /// Changes the pool's OS now if the old OS does not support `next`. Otherwise a change of OS
     /// waits until after the upgrade.
-    fn change_os_if_it_ends(&mut self, plan: &mut Plan<Step>, owner: &Owner, next: Version) {
-        let ends = !self.is_os_changed && self.os.is_some_and(|os| !os.runs(next));
-        let Some(difference) = self.os_change.filter(|_| ends) else { return };
+    fn change_os_if_unsupported(&mut self, plan: &mut Plan<Step>, owner: &Owner, next: Version) {
+        let is_unsupported = !self.is_os_changed && self.os.is_some_and(|os| !os.runs(next));
+        let Some(difference) = self.os_change.filter(|_| is_unsupported) else { return };
         let step = Step::UpdatePool {
             pool: self.name.into(),
             paths: paths_of(&[difference]),

@@ -23,8 +23,8 @@ pub(super) fn check_offered(
     forecast: &Forecast,
     region: &RegionVersions,
 ) -> Result<String, JobError> {
-    let plan = SupportPlan::of(&forecast.outcome);
-    let versions = region.under(plan);
+    let support_plan = SupportPlan::of(&forecast.outcome);
+    let versions = region.under(support_plan);
     let control_plane = cluster.and_then(|_| running_version(&forecast.outcome["properties"]));
     // A pool may always join its control plane's version.
     let mut needed = forecast
@@ -35,7 +35,7 @@ pub(super) fn check_offered(
         .chain(spec.kubernetes_version.filter(|_| cluster.is_none()));
     match needed.find(|version| !versions.offers(*version)) {
         None => Ok(format!("Azure offers {} in {}.", versions.summary(), spec.location)),
-        Some(version) => Err(not_offered(version, region, plan)),
+        Some(version) => Err(not_offered(version, region, support_plan)),
     }
 }
 

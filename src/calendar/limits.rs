@@ -23,7 +23,9 @@ type Period = Range<Timestamp>;
 pub struct Limits<'a> {
     /// The windows that must all be open, such as a cluster's and a rollout's.
     pub windows: Vec<&'a Window>,
+    /// The periods that a change must not overlap.
     pub freezes: Vec<Period>,
+    /// The earliest start that is allowed, whatever the windows say.
     pub not_before: Option<Timestamp>,
 }
 

@@ -1,7 +1,8 @@
 //! The hours that a cluster's owners choose: maintenance windows, freezes, and cron lines.
 //!
 //! Everything here is a pure function of a given time, so that every replica reaches the same
-//! answer. Callers pass the database's clock.
+//! answer. A job decides when to start by the database's clock. Validation and dry runs use the
+//! replica's own clock.
 
 mod cron;
 mod freeze;

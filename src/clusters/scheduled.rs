@@ -103,10 +103,10 @@ impl ScheduledChange {
         if order.changed.0.is_empty() && !ends_all && !order.task.is_power() {
             return Ok(());
         }
-        let is_overtaken = |waiting: &Self| {
+        let is_superseded = |waiting: &Self| {
             Some(waiting.job) != parent && (ends_all || waiting.sets(&order.changed))
         };
-        Self::supersede(transaction, cluster, job, is_overtaken).await
+        Self::supersede(transaction, cluster, job, is_superseded).await
     }
 
     /// Returns and locks the changes that still wait for the cluster's window.
@@ -126,23 +126,26 @@ impl ScheduledChange {
         self.paths.0.iter().any(|path| fields.touches(path))
     }
 
-    /// Marks the waiting changes that `job` overtakes, and wakes them all. The caller must hold the
-    /// cluster's lock.
+    /// Marks the waiting changes that `job` supersedes, and wakes every waiting change, marked or not.
+    /// The caller must hold the cluster's lock.
     pub async fn supersede(
         transaction: &mut PgConnection,
         cluster: Uuid,
         job: Uuid,
-        is_overtaken: impl Fn(&Self) -> bool,
+        is_superseded: impl Fn(&Self) -> bool,
     ) -> sqlx::Result<()> {
         let waiting = Self::waiting_on(transaction, cluster).await?;
         if waiting.is_empty() {
             return Ok(());
         }
-        let overtaken: Vec<_> =
-            waiting.iter().filter(|change| is_overtaken(change)).map(|change| change.job).collect();
+        let superseded: Vec<_> = waiting
+            .iter()
+            .filter(|change| is_superseded(change))
+            .map(|change| change.job)
+            .collect();
         let statement =
             sqlx::query("UPDATE scheduled_changes SET superseded_by = $2 WHERE job = ANY($1)");
-        statement.bind(overtaken).bind(job).execute(&mut *transaction).await?;
+        statement.bind(superseded).bind(job).execute(&mut *transaction).await?;
         let jobs: Vec<_> = waiting.iter().map(|change| change.job).collect();
         Queue::wake_in(transaction, &jobs).await
     }

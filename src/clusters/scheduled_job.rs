@@ -23,7 +23,8 @@ use crate::jobs::{
 
 /// How often the job checks whether the cluster's other jobs have ended.
 const POLL_INTERVAL: Duration = Duration::from_secs(15);
-/// The end of the child wakes the job, so this is only a safeguard.
+/// How often the job checks on its child. This is only a safeguard, because the end of the child
+/// wakes the job.
 const CHILD_POLL_INTERVAL: Duration = Duration::from_mins(5);
 const SLEEPS_THROUGH_WINDOW: &str =
     "The cluster's power schedule has it stopped whenever its maintenance window is open.";
@@ -40,7 +41,7 @@ pub struct ScheduledChanges {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Step {
-    /// Waits until the window has this much time left, and starts the change.
+    /// Waits for a time at which a change that takes `seconds` may start, and then starts it.
     Wait { seconds: u64 },
     /// Waits for the change's own job to end.
     Follow,
@@ -111,9 +112,9 @@ impl ScheduledChanges {
         let mut attempt = transaction.begin().await?;
         let started =
             self.clusters.start_scheduled(&mut attempt, &order, &request, lease.job.id).await;
-        let wakes =
+        let scheduled_start =
             record.spec.power.as_ref().and_then(|power| Some((power, power.next_start(now)?)));
-        match (started, wakes) {
+        match (started, scheduled_start) {
             (Ok(child), _) => {
                 ScheduledChange::set_child(&mut attempt, lease.job.id, child).await?;
                 attempt.commit().await?;

@@ -1,8 +1,8 @@
 //! Finds the jobs that are due, and leases them.
 //!
-//! The cost of a claim does not grow with the number of jobs. Those that sleep are beyond the range
-//! that it reads of an index, and those that wait their turn are parked, which takes them out of
-//! that index.
+//! The cost of a claim does not grow with the number of jobs. A claim reads an index in order of
+//! `run_at`, and stops at the present time, so it never reaches the jobs that sleep. Jobs that wait
+//! behind another job are parked, which takes them out of that index.
 
 use std::time::Duration;
 

@@ -1,9 +1,10 @@
 //! Shares a replica's workers among lanes. The jobs that a rollout starts are one lane, and a team's
 //! other jobs are another.
 //!
-//! A turn cannot be taken back, and one that calls a silent cluster lasts long. So a lane gets
-//! another turn only while it holds fewer than are free. One lane can hold half of the workers, two
-//! lanes a third each, and so on, which leaves room for a lane that has none.
+//! A worker cannot be taken away from a running turn, and a turn lasts long if its cluster does not
+//! answer. So a lane gets another worker only while it holds fewer workers than are free. One lane
+//! can hold half of the workers, two lanes a third each, and so on, which leaves room for a lane
+//! that has none.
 
 use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
@@ -12,7 +13,8 @@ use tokio::task::AbortHandle;
 
 use super::{Lease, Queue};
 
-const OTHERS_FIRST_EVERY: Duration = Duration::from_millis(50);
+/// Under a backlog, the lanes that have not been served get the first claim this often.
+const UNSERVED_FIRST_INTERVAL: Duration = Duration::from_millis(50);
 
 pub(super) struct Fairness {
     workers: usize,
@@ -20,7 +22,7 @@ pub(super) struct Fairness {
     turns: Vec<(String, AbortHandle)>,
     /// The lanes that have had a turn since every lane with a due job last had one.
     served: HashSet<String>,
-    others_went_first_at: Instant,
+    unserved_went_first_at: Instant,
     has_backlog: bool,
 }
 
@@ -39,7 +41,7 @@ impl Fairness {
             workers: 2 * most_for_one_lane,
             turns: Vec::new(),
             served: HashSet::new(),
-            others_went_first_at: Instant::now(),
+            unserved_went_first_at: Instant::now(),
             has_backlog: false,
         }
     }
@@ -62,8 +64,8 @@ impl Fairness {
             return Ok(Vec::new());
         }
         let mut leases = Vec::new();
-        if self.others_went_first_at.elapsed() >= OTHERS_FIRST_EVERY {
-            self.others_went_first_at = Instant::now();
+        if self.unserved_went_first_at.elapsed() >= UNSERVED_FIRST_INTERVAL {
+            self.unserved_went_first_at = Instant::now();
             if self.has_backlog {
                 let passed_over: Vec<_> =
                     self.served.iter().chain(&room.full_lanes).cloned().collect();

@@ -17,8 +17,9 @@ use super::lease::Wait;
 use super::{Assignment, Handler, Interrupted, Lease, Queue};
 use crate::events::{Event, emit};
 
-/// How often a held job is judged again, since what it would destroy may go by other means.
-const JUDGE_AGAIN_AFTER: Duration = Duration::from_mins(5);
+/// How often a held job is checked again. If somebody else has meanwhile deleted what the job would
+/// destroy, the job can go on.
+const RECHECK_INTERVAL: Duration = Duration::from_mins(5);
 
 /// A step that has not ended, as its handler needs it in order to say what it would destroy.
 pub struct StepAhead {
@@ -48,25 +49,26 @@ impl Lease {
 }
 
 /// Returns the wait that holds the job, if any of the steps would destroy something.
-pub(super) async fn before(
+pub(super) async fn wait_if_destructive(
     steps: &[StepAhead],
     lease: &Lease,
     handler: &dyn Handler,
 ) -> Result<Option<Wait>, Interrupted> {
     for step in steps {
         if handler.would_destroy(lease, step).await? {
-            return Ok(Some(wait(&step.name)));
+            return Ok(Some(wait_for_release(&step.name)));
         }
     }
     Ok(None)
 }
 
-pub(super) fn wait(destruction: &str) -> Wait {
+/// Returns the wait of a held job. `destruction` says what the job would do if it went on.
+pub(super) fn wait_for_release(destruction: &str) -> Wait {
     let reason = format!(
         "An admin to release the job, or somebody to cancel it. The job is held because the \
          database may have been restored, and it would do this: {destruction}"
     );
-    Wait { is_held: true, ..Wait::idle(JUDGE_AGAIN_AFTER, reason) }
+    Wait { is_held: true, ..Wait::idle(RECHECK_INTERVAL, reason) }
 }
 
 pub(super) async fn announce_held(

@@ -163,7 +163,7 @@ impl<'a> Turn<'a> {
                 Ok(moving) => moving,
                 Err(ending) => return Ok(Next::End(ending)),
             };
-            if let Some(wait) = self.hold_back(&mut moving).await? {
+            if let Some(wait) = self.hold_destructive_steps(&mut moving).await? {
                 return Ok(Next::Wait(wait));
             }
             let moves = stream::iter(0..moving.len()).map(|index| self.make_move(&moving[index]));
@@ -192,12 +192,12 @@ impl<'a> Turn<'a> {
                 StepStatus::Running | StepStatus::Failed | StepStatus::Canceled => return Ok(None),
             }
         }
-        hold::before(&ahead, self.lease, self.handler).await
+        hold::wait_if_destructive(&ahead, self.lease, self.handler).await
     }
 
     /// Takes the steps that a restored job may not move out of `moving`. If none is left, this
     /// returns the wait that holds the job.
-    async fn hold_back(
+    async fn hold_destructive_steps(
         &self,
         moving: &mut Vec<ActiveStep<'_>>,
     ) -> Result<Option<Wait>, Interrupted> {
@@ -207,7 +207,8 @@ impl<'a> Turn<'a> {
         let mut first_wait = None;
         for active in std::mem::take(moving) {
             let step = StepAhead::from(&self.state.lock().await.steps()[active.index]);
-            let Some(wait) = hold::before(&[step], self.lease, self.handler).await? else {
+            let Some(wait) = hold::wait_if_destructive(&[step], self.lease, self.handler).await?
+            else {
                 moving.push(active);
                 continue;
             };
@@ -246,14 +247,16 @@ impl<'a> Turn<'a> {
         self.save().await.map(|()| None)
     }
 
+    /// Holds a restored job that has just been planned, if a step or the job's success would destroy
+    /// something.
     async fn hold_before_start(&self, steps: &[StoredStep]) -> Result<Option<Wait>, Interrupted> {
         if !self.lease.may_be_held() {
             return Ok(None);
         } else if let Some(destruction) = self.handler.destroyed_by_success(self.lease).await? {
-            return Ok(Some(hold::wait(&destruction)));
+            return Ok(Some(hold::wait_for_release(&destruction)));
         }
         let ahead: Vec<_> = steps.iter().map(StepAhead::from).collect();
-        hold::before(&ahead, self.lease, self.handler).await
+        hold::wait_if_destructive(&ahead, self.lease, self.handler).await
     }
 
     /// Returns the running steps, or starts the next stage if none is running. If no step is left
@@ -291,7 +294,7 @@ impl<'a> Turn<'a> {
         Ok(running.map(activate).collect())
     }
 
-    /// Returns the wait that the step asks for, if it has not ended.
+    /// Advances one step. Returns the wait that it asks for, or stores its end and returns `None`.
     async fn make_move(&self, active: &ActiveStep<'_>) -> Result<Option<Wait>, Interrupted> {
         let span = self.lease.job.step_span(active.index);
         let outcome = traces::within(span, self.handler.advance(active)).await?;
@@ -326,6 +329,7 @@ impl<'a> Turn<'a> {
         self.lease.save(&state.to_stored()?).await
     }
 
+    /// Returns the ending of a job that has passed its deadline.
     async fn out_of_time(&self) -> Ending {
         let mut state = self.state.lock().await;
         let ran_for = format_duration(self.lease.deadline().since(self.lease.job.started_at));

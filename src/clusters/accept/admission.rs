@@ -155,7 +155,8 @@ impl Admitted {
         }
     }
 
-    /// Admits a job that creates or adopts the cluster, whichever its spec asks for.
+    /// Admits a job that creates or adopts the cluster, whichever its spec asks for. With `protect`,
+    /// an adoption turns `deletionProtection` on, unless the cluster has an `expiresAt`.
     pub fn provisioning(record: Record, protect: bool) -> Self {
         let protect = protect && record.spec.expires_at.is_none();
         let task =
@@ -208,6 +209,8 @@ impl<'a> Admission<'a> {
         visible.ok_or_else(|| Error::ClusterNotFound(name.to_string()))
     }
 
+    /// Returns the cluster's unfinished jobs, and stores their number in `jobs_ahead`. Refuses the
+    /// request if one of them deletes or orphans the cluster.
     pub(super) async fn unfinished_unless_deleting(
         &mut self,
         record: &Record,
@@ -220,15 +223,16 @@ impl<'a> Admission<'a> {
         Ok(unfinished)
     }
 
-    /// Whether the change would find the cluster stopped. One that waits for the window also waits
-    /// for a sleeping cluster to start.
+    /// Whether the change would find the cluster stopped. The answer is no for a scheduled change if
+    /// the cluster has a `power.start`, because the change then also waits for that start.
     pub(super) fn would_find_cluster_stopped(
         &self,
         record: &Record,
         unfinished: &[StoredOrder],
     ) -> bool {
-        let wakes = record.spec.power.as_ref().is_some_and(|power| power.start.is_some());
-        will_be_stopped(record, unfinished) && !(self.terms.waits_for_window && wakes)
+        let has_scheduled_start =
+            record.spec.power.as_ref().is_some_and(|power| power.start.is_some());
+        will_be_stopped(record, unfinished) && !(self.terms.waits_for_window && has_scheduled_start)
     }
 
     /// Refuses a caller who is not an admin. `action` completes the sentence "Only an admin can".

@@ -20,12 +20,12 @@ impl Admission<'_> {
     pub async fn admit(mut self, request: &Request) -> Result<Admitted, Error> {
         let mut admitted = self.apply_rules(request).await?;
         admitted.jobs_ahead = self.jobs_ahead;
-        self.guard_planners_task(&admitted)?;
+        self.guard_task_of_planner(&admitted)?;
         if self.terms.dry_run { Ok(admitted) } else { admitted.if_confirmed() }
     }
 
     /// Refuses the tasks and the confirmations that are for admins.
-    fn guard_admins_task(&self, task: Task, confirmations: Confirmations) -> Result<(), Error> {
+    fn guard_admin_only_task(&self, task: Task, confirmations: Confirmations) -> Result<(), Error> {
         if task == Task::RotateCertificates {
             self.require_admin_to("rotate a cluster's certificates")?;
         }
@@ -42,17 +42,17 @@ impl Admission<'_> {
         match request {
             Request::Create { document } => self.create(document).await,
             Request::Put { name, document, confirmations } => {
-                self.guard_admins_task(Task::Update, *confirmations)?;
+                self.guard_admin_only_task(Task::Update, *confirmations)?;
                 self.put(name, document, *confirmations).await
             }
             Request::Patch { name, patch, confirmations } => {
                 let record = self.lock(name).await?;
-                self.guard_admins_task(Task::Update, *confirmations)?;
+                self.guard_admin_only_task(Task::Update, *confirmations)?;
                 self.patch(record, patch, *confirmations).await
             }
             Request::Act { name, task, confirmations } => {
                 let record = self.lock(name).await?;
-                self.guard_admins_task(*task, *confirmations)?;
+                self.guard_admin_only_task(*task, *confirmations)?;
                 self.check_preconditions(Some(&record.etag()))?;
                 if task.removes_cluster() {
                     self.delete(record, *task, *confirmations).await
@@ -172,7 +172,7 @@ impl Admission<'_> {
         let record = Record::lock(self.transaction, &order.spec.name).await?;
         let record = record.filter(|record| record.id == job.queue).ok_or(Error::ClusterGone)?;
         self.caller.require_team(&record.spec.team)?;
-        self.guard_admins_task(order.task, order.confirmations)?;
+        self.guard_admin_only_task(order.task, order.confirmations)?;
         if order.task.removes_cluster() {
             let admitted = self.delete(record, order.task, order.confirmations).await?;
             return Ok(Admitted { retry_of: Some(id), ..admitted });

@@ -3,6 +3,10 @@
 //! Accepting makes no call to Azure.
 //!
 //! A dry run takes the same path, and rolls the transaction back.
+//!
+//! Start reading at `submit`, which holds the transaction. `admit` then picks the rules for the kind
+//! of request: `specify` for a `POST` or `PATCH`, `replace` for a `PUT`, and `gitops` for a change to
+//! one configuration. `review` finds what a new spec would destroy, and stores that spec.
 
 pub(super) mod admission;
 mod admit;

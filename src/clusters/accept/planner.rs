@@ -14,7 +14,7 @@ use crate::input::{Path, Scope};
 
 impl Admission<'_> {
     /// Checks a planner's document before its content is read. `old` is the stored spec, or null.
-    pub(super) fn guard_planners_document(&self, old: &Value, new: &Value) -> Result<(), Denied> {
+    pub(super) fn guard_document_of_planner(&self, old: &Value, new: &Value) -> Result<(), Denied> {
         if !self.caller.only_plans {
             return Ok(());
         }
@@ -35,7 +35,7 @@ impl Admission<'_> {
     }
 
     /// Refuses a planner an adoption that its document does not ask for, such as a retry of one.
-    pub(super) fn guard_planners_task(&self, admitted: &Admitted) -> Result<(), Denied> {
+    pub(super) fn guard_task_of_planner(&self, admitted: &Admitted) -> Result<(), Denied> {
         if matches!(admitted.order.task, Task::Adopt { .. } | Task::AdoptGitops) {
             self.caller.refuse_planner("an adoption")?;
         }

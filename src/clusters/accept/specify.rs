@@ -43,10 +43,10 @@ impl Admission<'_> {
         } else if let Some(team) = ClusterSpec::team_named_in(document) {
             self.caller.require_team(&team)?;
         }
-        self.guard_admins_fields(&Value::Null, document)?;
+        self.guard_admin_only_fields(&Value::Null, document)?;
         self.check_preconditions(None)?;
 
-        let whole = self.with_templates_secrets(document).await?;
+        let whole = self.with_template_secrets(document).await?;
         let spec = ClusterSpec::read(&whole, &default_team, |id| self.clusters.azure.covers(id))?;
         self.check_timing(None, &spec)?;
         self.guard_extension(&FluxExtension::default(), &spec)?;
@@ -201,9 +201,9 @@ impl Admission<'_> {
         if ClusterSpec::team_named_in(whole).is_some_and(|team| team != old.team) {
             self.require_admin_to("move a cluster to another team")?;
         }
-        self.guard_admins_fields(&json!(old), whole)?;
+        self.guard_admin_only_fields(&json!(old), whole)?;
 
-        let whole = &self.with_templates_secrets(whole).await?;
+        let whole = &self.with_template_secrets(whole).await?;
         let covered = |id| {
             old.resource_id().or(old.group_id()).is_some_and(|current| current.subscription() == id)
                 || self.clusters.azure.covers(id)
@@ -253,7 +253,7 @@ impl Admission<'_> {
         mut spec: ClusterSpec,
     ) -> Result<SealedSpec, Error> {
         let mut given = spec.secrets();
-        given.retain(|field| !self.is_templates_secret(&field.path));
+        given.retain(|field| !self.is_template_secret(&field.path));
         self.caller.discard_guesses(given);
         let secrets = self
             .clusters
@@ -271,7 +271,7 @@ impl Admission<'_> {
             let is_locked = old.gitops.0.get(name).is_some_and(|config| config.locked);
             let secrets = config.secrets(name);
             let given = secrets.iter().find(|field| {
-                field.secret.expose().is_some() && !self.is_templates_secret(&field.path)
+                field.secret.expose().is_some() && !self.is_template_secret(&field.path)
             });
             if let Some(field) = given.filter(|_| is_locked) {
                 self.require_admin_to(format!(
@@ -284,7 +284,7 @@ impl Admission<'_> {
         Ok(())
     }
 
-    fn is_templates_secret(&self, path: &Path) -> bool {
+    fn is_template_secret(&self, path: &Path) -> bool {
         self.from_template.as_ref().is_some_and(|from| from.revealed.includes(path))
     }
 
@@ -297,8 +297,8 @@ impl Admission<'_> {
         self.require_admin_to("change fluxExtension. Leave it out to keep the stored settings")
     }
 
-    fn guard_admins_fields(&self, old: &Value, new: &Value) -> Result<(), Error> {
-        self.guard_planners_document(old, new)?;
+    fn guard_admin_only_fields(&self, old: &Value, new: &Value) -> Result<(), Error> {
+        self.guard_document_of_planner(old, new)?;
         let mut changed = FOR_ADMINS.map(Path::dotted).to_vec();
         changed.retain(|path| path.find(old) != path.find(new));
         changed.extend(aks::changed_overrides(old, new));

@@ -315,7 +315,7 @@ impl Admission<'_> {
     }
 
     /// Returns `document` with the template's secrets in it, if it came from a template.
-    pub(super) async fn with_templates_secrets(&mut self, document: &Value) -> sqlx::Result<Value> {
+    pub(super) async fn with_template_secrets(&mut self, document: &Value) -> sqlx::Result<Value> {
         let mut document = document.clone();
         if let Some(FromTemplate { template, own, revealed, .. }) = &mut self.from_template {
             let vault = &self.clusters.vault;

@@ -33,8 +33,8 @@ impl Clusters {
         })
     }
 
-    /// Describes the loss of the cluster's record and its secrets, if the job only forgets the
-    /// cluster. That takes no step.
+    /// Describes what the job destroys just by succeeding. A job that only forgets its cluster has no
+    /// step for `would_destroy` to find, but it still deletes the cluster's record and secrets.
     pub fn destroyed_by_success(job: &Assignment) -> Result<Option<String>, Interrupted> {
         let order = job.input::<Order>()?;
         let is_external = matches!(order.spec.kind, KindSpec::External(_));
@@ -60,7 +60,8 @@ impl Clusters {
             Step::ForceUpgrades { on } => *on,
             // A disruptive update of a pool takes nodes away, or replaces them.
             Step::UpdatePool { .. } => is_disruptive,
-            // Only a migration, which has no way back, needs this confirmation.
+            // Of the cluster's updates, only a migration cannot be undone. Only a migration needs
+            // `allowReplace`, so that confirmation is taken as the sign of one.
             Step::UpdateCluster { .. } => is_disruptive && order.confirmations.allow_replace,
             // These only clear away what is no longer in use.
             Step::DeleteGroup { .. } | Step::RemoveMade { .. } | Step::DeleteStandIn { .. } => {

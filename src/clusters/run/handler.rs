@@ -23,7 +23,7 @@ use crate::jobs::{
 
 const POLL_INTERVAL: Duration = Duration::from_secs(15);
 /// How long a job waits for an API server that does not answer.
-const PATIENCE: Duration = Duration::from_secs(300);
+const API_SERVER_RETRY_LIMIT: Duration = Duration::from_secs(300);
 
 impl Clusters {
     pub(super) fn session_of<'a>(&'a self, lease: &'a Lease) -> Session<'a> {
@@ -171,7 +171,7 @@ impl Handler for Clusters {
         let pace = self.azure.pace;
         let is_patient = match planned.patience {
             Patience::None => false,
-            Patience::Brief => so_far < pace.real(PATIENCE),
+            Patience::Brief => so_far < pace.real(API_SERVER_RETRY_LIMIT),
             Patience::UntilDeadline => true,
         };
         if let Some(error) = planned.plan.refusal().filter(|_| is_patient) {

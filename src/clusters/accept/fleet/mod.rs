@@ -1,4 +1,7 @@
 //! Admits a rollout's change to one cluster, by the same rules as a request.
+//!
+//! There are two ways to try a change without making it. `foresee` only admits it, and makes no call
+//! to Azure. `rehearse` also plans it, from what Azure shows now.
 
 mod admit;
 mod change;

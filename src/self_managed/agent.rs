@@ -59,7 +59,8 @@ impl Command {
             Self::ConfirmQuorumLost => (
                 "ClusterHasQuorum",
                 "Nothing was changed. Check Fleetyard's route to the API server. To restore the \
-                 cluster anyway, stop its control-plane machines first.",
+                 cluster anyway, first stop its control-plane machines in Azure (az vm stop). \
+                 The cluster's status has their names.",
             ),
         }
     }

@@ -148,7 +148,9 @@ fn replaced(
             .node_pools
             .get(name)
             .is_some_and(|pool| keys_change || !pool.has_same_machines(wanted));
-        if (has_unfinished_job && changes) || (changes_members && pinned.contains(name)) {
+        // A replacement that broke off goes on by the new settings, which nobody has confirmed.
+        let is_unfinished = has_unfinished_job || cluster.memory.replacements.contains_key(name);
+        if (is_unfinished && changes) || (changes_members && pinned.contains(name)) {
             parts.push(Part::Pool(name.clone()));
         }
     }

@@ -127,12 +127,12 @@ impl Memory {
             Note::Tags(names) => self.tags.extend(names),
             Note::TagsRemoved(names) => self.tags.retain(|name| !names.contains(name)),
             Note::Member(number) => {
-                // The first member is recorded only once the cluster gets a second.
-                if number == 1 {
-                    self.members.insert(0);
-                }
                 if self.members.insert(number) {
                     self.unproven.insert(number);
+                    // The first member is recorded only once the cluster gets a second.
+                    if number == 1 {
+                        self.members.insert(0);
+                    }
                 }
                 self.last_member = self.last_member.max(number);
             }

@@ -65,10 +65,19 @@ impl Subject<'_> {
     }
 
     fn differences_in_scope(self, scope: &Scope) -> Vec<Difference> {
-        self.differences()
-            .into_iter()
-            .filter(|difference| self.is_in_scope(scope, &difference.path))
-            .collect()
+        // A change of any of these fields replaces members. If its job has failed and left a member
+        // half made or half removed, a request that names the field again must clear that member away.
+        let replaces_members = ["controlPlane", "linux", "kubernetesVersion"]
+            .iter()
+            .any(|field| scope.touches(&spec_path(field)));
+        let is_left_over =
+            |member: &Member| !member.exists || self.memory.unproven.contains(&member.number);
+        let clears_members = replaces_members && self.members().iter().any(is_left_over);
+        let is_asked_for = |difference: &Difference| {
+            self.is_in_scope(scope, &difference.path)
+                || (clears_members && difference.remedy == Remedy::Members)
+        };
+        self.differences().into_iter().filter(is_asked_for).collect()
     }
 
     /// Returns the pools that the plan may touch.

@@ -97,6 +97,7 @@ impl Planner<'_> {
             replaced.insert(name.clone());
         }
 
+        let has_hops = !hops.is_empty();
         for version in hops {
             self.converge_members(version, BTreeSet::new());
             self.upgrade_addons(version);
@@ -109,9 +110,14 @@ impl Planner<'_> {
                 );
                 replaced.insert(name.clone());
             }
+            // A backup can be restored only on its own minor version, and on the next.
+            self.back_up(&format!("after the upgrade to {version}"));
         }
-        if is_upgrade {
-            self.back_up("after the upgrade");
+        // An earlier job may have failed at its last step, which is this backup.
+        let lacks_backup = self.goal.scope.touches(&spec_path("kubernetesVersion"))
+            && subject.backups().first().is_some_and(|newest| newest.kubernetes_version < lowest);
+        if !has_hops && (is_upgrade || lacks_backup) {
+            self.back_up(&format!("after the upgrade to {highest}"));
         }
         replaced
     }
@@ -185,6 +191,12 @@ impl Planner<'_> {
                 Step::RemoveBatch { pool: pool() },
                 preview("delete", "Delete outdated machines of", MACHINE_SECONDS).disruptive(),
             );
+        }
+        // With no machine to replace, the batches wait for no successor.
+        if present == 0 && wanted.count > 0 {
+            let summary = format!("Wait for the nodes of pool {name} to be Ready");
+            let step = Step::AwaitNodes { pools: vec![name.clone()] };
+            self.add_cluster_step(step, "wait", summary, BOOT_SECONDS);
         }
     }
 }

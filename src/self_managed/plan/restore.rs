@@ -43,7 +43,8 @@ impl Planner<'_> {
                 "ClusterHasQuorum",
                 "The cluster has not lost its quorum, and a restore would lose its newer data.",
                 "To replace a lost control-plane machine, reconcile the cluster. To restore it \
-                 anyway, stop its control-plane machines first.",
+                 anyway, first stop its control-plane machines in Azure (az vm stop). \
+                 The cluster's status has their names.",
             ));
         }
         let version = self.version_for(&backup)?;

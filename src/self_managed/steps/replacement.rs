@@ -51,13 +51,17 @@ impl Context<'_> {
             Outdated::All | Outdated::NotReady => ready_nodes(&client).await?,
             Outdated::Unregistered => node_names(&client).await?,
         };
-        let mut outdated = subject.instances(self.session, pool).await?;
-        outdated.retain(|instance| {
-            choice == Outdated::All
-                || model_changes
-                || !working_nodes.contains(&instance.node)
-                || earlier.is_some_and(|earlier| earlier.outdated.contains(instance))
-        });
+        let instances = subject.instances(self.session, pool).await?;
+        let (mut outdated, mut current): (Vec<_>, Vec<_>) =
+            instances.into_iter().partition(|instance| {
+                choice == Outdated::All
+                    || model_changes
+                    || !working_nodes.contains(&instance.node)
+                    || earlier.is_some_and(|earlier| earlier.outdated.contains(instance))
+            });
+        // No other step shrinks a pool that is being replaced, so its surplus machines go too.
+        let count = subject.spec.node_pools[pool].count as usize;
+        outdated.extend(current.split_off(count.min(current.len())));
         // The machines that have no working node are replaced first.
         outdated.sort_by_key(|instance| working_nodes.contains(&instance.node));
         let mut all_causes = earlier.map(|earlier| earlier.causes.clone()).unwrap_or_default();

@@ -105,3 +105,19 @@ async fn a_sole_machine_without_a_balancer_is_restored_at_its_own_address() {
     assert_eq!(api.get("/kept-backups").await.expect(200)["items"], json!([]));
     assert_eq!(yard.sealed_secrets().await, 0);
 }
+
+#[tokio::test]
+async fn a_retry_takes_the_backup_at_which_an_upgrade_failed() {
+    let scene = with_backups(json!({})).await;
+    let Scene { yard, api, .. } = &scene;
+    yard.azure.on("POST", "/delete", json!({"hold": true})).await;
+    let job = api.begin_amend(json!({"kubernetesVersion": "1.35.5"})).await;
+    yard.azure.has_received(1, "POST", "/delete").await;
+    let refusal = json!({"status": 400, "body": {"error": {"code": "Refused"}}});
+    yard.azure.on("PUT", "/runCommands/", json!({"reply": refusal})).await;
+    yard.azure.release().await;
+    api.fails_with(&job, "Refused").await;
+
+    api.succeeds(&api.retry(&job).await).await;
+    assert_eq!(api.status(CLUSTER).await["backups"]["lastGood"]["kubernetesVersion"], "1.35.5");
+}

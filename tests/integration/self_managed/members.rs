@@ -133,3 +133,62 @@ async fn nodes_that_know_only_the_first_member_get_a_balancer_before_it_can_leav
     api.succeeds(&reconcile().await).await;
     scene.assert_members(&[1, 2, 3]).await;
 }
+
+#[tokio::test]
+async fn a_tag_does_not_bring_back_the_first_member_after_it_was_replaced() {
+    let scene = Scene::with(json!({"nodePools": {"work": {"count": 1}}})).await;
+    scene.api.amend(json!({"controlPlane": {"vmSize": "Standard_D8s_v5"}})).await;
+    scene.api.amend(json!({"tags": {"owner": "shop"}})).await;
+    scene.assert_members(&[1]).await;
+}
+
+#[tokio::test]
+async fn a_replacement_that_is_taken_up_with_a_lower_count_ends_at_that_count() {
+    let scene = Scene::with(json!({"nodePools": {"work": {"count": 2, "maxSurge": 2}}})).await;
+    let Scene { yard, api, cluster, .. } = &scene;
+    let locked = json!({"status": 409, "body": {"error": {"code": "ScopeLocked"}}});
+    yard.azure.on("POST", "/delete", json!({"reply": locked})).await;
+    let pool =
+        |count| json!({"nodePools": {"work": {"vmSize": "Standard_D8s_v5", "count": count}}});
+    api.fails_with(&api.begin_amend(pool(2)).await, "ScopeLocked").await;
+
+    api.amend(pool(1)).await;
+    assert_eq!(nodes(cluster).await, ["control-plane", "pool-work000002"]);
+    api.assert_settled("own").await;
+}
+
+#[tokio::test]
+async fn a_retry_or_a_take_back_clears_away_the_member_that_a_failed_job_left() {
+    let scene =
+        Scene::with(json!({"kubernetesVersion": "1.34", "nodePools": {"work": {"count": 1}}}))
+            .await;
+    let Scene { yard, api, .. } = &scene;
+    let refusal = json!({"reply": {"status": 400, "body": {"error": {"code": "Refused"}}}});
+    yard.azure.on("DELETE", "/networkInterfaces/", refusal.clone()).await;
+    let job = api.begin_amend(json!({"controlPlane": {"vmSize": "Standard_D8s_v5"}})).await;
+    api.fails_with(&job, "Refused").await;
+    api.succeeds(&api.retry(&job).await).await;
+    scene.assert_members(&[1]).await;
+
+    let version = api.cluster("own").await["selfManaged"]["kubernetesVersion"].take();
+    yard.azure.on("PUT", "/virtualMachines/control-plane-2", refusal).await;
+    api.fails_with(&api.begin_amend(json!({"kubernetesVersion": "1.35"})).await, "Refused").await;
+    api.amend(json!({"kubernetesVersion": version})).await;
+    scene.assert_members(&[1]).await;
+}
+
+#[tokio::test]
+async fn an_empty_pools_new_nodes_are_awaited_and_taking_back_a_replacement_needs_consent() {
+    let (yard, api) = start_with(json!({"nodePools": {"work": {"count": 0}}})).await;
+    let pool = |settings: Value| json!({"nodePools": {"work": settings}});
+    let job = api.amend(pool(json!({"count": 1, "labels": {"tier": "batch"}}))).await;
+    assert_mentions(&job["steps"], "Wait for the nodes of pool work to be Ready");
+
+    let size = api.cluster("own").await["selfManaged"]["nodePools"]["work"]["vmSize"].take();
+    let refusal = json!({"reply": {"status": 400, "body": {"error": {"code": "Refused"}}}});
+    yard.azure.on("PUT", "/virtualMachineScaleSets/", refusal).await;
+    api.fails_with(&api.begin_amend(pool(json!({"vmSize": "Standard_D8s_v5"}))).await, "Refused")
+        .await;
+    let take_back = json!({"selfManaged": pool(json!({"vmSize": size}))});
+    api.patch(CLUSTER, &take_back).await.problem(409, "ConfirmationRequired");
+}

@@ -43,7 +43,7 @@ pub use self::differences::{Difference, differences};
 pub use self::import::import;
 pub use self::kubeconfig::{connect, kubeconfig};
 pub use self::memory::{Memory, Note, Pending};
-pub use self::observation::{KubeletIdentity, node_group, summarize};
+pub use self::observation::{KubeletIdentity, is_stopped, node_group, summarize};
 pub use self::observe::{Workspace, latest_node_image, read_cluster};
 pub use self::owner::{Owner, stopped_cluster_failure};
 pub use self::preflight::check_readiness;

@@ -54,7 +54,7 @@ impl KubeletIdentity {
     }
 }
 
-pub(super) fn is_stopped(cluster: &Value) -> bool {
+pub fn is_stopped(cluster: &Value) -> bool {
     cluster["properties"]["powerState"]["code"] == "Stopped"
 }
 

@@ -75,6 +75,19 @@ pub(super) async fn linked_rule(
     Ok(link.and_then(|link| text(&link["properties"]["dataCollectionRuleId"]).parse().ok()))
 }
 
+/// Whether a data collection rule sends its logs to the spec's workspace.
+pub(super) async fn sends_to_workspace(
+    azure: Session<'_>,
+    rule: &ResourceId,
+    spec: &AksSpec,
+) -> Result<bool, Error> {
+    let call = Call::on(Method::GET, rule, INSIGHTS_API_VERSION);
+    let rule = azure.find(&call).await?.unwrap_or_default();
+    let destination = &rule["properties"]["destinations"]["logAnalytics"][0];
+    let workspace: Option<ResourceId> = text(&destination["workspaceResourceId"]).parse().ok();
+    Ok(workspace.as_ref() == spec.workspace())
+}
+
 /// Reads the virtual network that holds `subnet`, with all its subnets.
 pub(super) async fn network(catalog: Catalog<'_>, subnet: &ResourceId) -> Known<Option<Value>> {
     catalog.resource(&Call::on(Method::GET, &subnet.parent(), NETWORK_API_VERSION)).await

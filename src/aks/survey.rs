@@ -239,8 +239,13 @@ impl Surveyor<'_> {
             has_rule && wanted.spec.workspace().is_some() && scope.touches(&monitoring);
         let linked_rule =
             if checks_link { observe::linked_rule(self.azure, owner).await? } else { None };
-        // A job may have made the rule, and been interrupted before it linked the cluster to it.
-        let sets_up_monitoring = is_asked("monitoring") || (checks_link && linked_rule.is_none());
+        // A job may have been interrupted before it linked the cluster to its rule, or after it had
+        // pointed the rule at a workspace that the spec no longer names.
+        let is_linked = match &linked_rule {
+            Some(rule) => observe::sends_to_workspace(self.azure, rule, wanted.spec).await?,
+            None => false,
+        };
+        let sets_up_monitoring = is_asked("monitoring") || (checks_link && !is_linked);
         let workspace = if sets_up_monitoring {
             observe::workspace(self.azure, wanted.spec).await?
         } else {

@@ -25,8 +25,8 @@ pub fn forced_until(cluster: &Value) -> Option<Timestamp> {
 }
 
 /// Adds the steps that force the plan's upgrades, if `options` ask for that. Otherwise it adds a
-/// step that ends any forcing which an interrupted job has left on. A plan with no upgrade is left
-/// as it is. Returns whether the upgrades will be forced.
+/// step that ends any forcing which an interrupted job has left on.
+/// Returns whether the upgrades will be forced.
 pub fn force_upgrades(
     plan: &mut Plan<Step>,
     subject: Subject,
@@ -36,6 +36,10 @@ pub fn force_upgrades(
     let is_upgrade_stage =
         |stage: &[PlannedStep<Step>]| stage.iter().any(|step| step.intent.is_upgrade());
     let Some(first) = plan.stages.iter().position(|stage| is_upgrade_stage(stage)) else {
+        // A forced job may have failed at its last step, which is this one.
+        if options.force_upgrade && subject.memory.has_forced_upgrades {
+            plan.stages.push(forcing_stage(subject.owner, false));
+        }
         return false;
     };
     let in_force = forced_until(cluster).filter(|until| *until > options.now);

@@ -69,7 +69,11 @@ fn pool_id(owner: &Owner, pool: &str) -> ResourceId {
 fn changes<'a>(differences: impl IntoIterator<Item = &'a Difference>) -> Vec<FieldChange> {
     let change = |difference: &Difference| FieldChange {
         path: difference.path.to_string(),
-        from: difference.observed.clone(),
+        from: if difference.is_unfinished() {
+            "(unknown, since its last change did not finish)".into()
+        } else {
+            difference.observed.clone()
+        },
         to: difference.wanted.clone(),
     };
     differences.into_iter().map(change).collect()

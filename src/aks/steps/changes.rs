@@ -7,6 +7,7 @@ use super::edit::{Assessment, Edit, Verb};
 use crate::aks::body::{added_pool, changed_cluster, changed_pool, stand_in_pool};
 use crate::aks::companions::{sendable_cluster, sendable_pool};
 use crate::aks::differences::{Difference, of_overrides, of_pool, of_settings, of_support_plan};
+use crate::aks::fields::pool_path;
 use crate::aks::observation::{
     highest_version, is_stopped, part, pool, running_version, working_system_pools,
 };
@@ -57,12 +58,15 @@ impl<'a> Context<'a> {
         reimages: bool,
     ) -> impl Change {
         let verb = if reimages { "reimaging" } else { "updating" };
+        // The pool's own path only marks an add or a delete that has failed. It names no field to write.
+        let mut paths = paths.clone();
+        paths.0.retain(|path| *path != pool_path(name));
         self.edit(Some(name), Verb::Put, format!("{verb} the pool {name}"), move |cluster| {
             let Some(profile) = pool(cluster, name) else { return pool_vanished(name) };
-            let is_applied = none_in(paths, &of_pool(self.wanted, name, profile));
+            let is_applied = none_in(&paths, &of_pool(self.wanted, name, profile));
             Assessment::of(
                 is_applied,
-                Some(sendable_pool(changed_pool(self.wanted, name, paths, profile.clone()))),
+                Some(sendable_pool(changed_pool(self.wanted, name, &paths, profile.clone()))),
             )
         })
     }

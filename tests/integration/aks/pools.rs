@@ -261,3 +261,13 @@ async fn a_pool_that_is_removed_added_and_removed_behind_a_running_job_is_not_fo
     api.succeeds(&api.retry(&jobs[2]).await).await;
     assert_eq!(yard.azure.pools("demo").await["x"], Value::Null);
 }
+
+#[tokio::test]
+async fn a_patch_after_a_failed_replacement_writes_only_what_it_names() {
+    let (yard, api) = start_with(json!({})).await;
+    yard.azure.on("DELETE", "/agentPools/system", failure("PodDrainFailure")).await;
+    let job = api.begin_change("demo", pools(json!({"system": {"osDiskSizeGb": 256}}))).await;
+    api.fails_with(&job, "PodDrainFailure").await;
+    api.change("demo", pools(json!({"system": {"labels": {"a": "b"}}}))).await;
+    assert_eq!(yard.azure.pools("demo").await["system"]["osDiskSizeGB"], 128);
+}

@@ -143,3 +143,17 @@ apiserver_request_total{code="200",group="a.io",resource="written",subresource="
         DeprecatedApi::list(metrics).into_iter().map(|api| (api.name, api.is_only_read)).collect();
     assert_eq!(found, [("a.io/v1beta3 read".into(), true), ("a.io/v1beta3 written".into(), false)]);
 }
+
+#[tokio::test]
+async fn a_retry_finishes_a_forced_upgrade_that_failed_at_its_last_step() {
+    let pinned = json!({"kubernetesVersion": "1.35", "nodePools": {"system": version("1.35")}});
+    let (yard, api) = start_with(pinned).await;
+    // The first two writes turn forcing on, and upgrade the control plane.
+    yard.azure.on_cluster_put(json!({"slowBy": 1, "times": 2})).await;
+    yard.azure.on_cluster_put(failure("QuotaExceeded")).await;
+    let upgrade = json!({"aks": version("1.36")});
+    let job = api.patch("/clusters/demo?forceUpgrade=true", &upgrade).await.job();
+    api.fails_with(&job, "QuotaExceeded").await;
+    api.succeeds(&api.retry(&job).await).await;
+    api.assert_settled("demo").await;
+}

@@ -128,3 +128,26 @@ async fn the_rule_of_a_cluster_that_somebody_else_deleted_goes_once_azure_lets_g
     api.destroy("demo").await;
     assert!(!yard.azure.resource_names().await.to_string().contains("demo"));
 }
+
+#[tokio::test]
+async fn a_failed_move_of_monitoring_can_be_taken_back_or_retried() {
+    let (yard, api) = start_in_landing_zone().await;
+    for (name, location) in [("near", "westeurope"), ("other", "westeurope"), ("far", "eastus")] {
+        yard.azure.put(&workspace(name), json!({"location": location})).await;
+    }
+    let to = |name: &str| json!({"monitoring": {"workspaceId": workspace(name)}});
+    let refusal = json!({"reply": {"status": 400, "body": {"error": {"code": "BadRequest"}}}});
+    api.create_from(&aks_spec("demo", to("near"))).await;
+
+    yard.azure.on_cluster_put(refusal.clone()).await;
+    api.fails_with(&api.begin_change("demo", to("other")).await, "BadRequest").await;
+    let writes = yard.azure.writes_during(api.change("demo", to("near"))).await;
+    assert_mentions(&json!(brief(&writes)), "PUT MSCI");
+
+    yard.azure.on("PUT", "/dataCollectionRuleAssociations/", refusal).await;
+    let job = api.begin_change("demo", to("far")).await;
+    api.fails_with(&job, "BadRequest").await;
+    let retry = async { api.succeeds(&api.retry(&job).await).await };
+    let writes = yard.azure.writes_during(retry).await;
+    assert_mentions(&json!(brief(&writes)), "PUT ContainerInsightsExtension");
+}

@@ -22,6 +22,17 @@ async fn an_operation_that_fails_on_an_inner_429_is_started_again() {
 }
 
 #[tokio::test]
+async fn a_job_says_what_azure_answered_while_it_looks_whether_the_write_took_effect() {
+    let (yard, api) = Yard::start().await;
+    let down = json!({"status": 503, "body": {"code": "Down", "message": "AKS is down."}});
+    yard.azure.on_cluster_put(json!({"times": 1000, "reply": down})).await;
+    let job = api.begin_create(&spec("patient")).await;
+    api.waits_for(&job, "took effect, since Azure answered Down: AKS is down.").await;
+    yard.azure.clear_faults().await;
+    api.succeeds(&job).await;
+}
+
+#[tokio::test]
 async fn attempts_are_bounded_and_end_with_azures_text() {
     let (yard, api) = Yard::start().await;
     yard.azure.on_cluster_put(json!({"times": 100, "failWith": inner_throttle()})).await;

@@ -172,7 +172,9 @@ impl Write<'_> {
         let progress = match self.state.phase.clone() {
             Phase::Unsent => self.send().await,
             Phase::Registering { asked } => self.register_provider(asked).await,
-            Phase::Sent { at, was_broken } => self.check_arrival(at, was_broken).await,
+            Phase::Sent { at, was_broken, answer } => {
+                self.check_arrival(at, was_broken, answer).await
+            }
             Phase::Accepted(accepted) => self.follow(accepted).await,
             Phase::Mending { since, failure } => self.await_repair(since, failure).await,
             Phase::Finished { at } => self.read_result(at).await,

@@ -61,14 +61,19 @@ impl Write<'_> {
     ) -> Result<Progress, Error> {
         // Drop the watch, because an observation from before this write says nothing about it.
         self.unwatch().await?;
-        self.state.phase = Phase::Sent { at: self.journal.now(), was_broken };
+        let at = self.journal.now();
+        self.state.phase = Phase::Sent { at, was_broken, answer: None };
         if !self.journal.clear_for_write(self.state).await? {
             self.state.phase = Phase::Unsent;
             return Ok(Progress::Stopped);
         }
         match permit.send(write).await {
             Ok(reply) => self.take_reply(write, reply).await,
-            Err(error) if error.leaves_doubt() => Err(error),
+            Err(error) if error.leaves_doubt() => {
+                let answer = error.refusal().map(ToString::to_string);
+                self.state.phase = Phase::Sent { at, was_broken, answer };
+                Err(error)
+            }
             Err(error) if write.method == Method::DELETE && error.status() == Some(404) => {
                 Ok(Progress::Done)
             }
@@ -109,12 +114,14 @@ impl Write<'_> {
         Ok(self.wait_for_operation(retry_after, Duration::ZERO))
     }
 
-    /// Learns from the resource whether a write with no stored reply arrived.
+    /// Learns from the resource whether a write that left doubt took effect.
     pub(super) async fn check_arrival(
         &mut self,
         sent_at: Timestamp,
         was_broken: bool,
+        answer: Option<String>,
     ) -> Result<Progress, Error> {
+        let cause = answer.unwrap_or("its reply was lost".into());
         // Check the time before reading, so that the read comes after the last possible arrival.
         let long_enough = self.has_passed(LATE_ARRIVAL, sent_at);
         let current = self.observe().await?;
@@ -127,11 +134,14 @@ impl Write<'_> {
             Verdict::Write(..) if broke_since => self.begin_following(None, None).await?,
             Verdict::Write(..) | Verdict::Blocked(_) if long_enough => {
                 self.state.phase = Phase::Unsent;
-                self.wait(Duration::ZERO, "A second try of a request that never reached Azure")
+                self.wait(
+                    Duration::ZERO,
+                    format!("Another try of a request that had no effect, since {cause}"),
+                )
             }
             Verdict::Write(..) | Verdict::Blocked(_) => self.wait(
                 OBSERVE_AGAIN_AFTER,
-                "Azure to show whether a request arrived, since its reply was lost",
+                format!("Azure to show whether a request took effect, since {cause}"),
             ),
         })
     }

@@ -57,6 +57,10 @@ pub(super) enum Phase {
     Sent {
         at: Timestamp,
         was_broken: bool,
+        /// The error that Azure answered with, if it answered. A 5xx may follow a write that took
+        /// effect.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        answer: Option<String>,
     },
     Accepted(Accepted),
     /// A create failed, and Azure may still repair it.

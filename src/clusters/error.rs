@@ -120,6 +120,14 @@ pub enum Error {
     Database(#[from] sqlx::Error),
 }
 
+impl Error {
+    /// Whether the same request may succeed later, with nobody's help.
+    pub fn is_temporary(&self) -> bool {
+        matches!(self, Self::Busy(_) | Self::Database(_))
+            || matches!(self, Self::Azure(error) if error.remedy() == azure::Remedy::Retry)
+    }
+}
+
 /// Refuses a caller who is not an admin. `action` completes the sentence "Only an admin can".
 pub(super) fn require_admin(caller: &Caller, action: impl Into<String>) -> Result<(), Error> {
     if caller.role == Role::Admin { Ok(()) } else { Err(Error::AdminOnly(action.into())) }

@@ -129,6 +129,19 @@ impl StoredOrder {
         query.bind(cluster).bind(seq).fetch_all(db).await
     }
 
+    /// Returns the latest job that gave the field at `path` a new value.
+    pub async fn last_to_change(
+        db: impl PgExecutor<'_>,
+        cluster: Uuid,
+        path: &Path,
+    ) -> sqlx::Result<Option<Self>> {
+        let query = sqlx::query_as(concat!(
+            select_orders_of_cluster!(),
+            "AND input -> 'changed' @> $2 ORDER BY seq DESC LIMIT 1"
+        ));
+        query.bind(cluster).bind(Json([path])).fetch_optional(db).await
+    }
+
     /// Whether repeating the `earlier` order now would work against this one.
     pub fn supersedes(&self, earlier: &Order) -> bool {
         let task = self.order.task;

@@ -10,12 +10,14 @@ use uuid::Uuid;
 use super::accept::admission::will_be_stopped;
 use super::accept::request::Request;
 use super::error::Error;
+use super::kind::Kind;
 use super::order::{Confirmations, StoredOrder};
 use super::phase::Phase;
 use super::record::{Record, columns};
 use super::service::Clusters;
 use super::task::Task;
 use crate::access::Caller;
+use crate::aks;
 use crate::calendar::PowerEvent;
 use crate::input::Timestamp;
 
@@ -79,7 +81,12 @@ async fn needs_job(
     let has_task = |test: fn(Task) -> bool| unfinished.iter().any(|job| test(job.order.task));
     let exists = has_task(|task| task == Task::Create)
         || (record.owned && record.has_observation() && record.idle_phase != Phase::Missing);
-    let is_in_due_state = will_be_stopped(record, &unfinished) != event.is_start;
+    // A start that has failed leaves the cluster off, although its phase is not `stopped`.
+    let is_off = matches!(record.kind(), Kind::Aks(cluster) if cluster.observation.is_some_and(aks::is_stopped));
+    let stays_off = is_off && !has_task(Task::is_power);
+    let will_be_stopped = will_be_stopped(record, &unfinished);
+    let is_in_due_state =
+        if event.is_start { !will_be_stopped && !stays_off } else { will_be_stopped };
     if !exists || has_task(Task::removes_cluster) || is_in_due_state {
         return Ok(false);
     }

@@ -32,6 +32,8 @@ pub(super) struct ScheduledOrder {
     pub was_put: bool,
     /// The configurations that a `PUT` added to the cluster's document.
     pub declares: BTreeSet<FluxName>,
+    /// The drift that a `PUT` was to correct, beyond the fields that its patch names.
+    pub repairs: Scope,
 }
 
 #[derive(FromRow)]

@@ -189,15 +189,23 @@ impl Handler for ScheduledChanges {
 
         let mut plan = Plan::default();
         let mut seconds = 0;
-        // Any refusal is found again when the window opens, and may have passed by then.
-        if let Ok(Outcome::Planned(trial)) =
-            self.clusters.submit(&order.caller, request, terms).await
-        {
-            seconds = trial.estimated_seconds;
-            for check in trial.checks.iter().filter(|check| check.status == CheckStatus::Failed) {
-                let message = format!("If it ran now, the change would fail: {}", check.detail);
-                plan.warn("CheckFailsNow", message);
+        match self.clusters.submit(&order.caller, request, terms).await {
+            Ok(Outcome::Planned(trial)) => {
+                seconds = trial.estimated_seconds;
+                let checks = trial.checks.iter();
+                for check in checks.filter(|check| check.status == CheckStatus::Failed) {
+                    let message = format!("If it ran now, the change would fail: {}", check.detail);
+                    plan.warn("CheckFailsNow", message);
+                }
             }
+            // With no estimate, a long change could start just before its window closes.
+            Err(error) if error.is_temporary() => {
+                let delay = self.clusters.azure.pace.real(POLL_INTERVAL);
+                let reason = format!("Another try at the change's plan, since {error}");
+                return Ok(Planning::Wait { delay, reason });
+            }
+            // Any refusal is found again when the window opens, and may have passed by then.
+            Ok(Outcome::Accepted { .. }) | Err(_) => {}
         }
         let cluster = &lease.job.subject;
         let wait = StepPreview::new("wait", cluster, "Wait for the maintenance window".into(), 0);

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use crate::gitops::amend::without_secrets;
 use crate::gitops::{FluxName, config_path};
 use crate::input::{Name, Path};
+use crate::templates::OwnPaths;
 
 /// The objects whose members are independent of each other. A spec may leave one out when it is
 /// empty.
@@ -88,6 +89,20 @@ impl Snapshot {
     /// Whether the change took the cluster from one template version to another.
     pub(super) fn moves_template(&self) -> bool {
         template_paths().iter().any(|path| self.0.contains_key(path))
+    }
+
+    /// Notes as absent each parameter that was at its default, so that a rollback does not make the
+    /// default one of the cluster's `own` values. A move's rollback restores no parameter.
+    pub(super) fn forget_default_parameters(&mut self, own: &OwnPaths) {
+        if self.moves_template() {
+            return;
+        }
+        let parameters = Path::dotted("template.parameters");
+        for (path, value) in &mut self.0 {
+            if path.strip(&parameters).is_some() && !own.contains(path) {
+                *value = Value::Null;
+            }
+        }
     }
 
     /// Returns the template version that the values name, if they name one.

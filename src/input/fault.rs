@@ -9,6 +9,9 @@ use utoipa::ToSchema;
 use super::{Path, nearest};
 
 const UNKNOWN_FIELD: &str = "unknown field";
+/// The fault of a URL that holds a password or a token.
+pub const CREDENTIALS_IN_URL: &str = "must not have credentials or a query, since it is stored and \
+    shown in the clear; give credentials in the source's other fields";
 const ESCAPED_IN_POINTERS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -41,6 +44,10 @@ impl Fault {
 
     pub fn is_unknown_field(&self) -> bool {
         self.detail.starts_with(UNKNOWN_FIELD)
+    }
+
+    pub fn is_credentials_in_url(&self) -> bool {
+        self.detail == CREDENTIALS_IN_URL
     }
 
     /// Whether the value has the wrong type, so that no other value of that type would do.

@@ -31,7 +31,7 @@ pub use self::document::{
     Format, SyntaxError, flatten_lists, parse_document, parse_documents, write_yaml,
 };
 pub use self::failure::Failure;
-pub use self::fault::{Fault, Faults, unknown_field};
+pub use self::fault::{CREDENTIALS_IN_URL, Fault, Faults, unknown_field};
 pub use self::labels::{Labels, is_label_key, is_label_value, label_refused_by_kubelet};
 pub(crate) use self::macros::{choice, text_type, written_as_text};
 pub use self::name::{Name, is_dns_name};

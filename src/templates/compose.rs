@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::spec_paths::{POOL_SIZES, is_outside_templates, is_version, pool_sized_by, values_of};
 use super::{OwnPaths, TemplateSpec};
-use crate::input::{Fault, Faults, KubernetesVersion, Path, Scope, abbreviated_list};
+use crate::input::{Fault, Faults, KubernetesVersion, Path, Scope, abbreviated_list, merge_patch};
 
 /// A cluster under a template, and the caller who asks to change it.
 pub struct Composer<'a> {
@@ -86,9 +86,12 @@ impl Composer<'_> {
         given: Vec<(Path, &Value)>,
     ) -> Result<Composed, Faults> {
         let mut own = OwnPaths::default();
-        for path in kept.filter(|path| !is_outside_templates(path)) {
+        for path in
+            kept.filter(|path| !is_outside_templates(path) && !self.is_in_dropped_part(path))
+        {
             own.insert(path.clone());
         }
+        let kept = own.clone();
         let mut base = self.rendered.clone();
         json_patch::merge(&mut base, &own.values_in(self.stored));
 
@@ -118,7 +121,32 @@ impl Composer<'_> {
             return Err(Faults(faults));
         }
         self.drop_counts_of_autoscaled_pools(&mut base, &patch, &own);
+        self.keep_removals(&kept, &patch, &mut own);
         Ok(Composed { base, given: patch, own })
+    }
+
+    /// Whether `path` lies in a pool or a Flux configuration that the cluster's earlier version had, and
+    /// this one lacks. An own value there would keep a part of it, without the template's settings.
+    fn is_in_dropped_part(&self, path: &Path) -> bool {
+        let is_part = |part: &Path| match part.keys() {
+            [section, _] => section == "gitops",
+            [_, section, _] => section == "nodePools",
+            _ => false,
+        };
+        let part = path.ancestors().find(is_part);
+        part.is_some_and(|part| self.is_or_was_rendered(&part) && !self.is_rendered(&part))
+    }
+
+    /// Handles each section that an `earlier` request removed, and that `new` brings back in part. The
+    /// template's other values in that section stay removed.
+    fn keep_removals(&self, earlier: &OwnPaths, new: &Value, own: &mut OwnPaths) {
+        let is_back = |path: &&Path| path.find(self.stored).is_null() && path.find(new).is_object();
+        for section in earlier.iter().filter(is_back) {
+            let difference = merge_patch(section.find(self.rendered), section.find(new));
+            let removed =
+                section.leaves(&difference).into_iter().filter(|(_, value)| value.is_null());
+            removed.for_each(|(path, _)| own.insert(path));
+        }
     }
 
     /// Takes the template's `count` out of each pool whose autoscaling is an own value, because
@@ -184,6 +212,7 @@ impl Composer<'_> {
                 own.insert(whole);
             }
         }
+        self.keep_removals(self.own, new, &mut own);
         if faults.is_empty() { Ok(own) } else { Err(Faults(faults)) }
     }
 
@@ -240,14 +269,16 @@ impl Composer<'_> {
         } else {
             format!("is not among the paths that the template '{name}' lets a team set")
         };
-        let mut choices: Vec<_> = settable.iter().map(ToString::to_string).collect();
-        for parameter in parameters.names() {
-            choices.push(format!("template.parameters.{parameter}"));
-        }
+        let paths: Vec<_> = settable.iter().map(ToString::to_string).collect();
+        let parameters: Vec<_> =
+            parameters.names().iter().map(|name| format!("template.parameters.{name}")).collect();
+        // The lists are shortened apart, so that many paths cannot hide the parameters.
+        let lists = [parameters, paths].map(|all| abbreviated_list(all.iter().map(String::as_str)));
+        let choices: Vec<_> = lists.into_iter().filter(|list| !list.is_empty()).collect();
         let advice = if choices.is_empty() {
             "To allow this, an admin must change the template".to_owned()
         } else {
-            let list = abbreviated_list(choices.iter().map(String::as_str));
+            let list = choices.join("; ");
             format!("You can set {list}. To allow more, an admin must change the template")
         };
         Fault::at(path, format!("{reason}. {advice}"))

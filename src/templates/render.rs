@@ -87,8 +87,10 @@ impl TemplateSpec {
             let is_guessed =
                 rendering.parameters_at(&path).any(|name| self.parameters.is_guessed(name));
             // A password in a URL is a fault whatever the parameters are: every viewer would see it.
-            let has_credentials = fault.detail.contains("credentials");
-            !is_guessed || has_credentials || fault.is_wrong_type() || fault.is_unknown_field()
+            !is_guessed
+                || fault.is_credentials_in_url()
+                || fault.is_wrong_type()
+                || fault.is_unknown_field()
         });
         for fault in &mut faults {
             for parameter in rendering.parameters_at(&fault.path()) {

@@ -100,18 +100,30 @@ impl Admission<'_> {
             return Ok(Vec::new());
         }
         db::lock_name(self.transaction, &format!("team {}", new.team)).await?;
-        // An adopted pool may name no size, and then counts with the nodes that it was seen to have.
+        // Two kinds of nodes count beyond the new spec's. An adopted pool may name no size, and then
+        // counts as it was seen. And nodes that an earlier request gave up count until they are gone.
         let (clusters, nodes, grows): (i64, i64, bool) = sqlx::query_as(
             "WITH own AS (SELECT team, spec, observed FROM clusters WHERE name = $2),
              others AS (
                  SELECT clusters, nodes FROM team_usage WHERE team = $1
                  UNION ALL
                  SELECT -1, -nodes FROM own, counted_nodes(spec, observed) AS nodes
-                 WHERE team = $1 AND nodes IS NOT NULL)
-             SELECT coalesce(sum(clusters), 0)::bigint + 1, coalesce(sum(nodes), 0)::bigint + most_nodes($3)
-                    + (SELECT coalesce(sum((pool ->> 'count')::int), 0)
-                       FROM own, jsonb_path_query(own.observed, '$.properties.agentPoolProfiles[*]') AS pool
-                       WHERE NOT ($3 #> ARRAY['aks', 'nodePools', pool ->> 'name']) ?| '{count,autoscaling}'),
+                 WHERE team = $1 AND nodes IS NOT NULL),
+             seen (path, nodes) AS (
+                 SELECT ARRAY['aks', 'nodePools', pool ->> 'name'], (pool ->> 'count')::int
+                 FROM own, jsonb_path_query(observed, '$.properties.agentPoolProfiles[*]') AS pool
+                 UNION ALL
+                 SELECT ARRAY['selfManaged', 'nodePools', substr(key, length('pool-') + 1)], (value #>> '{sku,capacity}')::int
+                 FROM own, jsonb_each(nullif(observed, 'null')) WHERE starts_with(key, 'pool-')),
+             beyond_spec AS (
+                 SELECT CASE WHEN NOT wanted ?| '{count,autoscaling}' THEN nodes
+                             WHEN NOT stored ?| '{count,autoscaling}' THEN 0
+                             ELSE greatest(0, nodes - greatest(0, coalesce(wanted #> '{autoscaling,max}', wanted -> 'count')::int,
+                                                               coalesce(stored #> '{autoscaling,max}', stored -> 'count')::int))
+                        END AS nodes
+                 FROM seen, LATERAL (SELECT $3::jsonb #> path, $4::jsonb #> path) AS pool (wanted, stored))
+             SELECT coalesce(sum(clusters), 0)::bigint + 1,
+                    coalesce(sum(nodes), 0)::bigint + most_nodes($3) + (SELECT coalesce(sum(nodes), 0) FROM beyond_spec),
                     most_nodes($3) > most_nodes($4)
              FROM others",
         )

@@ -11,14 +11,15 @@ use uuid::Uuid;
 
 use super::admission::{Admission, Admitted};
 use super::request::{Request, Terms};
-use super::templated::patch_between;
-use crate::access::Caller;
+use super::templated::{COLLECTIONS, patch_between};
+use crate::access::{Caller, Role};
 use crate::calendar::Maintenance;
 use crate::clusters::error::Error;
 use crate::clusters::record::Record;
 use crate::clusters::scheduled::{SCHEDULED_KIND, ScheduledChange, ScheduledOrder};
 use crate::clusters::service::Clusters;
 use crate::events::{AuditEntry, audit};
+use crate::gitops::config_path;
 use crate::input::{
     Faults, Path, Scope, Timestamp, abbreviated_list, format_duration, merge_patch,
 };
@@ -61,7 +62,7 @@ impl Clusters {
             *team_usage = self.limited_usage(&mut *trial, record).await?;
         }
         if terms.dry_run && matches!(request, Request::Put { .. }) {
-            warnings.extend(waiting_changes(&mut trial, record.id, terms).await?);
+            warnings.extend(waiting_changes(&mut trial, record.id, caller, terms).await?);
         }
         self.vault.reveal(&mut *trial, record.id, &order.secrets, order.spec.secrets()).await?;
         trial.rollback().await?;
@@ -108,6 +109,7 @@ impl Clusters {
             kind: order.task.kind().into(),
             was_put,
             declares: &record.declared_gitops - &old.declared_gitops,
+            repairs: if was_put { drift_without_values(old, &admitted) } else { Scope::default() },
         };
         let job = NewJob {
             queue,
@@ -126,10 +128,9 @@ impl Clusters {
         let reason = wait_for_window(maintenance, Timestamp::now(), Duration::ZERO);
         Queue::set_waiting_for(transaction, job, reason.map(|(_, reason)| reason)).await?;
 
-        // A waiting `PUT` replaces an earlier one. Both were planned against the same spec, so the later
-        // one has every change that is still wanted.
-        let is_replaced =
-            |earlier: &ScheduledChange| earlier.sets(&paths) || (was_put && earlier.was_put);
+        let is_replaced = |earlier: &ScheduledChange| {
+            earlier.sets(&paths) || (was_put && gives_way(earlier, caller))
+        };
         ScheduledChange::supersede(transaction, old.id, job, is_replaced).await?;
         let for_admins = record.is_locked_for(order);
         let change = ScheduledChange {
@@ -152,6 +153,13 @@ impl Clusters {
         audit(transaction, &caller.actor, entry).await?;
         Ok(job)
     }
+}
+
+/// Whether a waiting change gives way to a later waiting `PUT` from `caller`. Two `PUT`s were planned
+/// against the same spec, so the later one has every change that is still wanted. But only an admin's
+/// can have a change that needs an admin.
+fn gives_way(earlier: &ScheduledChange, caller: &Caller) -> bool {
+    earlier.was_put && (!earlier.for_admins || caller.role == Role::Admin)
 }
 
 /// Refuses a `PUT` that first puts a cluster under a template. A waiting `PUT` is stored as a patch, and
@@ -200,13 +208,14 @@ fn describe_start(maintenance: &Maintenance, start: Option<Timestamp>) -> String
 async fn waiting_changes(
     transaction: &mut PgConnection,
     cluster: Uuid,
+    caller: &Caller,
     terms: &Terms,
 ) -> sqlx::Result<Vec<Warning>> {
     let warn = |change: &ScheduledChange| {
         let paths: Vec<_> = change.paths.0.iter().map(Path::to_string).collect();
         let paths = abbreviated_list(paths.iter().map(String::as_str));
         let waits = format!("Job {} waits for the window to change {paths}.", change.job);
-        if change.was_put && terms.waits_for_window {
+        if terms.waits_for_window && gives_way(change, caller) {
             Warning::new("ReplacesWaitingChange", format!("{waits} This document takes its place."))
         } else {
             Warning::new(
@@ -263,7 +272,16 @@ fn planned_changes(old: &Record, admitted: &mut Admitted) -> (Value, Scope) {
     let mut patch = if changes_template {
         patch_between(old, new, &order.changed)
     } else {
-        merge_patch(&json!(old.spec), &spec)
+        // A spec leaves out an empty collection. A patch that removed it whole would also remove the
+        // members that others add during the wait.
+        let before = json!(old.spec);
+        let mut after = spec.clone();
+        for section in COLLECTIONS {
+            if before[section].is_object() && after[section].is_null() {
+                after[section] = json!({});
+            }
+        }
+        merge_patch(&before, &after)
     };
     for field in order.spec.secrets() {
         let is_from_template = changes_template && !new.own_paths.contains(&field.path);
@@ -284,5 +302,24 @@ fn planned_changes(old: &Record, admitted: &mut Admitted) -> (Value, Scope) {
             paths.0.push(path);
         }
     }
+    // These configurations left the spec earlier, but their removal from the cluster has failed.
+    for name in order.removed.iter().filter(|name| !old.spec.gitops.0.contains_key(name)) {
+        config_path(name).put(&mut patch, Value::Null);
+    }
     (patch, paths)
+}
+
+/// Returns the places in a `PUT`'s scope that have drifted and have no value in the spec, such as a pool
+/// whose removal has failed. A patch cannot name them all.
+fn drift_without_values(old: &Record, admitted: &Admitted) -> Scope {
+    let spec = json!(admitted.record.spec);
+    let paths = old.drift().into_iter().map(|drift| {
+        // The name of a tag may hold dots.
+        match drift.path.split_once(".tags.") {
+            Some((section, name)) => Path::dotted(section).child("tags").child(name),
+            None => Path::dotted(&drift.path),
+        }
+    });
+    let is_meant = |path: &Path| admitted.order.scope.includes(path) && path.find(&spec).is_null();
+    Scope(paths.filter(is_meant).collect())
 }

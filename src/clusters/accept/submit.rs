@@ -151,6 +151,7 @@ impl Clusters {
             Admission::new(transaction, self, &order.caller, &terms).admit(request).await?;
         let declare = |all: &mut BTreeSet<_>| all.extend(order.declares.iter().cloned());
         admitted.record.change_declared_gitops(transaction, declare).await?;
+        admitted.order.scope = admitted.order.scope.union(&order.repairs);
         // The job must be a child, so that its end wakes the parent.
         admitted.joins = None;
         Ok(store(transaction, &order.caller, request, &admitted, Some(parent)).await?)

@@ -11,12 +11,12 @@ use serde_json::{Value, json};
 use super::admission::{Admission, Admitted, FromTemplate};
 use crate::access::Role;
 use crate::clusters::error::Error;
-use crate::clusters::order::Confirmations;
+use crate::clusters::order::{Confirmations, StoredOrder};
 use crate::clusters::record::Record;
 use crate::clusters::spec::ClusterSpec;
 use crate::gitops::{FluxExtension, FluxName, config_path};
 use crate::input::{self, Fault, Faults, FromInput, Name, Path, Scope, merge_patch};
-use crate::jobs::Warning;
+use crate::jobs::{JobStatus, Warning};
 use crate::templates::{
     Composed, Composer, OwnPaths, Rendering, Template, TemplateChoice, TemplateUse, Values,
 };
@@ -25,7 +25,7 @@ use crate::templates::{
 const PLACEMENT: [&str; 4] = ["subscriptionId", "resourceGroup", "location", "clusterName"];
 
 /// The sections whose members are independent of each other. A spec leaves some of them out when they are empty.
-const COLLECTIONS: [&str; 4] = ["labels", "tags", "gitops", "maintenance"];
+pub(super) const COLLECTIONS: [&str; 4] = ["labels", "tags", "gitops", "maintenance"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
@@ -103,7 +103,30 @@ impl Admission<'_> {
         let expanded = self.expand(Some(&record), patch, Form::Patch).await?;
         let admitted =
             self.replace_and_patch(record, &expanded.base, &expanded.given, confirmations).await;
-        self.finish(admitted, expanded).await
+        let mut admitted = self.finish(admitted, expanded).await?;
+        self.take_up_unfinished_work(&mut admitted, patch).await?;
+        Ok(admitted)
+    }
+
+    /// Widens the job of a patch that repeats a version or a parameter whose own job has not succeeded.
+    /// Such a patch changes nothing in the spec, and so would otherwise leave that job's work undone.
+    async fn take_up_unfinished_work(
+        &mut self,
+        admitted: &mut Admitted,
+        patch: &Value,
+    ) -> sqlx::Result<()> {
+        let Admitted { record, order, .. } = admitted;
+        for (path, _) in Path::dotted("template").leaves(&patch["template"]) {
+            if order.changed.touches(&path) {
+                continue;
+            }
+            let last =
+                StoredOrder::last_to_change(&mut *self.transaction, record.id, &path).await?;
+            if let Some(job) = last.filter(|job| job.status != JobStatus::Succeeded) {
+                order.scope = take(&mut order.scope).union(&job.order.changed);
+            }
+        }
+        Ok(())
     }
 
     async fn finish(

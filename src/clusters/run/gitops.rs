@@ -114,7 +114,7 @@ async fn inspect(
         Err(gitops::Error::Azure(error @ Error::Budget { .. })) => return Err(error),
         Err(error) => {
             let message = format!(
-                "Azure's Flux extension and the unmanaged configurations could not be read, so \
+                "The cluster's Flux installation and any unmanaged configurations could not be read, so \
                  what Fleetyard shows of them may be out of date. {}",
                 Failure::from(&error).message
             );

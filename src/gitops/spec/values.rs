@@ -7,7 +7,8 @@ use std::time::Duration;
 use url::Url;
 
 use crate::input::{
-    Fields, FromInput, Node, Read, format_duration, is_dns_name, quote, text_type, written_as_text,
+    CREDENTIALS_IN_URL, Fields, FromInput, Node, Read, format_duration, is_dns_name, quote,
+    text_type, written_as_text,
 };
 
 const MAX_LINE_LENGTH: usize = 1024;
@@ -147,9 +148,7 @@ pub(super) fn parse_url(text: &str, schemes: &[&str], forms: &str) -> Result<Url
         || url.query().is_some()
         || (url.scheme() != "ssh" && !url.username().is_empty())
     {
-        let detail = "must not have credentials or a query, since it is stored and shown \
-                      in the clear; give credentials in the source's other fields";
-        return Err(detail.into());
+        return Err(CREDENTIALS_IN_URL.into());
     }
     Ok(url)
 }

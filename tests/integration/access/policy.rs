@@ -224,3 +224,27 @@ async fn nodes_count_until_azure_has_removed_them() {
     api.run("a", "reconcile").await;
     api.begin_create(&of_red("b", json!({}))).await;
 }
+
+#[tokio::test]
+async fn nodes_that_a_failed_removal_left_count_when_the_same_cluster_grows() {
+    let (yard, api) = under(json!({"red": {"maxNodes": 6}, "blue": {"maxNodes": 6}})).await;
+    let pools = json!({"system": {"count": 1}, "work": {"count": 5}});
+    api.create_from(&of_red("a", json!({"nodePools": pools}))).await;
+    let own = crate::self_managed::request(json!({"nodePools": {"work": {"count": 5}}}));
+    api.create_from(&merged(own, &json!({"team": "blue"}))).await;
+
+    for (cluster, kind, pool_in_azure) in [
+        ("/clusters/a", "aks", "/agentPools/work"),
+        ("/clusters/own", "selfManaged", "/virtualMachineScaleSets/"),
+    ] {
+        yard.azure.on("DELETE", pool_in_azure, json!({"reply": {"status": 400}})).await;
+        let removal = json!({kind: {"nodePools": {"work": null}}});
+        let job = api.patch(&format!("{cluster}?confirmRemove=true"), &removal).await.job();
+        api.ends_as(&job, "failed").await;
+
+        let growth = json!({kind: {"nodePools": {"more": {"count": 5}}}});
+        assert_eq!(breaches(api.patch(cluster, &growth).await), [format!("#/{kind}/nodePools")]);
+        api.succeeds(&api.retry(&job).await).await;
+        api.patch(cluster, &growth).await.job();
+    }
+}

@@ -87,3 +87,19 @@ async fn after_downtime_a_cluster_goes_once_to_the_state_that_is_due() {
     );
     api.succeeds(text(&jobs[0]["url"])).await;
 }
+
+#[tokio::test]
+async fn a_schedule_starts_a_cluster_whose_last_start_failed() {
+    let (yard, api) = Yard::start().await;
+    api.create_from(&spec_with("dev", json!({"power": fired(5, 1)}))).await;
+    api.run("dev", "stop").await;
+    let failure = json!({"failWith": {"code": "AllocationFailed", "message": "No capacity."}});
+    yard.azure.on("POST", "/managedClusters/dev/start", failure).await;
+    api.ends_as(&api.act("/clusters/dev/start").await.job(), "failed").await;
+
+    miss_a_week(&yard, "7 days").await;
+    let jobs = scheduled_jobs(&api).await;
+    assert_eq!(each(&json!(jobs), "kind"), json!(["cluster.start"]));
+    api.succeeds(text(&jobs[0]["url"])).await;
+    assert_eq!(api.phase("dev").await, "ready");
+}

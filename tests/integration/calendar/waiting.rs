@@ -6,6 +6,7 @@ use fleetyard::calendar::Zone;
 use fleetyard::input::Timestamp;
 use serde_json::{Value, json};
 
+use crate::gitops::config;
 use crate::harness::*;
 
 /// Returns a daily window of six hours that opens so many hours from now.
@@ -146,4 +147,76 @@ async fn a_waiting_change_fails_with_no_write_when_its_grounds_are_gone() {
 
     api.succeeds(&api.patch("/clusters/shop", &json!({"maintenance": null})).await.job()).await;
     api.patch(later, &scale(3)).await.problem(409, "NoMaintenanceWindow");
+}
+
+#[tokio::test]
+async fn a_waiting_put_makes_the_removals_that_it_planned_and_no_others() {
+    let (yard, api) = Yard::start().await;
+    let file = spec_with(
+        "shop",
+        json!({"maintenance": window_in(8), "aks": {"nodePools": {"system": {}}}}),
+    );
+    let flux = |name: &str| json!({"gitops": {name: config("azure", json!({}))}});
+    let with_flux = merged(file.clone(), &flux("one"));
+    api.create_from(&merged(with_flux.clone(), &json!({"aks": {"nodePools": {"work": {}}}}))).await;
+    let refusal = json!({"status": 400, "body": {"code": "Refused"}});
+    yard.azure.on("DELETE", "/agentPools/work", json!({"reply": refusal})).await;
+    let removal = api.put("/clusters/shop?confirmRemove=true", &with_flux).await.job();
+    api.fails_with(&removal, "Refused").await;
+
+    let later = "/clusters/shop?when=window&confirmRemove=true&confirmPrune=true";
+    let job = api.put(later, &file).await.job();
+    api.patches("/clusters/shop", flux("two")).await;
+    open_window(&api, "shop").await;
+    api.succeeds(&job).await;
+    let cluster = api.cluster("shop").await;
+    assert!(
+        cluster["gitops"]["one"].is_null() && cluster["gitops"]["two"].is_object(),
+        "{cluster:#}"
+    );
+    assert_eq!(yard.azure.pools("shop").await["work"], Value::Null);
+}
+
+#[tokio::test]
+async fn an_operators_waiting_put_leaves_an_admins_change_of_a_locked_configuration() {
+    let (_yard, api) = Yard::start().await;
+    let file = |branch: &str| {
+        let locked = config("azure", json!({"locked": true, "git": {"ref": {"branch": branch}}}));
+        spec_with(
+            "shop",
+            json!({"team": "a", "maintenance": window_in(8), "gitops": {"platform": locked}}),
+        )
+    };
+    let first = file("v1");
+    api.create_from(&first).await;
+    let second = merged(first.clone(), &json!({"gitops": file("v2")["gitops"]}));
+    let admins = api.put("/clusters/shop?when=window", &second).await.job();
+    let labeled = merged(first, &json!({"labels": {"env": "dev"}}));
+    let operator = api.as_a("operator", &["a"]).await;
+    let operators = operator.put("/clusters/shop?when=window", &labeled).await.job();
+
+    open_window(&api, "shop").await;
+    api.succeeds(&admins).await;
+    api.succeeds(&operators).await;
+    let cluster = api.cluster("shop").await;
+    assert_eq!(cluster["gitops"]["platform"]["git"]["ref"]["branch"], "v2");
+    assert_eq!(cluster["labels"]["env"], "dev");
+}
+
+#[tokio::test]
+async fn a_change_learns_how_long_it_takes_although_azure_is_down_when_it_is_sent() {
+    let (yard, api) = Yard::start().await;
+    let pools = json!({"kubernetesVersion": "1.35"});
+    api.create_from(&spec_with("shop", json!({"maintenance": window_in(8), "aks": pools}))).await;
+    let down = json!({"times": 10_000, "reply": {"status": 503, "body": {"code": "Down"}}});
+    yard.azure.on("GET", "/managedClusters/shop", down).await;
+    let upgrade = json!({"aks": {"kubernetesVersion": "1.36"}});
+    let job = api.patch("/clusters/shop?when=window", &upgrade).await.job();
+    api.waits_for(&job, "Another try at the change's plan").await;
+
+    yard.azure.clear_faults().await;
+    api.waits_for(&job, "The maintenance window").await;
+    assert!(
+        api.get(&job).await.expect(200)["steps"].as_array().is_some_and(|steps| steps.len() == 2)
+    );
 }

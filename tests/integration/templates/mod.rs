@@ -1,6 +1,7 @@
 //! Cluster templates.
 
 mod catalog;
+mod moves;
 mod orders;
 mod rendering;
 

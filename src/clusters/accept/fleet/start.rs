@@ -47,6 +47,7 @@ impl Clusters {
         let mut admission = Admission::new(&mut attempt, self, caller, terms);
         let record = admission.lock_target(target).await?;
         let before = json!(record.spec);
+        let own_paths = record.own_paths.clone();
         let revealed = admission.spec_with_secrets(&record).await?;
         let mut non_compliant: Vec<_> =
             record.non_compliant().map(|(name, _)| name.clone()).collect();
@@ -75,9 +76,11 @@ impl Clusters {
             paths.extend(Snapshot::paths_changed(&before, &after));
         }
         non_compliant.retain(|name| !paths.contains(&config_path(name)));
+        let mut earlier = Snapshot::of(&revealed, &paths);
+        earlier.forget_default_parameters(&own_paths);
         Ok(Some(StartedChange {
             job,
-            earlier: Snapshot::of(&revealed, &paths),
+            earlier,
             later: Snapshot::of(&after, &paths),
             already_non_compliant: non_compliant.iter().map(ToString::to_string).collect(),
         }))

@@ -16,7 +16,9 @@ $$;
 ALTER TABLE rollouts
     ADD ended_at timestamptz,
     -- Whether its members and their snapshots have been deleted for their age.
-    ADD is_archived boolean NOT NULL DEFAULT false;
+    ADD is_archived boolean NOT NULL DEFAULT false,
+    -- Whether it was running, and not paused or halted, when a newer rollout's takeover ended it.
+    ADD was_running_at_takeover boolean NOT NULL DEFAULT false;
 
 -- When a pending member is next reviewed. It is null while the member waits only for its turn. At the
 -- end of a soak it holds when the member was last examined.

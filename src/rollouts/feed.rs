@@ -71,6 +71,24 @@ impl Changed {
     }
 }
 
+/// Whether a cluster for which the rollout waits has changed since the rollout's last move. What the
+/// rollout has stored about that wait may then be wrong, as when the cluster's window has moved.
+pub(super) async fn has_outdated_wait(
+    db: impl PgExecutor<'_>,
+    rollout: Uuid,
+) -> sqlx::Result<bool> {
+    let query = sqlx::query_scalar(
+        "SELECT EXISTS (
+             SELECT FROM rollout_cursors AS cursor
+             JOIN cluster_changes AS change
+               ON made_by >= pg_snapshot_xmin(seen) AND made_by < pg_snapshot_xmax(pg_current_snapshot())
+              AND made_by <> read_by AND NOT pg_visible_in_snapshot(made_by, seen)
+             JOIN rollout_members AS member ON member.rollout = $1 AND member.cluster_id = change.cluster_id
+             WHERE cursor.rollout = $1 AND status = 'pending' AND waits_until IS NOT NULL)",
+    );
+    query.bind(rollout).fetch_one(db).await
+}
+
 /// Returns the clusters whose deletion is in the log. It leaves out a discovered cluster that has
 /// come back since.
 pub(super) async fn deleted_clusters(db: impl PgExecutor<'_>) -> sqlx::Result<Vec<Uuid>> {

@@ -9,7 +9,7 @@ use super::RolloutPhase;
 use super::feed::Changed;
 use super::member::Member;
 use super::record::{RUN, Record, enqueue};
-use super::rivals::{TAKEN_OVER, describe_rollout};
+use super::rivals::describe_rollout;
 use super::tally::Tally;
 use crate::access::Caller;
 use crate::jobs::Warning;
@@ -70,12 +70,10 @@ impl Record {
         transaction: &mut PgConnection,
         rolled_back: &Self,
     ) -> sqlx::Result<&'static str> {
-        // Release 0.1.0 stored no `ended_at`, and did not note whether the rollout was running.
-        let was_running = self.ended_at.is_some() && self.reason.as_deref() == Some(TAKEN_OVER);
         self.job = enqueue(transaction, &self.mandate.caller, self.id, &self.spec, RUN).await?;
         let detail = json!({"rollbackJob": rolled_back.job});
         self.audit(transaction, &Caller::local("rollback"), "rollout.resume", detail).await?;
-        if was_running {
+        if self.was_running_at_takeover {
             self.set_phase(transaction, RolloutPhase::Running, None).await?;
             return Ok("follows its selector again, and gives its change to new clusters.");
         }

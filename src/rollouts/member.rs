@@ -1,4 +1,4 @@
-//! A member is a cluster that belongs to a rollout. Every change to a member is in `transitions`.
+//! A member is a cluster that belongs to a rollout. Only `transitions` and `notes` change one.
 
 use std::collections::BTreeMap;
 
@@ -64,7 +64,7 @@ pub struct Member {
     /// What a pending member waits for, apart from its turn.
     pub waiting_for: Option<String>,
     pub waits_until: Option<Timestamp>,
-    /// The Kubernetes version or the node images that the run has fixed for it.
+    /// The Kubernetes version or the node images that the run has pinned for it.
     pub releases: Option<Vec<String>>,
 }
 
@@ -126,7 +126,8 @@ impl Member {
     /// Returns the wave's pending members that are new, or whose wait may be over by `now`.
     pub(super) async fn due_for_review(
         db: impl PgExecutor<'_>,
-        (rollout, wave): (Uuid, usize),
+        rollout: Uuid,
+        wave: usize,
         now: Timestamp,
         limit: usize,
     ) -> sqlx::Result<Vec<Self>> {
@@ -139,7 +140,8 @@ impl Member {
     /// Returns the wave's pending members that wait only for their turn.
     pub(super) async fn next_in_line(
         db: impl PgExecutor<'_>,
-        (rollout, wave): (Uuid, usize),
+        rollout: Uuid,
+        wave: usize,
         limit: usize,
     ) -> sqlx::Result<Vec<Self>> {
         let query = sqlx::query_as(members_where!(
@@ -151,7 +153,8 @@ impl Member {
     /// Returns the wave's soaking members, with those that were examined longest ago first.
     pub(super) async fn next_to_examine(
         db: impl PgExecutor<'_>,
-        (rollout, wave): (Uuid, usize),
+        rollout: Uuid,
+        wave: usize,
         limit: usize,
     ) -> sqlx::Result<Vec<Self>> {
         let query = sqlx::query_as(members_where!(
@@ -161,7 +164,7 @@ impl Member {
         query.bind(rollout).bind(wave as i32).bind(limit as i64).fetch_all(db).await
     }
 
-    /// Returns the pending members for which the run has yet to fix a release.
+    /// Returns the pending members for which the run has yet to pin a release.
     pub(super) async fn without_releases(
         db: impl PgExecutor<'_>,
         rollout: Uuid,

@@ -54,12 +54,14 @@ pub(super) struct Record {
     pub ended_at: Option<Timestamp>,
     /// Whether its members have been deleted for their age. Only their numbers are left.
     pub is_archived: bool,
+    /// Whether it was running when a takeover ended it. A rollback of the newer rollout restores that.
+    pub was_running_at_takeover: bool,
 }
 
 macro_rules! columns {
     () => {
         "id, spec, sealed_change, mandate, for_admins, phase, reason, rolls_back, is_cautious, paused_after, job, created_at,
-         revision, run, next_run_at, must_restart, ended_at, is_archived"
+         revision, run, next_run_at, must_restart, ended_at, is_archived, was_running_at_takeover"
     };
 }
 pub(super) use columns;
@@ -184,8 +186,9 @@ impl Record {
 
     pub async fn save(&self, transaction: &mut PgConnection) -> sqlx::Result<()> {
         let statement = sqlx::query(
-            "UPDATE rollouts SET (phase, reason, paused_after, job, rolls_back, mandate, for_admins, next_run_at, must_restart, ended_at)
-                 = ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11) WHERE id = $1",
+            "UPDATE rollouts SET (phase, reason, paused_after, job, rolls_back, mandate, for_admins, next_run_at, must_restart, ended_at,
+                                  was_running_at_takeover)
+                 = ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) WHERE id = $1",
         );
         statement
             .bind(self.id)
@@ -199,6 +202,7 @@ impl Record {
             .bind(self.next_run_at)
             .bind(self.must_restart)
             .bind(self.ended_at)
+            .bind(self.was_running_at_takeover)
             .execute(transaction)
             .await
             .map(drop)

@@ -1,5 +1,5 @@
 //! The rules that give later waves only what the canaries got. A release is a patch version of
-//! Kubernetes, or a node image. A run fixes each member's releases before it changes any cluster.
+//! Kubernetes, or a node image. A run pins each member's releases before it changes any cluster.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -37,11 +37,11 @@ fn split(release: &str) -> (&str, Vec<u64>) {
     (line, numbers.split('.').filter_map(|number| number.parse().ok()).collect())
 }
 
-/// Returns the image in `fixed` that `latest` replaces, if `latest` is another image of the same
+/// Returns the image in `pinned` that `latest` replaces, if `latest` is another image of the same
 /// line.
-pub fn replaced_by<'a>(latest: &str, fixed: &'a [String]) -> Option<&'a str> {
-    let is_fixed = fixed.iter().any(|image| image == latest);
-    fixed.iter().map(String::as_str).find(|image| !is_fixed && split(image).0 == split(latest).0)
+pub fn replaced_by<'a>(latest: &str, pinned: &'a [String]) -> Option<&'a str> {
+    let is_pinned = pinned.iter().any(|image| image == latest);
+    pinned.iter().map(String::as_str).find(|image| !is_pinned && split(image).0 == split(latest).0)
 }
 
 /// The releases that the clusters of earlier waves have.

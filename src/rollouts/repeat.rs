@@ -109,10 +109,10 @@ impl Record {
             && earlier_waves.any(|wave| self.spec.is_canary(wave))
     }
 
-    /// Returns the releases that a cluster's job would install, given those that were fixed for it.
-    pub fn installs<'a>(&self, fixed: &'a [String], rehearsal: &'a Rehearsal) -> &'a [String] {
+    /// Returns the releases that a cluster's job would install, given those that were pinned for it.
+    pub fn installs<'a>(&self, pinned: &'a [String], rehearsal: &'a Rehearsal) -> &'a [String] {
         if self.spec.change.is_latest_patch() && rehearsal.has_steps {
-            fixed
+            pinned
         } else {
             &rehearsal.node_images
         }

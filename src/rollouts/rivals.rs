@@ -8,12 +8,6 @@ use super::record::Record;
 use super::{Error, RolloutPhase, RolloutSpec};
 use crate::access::{Caller, Role, Teams};
 
-/// The reason of a rollout that was running when a takeover ended it. This is a stored format, which
-/// a rollback of the newer rollout reads.
-pub(super) const TAKEN_OVER: &str = "A newer rollout has taken over.";
-const TAKEN_OVER_WHILE_STOPPED: &str =
-    "A newer rollout took over while this one was paused or halted.";
-
 /// Another unfinished rollout that sets the same thing on some of the same clusters.
 #[derive(FromRow)]
 pub(super) struct Rival {
@@ -93,8 +87,8 @@ impl Rival {
         );
         let keeps_some: bool = keeps_some.bind(self.id).fetch_one(&mut *transaction).await?;
         if !keeps_some && caller.teams.first_missing(self.teams.names()).is_none() {
-            let is_running = record.phase == RolloutPhase::Running;
-            let reason = if is_running { TAKEN_OVER } else { TAKEN_OVER_WHILE_STOPPED };
+            record.was_running_at_takeover = record.phase == RolloutPhase::Running;
+            let reason = "A newer rollout has taken over.";
             record.set_phase(transaction, RolloutPhase::Succeeded, Some(reason.into())).await?;
         }
         Ok(())

@@ -181,8 +181,8 @@ impl RolloutSpec {
         })
     }
 
-    /// Whether each run fixes the versions or images that its clusters get.
-    pub(super) fn fixes_releases(&self) -> bool {
+    /// Whether each run pins the versions or images that its clusters get.
+    pub(super) fn pins_releases(&self) -> bool {
         self.repeat.is_some() || self.change.is_latest_patch()
     }
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use sqlx::PgExecutor;
+use sqlx::PgConnection;
 
-use super::RolloutPhase;
 use super::member::MemberStatus;
 use super::record::Record;
 use super::schedule::Next;
 use super::tally::Tally;
+use super::{RolloutPhase, feed};
 use crate::input::{Timestamp, choice};
 
 choice! {
@@ -54,14 +54,14 @@ impl Record {
     /// each status, as a reply shows it.
     pub async fn current_state(
         &self,
-        db: impl PgExecutor<'_>,
+        connection: &mut PgConnection,
         tally: &Tally,
         counts: &BTreeMap<MemberStatus, usize>,
         still_changed: usize,
     ) -> sqlx::Result<CurrentState> {
         let has = |status| counts.contains_key(&status);
         let state = match self.phase {
-            RolloutPhase::Running => return self.state_while_running(db, tally).await,
+            RolloutPhase::Running => return self.state_while_running(connection, tally).await,
             RolloutPhase::Paused => RolloutState::Paused,
             RolloutPhase::Halted => RolloutState::Halted,
             RolloutPhase::Canceled if !self.rolls_back => RolloutState::Canceled,
@@ -91,7 +91,7 @@ impl Record {
 
     async fn state_while_running(
         &self,
-        db: impl PgExecutor<'_>,
+        connection: &mut PgConnection,
         tally: &Tally,
     ) -> sqlx::Result<CurrentState> {
         let now = Timestamp::now();
@@ -104,7 +104,13 @@ impl Record {
         };
         Ok(match next {
             Next::Change { wave, .. } if tally.with_status(MemberStatus::Running) == 0 => {
-                self.next_wait(db, wave).await?.map_or(moving.into(), |wait| CurrentState {
+                if feed::has_outdated_wait(&mut *connection, self.id).await? {
+                    return Ok(CurrentState {
+                        waiting_for: Some("A new look at clusters that have changed".into()),
+                        ..moving.into()
+                    });
+                }
+                self.next_wait(connection, wave).await?.map_or(moving.into(), |wait| CurrentState {
                     state: waiting,
                     waiting_for: Some(wait.reason),
                     // A time that has just passed stays stored until the rollout's next move.

@@ -171,7 +171,7 @@ impl Tally {
         counts
     }
 
-    /// Returns the releases that have been fixed for the members whose traits pass the test.
+    /// Returns the releases that have been pinned for the members whose traits pass the test.
     pub(super) fn releases(&self, test: impl Fn(&Traits) -> bool) -> BTreeSet<&str> {
         let members = self.counts.keys().filter(|traits| test(traits));
         members

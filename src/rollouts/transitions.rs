@@ -1,4 +1,4 @@
-//! Every way in which a member's status changes. No other file writes a member's row.
+//! Every way in which a member's status changes. The only other writes to its row are in `notes`.
 //!
 //! ```text
 //! pending → running → succeeded → (the soak) → succeeded, failed, or skipped if the cluster is gone
@@ -8,25 +8,19 @@
 //!
 //! A rollback makes every changed member pending again, and its job then ends in `rolledBack`.
 
-use std::time::Duration;
-
+use sqlx::PgConnection;
 use sqlx::types::Json;
-use sqlx::{PgConnection, Postgres, QueryBuilder};
 use uuid::Uuid;
 
-use super::feed::Changed;
 use super::member::{Member, MemberStatus};
-use super::timing::{Estimate, Wait};
 use crate::clusters::Snapshot;
 use crate::db::Vault;
-use crate::input::{Name, Timestamp};
+use crate::input::Name;
 use crate::jobs::Assignment;
 
 const CLUSTER_DELETED: &str = "the cluster was deleted";
 /// How many members one statement stores, so that it ends well within its time limit.
-const MEMBERS_A_STATEMENT: usize = 5000;
-/// How soon a member is reviewed again if its wait has no known end.
-const SHORTEST_WAIT: Duration = Duration::from_secs(1);
+const MEMBERS_PER_STATEMENT: usize = 5000;
 
 /// What a member records when its job starts.
 pub(super) struct Start<'a> {
@@ -61,7 +55,7 @@ impl Member {
         rollout: Uuid,
         members: &[Self],
     ) -> sqlx::Result<()> {
-        for batch in members.chunks(MEMBERS_A_STATEMENT) {
+        for batch in members.chunks(MEMBERS_PER_STATEMENT) {
             Self::enlist_batch(transaction, rollout, batch).await?;
         }
         Ok(())
@@ -274,102 +268,6 @@ impl Member {
         statement.bind(rollout).bind(keep_excluded).execute(transaction).await.map(drop)
     }
 
-    /// Notes what pending members wait for, and when to review them again. A member that is given
-    /// with no `Wait` waits only for its turn.
-    pub(super) async fn note_waits(
-        transaction: &mut PgConnection,
-        rollout: Uuid,
-        waits: &[(&Self, Option<Wait>)],
-        now: Timestamp,
-    ) -> sqlx::Result<()> {
-        if waits.is_empty() {
-            return Ok(());
-        }
-        let names: Vec<_> = waits.iter().map(|(member, _)| &member.name).collect();
-        let reasons: Vec<_> =
-            waits.iter().map(|(_, wait)| Some(wait.as_ref()?.reason.as_str())).collect();
-        let times: Vec<_> =
-            waits.iter().map(|(_, wait)| Some(wait.as_ref()?.until?.to_string())).collect();
-        let statement = sqlx::query(
-            "UPDATE rollout_members AS member SET waiting_for = wait.reason, waits_until = wait.until,
-                 review_at = CASE WHEN wait.reason IS NOT NULL THEN coalesce(wait.until, $5) END
-             FROM unnest($2::text[], $3::text[], $4::text[]::timestamptz[]) AS wait (name, reason, until)
-             WHERE rollout = $1 AND member.name = wait.name AND (wait.reason IS NOT NULL OR review_at IS NOT NULL)",
-        );
-        let statement = statement.bind(rollout).bind(names).bind(reasons).bind(times);
-        statement.bind(now + SHORTEST_WAIT).execute(transaction).await.map(drop)
-    }
-
-    /// Forgets what the members of changed clusters were waiting for, so that they are reviewed again.
-    pub(super) async fn review_again(
-        transaction: &mut PgConnection,
-        rollout: Uuid,
-        changed: &Changed,
-    ) -> sqlx::Result<()> {
-        let mut statement = QueryBuilder::<Postgres>::new(
-            "UPDATE rollout_members SET review_at = DEFAULT, waiting_for = NULL, waits_until = NULL
-             WHERE status = 'pending' AND waiting_for IS NOT NULL AND rollout = ",
-        );
-        statement.push_bind(rollout);
-        changed.restrict(&mut statement);
-        statement.build().execute(transaction).await.map(drop)
-    }
-
-    /// Sends members to the back of the line of those that are examined at the end of a soak.
-    pub(super) async fn note_examined(
-        transaction: &mut PgConnection,
-        rollout: Uuid,
-        members: &[Self],
-    ) -> sqlx::Result<()> {
-        let names: Vec<_> = members.iter().map(|member| &member.name).collect();
-        let statement = sqlx::query(
-            "UPDATE rollout_members SET review_at = now() WHERE rollout = $1 AND name = ANY($2) AND status = 'succeeded'",
-        );
-        statement.bind(rollout).bind(names).execute(transaction).await.map(drop)
-    }
-
-    pub(super) async fn note_estimate(
-        &self,
-        transaction: &mut PgConnection,
-        rollout: Uuid,
-        estimate: Estimate,
-    ) -> sqlx::Result<()> {
-        let statement = sqlx::query(
-            "UPDATE rollout_members SET estimate = $3 WHERE rollout = $1 AND name = $2",
-        );
-        statement
-            .bind(rollout)
-            .bind(&self.name)
-            .bind(Json(estimate))
-            .execute(transaction)
-            .await
-            .map(drop)
-    }
-
-    pub(super) async fn fix_releases(
-        transaction: &mut PgConnection,
-        rollout: Uuid,
-        names: &[&str],
-        releases: &[String],
-    ) -> sqlx::Result<()> {
-        let statement = sqlx::query(
-            "UPDATE rollout_members SET releases = $3, review_at = DEFAULT WHERE rollout = $1 AND name = ANY($2)",
-        );
-        statement.bind(rollout).bind(names).bind(releases).execute(transaction).await.map(drop)
-    }
-
-    /// Ends the waiting time of the wave's soak.
-    pub(super) async fn cut_soak_short(
-        transaction: &mut PgConnection,
-        rollout: Uuid,
-        wave: usize,
-    ) -> sqlx::Result<()> {
-        let statement = sqlx::query(
-            "UPDATE rollout_members SET soak_cut_short = true WHERE rollout = $1 AND wave = $2 AND status = 'succeeded'",
-        );
-        statement.bind(rollout).bind(wave as i32).execute(transaction).await.map(drop)
-    }
-
     pub(super) async fn skip_all_pending(
         transaction: &mut PgConnection,
         rollout: Uuid,
@@ -379,32 +277,6 @@ impl Member {
             "UPDATE rollout_members SET status = 'skipped', reason = $2 WHERE rollout = $1 AND status = 'pending'",
         );
         statement.bind(rollout).bind(reason).execute(transaction).await.map(drop)
-    }
-
-    /// Notes the job whose observation may end the member's soak.
-    pub(super) async fn await_refresh(
-        &self,
-        transaction: &mut PgConnection,
-        rollout: Uuid,
-        job: Uuid,
-    ) -> sqlx::Result<()> {
-        let statement = sqlx::query(
-            "UPDATE rollout_members SET look = $3, examined_since = coalesce(examined_since, now())
-             WHERE rollout = $1 AND name = $2",
-        );
-        statement.bind(rollout).bind(&self.name).bind(job).execute(transaction).await.map(drop)
-    }
-
-    /// Forgets the member's observations, so that its examination starts again.
-    pub(super) async fn restart_examination(
-        &self,
-        transaction: &mut PgConnection,
-        rollout: Uuid,
-    ) -> sqlx::Result<()> {
-        let statement = sqlx::query(
-            "UPDATE rollout_members SET look = NULL, examined_since = NULL WHERE rollout = $1 AND name = $2",
-        );
-        statement.bind(rollout).bind(&self.name).execute(transaction).await.map(drop)
     }
 
     /// Ends the member's soak. The member fails if there is a `problem`.

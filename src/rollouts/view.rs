@@ -8,10 +8,10 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::member::{Member, MemberStatus};
-use super::numbers::{Numbers, Retry};
+use super::numbers::Numbers;
 use super::record::Record;
 use super::state::RolloutState;
-use super::{Error, RolloutSpec, Rollouts};
+use super::{Error, RolloutSpec, Rollouts, turns};
 use crate::access::Caller;
 use crate::input::{Name, Timestamp, choice};
 use crate::jobs::Job;
@@ -209,9 +209,9 @@ impl Rollout {
     ) -> sqlx::Result<Self> {
         let numbers = Numbers::read_each(connection, &[record.id]).await?.swap_remove(0);
         let members = Member::most_urgent(&mut *connection, record.id, limit).await?;
-        let clusters = describe_members(connection, &record, members, &numbers.retries).await?;
+        let clusters = describe_members(connection, &record, members, &numbers).await?;
         let versions = numbers.tally.releases(|_| true).into_iter().map(String::from).collect();
-        let versions = Some(versions).filter(|_| record.spec.fixes_releases());
+        let versions = Some(versions).filter(|_| record.spec.pins_releases());
         let schedule = record.schedule(&numbers.tally);
         let waves = record.spec.waves.iter().enumerate().map(|(index, wave)| WaveStatus {
             name: wave.name.clone(),
@@ -244,8 +244,9 @@ async fn describe_members(
     connection: &mut PgConnection,
     rollout: &Record,
     members: Vec<Member>,
-    retries: &[Retry],
+    numbers: &Numbers,
 ) -> sqlx::Result<BTreeMap<String, RolloutCluster>> {
+    let starts = turns::expected_starts(connection, rollout, &numbers.tally, &members).await?;
     let running = members.iter().filter(|member| member.status == MemberStatus::Running);
     let jobs: Vec<_> = running.filter_map(|member| member.job).collect();
     let waits = sqlx::query_as(
@@ -253,7 +254,8 @@ async fn describe_members(
     );
     let waits: Vec<(Uuid, String)> = waits.bind(jobs).fetch_all(connection).await?;
     let mut waits: HashMap<_, _> = waits.into_iter().collect();
-    let retries: HashMap<_, _> = retries.iter().map(|retry| (&retry.name, retry.job)).collect();
+    let retries: HashMap<_, _> =
+        numbers.retries.iter().map(|retry| (&retry.name, retry.job)).collect();
 
     let mut clusters = BTreeMap::new();
     for mut member in members {
@@ -264,7 +266,8 @@ async fn describe_members(
         }
         let wave = member.wave.map(|index| rollout.spec.waves[index as usize].name.clone());
         let jobs_wait = member.job.and_then(|job| waits.remove(&job));
-        let wait = jobs_wait.or(member.wait().map(|wait| wait.reason));
+        let turn = starts.get(&member.name).map(|start| format!("its turn, at about {start}"));
+        let wait = jobs_wait.or(member.wait().map(|wait| wait.reason)).or(turn);
         let reason = member.full_reason().or(wait.map(|wait| format!("waiting for: {wait}")));
         clusters.insert(
             member.name,

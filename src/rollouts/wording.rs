@@ -19,13 +19,14 @@ pub(super) fn names(first: &[Member], total: usize) -> String {
 }
 
 impl Record {
-    /// Lists the members that are running, of which there are `total`.
+    /// Lists the members that are running, of which there were `total`. Returns `None` if none is.
     pub async fn names_of_running(
         &self,
         db: impl PgExecutor<'_>,
         total: usize,
-    ) -> sqlx::Result<String> {
-        Ok(names(&Member::first_few(db, self.id, MemberStatus::Running, None).await?, total))
+    ) -> sqlx::Result<Option<String>> {
+        let running = Member::first_few(db, self.id, MemberStatus::Running, None).await?;
+        Ok((!running.is_empty()).then(|| names(&running, total)))
     }
 
     /// Returns what the wave's next members are waiting for, if all its pending members wait.

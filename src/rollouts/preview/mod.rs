@@ -51,7 +51,7 @@ struct Findings<'a> {
     rehearsals: BTreeMap<&'a str, Rehearsal>,
     unchecked: BTreeMap<String, String>,
     refused: BTreeMap<&'a str, String>,
-    /// The releases that a run would fix now.
+    /// The releases that a run would pin now.
     releases: HashMap<&'a str, Vec<String>>,
 }
 
@@ -107,7 +107,7 @@ impl Rollouts {
         findings
     }
 
-    /// Returns the cluster's name, the releases that a run would fix for it, and its plan.
+    /// Returns the cluster's name, the releases that a run would pin for it, and its plan.
     async fn check_one<'a>(
         &self,
         rollout: &Record,
@@ -116,7 +116,7 @@ impl Rollouts {
         version: Option<Result<Vec<String>, Unanswered>>,
     ) -> (&'a str, Vec<String>, Result<Rehearsal, Unanswered>) {
         let mut releases = version;
-        if releases.is_none() && rollout.spec.fixes_releases() {
+        if releases.is_none() && rollout.spec.pins_releases() {
             releases = self.find_releases(rollout, &[member], &[]).await.into_values().next();
         }
         let releases = match releases.transpose() {
@@ -177,7 +177,7 @@ impl Draft {
             let Some(cluster) = availability.get(&member.cluster_id) else { continue };
             // Azure can name no version or image for a cluster that does not exist yet.
             if cluster.is_being_made
-                && rollout.spec.fixes_releases()
+                && rollout.spec.pins_releases()
                 && findings.refused.remove(name).is_some()
             {
                 findings.unchecked.insert(name.into(), "the cluster is still being created".into());

@@ -7,7 +7,7 @@ use sqlx::PgConnection;
 
 use super::gate::{Gate, Verdict};
 use super::inquiry::Unanswered;
-use super::{CLUSTERS_A_MOVE, REVIEWS_A_MOVE, Situation, move_again, pauses, wait};
+use super::{CLUSTERS_PER_MOVE, REVIEWS_PER_MOVE, Situation, move_again, pauses, wait};
 use crate::access::{Denied, Role};
 use crate::clusters::{self, ChangeTarget, Clusters, FleetChange, Snapshot};
 use crate::db::Vault;
@@ -37,15 +37,17 @@ impl Rollouts {
         wave: usize,
         mut room: usize,
     ) -> sqlx::Result<Move> {
-        let place = (rollout.id, wave);
         let now = situation.now;
         let mut pending =
-            Member::due_for_review(&mut *transaction, place, now, REVIEWS_A_MOVE).await?;
-        let may_be_more_due = pending.len() == REVIEWS_A_MOVE;
+            Member::due_for_review(&mut *transaction, rollout.id, wave, now, REVIEWS_PER_MOVE)
+                .await?;
+        let may_be_more_due = pending.len() == REVIEWS_PER_MOVE;
         let mut may_be_more_in_line = false;
         if room > 0 {
-            let in_line = Member::next_in_line(&mut *transaction, place, CLUSTERS_A_MOVE).await?;
-            may_be_more_in_line = in_line.len() == CLUSTERS_A_MOVE;
+            let in_line =
+                Member::next_in_line(&mut *transaction, rollout.id, wave, CLUSTERS_PER_MOVE)
+                    .await?;
+            may_be_more_in_line = in_line.len() == CLUSTERS_PER_MOVE;
             pending.extend(in_line);
             pending.sort_by(|left, right| left.name.cmp(&right.name));
         }
@@ -58,7 +60,7 @@ impl Rollouts {
         let mut is_cut_off = false;
         let mut reason_to_pause = None;
         for member in &pending {
-            is_cut_off = handled == CLUSTERS_A_MOVE;
+            is_cut_off = handled == CLUSTERS_PER_MOVE;
             if is_cut_off {
                 break;
             }
@@ -121,8 +123,9 @@ impl Rollouts {
             situation.questions.rehearsals_of.clear();
             return pauses::pause_for_restart(transaction, rollout, reason).await;
         }
-        let reason = if running > 0 {
-            let names = rollout.names_of_running(transaction, running).await?;
+        // The running clusters' jobs may have ended since the tally was read.
+        let names = rollout.names_of_running(&mut *transaction, running).await?;
+        let reason = if let Some(names) = names {
             format!("Clusters to take the change: {names}")
         } else {
             let next = rollout.next_wait(transaction, wave).await?;
@@ -217,7 +220,7 @@ impl Rollouts {
 
 /// Chooses and stores the releases of the pending members that have none. Returns `None` once every
 /// pending member has its releases.
-pub(super) async fn fix_releases(
+pub(super) async fn pin_releases(
     transaction: &mut PgConnection,
     rollout: &Record,
     situation: &mut Situation<'_>,
@@ -228,21 +231,21 @@ pub(super) async fn fix_releases(
     }
     // A version is chosen for all clusters together, and costs one call for each region.
     let is_for_all = rollout.spec.change.is_latest_patch();
-    let limit = (!is_for_all).then_some(REVIEWS_A_MOVE);
-    let mut unfixed = Member::without_releases(&mut *transaction, rollout.id, limit).await?;
+    let limit = (!is_for_all).then_some(REVIEWS_PER_MOVE);
+    let mut unpinned = Member::without_releases(&mut *transaction, rollout.id, limit).await?;
     // A cluster that is still being created gets its releases in a later move, once it is ready.
-    let ids: Vec<_> = unfixed.iter().map(|member| member.cluster_id).collect();
+    let ids: Vec<_> = unpinned.iter().map(|member| member.cluster_id).collect();
     let clusters = Clusters::availability(&mut *transaction, &ids).await?;
-    unfixed.retain(|member| clusters.get(&member.cluster_id).is_none_or(|own| !own.is_being_made));
-    if unfixed.is_empty() {
+    unpinned.retain(|member| clusters.get(&member.cluster_id).is_none_or(|own| !own.is_being_made));
+    if unpinned.is_empty() {
         return Ok(None);
     }
     let mut delay = None;
     let questions = &mut situation.questions;
     let mut by_releases = BTreeMap::<_, Vec<_>>::new();
-    for member in &unfixed {
+    for member in &unpinned {
         match situation.answers.releases.get(&member.cluster_id) {
-            None if is_for_all || questions.releases_of.len() < CLUSTERS_A_MOVE => {
+            None if is_for_all || questions.releases_of.len() < CLUSTERS_PER_MOVE => {
                 questions.releases_of.push(member.clone())
             }
             None => {}
@@ -259,10 +262,10 @@ pub(super) async fn fix_releases(
         }
     }
     for (releases, names) in by_releases {
-        Member::fix_releases(transaction, rollout.id, &names, releases).await?;
+        Member::pin_releases(transaction, rollout.id, &names, releases).await?;
     }
-    let fixed = tally.releases(|_| true).into_iter();
-    questions.fixed_versions = fixed.filter_map(|version| version.parse().ok()).collect();
+    let pinned = tally.releases(|_| true).into_iter();
+    questions.pinned_versions = pinned.filter_map(|version| version.parse().ok()).collect();
     let reason = "Azure to name its latest versions";
     Ok(Some(match delay {
         Some(cause) => wait(format!("{reason}, since {cause}")),

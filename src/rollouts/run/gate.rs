@@ -22,7 +22,7 @@ pub(super) enum Verdict {
     Skip(String),
     /// Azure will not let the change be planned, so nothing shows that it may start.
     Fail(String),
-    /// Azure would install another image than the run has fixed. This holds the reason to pause.
+    /// Azure would install another image than the run has pinned. This holds the reason to pause.
     Pause(String),
 }
 
@@ -53,7 +53,7 @@ impl<'a> Gate<'a> {
         let repeats = spec.repeat.is_some();
         if let Some(wait) = timing.obstacle(self.now) {
             return Verdict::Wait(wait);
-        } else if spec.fixes_releases() && member.releases.is_none() {
+        } else if spec.pins_releases() && member.releases.is_none() {
             return Verdict::Wait(Wait::indefinite("its version to be chosen"));
         } else if !timing.needs_estimate() && !repeats {
             return Verdict::Start;
@@ -91,9 +91,9 @@ impl<'a> Gate<'a> {
     }
 
     fn vet_releases(&self, member: &Member, rehearsal: &Rehearsal) -> Verdict {
-        let fixed = member.releases.as_deref().unwrap_or_default();
+        let pinned = member.releases.as_deref().unwrap_or_default();
         for latest in &rehearsal.node_images {
-            if let Some(image) = replaced_by(latest, fixed) {
+            if let Some(image) = replaced_by(latest, pinned) {
                 return Verdict::Pause(format!(
                     "Paused, since Azure's latest image for {} has changed from {image} to {latest} \
                      during the run. Resuming begins the run again, with the first wave.",
@@ -101,7 +101,7 @@ impl<'a> Gate<'a> {
                 ));
             }
         }
-        let objection = self.tested.objection(self.rollout.installs(fixed, rehearsal));
+        let objection = self.tested.objection(self.rollout.installs(pinned, rehearsal));
         objection
             .filter(|_| self.rollout.needs_tested_releases(member))
             .map_or(Verdict::Start, Verdict::Skip)

@@ -17,10 +17,10 @@ use crate::rollouts::releases::Patches;
 
 #[derive(Default)]
 pub(super) struct Questions {
-    /// The members whose releases are to be fixed.
+    /// The members whose releases are to be pinned.
     pub releases_of: Vec<Member>,
-    /// The versions that the run has fixed already.
-    pub fixed_versions: Vec<KubernetesVersion>,
+    /// The versions that the run has pinned already.
+    pub pinned_versions: Vec<KubernetesVersion>,
     /// The members whose change is to be planned.
     pub rehearsals_of: Vec<Member>,
 }
@@ -76,10 +76,10 @@ impl Rollouts {
         questions: &Questions,
         answers: &mut Answers,
     ) -> sqlx::Result<()> {
-        let unfixed: Vec<_> = questions.releases_of.iter().collect();
+        let unpinned: Vec<_> = questions.releases_of.iter().collect();
         answers
             .releases
-            .extend(self.find_releases(rollout, &unfixed, &questions.fixed_versions).await);
+            .extend(self.find_releases(rollout, &unpinned, &questions.pinned_versions).await);
 
         let mut changes = Vec::new();
         if !questions.rehearsals_of.is_empty() {
@@ -116,13 +116,13 @@ impl Rollouts {
         Ok(())
     }
 
-    /// Returns the releases that each member would get now. A minor version that has a patch in `fixed`
+    /// Returns the releases that each member would get now. A minor version that has a patch in `pinned`
     /// gets no newer one.
     pub(in crate::rollouts) async fn find_releases(
         &self,
         rollout: &Record,
         members: &[&Member],
-        fixed: &[KubernetesVersion],
+        pinned: &[KubernetesVersion],
     ) -> HashMap<Uuid, Result<Vec<String>, Unanswered>> {
         let ids: Vec<_> = members.iter().map(|member| member.cluster_id).collect();
         let clusters = &self.clusters;
@@ -140,7 +140,7 @@ impl Rollouts {
         let found: Vec<_> =
             stream::iter(ids).map(patch).buffer_unordered(CLUSTERS_AT_ONCE).collect().await;
         let offered = found.iter().filter_map(|(_, latest)| Some(latest.as_ref().ok()?.offered));
-        let patches = Patches::common_to(offered.chain(fixed.iter().copied()));
+        let patches = Patches::common_to(offered.chain(pinned.iter().copied()));
         let target = |latest: clusters::LatestPatch| vec![patches.target_of(&latest).to_string()];
         found
             .into_iter()

@@ -38,13 +38,13 @@ use crate::jobs::{
 /// a cluster's job wakes it sooner.
 const POLL_INTERVAL: Duration = Duration::from_secs(3);
 /// The most clusters that one move handles. It keeps each transaction, and its locks, short.
-const CLUSTERS_A_MOVE: usize = 25;
+const CLUSTERS_PER_MOVE: usize = 25;
 /// The most members that one move reads, to see whether they must still wait.
-const REVIEWS_A_MOVE: usize = 200;
+const REVIEWS_PER_MOVE: usize = 200;
 /// How many clusters are planned at a time.
 pub(super) const CLUSTERS_AT_ONCE: usize = 8;
 /// The most times that a turn asks Azure and moves again, before it lets other jobs run.
-const INQUIRIES_A_TURN: usize = 4;
+const INQUIRIES_PER_TURN: usize = 4;
 const ROLLBACK_INCOMPLETE: &str = "RollbackIncomplete";
 
 /// The inputs of one move, and the questions that the move has for Azure.
@@ -98,7 +98,7 @@ impl Handler for Rollouts {
             self.clusters.queue.nudge();
             if questions.is_empty() {
                 return Ok(outcome);
-            } else if inquiries == INQUIRIES_A_TURN {
+            } else if inquiries == INQUIRIES_PER_TURN {
                 return Ok(move_again("More clusters to be planned".into()));
             }
             inquiries += 1;
@@ -176,6 +176,7 @@ impl Rollouts {
             Phase::Halted => return Ok(pauses::review_halt(transaction, rollout, tally).await?),
             _ if running > 0 => {
                 let names = rollout.names_of_running(transaction, running).await?;
+                let names = names.unwrap_or("its clusters".into());
                 return Ok(wait(format!("The jobs that have already started on {names}")));
             }
             Phase::Running => {
@@ -188,8 +189,8 @@ impl Rollouts {
 
         let now = step.lease().now();
         let situation = &mut Situation { tally, now, answers, questions };
-        if rollout.spec.fixes_releases()
-            && let Some(outcome) = changes::fix_releases(transaction, rollout, situation).await?
+        if rollout.spec.pins_releases()
+            && let Some(outcome) = changes::pin_releases(transaction, rollout, situation).await?
         {
             return Ok(outcome);
         }

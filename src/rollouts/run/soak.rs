@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use sqlx::PgConnection;
 
-use super::{CLUSTERS_A_MOVE, REVIEWS_A_MOVE, move_again, wait};
+use super::{CLUSTERS_PER_MOVE, REVIEWS_PER_MOVE, move_again, wait};
 use crate::clusters::{Clusters, Expectation, Health};
 use crate::input::Timestamp;
 use crate::jobs::{Job, JobStatus, Move};
@@ -48,14 +48,14 @@ impl Rollouts {
         wave: usize,
         now: Timestamp,
     ) -> sqlx::Result<Move> {
-        let place = (rollout.id, wave);
-        let members = Member::next_to_examine(&mut *transaction, place, REVIEWS_A_MOVE).await?;
+        let members =
+            Member::next_to_examine(&mut *transaction, rollout.id, wave, REVIEWS_PER_MOVE).await?;
         let ids: Vec<_> = members.iter().map(|member| member.cluster_id).collect();
         let availability = Clusters::availability(&mut *transaction, &ids).await?;
         let mut moved = 0;
         let mut examined = 0;
         for member in &members {
-            if moved == CLUSTERS_A_MOVE {
+            if moved == CLUSTERS_PER_MOVE {
                 break;
             }
             examined += 1;

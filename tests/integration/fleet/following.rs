@@ -110,6 +110,33 @@ async fn a_rollback_lets_the_rollout_that_was_taken_over_follow_again() {
 }
 
 #[tokio::test]
+async fn a_rollout_of_the_first_release_comes_back_paused_and_an_archived_one_not_at_all() {
+    let (yard, api) = start(&["prod-1"]).await;
+    let take_over = async |name| {
+        let job = api.roll_out(&to_tag(name, json!({"follow": true}))).await;
+        api.waits_for(&job, "More clusters to match").await;
+    };
+    take_over("v2").await;
+    take_over("v3").await;
+    // The migration leaves these values in a rollout that release 0.1.0 ended.
+    let as_migrated =
+        "UPDATE rollouts SET ended_at = NULL, was_running_at_takeover = DEFAULT WHERE name = 'v2'";
+    sqlx::query(as_migrated).execute(&yard.db).await.unwrap();
+    assert_mentions(&api.roll_back("v3", "").await["warnings"], "the rollout 'v2' is paused");
+    api.act("/rollouts/v2/resume").await.expect(200);
+    api.reaches("v2", "/state", "following").await;
+
+    take_over("v4").await;
+    let age = "UPDATE rollouts SET ended_at = ended_at - interval '91 days', created_at = created_at - interval '91 days'
+               WHERE name IN ('v2', 'v4')";
+    sqlx::query(age).execute(&yard.db).await.unwrap();
+    api.reaches("v2", "/archived", true).await;
+    assert_mentions(&api.roll_back("v4", "").await["warningDetails"], "OlderRolloutArchived");
+    assert_eq!(api.rollout("v2").await["phase"], "succeeded");
+    assert_eq!(api.refs().await, json!(["v2"]));
+}
+
+#[tokio::test]
 async fn of_rivals_posted_at_once_one_is_accepted() {
     let (_yard, api) = start(&["prod-1"]).await;
     let post = async |number| {

@@ -96,3 +96,20 @@ async fn clusters_move_to_the_version_that_was_fixed_at_the_start_and_back() {
         api.delete(&path).await.expect(204);
     }
 }
+
+#[tokio::test]
+async fn a_rollback_leaves_a_parameter_at_its_default_if_it_found_it_there() {
+    let (_yard, api) = start_plain(&[]).await;
+    api.put("/templates/standard", &template(json!({}))).await.expect(201);
+    let order = |name: &str, parameters: Value| json!({"name": name, "template": {"name": "standard", "parameters": parameters}});
+    create_all(&api, [order("plain", json!({})), order("chosen", json!({"nodes": 1}))]).await;
+    let own_values = async || {
+        let plain = api.status("/clusters/plain").await["ownValues"].take();
+        [plain, api.status("/clusters/chosen").await["ownValues"].take()]
+    };
+    let before = own_values().await;
+    let larger = json!({"patch": {"template": {"parameters": {"nodes": 2}}}});
+    api.succeeds(&api.roll_out(&rollout_of("larger", larger, json!({}))).await).await;
+    api.roll_back("larger", "").await;
+    assert_eq!(own_values().await, before);
+}

@@ -221,3 +221,23 @@ async fn a_quarterly_upgrade_of_sixty_clusters_is_one_file() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_waiting_rollout_dates_its_later_waves_and_never_gives_the_time_of_a_moved_window() {
+    let (_yard, api) = start_plain(&[]).await;
+    let cluster = |(name, days)| {
+        let window = json!({"window": opening_in(days, "6h")});
+        plain_member(name, json!({"maintenance": window, "aks": {"kubernetesVersion": "1.35"}}))
+    };
+    create_all(&api, [("canary", 2), ("prod", 4)].map(cluster)).await;
+    let waves = canary_then_rest(json!({}));
+    api.roll_out(&rollout_of("upgrade", json!({"kubernetesVersion": "1.36"}), waves)).await;
+    let midnight = |days| in_days(days, "%FT00:00:00.000Z");
+    let status = api.reaches("upgrade", "/waitsUntil", midnight(2)).await;
+    assert_mentions(&status["clusters"]["prod"]["reason"], &midnight(4));
+
+    let moved = json!({"maintenance": {"window": opening_in(3, "6h")}});
+    api.patch("/clusters/canary", &moved).await.job();
+    assert_ne!(api.rollout("upgrade").await["waitsUntil"], midnight(2));
+    api.reaches("upgrade", "/waitsUntil", midnight(3)).await;
+}

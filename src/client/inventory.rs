@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 
 use clap::Args;
 
-use super::output::{Output, date, format_value, join, or_dash};
-use super::replies::{Cluster, ClusterKind, ClusterStatus, Drift, Reply, Support};
+use super::output::{Output, date, date_and_time, format_value, join, or_dash};
+use super::replies::{Cluster, ClusterKind, ClusterStatus, Drift, Job, Reply, Support};
 use super::selection::not_blank;
 use super::{Session, job_notes};
 
@@ -90,7 +90,12 @@ async fn show(Session { server, out }: &Session, name: &str) -> anyhow::Result<(
         return format.print(cluster.json());
     }
     out.table(HEADING, [row(out, &cluster)])?;
-    for line in facts(out, &cluster).into_iter().chain(notes(out, &cluster)) {
+    let mut failed_job: Option<Job> = None;
+    if let Some(job) = cluster.status.last_job.as_ref().filter(|job| job.error.is_some()) {
+        failed_job = Some(server.get_as(&["jobs", &job.id]).await?);
+    }
+    let notes = notes(out, &cluster, failed_job.as_ref());
+    for line in facts(out, &cluster).into_iter().chain(notes) {
         out.line(line)?;
     }
     Ok(())
@@ -125,6 +130,9 @@ fn facts(out: &Output, cluster: &Cluster) -> Vec<String> {
         lines
             .push(format!("template: {}, version {}{parameters}", template.name, template.version));
     }
+    if let Some(time) = cluster.expires_at {
+        lines.push(format!("expires, and is then deleted: {}", date_and_time(time)));
+    }
     lines.extend(status.cost.iter().map(|cost| format!("monthly list price: {cost}")));
     lines.extend(status.support.iter().map(|support| describe_support(out, support)));
     if let Some(maintenance) = &cluster.maintenance {
@@ -148,7 +156,9 @@ fn facts(out: &Output, cluster: &Cluster) -> Vec<String> {
     }
     if let Some(plane) = &status.control_plane {
         let ready = plane.members.iter().filter(|member| member.ready).count();
-        lines.push(format!("control plane: {ready} of {} machines ready", plane.members.len()));
+        let names = join(plane.members.iter().map(|member| &member.name), ", ");
+        let all = plane.members.len();
+        lines.push(format!("control plane: {ready} of {all} machines ready ({names})"));
         let end = plane.certificates_expire_at;
         lines.extend(end.map(|end| format!("certificates expire: {}", date(end))));
     }
@@ -172,10 +182,20 @@ fn describe_support(out: &Output, support: &Support) -> String {
 }
 
 /// Describes what is wrong with a cluster or under way in it, and what the user can do next.
-fn notes(out: &Output, cluster: &Cluster) -> Vec<String> {
+/// `failed_job` is its last job, if that has failed.
+fn notes(out: &Output, cluster: &Cluster, failed_job: Option<&Job>) -> Vec<String> {
     let status = &cluster.status;
     let mut lines = Vec::new();
     lines.extend(describe_problem(status));
+    let members = status.control_plane.as_ref().map_or(&[][..], |plane| &plane.members);
+    let has_lost_all = !members.is_empty() && !members.iter().any(|member| member.ready);
+    if status.problem.is_some() && has_lost_all {
+        lines.push(format!(
+            "if its control-plane machines are off, start them in Azure. If they are gone: \
+             fleetyard restore {}",
+            cluster.name
+        ));
+    }
     for (name, configuration) in &status.gitops {
         if let Some(message) = &configuration.message {
             let compliance = out.status(&configuration.compliance);
@@ -187,12 +207,9 @@ fn notes(out: &Output, cluster: &Cluster) -> Vec<String> {
         lines.push(format!("{} is under way: fleetyard jobs follow {}", job.kind, job.id));
         return lines;
     }
-    if let Some(job) = &status.last_job
-        && let Some(error) = &job.error
-    {
+    if let Some(job) = failed_job {
         lines.push(format!("its last job, {}, failed", job.kind));
-        lines.extend(job_notes::error(out, error));
-        lines.push(job_notes::how_to_retry(&job.id));
+        lines.extend(job_notes::error_and_next_steps(out, job));
     } else if let Some(job) = &status.problem_job {
         lines.push(job_notes::how_to_retry(job));
     }

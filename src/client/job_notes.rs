@@ -8,18 +8,21 @@ pub fn waiting_for(reason: &str) -> String {
 }
 
 pub fn warnings_and_error(out: &Output, job: &Job) -> Vec<String> {
-    let mut lines: Vec<_> = job.warnings.iter().map(|warning| out.warning(warning)).collect();
-    if let Some(job_error) = &job.error {
-        lines.extend(error(out, job_error));
-        // The server does not retry a rollout's own job.
-        if !job.is_rollout() {
-            lines.push(how_to_retry(&job.id));
-        }
-        if let Some(rollout) = job.started_by_rollout() {
-            lines.push(format!(
-                "to let the rollout retry it and go on: fleetyard rollouts resume {rollout}"
-            ));
-        }
+    let warnings = job.warnings.iter().map(|warning| out.warning(warning));
+    warnings.chain(error_and_next_steps(out, job)).collect()
+}
+
+pub fn error_and_next_steps(out: &Output, job: &Job) -> Vec<String> {
+    let Some(job_error) = &job.error else { return Vec::new() };
+    let mut lines = error(out, job_error);
+    if let Some(rollout) = job.started_by_rollout() {
+        lines.push(format!(
+            "to let the rollout retry it and go on: fleetyard rollouts resume {rollout}"
+        ));
+    }
+    // The server does not retry a rollout's own job.
+    if !job.is_rollout() {
+        lines.push(how_to_retry(&job.id));
     }
     lines
 }

@@ -26,5 +26,9 @@ pub(super) async fn show(
         .attention
         .iter()
         .map(|(reason, count)| vec![reason.to_string(), count.to_string()]);
-    Ok(out.table("ATTENTION CLUSTERS", rows)?)
+    out.table("ATTENTION CLUSTERS", rows)?;
+    if let Some((reason, _)) = overview.attention.iter().find(|(_, count)| **count > 0) {
+        out.line(format!("to list them: fleetyard get clusters --attention {reason}"))?;
+    }
+    Ok(())
 }

@@ -21,7 +21,7 @@ use super::Session;
 use super::consent::Consent;
 use super::follow::wait_for_end;
 use super::output::{Output, count_of, join, or_dash};
-use super::replies::{CheckStatus, Job, JobStatus, Plan};
+use super::replies::{Job, JobStatus, Plan};
 use super::selection::not_blank;
 use super::server::for_each;
 
@@ -96,8 +96,7 @@ async fn leave_out_refused(session: &Session, candidates: &mut [Candidate]) -> a
     let requests: Vec<_> = new.iter().map(|candidate| request_for(session, candidate)).collect();
     let check = async |request: RequestBuilder| -> anyhow::Result<()> {
         let plan: Plan = session.server.send_as(request.query(&[("dryRun", true)])).await?;
-        let failed = plan.checks.iter().filter(|check| check.status == CheckStatus::Failed);
-        let details = join(failed.map(|check| &check.detail), " ");
+        let details = join(plan.failed_checks().map(|check| &check.detail), " ");
         anyhow::ensure!(details.is_empty(), details);
         Ok(())
     };

@@ -98,7 +98,7 @@ impl Batch {
     }
 
     pub fn has_changes(&self) -> bool {
-        self.proposals().any(|proposal| proposal.plan.has_changes())
+        self.proposals().any(|proposal| proposal.plan.has_effect())
     }
 
     /// Whether a rollout in the files has halted or was canceled. A pipeline that failed because of

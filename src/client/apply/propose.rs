@@ -14,7 +14,7 @@ use crate::client::error::has_code;
 use crate::client::harm::Harm;
 use crate::client::output::join;
 use crate::client::proposal::Proposal;
-use crate::client::replies::{Cluster, PlanStep, StepAction, Template, WarningCode};
+use crate::client::replies::{Cluster, PlanStep, StepAction, Template};
 use crate::client::rollouts::TIME_TO_START;
 
 /// One request of a batch.
@@ -163,11 +163,7 @@ impl Proposer<'_> {
         let has_side_effect =
             !is_settled || !document.body["gitops"].is_null() || !document.is_from_folder;
         let needs_request = stored.is_none()
-            || proposal.plan.has_changes()
-            || proposal
-                .plan
-                .warnings()
-                .any(|warning| warning.code == WarningCode::ReplacesWaitingChange)
+            || proposal.plan.has_effect()
             || (has_side_effect && !timing.waits_for_window());
         Ok(Entry {
             kind: Kind::Cluster,

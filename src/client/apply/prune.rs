@@ -65,7 +65,9 @@ fn parse(text: &str) -> anyhow::Result<Selector> {
 /// Returns why pruning must leave the cluster alone, in words that follow "because".
 fn reason_to_spare(cluster: &Cluster) -> Option<&'static str> {
     match cluster.kind() {
-        _ if cluster.deletion_protection => Some("it has deletionProtection"),
+        _ if cluster.deletion_protection => Some(
+            "it has deletionProtection. To delete it, an admin must first apply its file with that set to false",
+        ),
         _ if &*cluster.status.phase == "deleting" => Some("its delete is under way already"),
         Some(ClusterKind::Aks | ClusterKind::SelfManaged) => None,
         Some(ClusterKind::External) => Some("it is external"),

@@ -216,7 +216,7 @@ impl SavedPlan {
         Ok((!lost.is_empty() && !may_do_less).then(|| format!("its plan no longer has: {lost}")))
     }
 
-    /// Lists what a plan does. Estimates, prices, checks and warnings are left out, since they vary
+    /// Lists what a plan does. Estimates, prices, checks and most warnings are left out, since they vary
     /// with the time and the caller.
     fn effects(&self, kind: Kind, plan: &Plan) -> BTreeSet<String> {
         // The planner role cannot tell whether a template with a secret gets a new version.
@@ -240,6 +240,7 @@ impl SavedPlan {
             effects.extend(wave.clusters.iter().map(|name| format!("{name} in wave {number}")));
         }
         effects.extend(plan.confirmations.iter().map(|name| format!("the need for {name}")));
+        effects.extend(plan.withdrawals().map(|warning| warning.message.to_string()));
         effects
     }
 }

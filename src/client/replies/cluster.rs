@@ -21,6 +21,7 @@ pub struct Cluster {
     pub labels: BTreeMap<Text, Text>,
     #[serde(default)]
     pub deletion_protection: bool,
+    pub expires_at: Option<Timestamp>,
     pub template: Option<TemplateUse>,
     pub maintenance: Option<Maintenance>,
     pub power: Option<Power>,
@@ -149,6 +150,7 @@ pub struct ControlPlane {
 
 #[derive(Deserialize)]
 pub struct ControlPlaneMember {
+    pub name: Text,
     pub ready: bool,
 }
 

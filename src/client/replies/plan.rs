@@ -41,10 +41,24 @@ impl Plan {
         !self.steps.is_empty() || !self.spec_changes.is_empty()
     }
 
+    /// Returns a warning for each change that waits for a window, and that the request would withdraw.
+    pub fn withdrawals(&self) -> impl Iterator<Item = &Warning> {
+        self.warnings().filter(|warning| warning.code == WarningCode::ReplacesWaitingChange)
+    }
+
+    /// Whether the request changes the cluster, or withdraws a change that waits for it.
+    pub fn has_effect(&self) -> bool {
+        self.has_changes() || self.withdrawals().next().is_some()
+    }
+
     /// Whether a check stops the request. One in a rollout's plan does not: it concerns single
     /// clusters, which can be mended or skipped before their turn comes.
     pub fn has_failed_check(&self) -> bool {
-        self.waves.is_empty() && self.checks.iter().any(|check| check.status == CheckStatus::Failed)
+        self.waves.is_empty() && self.failed_checks().next().is_some()
+    }
+
+    pub fn failed_checks(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| check.status == CheckStatus::Failed)
     }
 
     /// The warnings that concern the user.

@@ -3,6 +3,7 @@
 use fleetyard::client::SECRET_FIELDS;
 
 use super::*;
+use crate::calendar::waiting::window_in;
 use crate::contract::DOCUMENT;
 
 #[tokio::test]
@@ -134,4 +135,19 @@ fn the_command_line_knows_every_secret_field_of_the_api() {
     found.sort_unstable();
     found.dedup();
     assert_eq!(found, SECRET_FIELDS);
+}
+
+#[tokio::test]
+async fn a_saved_plan_does_not_withdraw_a_waiting_change_that_it_never_showed() {
+    let (yard, api) = start().await;
+    let git = Checkout::new(&yard, &api);
+    let document = file(json!({"maintenance": window_in(8)}));
+    git.write("fleet/demo.yaml", &document);
+    git.run("apply -f fleet").await.exits(0, &[]);
+    git.run("plan -f fleet --when window --out plan.json").await.exits(0, &[]);
+
+    let changed = merged(document, &json!({"aks": {"tier": "standard"}}));
+    api.put("/clusters/demo?when=window", &changed).await.job();
+    git.run("apply plan.json").await.exits(1, &["its plan now has: ", "waits for the window"]);
+    git.run("plan -f fleet --when window --detailed-exitcode").await.exits(2, &[]);
 }

@@ -2,6 +2,7 @@
 
 mod handover;
 mod scene;
+mod second_format;
 mod stored;
 mod surface;
 

@@ -3,17 +3,28 @@
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
+use super::second_format;
 use crate::fleet::{member, to_tag};
 use crate::gitops::config;
 use crate::gitops::samples::MARKER;
 use crate::harness::*;
 
-const LISTS: [&str; 6] = ["clusters", "jobs", "rollouts", "cluster-sources", "api-keys", "audit"];
+const LISTS: [&str; 8] = [
+    "clusters",
+    "jobs",
+    "rollouts",
+    "cluster-sources",
+    "api-keys",
+    "audit",
+    "templates",
+    "kept-backups",
+];
 
 /// Kills the replica at the end. Returns what a client held by then.
 pub async fn play(yard: &Yard) -> Value {
     let (api, azure) = (yard.replica().await, &yard.azure);
     azure.lay_out_landing_zone().await;
+    let of_second_format = second_format::play(yard, &api).await;
     join_all(at_rest(azure).await.iter().map(|request| api.create_from(request))).await;
     api.run("stopped", "stop").await;
     discover(&api, azure).await;
@@ -52,6 +63,7 @@ pub async fn play(yard: &Yard) -> Value {
         api.begin_amend(json!({"nodePools": {"work": {"count": 1}}})),
     )
     .await;
+    second_format::leave_unfinished(&api, azure).await;
     let booting = merged(
         crate::self_managed::request(json!({"resourceGroup": "booting"})),
         &json!({"name": "booting"}),
@@ -83,11 +95,12 @@ pub async fn play(yard: &Yard) -> Value {
         "etag": api.get("/clusters/private").await.header("etag"),
         "idempotent": {"request": request, "job": upgrade},
         "failed": failed,
+        "secondFormat": of_second_format,
     })
 }
 
 /// Starts a job, and returns it once Azure is working on the write and will not finish it.
-async fn held(
+pub(super) async fn held(
     api: &Api,
     azure: &Azure,
     (method, path): (&str, &str),

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::process::Command;
 
-use super::{candidate, read_json, releases, scene};
+use super::{candidate, read_json, releases, scene, second_format};
 use crate::gitops::native::SECRETS;
 use crate::harness::*;
 
@@ -135,6 +135,10 @@ async fn restore_and_finish(folder: &Path) {
 async fn finish(yard: &Yard, api: &Api, client: &Value) {
     yard.azure.release().await;
     api.act("/rollouts/rotation/resume").await.expect(200);
+    let of_second_format = client.get("secondFormat");
+    if of_second_format.is_some() {
+        second_format::resume(api).await;
+    }
     let unfinished =
         Vec::from_iter(items(&client["lists"]["jobs"]).iter().filter(|job| job["done"] == false));
     assert!(unfinished.len() >= 10, "{unfinished:#?}");
@@ -168,6 +172,9 @@ async fn finish(yard: &Yard, api: &Api, client: &Value) {
     assert_eq!(external.get(&secret).await.expect(200)["data"], before["data"]);
 
     grow_and_upgrade_own_cluster(yard, api).await;
+    if let Some(client) = of_second_format {
+        second_format::check(yard, api, client).await;
+    }
 
     api.delete("/cluster-sources/gke").await.expect(204);
     let names = api.names("/clusters").await;

@@ -106,7 +106,7 @@ impl Faults<'_> {
             let code = if status == 429 { "Throttled" } else { "Busy" };
             json!({"status": status, "headers": {"retry-after": "20"}, "body": {"code": code}})
         };
-        let failing = format!("/managedClusters/{}$", pick(random, &mix.clusters()[..4]));
+        let failing = format!("/managedClusters/{}$", pick(random, &mix.with_own_groups()));
         let ((method, path), effect) = match random.u8(..11) {
             0..2 => (read_or_write, json!({"times": times, "reply": reply(429)})),
             2..4 => (

@@ -11,6 +11,8 @@ use crate::gitops::config;
 const PAUSE: Duration = Duration::from_millis(60);
 /// A cluster's name is one of these letters, and then the number of its mix.
 const LETTERS: [char; 8] = ['a', 'b', 'c', 'd', 'e', 'f', OPEN, SHUT];
+/// These clusters have a resource group each. The others share one.
+const IN_OWN_GROUP: [char; 4] = ['a', 'b', 'c', 'd'];
 /// This cluster's maintenance window is open for the whole run.
 const OPEN: char = 'g';
 /// This cluster's window never opens.
@@ -29,9 +31,13 @@ impl Mix {
         format!("{letter}{}", self.0)
     }
 
-    /// Returns the names of its own clusters. The first four have a resource group each.
+    /// Returns the names of its own clusters.
     pub fn clusters(self) -> [String; 8] {
         LETTERS.map(|letter| self.name(letter))
+    }
+
+    pub fn with_own_groups(self) -> [String; 4] {
+        IN_OWN_GROUP.map(|letter| self.name(letter))
     }
 
     pub fn with_shut_window(self) -> String {
@@ -144,7 +150,7 @@ fn request(
 }
 
 fn new_cluster(mix: Mix, name: &str, tags: &Value) -> Value {
-    let group = if name < "e" { name } else { "shared" };
+    let group = if name.starts_with(IN_OWN_GROUP) { name } else { "shared" };
     let fields =
         json!({"labels": {"part": mix.label()}, "aks": {"resourceGroup": group, "tags": tags}});
     let mut cluster = spec_with(name, fields);

@@ -330,7 +330,7 @@ NodeBootstrapping:
   OSImageConfig: null
   SigImageConfig: *image
 
-Health: {status: ok, version: 0.1.0}
+Health: {status: ok, version: 0.2.0}
 
 Page_ApiKey: {items: [*key], nextCursor: null, previousCursor: null}
 Page_Cluster: {items: [*cluster], nextCursor: null, previousCursor: null}

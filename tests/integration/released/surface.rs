@@ -195,6 +195,24 @@ fn every_released_command_and_flag_is_still_there() {
     }
 }
 
+/// Some settings exclude each other, so no one file can give them all. Other tests keep the reference
+/// equal to what the code reads.
+#[test]
+fn every_released_setting_is_still_in_the_reference() {
+    let reference = fs::read_to_string(in_repository("docs/reference/settings.md")).unwrap();
+    let rows = reference.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
+    let names: Vec<_> = rows.collect();
+    assert!(names.contains(&"database.urlFile"), "{names:?}");
+    fs::write(candidate().join("settings.txt"), names.join("\n") + "\n").unwrap();
+    // Release 0.1.0 has no such list, since its one file gives every setting.
+    let lists = releases().into_iter().map(|release| release.join("settings.txt"));
+    for list in lists.filter(|list| list.exists()) {
+        let then = fs::read_to_string(list).unwrap();
+        let gone: Vec<_> = then.lines().filter(|name| !names.contains(name)).collect();
+        assert_eq!(gone, [""; 0]);
+    }
+}
+
 #[tokio::test]
 async fn every_released_setting_is_still_read() {
     for release in releases() {

@@ -131,7 +131,7 @@ impl Step {
             return Progress::Stopped;
         }
         let began_at = *state.began_at.get_or_insert(now);
-        let error = match self.dispatch(context, &mut state.write, began_at).await {
+        let error = match self.dispatch(context, state, began_at).await {
             Ok(progress) => {
                 state.trouble_since = None;
                 return progress;
@@ -161,9 +161,10 @@ impl Step {
     async fn dispatch(
         &self,
         context: &Context<'_>,
-        state: &mut WriteState,
+        state: &mut StepState,
         began_at: Timestamp,
     ) -> Result<Progress, Error> {
+        let StepState { write: state, asked_late_at, .. } = state;
         let elapsed = context.journal.now().since(began_at);
         match self {
             Self::InstallExtension { name } => {
@@ -176,7 +177,7 @@ impl Step {
             Self::Apply { name, paths, whole } => context.apply(name, paths, *whole, state).await,
             Self::CheckLockdown { name } => native::check_lockdown(context, name).await,
             Self::AwaitSync { name, scope, fetch } => {
-                context.await_sync(name, scope, *fetch, began_at).await
+                context.await_sync(name, scope, *fetch, began_at, asked_late_at).await
             }
             Self::RequestSync { name, failing } => {
                 context.request_sync(name, *failing, began_at).await

@@ -34,6 +34,7 @@ impl Context<'_> {
         scope: &Scope,
         fetch: bool,
         began_at: Timestamp,
+        asked_late_at: &mut Option<Timestamp>,
     ) -> Result<Progress, Error> {
         let config = &self.subject.wanted.0[name];
         let Some(deployed) = self.subject.memory.get(name) else { return Ok(Progress::Stopped) };
@@ -44,8 +45,13 @@ impl Context<'_> {
             self.remember_observation(name, deployed.clone(), &observation).await?;
             (observation, RequestState::Finished)
         };
-        let elapsed = self.journal.now().since(began_at);
+        let now = self.journal.now();
         let timeout = config.ready_timeout;
+        // Flux gets its whole time for a request that Fleetyard was too late to send.
+        if request == RequestState::JustSent && now.since(began_at) >= timeout.0 {
+            asked_late_at.get_or_insert(now);
+        }
+        let elapsed = now.since(asked_late_at.unwrap_or(began_at));
         let message = observation.status.message.as_deref().unwrap_or_default();
 
         // The job has already written everything in its scope, so any difference there is new.

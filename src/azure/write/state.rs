@@ -14,6 +14,9 @@ pub struct StepState {
     pub began_at: Option<Timestamp>,
     /// When the current unbroken run of transient faults began.
     pub trouble_since: Option<Timestamp>,
+    /// When the step asked Flux to sync, if its time had run out by then, as after a long outage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub asked_late_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

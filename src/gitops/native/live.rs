@@ -13,7 +13,7 @@ use crate::gitops::spec::GitopsScope;
 use crate::gitops::status::ready_condition;
 use crate::gitops::{
     Compliance, Configuration, Deployed, FluxName, KustomizationShape, Observation, PartStatus,
-    Shape, Site, Status, Suspension,
+    Shape, Site, Status, Suspension, config_path,
 };
 use crate::input::Path;
 use crate::kubernetes::{Client, Error, ObjectRef};
@@ -198,15 +198,46 @@ impl LiveObjects {
         Status::of(suspension, source, expected.chain(present).collect())
     }
 
-    /// Whether the Secret, the service account or its binding is gone. No shape would show that.
+    /// Whether the objects are wrong in a way that no shape would show: the Secret, the service account
+    /// or its binding is gone, or a write has broken off half-way.
     fn is_broken(&self, deployed: &Deployed) -> bool {
-        let lacks_secret = !deployed.secrets.ids().is_empty()
-            && self.source().is_some_and(|(table, object)| {
-                !self.has(&self.names.secret()) || object["spec"][secret_field(table)].is_null()
-            });
         let has_binding = self.has(&self.names.binding(GitopsScope::Cluster))
             || self.has(&self.names.binding(GitopsScope::Namespace));
-        lacks_secret || !self.has(&self.names.account()) || !has_binding
+        if !has_binding || !self.has(&self.names.account()) {
+            return true;
+        }
+        let Some((table, source)) = self.source() else { return false };
+        let lacks_secret = !deployed.secrets.ids().is_empty()
+            && (!self.has(&self.names.secret()) || source["spec"][secret_field(table)].is_null());
+        lacks_secret || self.is_between_sources(table) || self.has_stray_secret(table, deployed)
+    }
+
+    /// Whether a source of another kind than `table`'s remains, or a kustomization still names one.
+    fn is_between_sources(&self, table: &SourceTable) -> bool {
+        let remains = |kind: &&str| {
+            let source = self.get(&self.names.source(kind));
+            *kind != table.flux_kind && source.is_object() && !is_being_deleted(source)
+        };
+        let mut named =
+            self.kustomizations().map(|(_, object)| &object["spec"]["sourceRef"]["kind"]);
+        SOURCE_KINDS.iter().any(remains) || named.any(|kind| kind != table.flux_kind)
+    }
+
+    /// Whether the Secret has a value that Fleetyard has no record of, since only a finished write is
+    /// recorded.
+    fn has_stray_secret(&self, table: &SourceTable, deployed: &Deployed) -> bool {
+        let root = config_path(&self.names.config).child(table.name);
+        let mut possible = Vec::new();
+        let mut recorded = Vec::new();
+        for field in table.fields().filter(|field| field.is_secret) {
+            let Place::InSecret(key) = field.flux else { continue };
+            possible.push(key);
+            if deployed.secrets.has(&root.join(&field.path())) {
+                recorded.push(key);
+            }
+        }
+        let data = &self.get(&self.names.secret())["data"];
+        possible.into_iter().any(|key| !data[key].is_null() && !recorded.contains(&key))
     }
 }
 

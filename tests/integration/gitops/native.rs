@@ -100,3 +100,25 @@ async fn a_job_outwaits_an_azure_that_gives_no_credentials_for_longer_than_a_clu
     yard.azure.clear_faults().await;
     api.succeeds(&job).await;
 }
+
+#[tokio::test]
+async fn what_a_write_that_broke_off_has_left_is_repaired() {
+    let (yard, api) = start().await;
+    let cluster = yard.azure.api_server("demo").await;
+    let wanted = config("native", json!({"readyTimeout": "0s"}));
+    api.puts(CONFIG, &wanted).await;
+
+    let apps =
+        "/apis/kustomize.toolkit.fluxcd.io/v1/namespaces/flux-system/kustomizations/platform-apps";
+    let earlier_source = json!({"spec": {"sourceRef": {"kind": "OCIRepository"}}});
+    cluster.patch(apps, &earlier_source).await.expect(200);
+    api.puts(CONFIG, &wanted).await;
+    assert_eq!(cluster.get(apps).await.expect(200)["spec"]["sourceRef"]["kind"], "GitRepository");
+
+    let own = cluster.get(SOURCE).await.expect(200)["metadata"].take();
+    let metadata = json!({"name": "platform-credentials", "labels": own["labels"], "annotations": own["annotations"]});
+    let secret = json!({"metadata": metadata, "data": {"password": "b25l"}});
+    cluster.post(SECRETS, &secret).await.expect(201);
+    api.run("demo", "reconcile").await;
+    assert_eq!(cluster.get(SECRETS).await.expect(200)["items"], json!([]));
+}

@@ -34,6 +34,10 @@ pub struct Memory {
     pub attachments: attachments::Observation,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adopted_schedules: Option<AdoptedSchedules>,
+    /// The names of the maintenance schedules that Azure had at the adoption. Fleetyard never deletes
+    /// them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inherited_schedules: Vec<String>,
     /// How many rotations of the cluster's certificates have ended, whether or not they succeeded.
     pub rotations: u32,
     /// Whether a job has told Azure to force upgrades, and has not yet taken that back.

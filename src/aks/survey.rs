@@ -13,7 +13,7 @@ use super::plan::{self, BeforeCreate, BeforeUpdate};
 use super::{Memory, Owner, Step, Wanted, observe, preflight, supporting};
 use crate::azure::group::Cleanup;
 use crate::azure::resource::operation_on;
-use crate::azure::{Catalog, Error, QuotaDemand, Remedy, ResourceId, Session, SupportPlan};
+use crate::azure::{Catalog, Error, QuotaDemand, Remedy, ResourceId, Session, SupportPlan, kinds};
 use crate::calendar::Maintenance;
 use crate::input::{Scope, Timestamp};
 use crate::jobs::Plan;
@@ -245,7 +245,13 @@ impl Surveyor<'_> {
             Some(rule) => observe::sends_to_workspace(self.azure, rule, wanted.spec).await?,
             None => false,
         };
-        let sets_up_monitoring = is_asked("monitoring") || (checks_link && !is_linked);
+        // A move to another region may have broken off before it removed the old rule.
+        let is_rule = |id: &&ResourceId| {
+            id.is_a(kinds::COLLECTION_RULE) && supporting::is_monitoring(id, owner)
+        };
+        let has_old_rule = memory.made.iter().filter(is_rule).count() > 1;
+        let sets_up_monitoring =
+            is_asked("monitoring") || (checks_link && (!is_linked || has_old_rule));
         let workspace = if sets_up_monitoring {
             observe::workspace(self.azure, wanted.spec).await?
         } else {

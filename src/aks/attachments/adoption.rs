@@ -152,6 +152,8 @@ impl Adoption {
         };
         memory.adopted_schedules =
             self.schedules.clone().filter(|adopted| Some(&adopted.maintenance) == maintenance);
+        memory.inherited_schedules =
+            self.windows.iter().flat_map(|windows| windows.keys().cloned()).collect();
         // An adopted diagnostic setting counts as made for this cluster, so that Fleetyard updates
         // it under its own name, and deletes it when it leaves the spec.
         if let Some((id, _)) = &self.diagnostics {

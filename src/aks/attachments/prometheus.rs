@@ -97,10 +97,7 @@ pub(super) async fn linked_workspaces(
         let Ok(id) = text(&link["properties"]["dataCollectionRuleId"]).parse() else { continue };
         let rule = azure.find(&Call::on(Method::GET, &id, INSIGHTS_API_VERSION)).await;
         let rule = unless_refused(rule)?.flatten().unwrap_or_default();
-        let accounts = items(&rule["properties"]["destinations"]["monitoringAccounts"]).iter();
-        workspaces.extend(
-            accounts.flat_map(|account| text(&account["accountResourceId"]).parse::<ResourceId>()),
-        );
+        workspaces.extend(workspaces_of(&rule));
     }
     Ok(workspaces)
 }
@@ -122,13 +119,23 @@ pub(super) async fn plan(
     let Attachments { spec, owner, .. } = wanted;
     let mut made = wanted.made(is_part);
     let Some(workspace) = spec.prometheus_workspace() else {
-        // Azure refuses to delete a rule that is still linked. So the link goes last in the list,
-        // which `remove_made` deletes from the end.
-        made.sort_by_key(|id| **id == link(owner));
-        remove_made(plan, owner, made.into_iter());
+        remove_all(plan, owner, made);
         return Ok(());
     };
     let is_linked = observed.prometheus.as_ref().is_some_and(|linked| linked.contains(workspace));
+    // Somebody else's link may lead to the workspace, while Fleetyard's leads to an earlier one.
+    if is_linked && !made.is_empty() {
+        let rule = linked_rule(azure, owner).await?.filter(|rule| made.contains(&rule));
+        let is_in_use = match &rule {
+            Some(rule) => sends_to(azure, rule, workspace).await?,
+            None => false,
+        };
+        if !is_in_use {
+            made.retain(|id| rule.is_some() || **id != link(owner));
+            remove_all(plan, owner, made);
+            return Ok(());
+        }
+    }
     // A move to another region may have broken off before it removed the old resources.
     let has_leftovers = wanted.made(|id| id.is_a(kinds::COLLECTION_ENDPOINT)).len() > 1;
     if is_linked && !has_leftovers {
@@ -164,4 +171,31 @@ pub(super) async fn plan(
     }
     remove_made(plan, owner, made.into_iter());
     Ok(())
+}
+
+fn remove_all(plan: &mut Plan<Step>, owner: &Owner, mut made: Vec<&ResourceId>) {
+    // Azure refuses to delete a rule that is still linked. So the link goes last in the list, which
+    // `remove_made` deletes from the end.
+    made.sort_by_key(|id| **id == link(owner));
+    remove_made(plan, owner, made.into_iter());
+}
+
+/// Reads the id of the rule that Fleetyard's link leads to.
+async fn linked_rule(azure: Session<'_>, owner: &Owner) -> Result<Option<ResourceId>, Error> {
+    let link = azure.find(&Call::on(Method::GET, &link(owner), INSIGHTS_API_VERSION)).await?;
+    Ok(link.and_then(|link| text(&link["properties"]["dataCollectionRuleId"]).parse().ok()))
+}
+
+async fn sends_to(
+    azure: Session<'_>,
+    rule: &ResourceId,
+    workspace: &ResourceId,
+) -> Result<bool, Error> {
+    let rule = azure.find(&Call::on(Method::GET, rule, INSIGHTS_API_VERSION)).await?;
+    Ok(workspaces_of(&rule.unwrap_or_default()).contains(workspace))
+}
+
+fn workspaces_of(rule: &Value) -> Vec<ResourceId> {
+    let accounts = items(&rule["properties"]["destinations"]["monitoringAccounts"]).iter();
+    accounts.flat_map(|account| text(&account["accountResourceId"]).parse()).collect()
 }

@@ -91,8 +91,11 @@ struct Comparison<'a> {
     governs: &'static str,
     id: ResourceId,
     found: Option<&'a Value>,
-    /// Whether Fleetyard made the schedule, and so deletes it when `maintenance` leaves the spec.
+    /// Whether Fleetyard has written the schedule, other than one that an adoption read into the spec.
     is_ours: bool,
+    /// Whether the schedule was there before the adoption. It then stays when `maintenance` leaves the
+    /// spec, even if Fleetyard has written to it.
+    is_inherited: bool,
     /// The schedule that Azure should have, or `None` if the spec asks for none or Fleetyard leaves
     /// this one alone.
     wanted: Option<Schedule>,
@@ -105,7 +108,7 @@ impl Comparison<'_> {
     }
 
     fn is_to_be_removed(&self) -> bool {
-        self.is_ours && self.wanted.is_none()
+        self.is_ours && !self.is_inherited && self.wanted.is_none()
     }
 
     fn is_someone_elses(&self) -> bool {
@@ -116,14 +119,14 @@ impl Comparison<'_> {
 fn compare<'a>(wanted: Attachments, windows: Option<&'a Windows>) -> [Comparison<'a>; 2] {
     SCHEDULES.map(|(name, governs)| {
         let id = id(&wanted.owner.resource, name);
-        // A schedule that was there before the adoption never becomes Fleetyard's to delete, even
-        // after Fleetyard has written to it.
         let adopted = wanted.memory.adopted_schedules.as_ref();
         let was_read =
             adopted.is_some_and(|adopted| !adopted.left_alone.iter().any(|left| left == name));
         let is_ours = !was_read && wanted.memory.made.contains(&id);
         let found = windows.and_then(|windows| windows.get(name));
-        let mut comparison = Comparison { name, governs, id, found, is_ours, wanted: None };
+        let is_inherited = wanted.memory.inherited_schedules.iter().any(|other| other == name);
+        let mut comparison =
+            Comparison { name, governs, id, found, is_ours, is_inherited, wanted: None };
         let maintenance = wanted.maintenance.filter(|section| !section.is_empty());
         let maintenance =
             maintenance.filter(|section| !is_left_alone(wanted, section, &comparison));

@@ -238,6 +238,16 @@ async fn adoption_reads_the_attachments_that_it_can_express_and_leaves_the_other
     );
     assert_eq!(azure.window(NODE_OS).await["schedule"], json!({"daily": {"intervalDays": 1}}));
     api.assert_settled("demo").await;
+
+    // A return to somebody else's link leaves nothing of Fleetyard's, and their schedules stay.
+    let other = shared("Monitor/accounts/other");
+    azure.put(&other, json!({"location": "westeurope"})).await;
+    for id in [other, workspace] {
+        api.change("demo", json!({"prometheus": {"workspaceId": id}})).await;
+    }
+    assert_eq!(azure.ids_with("MSProm").await, [""; 0]);
+    api.patches("/clusters/demo", json!({"maintenance": null})).await;
+    assert_eq!(azure.ids_with(NODE_OS).await.len(), 1);
 }
 
 #[test]

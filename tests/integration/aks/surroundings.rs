@@ -144,10 +144,16 @@ async fn a_failed_move_of_monitoring_can_be_taken_back_or_retried() {
     let writes = yard.azure.writes_during(api.change("demo", to("near"))).await;
     assert_mentions(&json!(brief(&writes)), "PUT MSCI");
 
-    yard.azure.on("PUT", "/dataCollectionRuleAssociations/", refusal).await;
+    yard.azure.on("PUT", "/dataCollectionRuleAssociations/", refusal.clone()).await;
     let job = api.begin_change("demo", to("far")).await;
     api.fails_with(&job, "BadRequest").await;
     let retry = async { api.succeeds(&api.retry(&job).await).await };
     let writes = yard.azure.writes_during(retry).await;
     assert_mentions(&json!(brief(&writes)), "PUT ContainerInsightsExtension");
+
+    yard.azure.on("DELETE", "/dataCollectionRules/MSCI", refusal).await;
+    let job = api.begin_change("demo", to("near")).await;
+    api.fails_with(&job, "BadRequest").await;
+    api.succeeds(&api.retry(&job).await).await;
+    assert_hides(&yard.azure.resource_names().await.to_string(), "MSCI-eastus");
 }

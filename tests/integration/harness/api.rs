@@ -124,7 +124,7 @@ impl Api {
 
     pub async fn assert_settled(&self, name: &str) {
         let plan = self.act(&format!("/clusters/{name}/reconcile?dryRun=true")).await.expect(200);
-        assert_eq!((&plan["steps"], self.drift(name).await), (&json!([]), json!([])));
+        assert_eq!((&plan["steps"], self.drift(name).await), (&json!([]), json!([])), "{name}");
     }
 
     pub async fn cluster(&self, name: &str) -> Value {

@@ -56,7 +56,7 @@ pub async fn play(yard: &Yard, api: &Api) -> Value {
 /// Starts a replacement of machines, which Azure will not finish.
 pub async fn leave_unfinished(api: &Api, azure: &Azure) {
     let resized = json!({"selfManaged": {"nodePools": {"work": {"vmSize": "Standard_D8s_v5"}}}});
-    held(api, azure, ("PUT", "/virtualMachineScaleSets/"), async {
+    held(api, azure, ("POST", "/delete"), async {
         api.patch("/clusters/rolling?allowReplace=true", &resized).await.job()
     })
     .await;

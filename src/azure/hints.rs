@@ -38,8 +38,8 @@ const BY_CODE: [(&[&str], &str); 7] = [
     ),
     (
         &["K8sVersionNotSupported"],
-        "Choose a version that the cluster's support plan covers. Older versions need aks.tier to \
-         be premium.",
+        "If Azure has withdrawn the patch since the job was planned, retry the job. Otherwise choose \
+         a version that the cluster's support plan covers. Older versions need aks.tier to be premium.",
     ),
 ];
 

@@ -8,6 +8,7 @@ use super::output::{Output, date, date_and_time, format_value, join, or_dash};
 use super::replies::{Cluster, ClusterKind, ClusterStatus, Drift, Job, Reply, Support};
 use super::selection::not_blank;
 use super::{Session, job_notes};
+use crate::input::Timestamp;
 
 const HEADING: &str = "NAME TEAM KIND PHASE VERSION NODES GITOPS DRIFT LABELS";
 
@@ -177,7 +178,13 @@ fn facts(out: &Output, cluster: &Cluster) -> Vec<String> {
 }
 
 fn describe_support(out: &Output, support: &Support) -> String {
-    let end = support.ends_at.map(|end| format!(" (last day {})", date(end))).unwrap_or_default();
+    let end = match support.ends_at {
+        Some(end) if end < Timestamp::now() && &*support.state != "ended" => {
+            format!(" (Azure still offers it, although its last day was to be {})", date(end))
+        }
+        Some(end) => format!(" (last day {})", date(end)),
+        None => String::new(),
+    };
     format!("support for {}: {}{end}", support.version, out.status(&support.state))
 }
 

@@ -19,9 +19,12 @@ pub fn error_and_next_steps(out: &Output, job: &Job) -> Vec<String> {
         lines.push(format!(
             "to let the rollout retry it and go on: fleetyard rollouts resume {rollout}"
         ));
-    }
-    // The server does not retry a rollout's own job.
-    if !job.is_rollout() {
+        let id = &job.id;
+        lines.push(format!(
+            "or to retry it at once, in or out of its window: fleetyard jobs retry {id}"
+        ));
+    } else if !job.is_rollout() {
+        // The server does not retry a rollout's own job.
         lines.push(how_to_retry(&job.id));
     }
     lines

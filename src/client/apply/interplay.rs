@@ -86,8 +86,8 @@ fn exceeded_limits(entries: &[Entry]) -> Vec<String> {
         if total > free && demands().all(|demand| demand.needed <= demand.free) {
             let names = abbreviated_list(shares.iter().map(|(entry, _)| entry.name.as_str()));
             refusals.push(format!(
-                "the clusters {names} together need {total} more of the limit '{limit}' of {scope}, \
-                 which has {free} free; ask for less, or have the limit raised"
+                "the clusters {names} together need {total}, but only {free} of the limit '{limit}' of \
+                 {scope} is free; ask for less, or have the limit raised"
             ));
         }
     }

@@ -151,8 +151,8 @@ async fn a_plan_judges_its_documents_together_and_makes_a_safe_comment() {
     git.write("together.yaml", json!([spec("a"), twin, in_small("c"), in_small("d"), own]));
     let conflicts = [
         "the clusters a and b are both",
-        "c, d together need 2 more of the limit 'maxClusters' of the team small, which has 1 free",
-        "c, d together need 6 more of the limit 'maxNodes' of the team small, which has 5 free",
+        "c, d together need 2, but only 1 of the limit 'maxClusters' of the team small is free",
+        "c, d together need 6, but only 5 of the limit 'maxNodes' of the team small is free",
         "a, b, c, d, own together need",
         "'cores' of the subscription",
     ];

@@ -129,15 +129,20 @@ impl StoredOrder {
         query.bind(cluster).bind(seq).fetch_all(db).await
     }
 
-    /// Returns the latest job that gave the field at `path` a new value.
-    pub async fn last_to_change(
+    /// Returns the latest job that gave the field at `path` a new value, unless that job or a later one
+    /// has finished its work.
+    pub async fn undone_change_of(
         db: impl PgExecutor<'_>,
         cluster: Uuid,
         path: &Path,
     ) -> sqlx::Result<Option<Self>> {
         let query = sqlx::query_as(concat!(
             select_orders_of_cluster!(),
-            "AND input -> 'changed' @> $2 ORDER BY seq DESC LIMIT 1"
+            "AND seq = (SELECT max(seq) FROM jobs WHERE queue = $1 AND input -> 'changed' @> $2)
+             AND status <> 'succeeded'
+             AND NOT EXISTS (SELECT FROM jobs AS later
+                             WHERE later.queue = $1 AND later.seq > jobs.seq AND later.status = 'succeeded'
+                               AND (later.input -> 'scope') @> (jobs.input -> 'changed'))"
         ));
         query.bind(cluster).bind(Json([path])).fetch_optional(db).await
     }

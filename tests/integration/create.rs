@@ -326,3 +326,21 @@ async fn two_hundred_posts_under_one_idempotency_key_all_get_the_one_job() {
         assert_eq!(reply.expect(202)["id"], job);
     }
 }
+
+#[tokio::test]
+async fn a_cluster_cannot_be_moved_while_a_reconcile_may_create_it() {
+    let (yard, api) = Yard::start().await;
+    yard.azure
+        .on("PUT", "/resourceGroups/twice$", json!({"times": 1000, "reply": {"status": 429}}))
+        .await;
+    let create = api.begin_create(&spec("twice")).await;
+    yard.azure.has_received(1, "PUT", "/resourceGroups/twice").await;
+    let reconcile = api.act("/clusters/twice/reconcile").await.job();
+    api.cancel(&create).await;
+    api.ends_as(&create, "canceled").await;
+
+    let moved = json!({"aks": {"resourceGroup": "elsewhere"}});
+    assert_eq!(api.patch("/clusters/twice", &moved).await.faults(), ["#/aks/resourceGroup"]);
+    yard.azure.clear_faults().await;
+    api.succeeds(&reconcile).await;
+}

@@ -147,6 +147,15 @@ impl Admission<'_> {
         guard_protected(&mut admitted, confirmations);
         admitted.order.confirmations.delete_backups = confirmations.delete_backups;
         admitted.joins = unfinished_job_for(task, &unfinished);
+        if let Some(job) = admitted.joins.filter(|_| confirmations.delete_backups)
+            && matches!(admitted.record.spec.kind, KindSpec::SelfManaged(_))
+            && !StoredOrder::of_job(&mut *self.transaction, job).await?.confirmations.delete_backups
+        {
+            return Err(Error::Busy(
+                "the cluster is already being deleted by a job that keeps its backups; cancel that \
+                 job and delete again, or have an admin delete the kept backups afterwards",
+            ));
+        }
         if admitted.joins.is_none() {
             admitted.cancels = unfinished.iter().map(|job| job.id).collect();
         }

@@ -87,19 +87,20 @@ impl Admission<'_> {
     }
 
     /// Replaces the spec with a template's `document`, and applies `patch` to that. Unlike a `PUT`,
-    /// the job touches only what changes and what the patch names.
+    /// the job touches only what changes, what the patch names, and what an earlier job left `unfinished`.
     pub(super) async fn replace_and_patch(
         &mut self,
         record: Record,
         document: &Value,
         patch: &Value,
+        unfinished: &Scope,
         confirmations: Confirmations,
     ) -> Result<Admitted, Error> {
         let named = configurations_named_in(document);
         let dropped = self.dropped_configurations(&record, &named)?;
         let (mut whole, _) = self.complete(&record, document, &dropped).await?;
         patch_document(&record, &mut whole, patch);
-        let mut scope = Scope::named_by(patch);
+        let mut scope = Scope::named_by(patch).union(unfinished);
         scope.0.extend(dropped.iter().map(config_path));
 
         let mut body = document.clone();

@@ -305,6 +305,7 @@ fn planned_changes(old: &Record, admitted: &mut Admitted) -> (Value, Scope) {
     // These configurations left the spec earlier, but their removal from the cluster has failed.
     for name in order.removed.iter().filter(|name| !old.spec.gitops.0.contains_key(name)) {
         config_path(name).put(&mut patch, Value::Null);
+        paths.0.push(config_path(name));
     }
     (patch, paths)
 }

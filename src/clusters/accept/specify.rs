@@ -139,7 +139,11 @@ impl Admission<'_> {
         }
 
         let changed = wanted.changes_to(&record);
-        let is_provisioning = unfinished.iter().any(|job| job.order.task.provisions());
+        // A reconcile creates an AKS cluster that Azure lacks, in the place that its own order names.
+        let may_create = |task: Task| {
+            task.provisions() || (task == Task::Reconcile && old.kind.as_aks().is_some())
+        };
+        let is_provisioning = unfinished.iter().any(|job| may_create(job.order.task));
         let needs_running_cluster = changed.touches(&Path::dotted("aks"))
             || changed.touches(&FluxExtension::path())
             || (changed.touches(&Path::dotted("gitops")) && !confirmations.force);
@@ -147,6 +151,14 @@ impl Admission<'_> {
             // The cluster's create or adoption has failed, so this request starts it again.
             if wanted.spec.kind.is_adoption() {
                 self.require_admin_to("adopt a cluster")?;
+            }
+            // The delete of a failed adoption removes nothing, so these would stay for ever.
+            let has_leftovers = !record.columns.aks_memory().made.is_empty();
+            if has_leftovers && wanted.spec.kind.is_adoption() && !old.kind.is_adoption() {
+                return Err(Error::WrongKind(
+                    "the cluster's failed create has left an identity, a role or the like in Azure; \
+                     delete the cluster, which removes them, and then adopt the other one",
+                ));
             }
             self.review_gitops(&record, &wanted, &changed, &[])?;
             record.columns.aks_memory_mut().pending = aks::Pending::default();

@@ -16,7 +16,7 @@ use crate::clusters::record::Record;
 use crate::clusters::spec::ClusterSpec;
 use crate::gitops::{FluxExtension, FluxName, config_path};
 use crate::input::{self, Fault, Faults, FromInput, Name, Path, Scope, merge_patch};
-use crate::jobs::{JobStatus, Warning};
+use crate::jobs::Warning;
 use crate::templates::{
     Composed, Composer, OwnPaths, Rendering, Template, TemplateChoice, TemplateUse, Values,
 };
@@ -101,32 +101,33 @@ impl Admission<'_> {
     ) -> Result<Admitted, Error> {
         self.check_preconditions(Some(&record.etag()))?;
         let expanded = self.expand(Some(&record), patch, Form::Patch).await?;
+        let unfinished = self.unfinished_work(&record, &expanded.base, patch).await?;
+        let Expanded { base, given, .. } = &expanded;
         let admitted =
-            self.replace_and_patch(record, &expanded.base, &expanded.given, confirmations).await;
-        let mut admitted = self.finish(admitted, expanded).await?;
-        self.take_up_unfinished_work(&mut admitted, patch).await?;
-        Ok(admitted)
+            self.replace_and_patch(record, base, given, &unfinished, confirmations).await;
+        self.finish(admitted, expanded).await
     }
 
-    /// Widens the job of a patch that repeats a version or a parameter whose own job has not succeeded.
-    /// Such a patch changes nothing in the spec, and so would otherwise leave that job's work undone.
-    async fn take_up_unfinished_work(
+    /// Returns the fields that are left to change, if the patch repeats a version or a parameter whose
+    /// own job has not succeeded. Such a patch changes nothing in the spec, and so would otherwise do
+    /// nothing. `new` is the document that it gives.
+    async fn unfinished_work(
         &mut self,
-        admitted: &mut Admitted,
+        record: &Record,
+        new: &Value,
         patch: &Value,
-    ) -> sqlx::Result<()> {
-        let Admitted { record, order, .. } = admitted;
+    ) -> sqlx::Result<Scope> {
+        let stored = json!(record.spec);
+        let mut scope = Scope::default();
         for (path, _) in Path::dotted("template").leaves(&patch["template"]) {
-            if order.changed.touches(&path) {
-                continue;
-            }
-            let last =
-                StoredOrder::last_to_change(&mut *self.transaction, record.id, &path).await?;
-            if let Some(job) = last.filter(|job| job.status != JobStatus::Succeeded) {
-                order.scope = take(&mut order.scope).union(&job.order.changed);
+            if path.find(&stored) == path.find(new)
+                && let Some(job) =
+                    StoredOrder::undone_change_of(&mut *self.transaction, record.id, &path).await?
+            {
+                scope = scope.union(&job.order.changed);
             }
         }
-        Ok(())
+        Ok(scope)
     }
 
     async fn finish(

@@ -157,3 +157,17 @@ async fn a_failed_move_of_monitoring_can_be_taken_back_or_retried() {
     api.succeeds(&api.retry(&job).await).await;
     assert_hides(&yard.azure.resource_names().await.to_string(), "MSCI-eastus");
 }
+
+#[tokio::test]
+async fn a_failed_create_that_has_left_a_role_cannot_become_an_adoption() {
+    let (yard, api) = start_in_landing_zone().await;
+    let before = yard.azure.resource_names().await;
+    yard.azure.on_cluster_put(json!({"reply": {"status": 400, "body": {"code": "Refused"}}})).await;
+    let request = aks_spec("demo", json!({"network": on_subnet("large", json!({}))}));
+    api.fails_with(&api.begin_create(&request).await, "Refused").await;
+
+    let adopt = json!({"aks": null, "adopt": {"resourceId": cluster_path("other", "other")}});
+    api.patch("/clusters/demo", &adopt).await.problem(409, "WrongClusterKind");
+    api.destroy("demo").await;
+    assert_eq!(yard.azure.resource_names().await, before);
+}

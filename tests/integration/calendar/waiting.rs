@@ -220,3 +220,19 @@ async fn a_change_learns_how_long_it_takes_although_azure_is_down_when_it_is_sen
         api.get(&job).await.expect(200)["steps"].as_array().is_some_and(|steps| steps.len() == 2)
     );
 }
+
+#[tokio::test]
+async fn a_configuration_that_is_added_again_supersedes_its_waiting_removal() {
+    let (yard, api) = Yard::start().await;
+    let file = spec_with("shop", json!({"maintenance": window_in(8)}));
+    let flux = json!({"gitops": {"one": config("azure", json!({}))}});
+    api.create_from(&merged(file.clone(), &flux)).await;
+    let refusal = json!({"reply": {"status": 400, "body": {"code": "Refused"}}});
+    yard.azure.on("DELETE", "/fluxConfigurations/one", refusal).await;
+    let at_once = "/clusters/shop?confirmRemove=true&confirmPrune=true";
+    api.fails_with(&api.put(at_once, &file).await.job(), "Refused").await;
+
+    let job = api.put(&format!("{at_once}&when=window"), &file).await.job();
+    api.patches("/clusters/shop", flux).await;
+    api.fails_with(&job, "JobSuperseded").await;
+}

@@ -121,3 +121,13 @@ async fn a_retry_takes_the_backup_at_which_an_upgrade_failed() {
     api.succeeds(&api.retry(&job).await).await;
     assert_eq!(api.status(CLUSTER).await["backups"]["lastGood"]["kubernetesVersion"], "1.35.5");
 }
+
+#[tokio::test]
+async fn a_delete_of_the_backups_does_not_join_a_delete_that_keeps_them() {
+    let Scene { yard, api, .. } = &with_backups(json!({})).await;
+    yard.azure.on("DELETE", "/virtualMachines/", json!({"hold": true})).await;
+    let job = api.delete(CLUSTER).await.job();
+    yard.azure.has_received(1, "DELETE", "/virtualMachines/").await;
+    api.delete(&format!("{CLUSTER}?deleteBackups=true")).await.problem(409, "ClusterBusy");
+    assert_eq!(api.delete(CLUSTER).await.job(), job);
+}

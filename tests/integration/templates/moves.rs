@@ -24,6 +24,10 @@ async fn a_move_or_a_parameter_that_is_sent_again_finishes_its_failed_job() {
         api.patches(SHOP, patch).await;
         api.assert_settled("shop").await;
     }
+
+    // Once the work is done, the patch leaves alone what others change.
+    yard.azure.tamper(&cluster_path("rg-shop", "shop"), json!({"sku": {"tier": "Free"}})).await;
+    assert_eq!(json!(yard.azure.writes_during(api.patches(SHOP, version(2))).await), json!([]));
 }
 
 #[tokio::test]
@@ -43,7 +47,12 @@ async fn a_move_brings_back_no_removed_value_and_keeps_no_part_of_a_dropped_pool
 
     api.put("/templates/standard", &template(json!({}))).await.expect(200);
     api.patch(SHOP, &version(2)).await.problem(409, "ConfirmationRequired");
-    api.patches(&format!("{SHOP}?confirmRemove=true"), version(2)).await;
+    let confirmed = format!("{SHOP}?confirmRemove=true");
+    let refusal = json!({"reply": {"status": 400, "body": {"code": "Refused"}}});
+    yard.azure.on("DELETE", "/agentPools/work", refusal).await;
+    api.fails_with(&api.patch(&confirmed, &version(2)).await.job(), "Refused").await;
+    api.patch(SHOP, &version(2)).await.problem(409, "ConfirmationRequired");
+    api.patches(&confirmed, version(2)).await;
     let power = api.cluster("shop").await["power"].take();
     assert_eq!(json!([power["stop"], power["start"]]), json!([null, "0 0 3 1 *"]));
     let in_azure = yard.azure.resource(&cluster_path("rg-shop", "shop")).await;

@@ -8,7 +8,7 @@ use super::*;
 
 /// Other faults all pass, so a job can fail only for what Azure's failed operation, another
 /// request or somebody else's cluster left it.
-const OUTCOMES: [&str; 12] = [
+const OUTCOMES: [&str; 13] = [
     "succeeded",
     "canceled",
     faults::FAILURE,
@@ -19,6 +19,8 @@ const OUTCOMES: [&str; 12] = [
     "ClusterNotProvisioned",
     "ClusterStopped",
     "EarlierChangeUnfinished",
+    // A request has canceled the child of a change that waited for its window.
+    "JobCanceled",
     "JobSuperseded",
     "RollbackIncomplete",
 ];
@@ -98,6 +100,11 @@ pub async fn judge(
         "{:#?}",
         Vec::from_iter(odd.iter().map(|job| (&job.kind, &job.subject, &job.error)))
     );
+    let unasked = sqlx::query_scalar(
+        "SELECT count(*) FROM jobs JOIN jobs AS child ON child.parent = jobs.id
+         WHERE jobs.error ->> 'code' = 'JobCanceled' AND NOT child.cancel_requested",
+    );
+    assert_eq!(unasked.fetch_one(&yard.db).await.ok(), Some(0_i64), "a job was canceled unasked");
     jobs_ran_in_order(yard, &writes, &clusters).await;
     for name in &shut {
         assert!(

@@ -25,3 +25,4 @@ pub(super) mod submit;
 mod templated;
 mod timing;
 mod undo;
+mod waiting_put;

@@ -5,13 +5,13 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use sqlx::{Connection, PgConnection};
 use uuid::Uuid;
 
 use super::admission::{Admission, Admitted};
 use super::request::{Request, Terms};
-use super::templated::{COLLECTIONS, patch_between};
+use super::waiting_put::{drift_without_values, planned_changes};
 use crate::access::{Caller, Role};
 use crate::calendar::Maintenance;
 use crate::clusters::error::Error;
@@ -19,10 +19,7 @@ use crate::clusters::record::Record;
 use crate::clusters::scheduled::{SCHEDULED_KIND, ScheduledChange, ScheduledOrder};
 use crate::clusters::service::Clusters;
 use crate::events::{AuditEntry, audit};
-use crate::gitops::config_path;
-use crate::input::{
-    Faults, Path, Scope, Timestamp, abbreviated_list, format_duration, merge_patch,
-};
+use crate::input::{Faults, Path, Scope, Timestamp, abbreviated_list, format_duration};
 use crate::jobs::{NewJob, Preview, Queue, Warning};
 
 /// The most changes that may wait for one cluster's window.
@@ -260,67 +257,4 @@ pub(super) fn warn_of_retry_outside_window(maintenance: &Maintenance, plan: &mut
                        or send the first request again to wait for the window (when=window).";
         plan.warn("RetryOutsideWindow", message.into());
     }
-}
-
-/// Returns the changes that a `PUT` planned, as a merge patch, and the fields that they touch. The
-/// patch also names the fields that have drifted, so that its job corrects them too.
-fn planned_changes(old: &Record, admitted: &mut Admitted) -> (Value, Scope) {
-    let Admitted { record: new, order, .. } = admitted;
-    let spec = json!(new.spec);
-    let changes_template = new.spec.template.is_some()
-        && (order.changed.touches(&Path::dotted("template")) || old.own_paths != new.own_paths);
-    let mut patch = if changes_template {
-        patch_between(old, new, &order.changed)
-    } else {
-        // A spec leaves out an empty collection. A patch that removed it whole would also remove the
-        // members that others add during the wait.
-        let before = json!(old.spec);
-        let mut after = spec.clone();
-        for section in COLLECTIONS {
-            if before[section].is_object() && after[section].is_null() {
-                after[section] = json!({});
-            }
-        }
-        merge_patch(&before, &after)
-    };
-    for field in order.spec.secrets() {
-        let is_from_template = changes_template && !new.own_paths.contains(&field.path);
-        if order.changed.includes(&field.path) && !is_from_template {
-            field.path.put(&mut patch, json!(field.secret.expose()));
-        }
-    }
-
-    let mut paths = order.changed.clone();
-    let drifted: Vec<_> = old.drift().into_iter().map(|drift| format!("{}.", drift.path)).collect();
-    for (path, value) in Path::default().leaves(&spec) {
-        let dotted = format!("{path}.");
-        if order.scope.includes(&path)
-            && !paths.includes(&path)
-            && drifted.iter().any(|root| dotted.starts_with(root))
-        {
-            path.put(&mut patch, value.clone());
-            paths.0.push(path);
-        }
-    }
-    // These configurations left the spec earlier, but their removal from the cluster has failed.
-    for name in order.removed.iter().filter(|name| !old.spec.gitops.0.contains_key(name)) {
-        config_path(name).put(&mut patch, Value::Null);
-        paths.0.push(config_path(name));
-    }
-    (patch, paths)
-}
-
-/// Returns the places in a `PUT`'s scope that have drifted and have no value in the spec, such as a pool
-/// whose removal has failed. A patch cannot name them all.
-fn drift_without_values(old: &Record, admitted: &Admitted) -> Scope {
-    let spec = json!(admitted.record.spec);
-    let paths = old.drift().into_iter().map(|drift| {
-        // The name of a tag may hold dots.
-        match drift.path.split_once(".tags.") {
-            Some((section, name)) => Path::dotted(section).child("tags").child(name),
-            None => Path::dotted(&drift.path),
-        }
-    });
-    let is_meant = |path: &Path| admitted.order.scope.includes(path) && path.find(&spec).is_null();
-    Scope(paths.filter(is_meant).collect())
 }

@@ -24,9 +24,6 @@ use crate::templates::{
 /// The fields that say where a cluster is in Azure. They cannot change once it exists.
 const PLACEMENT: [&str; 4] = ["subscriptionId", "resourceGroup", "location", "clusterName"];
 
-/// The sections whose members are independent of each other. A spec leaves some of them out when they are empty.
-pub(super) const COLLECTIONS: [&str; 4] = ["labels", "tags", "gitops", "maintenance"];
-
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
     WholeDocument,
@@ -470,31 +467,4 @@ fn forget_others_configurations(own: &mut OwnPaths, record: &Record, rendering: 
     for name in record.spec.gitops.0.keys().filter(|name| !is_declared(name)) {
         own.remove(&config_path(name));
     }
-}
-
-/// Returns the patch that makes the same change to a templated cluster as a whole document did.
-/// It names only the template and the own values, since the rest follows from those.
-pub(super) fn patch_between(old: &Record, new: &Record, changed: &Scope) -> Value {
-    let [before, after] = [old, new].map(|record| json!(record.spec));
-    let mut patch = json!({"team": new.spec.team});
-    let own = old.own_paths.iter().chain(new.own_paths.iter());
-    let versions = ["aks.kubernetesVersion", "selfManaged.kubernetesVersion"].map(Path::dotted);
-    // If the document removed a whole section, such as a pool, the patch removes that section too, and
-    // not only its fields.
-    let is_gone = |section: &Path| {
-        let is_collection =
-            section.keys().last().is_some_and(|key| COLLECTIONS.contains(&key.as_str()));
-        section.find(&after).is_null() && !is_collection
-    };
-    for path in own.chain(&versions).filter(|path| changed.touches(path)) {
-        let path = path.ancestors().find(is_gone).unwrap_or(path.clone());
-        path.put(&mut patch, merge_patch(path.find(&before), path.find(&after)));
-    }
-    let [given_before, given_after] = [(old, &before), (new, &after)]
-        .map(|(record, spec)| json!({"parameters": record.own_paths.values_in(spec)["template"]["parameters"]}));
-    patch["template"] = merge_patch(&given_before, &given_after);
-    for field in ["name", "version"] {
-        patch["template"][field] = after["template"][field].clone();
-    }
-    patch
 }

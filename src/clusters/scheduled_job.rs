@@ -23,9 +23,9 @@ use crate::jobs::{
 
 /// How often the job checks whether the cluster's other jobs have ended.
 const POLL_INTERVAL: Duration = Duration::from_secs(15);
-/// How often the job checks on its child. This is only a safeguard, because the end of the child
-/// wakes the job.
-const CHILD_POLL_INTERVAL: Duration = Duration::from_mins(5);
+/// How often the job checks on its child, in real time. The end of the child wakes the job, but a crash
+/// or a database fault just after that end loses the wake-up.
+const CHILD_POLL_INTERVAL: Duration = Duration::from_secs(15);
 const SLEEPS_THROUGH_WINDOW: &str =
     "The cluster's power schedule has it stopped whenever its maintenance window is open.";
 const SEND_AGAIN: &str = "Nothing was changed. Send the request again if you still want it.";

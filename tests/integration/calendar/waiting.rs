@@ -236,3 +236,18 @@ async fn a_configuration_that_is_added_again_supersedes_its_waiting_removal() {
     api.patches("/clusters/shop", flux).await;
     api.fails_with(&job, "JobSuperseded").await;
 }
+
+#[tokio::test]
+async fn a_change_notices_its_childs_end_although_the_wake_up_is_lost() {
+    let (yard, api) = Yard::start().await;
+    api.create_from(&spec_with("shop", json!({"maintenance": window_in(23)}))).await;
+    yard.azure.on("PUT", "/agentPools/", json!({"hold": true})).await;
+    let job = api.patch("/clusters/shop?when=window", &scale(5)).await.job();
+    yard.azure.has_received(1, "PUT", "/agentPools/").await;
+    api.waits_for(&job, "(cluster.update) to finish").await;
+
+    // A child wakes only the job that it names as its parent.
+    sqlx::query("UPDATE jobs SET parent = NULL").execute(&yard.db).await.unwrap();
+    yard.azure.release().await;
+    api.succeeds(&job).await;
+}

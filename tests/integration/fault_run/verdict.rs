@@ -89,7 +89,7 @@ pub async fn judge(
             api.act(&format!("{}/cancel", text(&job["url"]))).await;
         }
     }
-    let jobs = every_job_ends(yard, &mut writes).await;
+    let jobs = every_job_ends(yard, api, &mut writes).await;
     assert!(
         accepted.iter().all(|url| jobs.iter().any(|job| &job.url == url)),
         "an accepted job is lost"
@@ -134,7 +134,7 @@ pub async fn judge(
     jobs.len()
 }
 
-async fn every_job_ends(yard: &Yard, writes: &mut Writes<'_>) -> Vec<EndedJob> {
+async fn every_job_ends(yard: &Yard, api: &Api, writes: &mut Writes<'_>) -> Vec<EndedJob> {
     // A cluster that is about to expire has a job still to come.
     let unfinished = async || {
         let query = sqlx::query_scalar(
@@ -147,6 +147,7 @@ async fn every_job_ends(yard: &Yard, writes: &mut Writes<'_>) -> Vec<EndedJob> {
     let mut left: Vec<String> = unfinished().await;
     while !left.is_empty() {
         left = eventually(&format!("one of {left:#?} to end"), async || {
+            cancel_rollouts_at_shut_windows(yard, api).await;
             Some(unfinished().await).filter(|now: &Vec<String>| now.len() != left.len())
         })
         .await;
@@ -160,6 +161,18 @@ async fn every_job_ends(yard: &Yard, writes: &mut Writes<'_>) -> Vec<EndedJob> {
          FROM jobs",
     );
     query.fetch_all(&yard.db).await.unwrap()
+}
+
+/// Even a tag is disruptive if its write starts a failed upgrade again. A rollout then rightly waits for
+/// a window that never opens in the run.
+async fn cancel_rollouts_at_shut_windows(yard: &Yard, api: &Api) {
+    let query = sqlx::query_scalar(
+        "SELECT subject FROM jobs WHERE finished_at IS NULL AND waiting_for LIKE '%needs its maintenance window%'",
+    );
+    let waiting: Vec<String> = query.fetch_all(&yard.db).await.unwrap();
+    for rollout in waiting {
+        api.act(&format!("/rollouts/{rollout}/cancel")).await;
+    }
 }
 
 async fn every_kind_of_job_has_succeeded(yard: &Yard) {
